@@ -1,0 +1,1 @@
+wavesim_part(ir USES llvm PkgConfig::GLIB)

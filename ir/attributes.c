@@ -1,0 +1,105 @@
+#include "ir/attributes.h"
+
+static bool is_call(LLVMValueRef value)
+{
+    return LLVMIsACallInst(value) || LLVMIsACallBrInst(value) || LLVMIsAInvokeInst(value);
+}
+
+LLVMValueRef ir_callee(LLVMValueRef instruction)
+{
+    if (!is_call(instruction))
+        return NULL;
+    LLVMValueRef callee = LLVMGetCalledValue(instruction);
+    while (LLVMIsAGlobalAlias(callee))
+        callee = LLVMAliasGetAliasee(callee);
+    return LLVMIsAFunction(callee);
+}
+
+const char *ir_intrinsic_name(LLVMValueRef instruction, size_t *length)
+{
+    LLVMValueRef callee = ir_callee(instruction);
+    if (!callee || !g_str_has_prefix(ir_raw_name(callee), "llvm."))
+        return NULL;
+    unsigned id = LLVMGetIntrinsicID(callee);
+    const char *name = LLVMGetValueName2(callee, length);
+    if (!id || !LLVMIntrinsicIsOverloaded(id))
+        return name;
+    // The C API has no base name for an overloaded intrinsic: take the shortest prefix with its id.
+    for (const char *dot = strchr(name + strlen("llvm."), '.'); dot; dot = strchr(dot + 1, '.')) {
+        if (LLVMLookupIntrinsicID(name, dot - name) == id) {
+            *length = dot - name;
+            break;
+        }
+    }
+    return name;
+}
+
+bool ir_is_intrinsic(LLVMValueRef instruction, const char *name)
+{
+    LLVMValueRef callee = ir_callee(instruction);
+    if (!callee || !g_str_has_prefix(ir_raw_name(callee), name))
+        return false;
+    size_t length;
+    return ir_intrinsic_name(instruction, &length) && length == strlen(name);
+}
+
+LLVMAttributeRef ir_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    if (LLVMIsAFunction(holder))
+        return LLVMGetEnumAttributeAtIndex(holder, index, kind);
+    LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(holder, index, kind);
+    LLVMValueRef callee = attribute ? NULL : ir_callee(holder);
+    return callee ? LLVMGetEnumAttributeAtIndex(callee, index, kind) : attribute;
+}
+
+LLVMAttributeRef ir_argument_attribute(const IrValue *argument, const char *name)
+{
+    return ir_attribute(argument->function->llvm, argument->index + 1, name);
+}
+
+char *ir_string_attribute(LLVMValueRef function, const char *name)
+{
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
+    if (!attribute)
+        return NULL;
+    unsigned length;
+    const char *value = LLVMGetStringAttributeValue(attribute, &length);
+    return g_strndup(length ? value : "", length);
+}
+
+LLVMValueRef ir_metadata(LLVMValueRef holder, const char *kind)
+{
+    bool is_instruction = LLVMIsAInstruction(holder);
+    if (is_instruction && !LLVMHasMetadata(holder))
+        return NULL;
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(holder));
+    unsigned id = LLVMGetMDKindIDInContext(context, kind, strlen(kind));
+    if (is_instruction)
+        return LLVMGetMetadata(holder, id);
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(holder, &count);
+    LLVMValueRef node = NULL;
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == id)
+            node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
+    return node;
+}
+
+bool ir_callers_are_known(const IrFunction *function)
+{
+    LLVMLinkage linkage = LLVMGetLinkage(function->llvm);
+    if (linkage != LLVMInternalLinkage && linkage != LLVMPrivateLinkage)
+        return false;
+    for (LLVMUseRef use = LLVMGetFirstUse(function->llvm); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        // The callee is the last operand.
+        if (!LLVMIsACallInst(user) ||
+            LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1) != use ||
+            LLVMGetCalledFunctionType(user) != LLVMGlobalGetValueType(function->llvm))
+            return false;
+    }
+    return true;
+}

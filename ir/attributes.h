@@ -1,0 +1,31 @@
+// Calls, attributes and metadata, by name.
+#ifndef IR_ATTRIBUTES_H
+#define IR_ATTRIBUTES_H
+
+#include "ir/function.h"
+
+// The function that a call names, looking through aliases. NULL for an indirect call, inline
+// assembly or any other instruction.
+LLVMValueRef ir_callee(LLVMValueRef instruction);
+
+// The name of the intrinsic that a call names, without its type suffixes, or NULL. One that this
+// LLVM does not know keeps its full name. The text is not terminated: `length` is its length.
+const char *ir_intrinsic_name(LLVMValueRef instruction, size_t *length);
+bool ir_is_intrinsic(LLVMValueRef instruction, const char *name);
+
+// An attribute such as "inreg", or NULL. `holder` is a function or a call; a call also has those
+// of its callee. `index` is LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex, or 1 + the
+// position of an argument.
+LLVMAttributeRef ir_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
+LLVMAttributeRef ir_argument_attribute(const IrValue *argument, const char *name);
+
+// The value of a function's string attribute such as "target-cpu", or NULL. Free with g_free.
+char *ir_string_attribute(LLVMValueRef function, const char *name);
+
+// The metadata node of a kind such as "range" on an instruction or function, or NULL.
+LLVMValueRef ir_metadata(LLVMValueRef holder, const char *kind);
+
+// Whether the module can name every caller: the function is internal and only called directly.
+bool ir_callers_are_known(const IrFunction *function);
+
+#endif

@@ -1,0 +1,21 @@
+// The errors that library code returns. Only programs/ prints them.
+#ifndef IR_ERROR_H
+#define IR_ERROR_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define WAVESIM_ERROR g_quark_from_static_string("wavesim")
+
+typedef enum {
+    ERROR_INPUT,        // a file is not what it should be; the message starts with its position
+    ERROR_OTHER_TARGET, // a file is for another architecture
+    ERROR_USAGE,        // an option is wrong or missing
+    ERROR_TOOL,         // an outside program is missing, refused its input or hung
+    ERROR_TOOL_CRASH,   // an outside program crashed
+} ErrorCode;
+
+// Sets *error and returns false, so that a caller can `return fail(...)`.
+bool fail(GError **error, ErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+#endif

@@ -1,0 +1,244 @@
+#include "ir/module.h"
+
+#include "ir/function.h"
+#include "ir/preamble.h"
+#include "ir/target.h"
+
+#include <errno.h>
+#include <llvm-c/Analysis.h>
+#include <llvm-c/IRReader.h>
+#include <llvm-c/Support.h>
+#include <stdio.h>
+
+static gpointer initialize_once(gpointer unused)
+{
+    // Upgrading debug info verifies the module and aborts if it is broken.
+    const char *const options[] = {"wavesim", "-disable-auto-upgrade-debug-info"};
+    LLVMParseCommandLineOptions(G_N_ELEMENTS(options), options, NULL);
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+    return unused;
+}
+
+void ir_initialize(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    g_once(&once, initialize_once, NULL);
+}
+
+// Reads in pieces, so that an endless pipe or device meets the size limit.
+static GBytes *read_stream(FILE *stream, const char *path, GError **error)
+{
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    guint8 piece[1 << 16];
+    size_t count;
+    while (bytes->len <= IR_MAX_FILE_BYTES && (count = fread(piece, 1, sizeof piece, stream)) > 0)
+        g_byte_array_append(bytes, piece, count);
+    if (ferror(stream))
+        fail(error, ERROR_INPUT, "%s: cannot read: %s", path, g_strerror(errno));
+    else if (bytes->len > IR_MAX_FILE_BYTES)
+        fail(error, ERROR_INPUT, "%s: larger than the limit of %d MiB", path,
+             IR_MAX_FILE_BYTES >> 20);
+    else
+        return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+    return NULL;
+}
+
+GBytes *ir_read_file(const char *path, GError **error)
+{
+    if (g_str_equal(path, "-"))
+        return read_stream(stdin, "<stdin>", error);
+    FILE *stream = fopen(path, "rb");
+    if (!stream) {
+        fail(error, ERROR_INPUT, "%s: cannot open: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    GBytes *bytes = read_stream(stream, path, error);
+    fclose(stream);
+    return bytes;
+}
+
+static bool starts_with(GBytes *bytes, const char *prefix)
+{
+    size_t size;
+    const char *data = g_bytes_get_data(bytes, &size);
+    return size >= strlen(prefix) && memcmp(data, prefix, strlen(prefix)) == 0;
+}
+
+static GBytes *without_byte_order_mark(GBytes *source)
+{
+    size_t skip = starts_with(source, "\xEF\xBB\xBF") ? 3 : 0;
+    return g_bytes_new_from_bytes(source, skip, g_bytes_get_size(source) - skip);
+}
+
+// The parser fixes default alignments as it goes, so text needs a layout before it is parsed. The
+// file's own layout, if it has one, comes later and wins.
+static LLVMMemoryBufferRef buffer_for_parser(const IrModule *module)
+{
+    size_t size;
+    const char *data = g_bytes_get_data(module->source, &size);
+    g_autoptr(GString) text = g_string_sized_new(size + 512);
+    if (!module->is_bitcode)
+        g_string_append(text, "target datalayout = \"" IR_DEFAULT_LAYOUT "\"\n");
+    g_string_append_len(text, data, (gssize)size);
+    return LLVMCreateMemoryBufferWithMemoryRangeCopy(text->str, text->len, "ir");
+}
+
+// Turns LLVM's "ir:LINE:COLUMN: error: ..." into a message about the user's file.
+static bool fail_parsing(const IrModule *module, char *message, GError **error)
+{
+    g_strchomp(message);
+    const char *label = strstr(message, "error: ");
+    const char *cause = label ? label + strlen("error: ") : message;
+    unsigned version[3];
+    LLVMGetVersion(&version[0], &version[1], &version[2]);
+    if (module->is_bitcode)
+        return fail(error, ERROR_INPUT,
+                    "%s: cannot read bitcode: %s\n"
+                    "the file is cut short or damaged, or newer than wavesim's LLVM %u",
+                    module->path, cause, version[0]);
+    char *end;
+    unsigned long line = strtoul(message + strlen("ir:"), &end, 10);
+    unsigned long column = *end == ':' ? strtoul(end + 1, NULL, 10) : 0;
+    unsigned producer = ir_preamble_producer(module->source);
+    g_autofree char *hint =
+        producer > version[0]
+            ? g_strdup_printf("\nthis IR comes from LLVM %u, which is newer than wavesim's LLVM "
+                              "%u: rebuild wavesim with -DLLVM_DIR set to that LLVM",
+                              producer, version[0])
+            : g_strdup("");
+    return fail(error, ERROR_INPUT, "%s:%lu:%lu: %s%s", module->path, MAX(line, 2) - 1, column,
+                cause, hint);
+}
+
+// Without a handler LLVM exits on a diagnostic; the parser also returns its errors as text.
+static void ignore_diagnostic(G_GNUC_UNUSED LLVMDiagnosticInfoRef diagnostic,
+                              G_GNUC_UNUSED void *context)
+{
+}
+
+static bool parse_source(IrModule *module, GError **error)
+{
+    if (g_bytes_get_size(module->source) == 0)
+        return fail(error, ERROR_INPUT, "%s: the file is empty; expected LLVM IR", module->path);
+    if (!module->is_bitcode && !ir_preamble_check_text(module->path, module->source, error))
+        return false;
+    module->context = LLVMContextCreate();
+    LLVMContextSetDiagnosticHandler(module->context, ignore_diagnostic, NULL);
+    LLVMMemoryBufferRef buffer = buffer_for_parser(module);
+    char *message = NULL;
+    bool parsed = !LLVMParseIRInContext2(module->context, buffer, &module->llvm, &message);
+    LLVMDisposeMemoryBuffer(buffer);
+    if (!parsed)
+        fail_parsing(module, message, error);
+    LLVMDisposeMessage(message);
+    return parsed;
+}
+
+static void complete_layout(IrModule *module)
+{
+    const char *layout = LLVMGetDataLayoutStr(module->llvm);
+    // Upgrading gives a module that had no layout a partial one, without the 32-bit pointers.
+    if (!strstr(layout, "p3:") && !strstr(layout, "A5"))
+        LLVMSetDataLayout(module->llvm, IR_DEFAULT_LAYOUT);
+    module->layout = LLVMGetModuleDataLayout(module->llvm);
+}
+
+IrModule *ir_module_parse(const char *path, GBytes *source, const char *cpu, GError **error)
+{
+    ir_initialize();
+    g_autoptr(IrModule) module = g_new0(IrModule, 1);
+    module->path = g_strdup(path);
+    module->source = without_byte_order_mark(source);
+    module->is_bitcode =
+        starts_with(source, "BC\xC0\xDE") || starts_with(source, "\xDE\xC0\x17\x0B");
+    if (!parse_source(module, error) || !ir_target_choose(module, cpu, error))
+        return NULL;
+    complete_layout(module);
+    if (!ir_module_verify(module, error))
+        return NULL;
+    ir_module_reindex(module);
+    return ir_target_check_functions(module, error) ? g_steal_pointer(&module) : NULL;
+}
+
+IrModule *ir_module_parse_text(const char *path, const char *text, const char *cpu, GError **error)
+{
+    g_autoptr(GBytes) source = g_bytes_new(text, strlen(text));
+    return ir_module_parse(path, source, cpu, error);
+}
+
+bool ir_module_verify(const IrModule *module, GError **error)
+{
+    char *message = NULL;
+    bool valid = !LLVMVerifyModule(module->llvm, LLVMReturnStatusAction, &message);
+    if (!valid)
+        fail(error, ERROR_INPUT, "%s: invalid IR: %s", module->path, g_strchomp(message));
+    LLVMDisposeMessage(message);
+    return valid;
+}
+
+static void drop_index(IrModule *module)
+{
+    for (uint32_t i = 0; i < module->function_count; i++)
+        ir_function_free(module->functions[i]);
+    g_clear_pointer(&module->functions, g_free);
+    g_clear_pointer(&module->function_by_llvm, g_hash_table_unref);
+    g_clear_pointer(&module->strings, g_string_chunk_free);
+    module->function_count = 0;
+    module->has_text = module->has_lines = false;
+}
+
+void ir_module_reindex(IrModule *module)
+{
+    drop_index(module);
+    module->function_by_llvm = g_hash_table_new(NULL, NULL);
+    module->strings = g_string_chunk_new(4096);
+    GPtrArray *functions = g_ptr_array_new();
+    for (LLVMValueRef llvm = LLVMGetFirstFunction(module->llvm); llvm;
+         llvm = LLVMGetNextFunction(llvm)) {
+        if (LLVMIsDeclaration(llvm))
+            continue;
+        IrFunction *function = ir_function_new(module, llvm, functions->len);
+        g_ptr_array_add(functions, function);
+        g_hash_table_insert(module->function_by_llvm, llvm, function);
+    }
+    module->function_count = functions->len;
+    module->functions = (IrFunction **)g_ptr_array_free(functions, false);
+}
+
+void ir_module_free(IrModule *module)
+{
+    if (!module)
+        return;
+    drop_index(module);
+    if (module->context)
+        LLVMContextDispose(module->context);
+    g_bytes_unref(module->source);
+    g_free(module->path);
+    g_free(module->triple);
+    g_free(module->cpu);
+    g_free(module->features);
+    g_free(module);
+}
+
+char *ir_module_print(const IrModule *module)
+{
+    char *printed = LLVMPrintModuleToString(module->llvm);
+    char *text = g_strdup(printed);
+    LLVMDisposeMessage(printed);
+    return text;
+}
+
+IrFunction *ir_module_function(const IrModule *module, LLVMValueRef function)
+{
+    return g_hash_table_lookup(module->function_by_llvm, function);
+}
+
+IrFunction *ir_module_find(const IrModule *module, const char *name)
+{
+    for (uint32_t i = 0; i < module->function_count; i++)
+        if (g_str_equal(module->functions[i]->name, name))
+            return module->functions[i];
+    return NULL;
+}

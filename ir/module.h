@@ -1,0 +1,64 @@
+// A parsed and verified LLVM module for amdgcn, with an indexed view of its functions.
+//
+// The view is a snapshot: after editing the LLVM module, call ir_module_reindex. Facts derived
+// from it (dominators, cycles, names, text) are computed on first use, so one module must not be
+// queried from two threads.
+#ifndef IR_MODULE_H
+#define IR_MODULE_H
+
+#include "ir/error.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <stdint.h>
+
+enum { IR_MAX_FILE_BYTES = 256 << 20, IR_MAX_NESTING = 256 };
+
+typedef struct IrFunction IrFunction;
+
+typedef struct IrModule {
+    char *path;     // as the user gave it, for messages
+    GBytes *source; // the IR as it was read, less a byte order mark: what an outside opt is given
+    bool is_bitcode;
+    char *triple;   // always with the architecture spelled amdgcn
+    char *cpu;      // for functions without "target-cpu"; empty if none is named
+    char *features; // for functions without "target-features"; may be empty
+    LLVMContextRef context;
+    LLVMModuleRef llvm;
+    LLVMTargetDataRef layout;
+    IrFunction **functions; // those with a body, in module order
+    uint32_t function_count;
+
+    GHashTable *function_by_llvm;
+    GStringChunk *strings; // owns the names and texts of ir/text.h
+    bool has_text, has_lines;
+} IrModule;
+
+// Sets up LLVM. Call once before anything else; further calls do nothing.
+void ir_initialize(void);
+
+// Reads a whole file, or standard input for "-".
+GBytes *ir_read_file(const char *path, GError **error);
+
+// Parses text or bitcode and verifies it. `cpu` may be NULL; a -mcpu on the first RUN: line then
+// applies. LLVM can abort on bad input, so call this in a child process for a user's file.
+IrModule *ir_module_parse(const char *path, GBytes *source, const char *cpu, GError **error);
+IrModule *ir_module_parse_text(const char *path, const char *text, const char *cpu, GError **error);
+
+void ir_module_free(IrModule *module);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(IrModule, ir_module_free)
+
+// Runs LLVM's verifier; the error holds its message.
+bool ir_module_verify(const IrModule *module, GError **error);
+
+// Rebuilds the view after an edit. All IrFunction, IrBlock and IrValue pointers become invalid.
+void ir_module_reindex(IrModule *module);
+
+// The module as text. Free with g_free.
+char *ir_module_print(const IrModule *module);
+
+// The definition of an LLVM function, or NULL for anything else.
+IrFunction *ir_module_function(const IrModule *module, LLVMValueRef function);
+IrFunction *ir_module_find(const IrModule *module, const char *name);
+
+#endif

@@ -1,0 +1,63 @@
+#include "ir/preamble.h"
+
+#include "ir/module.h"
+
+bool ir_preamble_check_text(const char *path, GBytes *source, GError **error)
+{
+    size_t size;
+    const char *text = g_bytes_get_data(source, &size);
+    unsigned line = 1;
+    int depth = 0;
+    bool in_string = false, in_comment = false;
+    for (size_t i = 0; i < size; i++) {
+        char c = text[i];
+        if (c == '\0')
+            return fail(error, ERROR_INPUT,
+                        "%s:%u: a NUL byte: this is neither bitcode nor IR text in UTF-8", path,
+                        line);
+        if (c == '\n') {
+            line++;
+            in_comment = false;
+        }
+        if (c == '"' && !in_comment)
+            in_string = !in_string;
+        if (in_string || in_comment)
+            continue;
+        in_comment = c == ';';
+        depth += (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
+        if (depth > IR_MAX_NESTING)
+            return fail(error, ERROR_INPUT, "%s:%u: nested deeper than the limit of %d", path, line,
+                        IR_MAX_NESTING);
+    }
+    return true;
+}
+
+// The first group of `pattern` in the line that holds the first `marker`.
+static char *match_in_line(GBytes *source, const char *marker, const char *pattern)
+{
+    size_t size;
+    const char *text = g_bytes_get_data(source, &size);
+    const char *start = memmem(text, size, marker, strlen(marker));
+    if (!start)
+        return NULL;
+    const char *end = text + size, *stop = start;
+    // A RUN: line that ends in a backslash goes on in the next.
+    while (stop < end && (*stop != '\n' || stop[stop[-1] == '\r' ? -2 : -1] == '\\'))
+        stop++;
+    g_autofree char *line = g_strndup(start, stop - start);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, line, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+char *ir_preamble_run_option(GBytes *source, const char *option)
+{
+    g_autofree char *pattern = g_strdup_printf("\\s--?%s[= ]+['\"]?([-+,.\\w]+)", option);
+    return match_in_line(source, "RUN:", pattern);
+}
+
+unsigned ir_preamble_producer(GBytes *source)
+{
+    g_autofree char *major = match_in_line(source, "clang version ", "version (\\d{1,3})\\.");
+    return major ? (unsigned)strtoul(major, NULL, 10) : 0;
+}

@@ -1,0 +1,169 @@
+#include "ir/text.h"
+
+static bool needs_quotes(const char *name)
+{
+    for (const char *at = name; *at; at++)
+        if (!g_ascii_isalnum(*at) && !strchr("-._", *at))
+            return true;
+    return g_ascii_isdigit(*name);
+}
+
+static const char *spell(IrModule *module, const char *sigil, LLVMValueRef value, unsigned *slot)
+{
+    const char *name = ir_raw_name(value);
+    g_autoptr(GString) text = g_string_new(sigil);
+    if (!*name) {
+        g_string_append_printf(text, "%u", (*slot)++);
+    } else if (!needs_quotes(name)) {
+        g_string_append(text, name);
+    } else {
+        g_string_append_c(text, '"');
+        for (const char *at = name; *at; at++) {
+            if (*at == '\\')
+                g_string_append(text, "\\\\");
+            else if (g_ascii_isprint(*at) && *at != '"')
+                g_string_append_c(text, *at);
+            else
+                g_string_append_printf(text, "\\%02X", (unsigned char)*at);
+        }
+        g_string_append_c(text, '"');
+    }
+    return g_string_chunk_insert(module->strings, text->str);
+}
+
+static void fill_names(IrFunction *function)
+{
+    unsigned slot = 0;
+    for (uint32_t i = 0; i < function->value_count; i++) {
+        IrValue *value = &function->values[i];
+        if (value->block && value == value->block->instructions)
+            value->block->name =
+                spell(function->module, "", LLVMBasicBlockAsValue(value->block->llvm), &slot);
+        value->name =
+            ir_value_has_result(value) ? spell(function->module, "%", value->llvm, &slot) : "";
+    }
+}
+
+const char *ir_value_name(const IrValue *value)
+{
+    if (!value->name)
+        fill_names(value->function);
+    return value->name;
+}
+
+const char *ir_block_name(const IrBlock *block)
+{
+    if (!block->name)
+        fill_names(block->function);
+    return block->name;
+}
+
+// An instruction is indented by two spaces. Its further lines have more, or close a switch.
+static bool starts_instruction(const char *line)
+{
+    return line[0] == ' ' && line[1] == ' ' && line[2] != ' ' && line[2] != ']';
+}
+
+static const char *end_of_instruction(const char *line)
+{
+    const char *end = strchr(line, '\n');
+    while (end[1] == ' ' && !starts_instruction(end + 1) && end[1 + strspn(end + 1, " ")] != '#')
+        end = strchr(end + 1, '\n');
+    return end;
+}
+
+// Takes the text of a function from its "define" line on, and returns where it ends.
+static const char *fill_function_text(IrFunction *function, const char *line)
+{
+    GStringChunk *strings = function->module->strings;
+    function->text = g_string_chunk_insert_len(strings, line, strchr(line, '\n') - line - 2);
+    for (uint32_t i = function->argument_count; i < function->value_count; i++) {
+        do
+            line = strchr(line, '\n') + 1;
+        while (!starts_instruction(line));
+        const char *end = end_of_instruction(line);
+        function->values[i].text = g_string_chunk_insert_len(strings, line + 2, end - line - 2);
+        line = end;
+    }
+    return line;
+}
+
+// Printing one unnamed value numbers its whole function, so the module is printed once instead.
+static void fill_text(IrModule *module)
+{
+    if (module->has_text)
+        return;
+    g_autofree char *text = ir_module_print(module);
+    const char *at = text;
+    for (uint32_t i = 0; i < module->function_count; i++)
+        at = fill_function_text(module->functions[i], strstr(at, "\ndefine ") + 1);
+    module->has_text = true;
+}
+
+const char *ir_value_text(const IrValue *value)
+{
+    if (value->block) {
+        fill_text(value->function->module);
+    } else if (!value->text) {
+        char *type = LLVMPrintTypeToString(LLVMTypeOf(value->llvm));
+        type[strcspn(type, "=")] = '\0'; // a named struct is printed with its body
+        g_autofree char *text = g_strconcat(g_strchomp(type), " ", ir_value_name(value), NULL);
+        ((IrValue *)value)->text = g_string_chunk_insert(value->function->module->strings, text);
+        LLVMDisposeMessage(type);
+    }
+    return value->text;
+}
+
+const char *ir_function_text(const IrFunction *function)
+{
+    fill_text(function->module);
+    return function->text;
+}
+
+IrValue *ir_function_find(const IrFunction *function, const char *name)
+{
+    const char *bare = name + (*name == '%');
+    for (uint32_t i = 0; *bare && i < function->value_count; i++) {
+        IrValue *value = &function->values[i];
+        if (ir_value_has_result(value) && (g_str_equal(ir_value_name(value) + 1, bare) ||
+                                           g_str_equal(ir_raw_name(value->llvm), bare)))
+            return value;
+    }
+    return NULL;
+}
+
+const char *ir_find_unquoted(const char *text, const char *characters)
+{
+    bool quoted = false;
+    for (; *text && (quoted || !strchr(characters, *text)); text++)
+        quoted ^= *text == '"';
+    return text;
+}
+
+char *ir_mnemonic(const char *text)
+{
+    if (*text == '%') {
+        text = ir_find_unquoted(text, "=");
+        text += strspn(text, "= \t");
+    }
+    size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz_");
+    bool marks_call = length >= 4 && strncmp(text + length - 4, "tail", 4) == 0;
+    return marks_call ? g_strdup("call") : g_strndup(text, length);
+}
+
+char *ir_printable(const char *text)
+{
+    GString *safe = g_string_new(NULL);
+    while (*text) {
+        gunichar character = g_utf8_get_char_validated(text, -1);
+        bool plain = character == '\n' || character == '\t' ||
+                     (g_unichar_validate(character) && g_unichar_isprint(character));
+        if (plain) {
+            g_string_append_unichar(safe, character);
+            text = g_utf8_next_char(text);
+        } else {
+            g_string_append_printf(safe, "\\%02X", (unsigned char)*text++);
+        }
+    }
+    return g_string_free(safe, false);
+}
