@@ -73,6 +73,8 @@ function(wavesim_part name)
 endfunction()
 
 add_subdirectory(ir)
+add_subdirectory(analysis/uniformity)
+add_subdirectory(analysis/rewrite)
 
 if(WAVESIM_TESTS)
   enable_testing()

@@ -1,0 +1,1 @@
+wavesim_part(rewrite USES ir uniformity)

@@ -1,0 +1,59 @@
+// legalize-lane-select: the hardware takes some operands from a scalar register. Where the analysis
+// cannot prove one uniform, read its first lane, as the backend would.
+#include "analysis/rewrite/first_lane.h"
+#include "analysis/rewrite/pass.h"
+#include "analysis/uniformity/uniformity.h"
+#include "ir/attributes.h"
+#include "ir/text.h"
+
+static const struct {
+    const char *intrinsic;
+    unsigned first, last; // the operands that must be uniform
+} scalar_operands[] = {
+    {"llvm.amdgcn.readlane", 1, 1},       {"llvm.amdgcn.writelane", 0, 1},
+    {"llvm.amdgcn.permlane16", 2, 3},     {"llvm.amdgcn.permlanex16", 2, 3},
+    {"llvm.amdgcn.permlane.bcast", 1, 2}, {"llvm.amdgcn.permlane.up", 1, 2},
+    {"llvm.amdgcn.permlane.down", 1, 2},  {"llvm.amdgcn.permlane.xor", 1, 2},
+    {"llvm.amdgcn.inverse.ballot", 0, 0}, {"llvm.amdgcn.s.bitreplicate", 0, 0},
+    {"llvm.amdgcn.s.quadmask", 0, 0},     {"llvm.amdgcn.s.wqm", 0, 0},
+    {"llvm.amdgcn.s.sendmsg", 1, 1},      {"llvm.amdgcn.s.sendmsghalt", 1, 1},
+    {"llvm.amdgcn.s.setreg", 1, 1},       {"llvm.amdgcn.s.sleep.var", 0, 0},
+    {"llvm.amdgcn.s.ttracedata", 0, 0},
+};
+
+static bool must_be_uniform(LLVMValueRef call, unsigned operand)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(scalar_operands); i++)
+        if (scalar_operands[i].first <= operand && operand <= scalar_operands[i].last &&
+            ir_is_intrinsic(call, scalar_operands[i].intrinsic))
+            return true;
+    return ir_attribute(call, operand + 1, "inreg") && is_passed_by_value(call, operand);
+}
+
+static void legalize_call(const Uniformity *uniformity, const IrValue *call, RewriteLog *log)
+{
+    const IrFunction *function = call->function;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call->llvm); i++) {
+        LLVMValueRef operand = LLVMGetOperand(call->llvm, i);
+        if (uniformity_of_use(uniformity, call, i) != SPREAD_DIVERGENT ||
+            !must_be_uniform(call->llvm, i) ||
+            !first_lane_takes(function->module, LLVMTypeOf(operand)))
+            continue;
+        rewrite_log(log, function, "put readfirstlane on %s, operand %u of %s in block %s",
+                    ir_value_name(ir_function_value(function, operand)), i,
+                    ir_value_has_result(call) ? ir_value_name(call) : "a call",
+                    ir_block_name(call->block));
+        first_lane_wrap(call, i);
+    }
+}
+
+void legalize_lane_select(IrModule *module, RewriteLog *log)
+{
+    for (uint32_t i = 0; i < module->function_count; i++) {
+        const IrFunction *function = module->functions[i];
+        g_autoptr(Uniformity) uniformity = uniformity_new(function);
+        for (uint32_t j = function->argument_count; j < function->value_count; j++)
+            if (function->values[j].opcode == LLVMCall)
+                legalize_call(uniformity, &function->values[j], log);
+    }
+}

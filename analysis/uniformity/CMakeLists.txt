@@ -1,0 +1,1 @@
+wavesim_part(uniformity USES ir)

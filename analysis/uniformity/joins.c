@@ -1,0 +1,231 @@
+#include "analysis/uniformity/joins.h"
+
+#include "analysis/uniformity/routes.h"
+#include "ir/attributes.h"
+
+enum { BASE_BUDGET = 1 << 18, BUDGET_PER_EDGE = 16, FREE_STEPS_PER_SIDE = 16 };
+#define NO_GROUP UINT32_MAX
+
+// The state of one position in the schedule. A group is named for the position where it formed.
+typedef struct {
+    uint32_t group;      // of the lanes that wait here
+    uint32_t group_size; // at how many positions the group of this name waits
+    uint32_t stretch;    // the last position before this one that no lane can bypass
+    bool is_join, has_divergent_exit, has_mixed_rounds, is_given_up;
+} Place;
+
+struct Joins {
+    const IrCycles *cycles;
+    JoinEvents events;
+    Routes *routes;
+    Place *places;
+    uint32_t *waiting; // a min-heap of the positions that have a group
+    uint32_t waiting_count, group_count;
+    int64_t budget;
+    const IrValue *branch;
+};
+
+static void push_waiting(Joins *joins, uint32_t position)
+{
+    uint32_t *heap = joins->waiting, at = joins->waiting_count++;
+    for (; at && heap[(at - 1) / 2] > position; at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = position;
+}
+
+static uint32_t pop_waiting(Joins *joins)
+{
+    uint32_t *heap = joins->waiting, first = heap[0], count = --joins->waiting_count, at = 0;
+    for (uint32_t child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && heap[child + 1] < heap[child];
+        if (heap[count] <= heap[child])
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = heap[count];
+    return first;
+}
+
+static const IrCycle *cycle_headed_at(const Joins *joins, uint32_t position)
+{
+    const IrCycle *cycle = joins->cycles->innermost[joins->cycles->order[position]->index];
+    return cycle && cycle->last == position ? cycle : NULL;
+}
+
+static void report_join(Joins *joins, uint32_t position)
+{
+    if (joins->places[position].is_join)
+        return;
+    joins->places[position].is_join = true;
+    joins->events.join(joins->events.context, joins->cycles->order[position], joins->branch);
+}
+
+static void report_divergent_exit(Joins *joins, const IrCycle *cycle)
+{
+    if (!cycle || joins->places[cycle->last].has_divergent_exit)
+        return;
+    joins->places[cycle->last].has_divergent_exit = true;
+    joins->events.divergent_exit(joins->events.context, cycle, joins->branch);
+}
+
+static void set_group(Joins *joins, uint32_t position, uint32_t group)
+{
+    uint32_t old = joins->places[position].group;
+    if (old != NO_GROUP)
+        joins->group_count -= --joins->places[old].group_size == 0;
+    if (group != NO_GROUP)
+        joins->group_count += joins->places[group].group_size++ == 0;
+    joins->places[position].group = group;
+}
+
+static void arrive(Joins *joins, uint32_t position, uint32_t group)
+{
+    uint32_t present = joins->places[position].group;
+    if (present == NO_GROUP) {
+        push_waiting(joins, position);
+        set_group(joins, position, group);
+    } else if (present != group) {
+        report_join(joins, position);
+        set_group(joins, position, position);
+    }
+}
+
+// The coarse answer: everything between two blocks that no lane can bypass is affected.
+static void give_up(Joins *joins, uint32_t position)
+{
+    uint32_t stretch =
+        joins->places[position + (position + 1 < joins->cycles->order_count)].stretch;
+    if (joins->places[stretch].is_given_up)
+        return;
+    joins->places[stretch].is_given_up = true;
+    for (uint32_t at = stretch + 1;
+         at < joins->cycles->order_count && joins->places[at].stretch == stretch; at++) {
+        report_join(joins, at);
+        report_divergent_exit(joins, cycle_headed_at(joins, at));
+    }
+}
+
+// Moves the waiting groups, which parted at `origin`, until one is left.
+static void move_groups(Joins *joins, uint32_t origin)
+{
+    int64_t free_steps = (int64_t)FREE_STEPS_PER_SIDE * joins->waiting_count, steps = 0;
+    // Where the moving group last stood, and where the one before it did.
+    uint32_t moving = NO_GROUP, previous = origin, other = origin;
+    while (joins->group_count > 1) {
+        uint32_t position = joins->waiting[0], group = joins->places[position].group;
+        Targets targets = routes_from(joins->routes, position);
+        if (steps + 1 + targets.count > free_steps + joins->budget) {
+            give_up(joins, origin);
+            break;
+        }
+        steps += 1 + targets.count;
+        if (group != moving)
+            other = previous;
+        moving = group;
+        previous = pop_waiting(joins);
+        set_group(joins, position, NO_GROUP);
+        const IrCycle *cycle = cycle_headed_at(joins, position);
+        if (cycle && cycle->first <= other && other <= cycle->last)
+            report_divergent_exit(joins, cycle);
+        for (uint32_t i = 0; i < targets.count; i++)
+            arrive(joins, targets.positions[i], group);
+    }
+    joins->budget -= MAX(steps - free_steps, 0);
+    while (joins->waiting_count)
+        set_group(joins, joins->waiting[--joins->waiting_count], NO_GROUP);
+}
+
+// Lanes that leave through llvm.amdgcn.loop wait while the others go round. If they wait inside
+// the cycle, as they do when nested loops share a header, this returns it.
+static const IrCycle *cycle_with_mixed_rounds(const IrCycles *cycles, const IrValue *branch)
+{
+    LLVMValueRef condition = ir_branch_condition(branch);
+    if (branch->opcode != LLVMBr || !condition || !ir_is_intrinsic(condition, "llvm.amdgcn.loop"))
+        return NULL;
+    const IrBlock *block = branch->block, *leave = block->successors[0];
+    const IrBlock *stay = block->successors[1];
+    const IrCycle *cycle =
+        cycles->innermost[(ir_is_back_edge(cycles, block, stay) ? stay : block)->index];
+    return cycle && ir_cycle_contains(cycles, cycle, leave) ? cycle : NULL;
+}
+
+static void mix_rounds(Joins *joins, const IrCycle *cycle)
+{
+    if (joins->places[cycle->last].has_mixed_rounds)
+        return;
+    for (uint32_t at = cycle->last + 1; at-- > cycle->first;) {
+        const IrCycle *inner = cycle_headed_at(joins, at);
+        if (joins->places[at].has_mixed_rounds) {
+            at = inner->first;
+            continue;
+        }
+        joins->places[at].has_mixed_rounds = true;
+        report_join(joins, at);
+        report_divergent_exit(joins, inner);
+        joins->events.mixed_rounds(joins->events.context, joins->cycles->order[at], joins->branch);
+    }
+    if (!joins->routes)
+        return;
+    Targets exits = routes_from(joins->routes, cycle->last);
+    for (uint32_t i = 0; i < exits.count; i++) {
+        report_join(joins, exits.positions[i]);
+        arrive(joins, exits.positions[i], exits.positions[i]);
+    }
+    move_groups(joins, cycle->last);
+}
+
+void joins_add_branch(Joins *joins, const IrValue *branch)
+{
+    const IrBlock *block = branch->block;
+    const uint32_t *position = joins->cycles->position;
+    joins->branch = branch;
+    const IrCycle *mixed = cycle_with_mixed_rounds(joins->cycles, branch);
+    if (mixed)
+        mix_rounds(joins, mixed);
+    if (!joins->routes) {
+        give_up(joins, position[block->index]);
+        return;
+    }
+    for (uint32_t i = 0; i < block->successor_count; i++)
+        arrive(joins, position[block->successors[i]->index], position[block->successors[i]->index]);
+    move_groups(joins, position[block->index]);
+}
+
+// Returns the number of edges.
+static uint64_t find_stretches(Joins *joins)
+{
+    const IrCycles *cycles = joins->cycles;
+    uint64_t edge_count = 0;
+    uint32_t stretch = 0, reach = 0;
+    for (uint32_t at = 0; at < cycles->order_count; at++) {
+        const IrBlock *block = cycles->order[at];
+        joins->places[at] = (Place){.group = NO_GROUP, .stretch = stretch};
+        if (reach <= at && !cycles->innermost[block->index])
+            stretch = at;
+        for (uint32_t i = 0; i < block->successor_count; i++)
+            reach = MAX(reach, cycles->position[block->successors[i]->index]);
+        edge_count += block->successor_count;
+    }
+    return edge_count;
+}
+
+Joins *joins_new(const IrFunction *function, JoinEvents events)
+{
+    const IrCycles *cycles = ir_cycles(function);
+    Joins *joins = g_new(Joins, 1);
+    *joins = (Joins){.cycles = cycles,
+                     .events = events,
+                     .places = g_new(Place, cycles->order_count),
+                     .waiting = g_new(uint32_t, cycles->order_count)};
+    joins->budget = BASE_BUDGET + BUDGET_PER_EDGE * find_stretches(joins);
+    joins->routes = routes_new(function, joins->budget);
+    return joins;
+}
+
+void joins_free(Joins *joins)
+{
+    routes_free(joins->routes);
+    g_free(joins->places);
+    g_free(joins->waiting);
+    g_free(joins);
+}

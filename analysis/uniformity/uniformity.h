@@ -1,0 +1,58 @@
+// The built-in uniformity analysis.
+//
+// A value is uniform if all lanes that execute its instruction together get the same result, under
+// the schedule of ir/cycles.h. That says nothing of later uses: lanes that left a cycle in
+// different rounds bring different results of one instruction. So ask about the use.
+#ifndef ANALYSIS_UNIFORMITY_UNIFORMITY_H
+#define ANALYSIS_UNIFORMITY_UNIFORMITY_H
+
+#include "ir/cycles.h"
+#include "ir/verdicts.h"
+
+typedef enum {
+    SPREAD_UNIFORM,
+    // Equal wherever it is defined, but some lanes may hold undef: a phi of one value and undef,
+    // or something computed from one. The verdict is "uniform", yet no one lane stands for all.
+    SPREAD_UNIFORM_BY_CONVENTION,
+    SPREAD_DIVERGENT,
+} Spread;
+
+typedef struct Uniformity Uniformity;
+
+// The result is valid until the module is reindexed.
+Uniformity *uniformity_new(const IrFunction *function);
+
+// Also takes the arguments to be uniform that `assumed` marks, by position.
+Uniformity *uniformity_new_assuming(const IrFunction *function, const bool *assumed);
+
+void uniformity_free(Uniformity *uniformity);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Uniformity, uniformity_free)
+
+// For a terminator: whether lanes can go different ways.
+Spread uniformity_of_value(const Uniformity *uniformity, const IrValue *value);
+
+// An operand, as the lanes that execute `user` together see it.
+Spread uniformity_of_use(const Uniformity *uniformity, const IrValue *user, unsigned operand);
+
+// Whether lanes can leave the cycle in different rounds.
+bool uniformity_has_divergent_exit(const Uniformity *uniformity, const IrCycle *cycle);
+
+// Whether the instruction runs in all lanes of the wave, because llvm.amdgcn.strict.wwm needs it.
+bool uniformity_is_whole_wave(const Uniformity *uniformity, const IrValue *value);
+
+// One link of the chain from a divergent value back to its source.
+typedef struct {
+    const char *reason;   // a clause, such as "it is a work-item id"; NULL if not divergent
+    const IrValue *cause; // the divergent operand or branch that the reason means; NULL at a source
+} Explanation;
+
+// Following `cause` always ends at a source.
+Explanation uniformity_explain(const Uniformity *uniformity, const IrValue *value);
+
+// The verdicts on every function. Free with verdicts_free.
+Verdicts *uniformity_verdicts(const IrModule *module);
+
+// Appends what opt's print<uniformity> would print for these verdicts.
+void uniformity_print(const Uniformity *uniformity, const IrFunction *function, GString *text);
+
+#endif
