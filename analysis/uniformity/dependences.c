@@ -1,5 +1,7 @@
 #include "analysis/uniformity/dependences.h"
 
+enum { NEARBY_VALUES = 4 };
+
 typedef struct {
     uint32_t from, user; // `from` is a value's index; for a use after a cycle, its block's position
 } Edge;
@@ -28,10 +30,18 @@ bool is_live_incoming(const IrValue *phi, unsigned operand)
     return cycles->position[from->index] != IR_UNREACHABLE;
 }
 
+// Most operands are defined just before their user, where looking is cheaper than hashing.
+static const IrValue *find_operand(const IrValue *user, LLVMValueRef operand)
+{
+    for (uint32_t back = 1; back <= MIN(user->index, NEARBY_VALUES); back++)
+        if ((user - back)->llvm == operand)
+            return user - back;
+    return LLVMIsConstant(operand) ? NULL : ir_function_value(user->function, operand);
+}
+
 static void add_edge(GArray *edges, const IrValue *user, LLVMValueRef operand)
 {
-    const IrValue *value =
-        LLVMIsConstant(operand) ? NULL : ir_function_value(user->function, operand);
+    const IrValue *value = find_operand(user, operand);
     if (value)
         g_array_append_vals(edges, &(Edge){value->index, user->index}, 1);
 }

@@ -11,7 +11,8 @@ typedef struct {
     uint32_t group;      // of the lanes that wait here
     uint32_t group_size; // at how many positions the group of this name waits
     uint32_t stretch;    // the last position before this one that no lane can bypass
-    bool is_join, has_divergent_exit, has_mixed_rounds, is_given_up;
+    bool is_join[JOIN_KIND_COUNT];
+    bool has_divergent_exit, has_mixed_rounds, is_given_up;
 } Place;
 
 struct Joins {
@@ -52,12 +53,12 @@ static const IrCycle *cycle_headed_at(const Joins *joins, uint32_t position)
     return cycle && cycle->last == position ? cycle : NULL;
 }
 
-static void report_join(Joins *joins, uint32_t position)
+static void report_join(Joins *joins, uint32_t position, JoinKind kind)
 {
-    if (joins->places[position].is_join)
+    if (joins->places[position].is_join[kind])
         return;
-    joins->places[position].is_join = true;
-    joins->events.join(joins->events.context, joins->cycles->order[position], joins->branch);
+    joins->places[position].is_join[kind] = true;
+    joins->events.join(joins->events.context, joins->cycles->order[position], kind, joins->branch);
 }
 
 static void report_divergent_exit(Joins *joins, const IrCycle *cycle)
@@ -78,6 +79,15 @@ static void set_group(Joins *joins, uint32_t position, uint32_t group)
     joins->places[position].group = group;
 }
 
+static JoinKind kind_of_join(const Joins *joins, uint32_t position)
+{
+    const IrCycle *cycle = cycle_headed_at(joins, position);
+    if (!cycle || !cycle->reducible)
+        return JOIN_ALL_EDGES;
+    return ir_cycle_contains(joins->cycles, cycle, joins->branch->block) ? JOIN_BACK_EDGES
+                                                                         : JOIN_ENTERING_EDGES;
+}
+
 static void arrive(Joins *joins, uint32_t position, uint32_t group)
 {
     uint32_t present = joins->places[position].group;
@@ -85,7 +95,7 @@ static void arrive(Joins *joins, uint32_t position, uint32_t group)
         push_waiting(joins, position);
         set_group(joins, position, group);
     } else if (present != group) {
-        report_join(joins, position);
+        report_join(joins, position, kind_of_join(joins, position));
         set_group(joins, position, position);
     }
 }
@@ -100,7 +110,7 @@ static void give_up(Joins *joins, uint32_t position)
     joins->places[stretch].is_given_up = true;
     for (uint32_t at = stretch + 1;
          at < joins->cycles->order_count && joins->places[at].stretch == stretch; at++) {
-        report_join(joins, at);
+        report_join(joins, at, JOIN_ALL_EDGES);
         report_divergent_exit(joins, cycle_headed_at(joins, at));
     }
 }
@@ -160,7 +170,7 @@ static void mix_rounds(Joins *joins, const IrCycle *cycle)
             continue;
         }
         joins->places[at].has_mixed_rounds = true;
-        report_join(joins, at);
+        report_join(joins, at, JOIN_ALL_EDGES);
         report_divergent_exit(joins, inner);
         joins->events.mixed_rounds(joins->events.context, joins->cycles->order[at], joins->branch);
     }
@@ -168,7 +178,7 @@ static void mix_rounds(Joins *joins, const IrCycle *cycle)
         return;
     Targets exits = routes_from(joins->routes, cycle->last);
     for (uint32_t i = 0; i < exits.count; i++) {
-        report_join(joins, exits.positions[i]);
+        report_join(joins, exits.positions[i], JOIN_ALL_EDGES);
         arrive(joins, exits.positions[i], exits.positions[i]);
     }
     move_groups(joins, cycle->last);

@@ -71,11 +71,29 @@ static Spread spread_at_join(const IrValue *phi)
     return has_undef ? SPREAD_UNIFORM_BY_CONVENTION : SPREAD_UNIFORM;
 }
 
-static void on_join(void *context, const IrBlock *block, const IrValue *branch)
+static bool edges_agree(const IrValue *phi, JoinKind kind)
 {
-    for (uint32_t i = 0; i < block->phi_count; i++)
-        raise_to(context, &block->instructions[i], spread_at_join(&block->instructions[i]),
-                 (Explanation){"it joins lanes that parted at a divergent branch", branch});
+    LLVMValueRef only = NULL;
+    for (unsigned i = 0; i < LLVMCountIncoming(phi->llvm); i++) {
+        const IrBlock *from = ir_function_block(phi->function, LLVMGetIncomingBlock(phi->llvm, i));
+        if (ir_is_back_edge(ir_cycles(phi->function), from, phi->block) !=
+            (kind == JOIN_BACK_EDGES))
+            continue;
+        if (only && only != LLVMGetIncomingValue(phi->llvm, i))
+            return false;
+        only = LLVMGetIncomingValue(phi->llvm, i);
+    }
+    return true;
+}
+
+static void on_join(void *context, const IrBlock *block, JoinKind kind, const IrValue *branch)
+{
+    for (uint32_t i = 0; i < block->phi_count; i++) {
+        const IrValue *phi = &block->instructions[i];
+        if (kind == JOIN_ALL_EDGES || !edges_agree(phi, kind))
+            raise_to(context, phi, spread_at_join(phi),
+                     (Explanation){"it joins lanes that parted at a divergent branch", branch});
+    }
 }
 
 static void on_divergent_exit(void *context, const IrCycle *cycle, const IrValue *branch)
