@@ -29,9 +29,13 @@ bool first_lane_takes(const IrModule *module, LLVMTypeRef type)
 {
     if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
         return is_narrow_integer(type) || is_register_scalar(module, type);
-    uint64_t bits = LLVMSizeOfTypeInBits(module->layout, type);
-    return is_register_scalar(module, LLVMGetElementType(type)) && LLVMGetVectorSize(type) > 1 &&
-           bits % WORD_BITS == 0 && bits <= MAX_VECTOR_BITS;
+    LLVMTypeRef element = LLVMGetElementType(type);
+    unsigned count = LLVMGetVectorSize(type);
+    if (count < 2 || !is_register_scalar(module, element))
+        return false;
+    // llc cannot widen the read of an odd-sized vector of 16-bit elements.
+    uint64_t bits = LLVMSizeOfTypeInBits(module->layout, element);
+    return bits * count <= MAX_VECTOR_BITS && (bits >= WORD_BITS || __builtin_popcount(count) == 1);
 }
 
 static bool is_called_in(const IrFunction *function, const char *name)

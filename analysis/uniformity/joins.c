@@ -4,6 +4,7 @@
 #include "ir/attributes.h"
 
 enum { BASE_BUDGET = 1 << 18, BUDGET_PER_EDGE = 16, FREE_STEPS_PER_SIDE = 16 };
+enum { MAX_PARTIAL_JOINS = 4 };
 #define NO_GROUP UINT32_MAX
 
 // The state of one position in the schedule. A group is named for the position where it formed.
@@ -11,8 +12,9 @@ typedef struct {
     uint32_t group;      // of the lanes that wait here
     uint32_t group_size; // at how many positions the group of this name waits
     uint32_t stretch;    // the last position before this one that no lane can bypass
-    bool is_join[JOIN_KIND_COUNT];
-    bool has_divergent_exit, has_mixed_rounds, is_given_up;
+    uint32_t came_from;  // the position that the first of the waiting lanes came from
+    uint32_t partial_joins[MAX_PARTIAL_JOINS]; // the JoinEdges reported so far, encoded; 0 is free
+    bool is_join, has_divergent_exit, has_mixed_rounds, is_given_up;
 } Place;
 
 struct Joins {
@@ -53,12 +55,21 @@ static const IrCycle *cycle_headed_at(const Joins *joins, uint32_t position)
     return cycle && cycle->last == position ? cycle : NULL;
 }
 
-static void report_join(Joins *joins, uint32_t position, JoinKind kind)
+static void report_join(Joins *joins, uint32_t position, JoinEdges edges)
 {
-    if (joins->places[position].is_join[kind])
+    Place *place = &joins->places[position];
+    if (place->is_join)
         return;
-    joins->places[position].is_join[kind] = true;
-    joins->events.join(joins->events.context, joins->cycles->order[position], kind, joins->branch);
+    uint32_t code = edges.cycle ? 2 * edges.cycle->index + edges.from_inside + 1 : 0, slot = 0;
+    for (; slot < MAX_PARTIAL_JOINS && place->partial_joins[slot]; slot++)
+        if (place->partial_joins[slot] == code)
+            return;
+    place->is_join = !code || slot == MAX_PARTIAL_JOINS;
+    if (place->is_join)
+        edges.cycle = NULL;
+    else
+        place->partial_joins[slot] = code;
+    joins->events.join(joins->events.context, joins->cycles->order[position], edges, joins->branch);
 }
 
 static void report_divergent_exit(Joins *joins, const IrCycle *cycle)
@@ -79,23 +90,30 @@ static void set_group(Joins *joins, uint32_t position, uint32_t group)
     joins->places[position].group = group;
 }
 
-static JoinKind kind_of_join(const Joins *joins, uint32_t position)
+static bool holds(const IrCycle *cycle, uint32_t position)
 {
-    const IrCycle *cycle = cycle_headed_at(joins, position);
-    if (!cycle || !cycle->reducible)
-        return JOIN_ALL_EDGES;
-    return ir_cycle_contains(joins->cycles, cycle, joins->branch->block) ? JOIN_BACK_EDGES
-                                                                         : JOIN_ENTERING_EDGES;
+    return cycle && cycle->first <= position && position <= cycle->last;
 }
 
-static void arrive(Joins *joins, uint32_t position, uint32_t group)
+static JoinEdges edges_of_join(const Joins *joins, uint32_t from, uint32_t position)
+{
+    const IrCycle *left = cycle_headed_at(joins, from), *headed = cycle_headed_at(joins, position);
+    if (holds(left, joins->places[position].came_from))
+        return (JoinEdges){left, true};
+    if (headed && headed->reducible)
+        return (JoinEdges){headed, ir_cycle_contains(joins->cycles, headed, joins->branch->block)};
+    return (JoinEdges){0};
+}
+
+static void arrive(Joins *joins, uint32_t from, uint32_t position, uint32_t group)
 {
     uint32_t present = joins->places[position].group;
     if (present == NO_GROUP) {
         push_waiting(joins, position);
         set_group(joins, position, group);
+        joins->places[position].came_from = from;
     } else if (present != group) {
-        report_join(joins, position, kind_of_join(joins, position));
+        report_join(joins, position, edges_of_join(joins, from, position));
         set_group(joins, position, position);
     }
 }
@@ -110,7 +128,7 @@ static void give_up(Joins *joins, uint32_t position)
     joins->places[stretch].is_given_up = true;
     for (uint32_t at = stretch + 1;
          at < joins->cycles->order_count && joins->places[at].stretch == stretch; at++) {
-        report_join(joins, at, JOIN_ALL_EDGES);
+        report_join(joins, at, (JoinEdges){0});
         report_divergent_exit(joins, cycle_headed_at(joins, at));
     }
 }
@@ -135,10 +153,10 @@ static void move_groups(Joins *joins, uint32_t origin)
         previous = pop_waiting(joins);
         set_group(joins, position, NO_GROUP);
         const IrCycle *cycle = cycle_headed_at(joins, position);
-        if (cycle && cycle->first <= other && other <= cycle->last)
+        if (holds(cycle, other))
             report_divergent_exit(joins, cycle);
         for (uint32_t i = 0; i < targets.count; i++)
-            arrive(joins, targets.positions[i], group);
+            arrive(joins, position, targets.positions[i], group);
     }
     joins->budget -= MAX(steps - free_steps, 0);
     while (joins->waiting_count)
@@ -170,7 +188,7 @@ static void mix_rounds(Joins *joins, const IrCycle *cycle)
             continue;
         }
         joins->places[at].has_mixed_rounds = true;
-        report_join(joins, at, JOIN_ALL_EDGES);
+        report_join(joins, at, (JoinEdges){0});
         report_divergent_exit(joins, inner);
         joins->events.mixed_rounds(joins->events.context, joins->cycles->order[at], joins->branch);
     }
@@ -178,8 +196,8 @@ static void mix_rounds(Joins *joins, const IrCycle *cycle)
         return;
     Targets exits = routes_from(joins->routes, cycle->last);
     for (uint32_t i = 0; i < exits.count; i++) {
-        report_join(joins, exits.positions[i], JOIN_ALL_EDGES);
-        arrive(joins, exits.positions[i], exits.positions[i]);
+        report_join(joins, exits.positions[i], (JoinEdges){0});
+        arrive(joins, cycle->last, exits.positions[i], exits.positions[i]);
     }
     move_groups(joins, cycle->last);
 }
@@ -196,8 +214,10 @@ void joins_add_branch(Joins *joins, const IrValue *branch)
         give_up(joins, position[block->index]);
         return;
     }
-    for (uint32_t i = 0; i < block->successor_count; i++)
-        arrive(joins, position[block->successors[i]->index], position[block->successors[i]->index]);
+    for (uint32_t i = 0; i < block->successor_count; i++) {
+        uint32_t side = position[block->successors[i]->index];
+        arrive(joins, position[block->index], side, side);
+    }
     move_groups(joins, position[block->index]);
 }
 

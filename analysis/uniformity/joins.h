@@ -9,13 +9,16 @@
 
 #include "ir/cycles.h"
 
-// The edges over which lanes meet. At the header of a reducible cycle, lanes that enter never meet
-// lanes that come round.
-typedef enum { JOIN_ENTERING_EDGES, JOIN_BACK_EDGES, JOIN_ALL_EDGES, JOIN_KIND_COUNT } JoinKind;
+// The edges over which lanes meet: those from inside a cycle, those from outside it, or all. For
+// instance, lanes that enter a reducible cycle never meet lanes that come round to its header.
+typedef struct {
+    const IrCycle *cycle; // NULL for all edges
+    bool from_inside;
+} JoinEdges;
 
 // Each event is reported once, with the branch that is to blame.
 typedef struct {
-    void (*join)(void *context, const IrBlock *block, JoinKind kind, const IrValue *branch);
+    void (*join)(void *context, const IrBlock *block, JoinEdges edges, const IrValue *branch);
     void (*divergent_exit)(void *context, const IrCycle *cycle, const IrValue *branch);
     // Lanes of different rounds can meet in this block of a cycle, and in any other of that cycle.
     void (*mixed_rounds)(void *context, const IrBlock *block, const IrValue *branch);

@@ -71,13 +71,12 @@ static Spread spread_at_join(const IrValue *phi)
     return has_undef ? SPREAD_UNIFORM_BY_CONVENTION : SPREAD_UNIFORM;
 }
 
-static bool edges_agree(const IrValue *phi, JoinKind kind)
+static bool edges_agree(const IrValue *phi, JoinEdges edges)
 {
     LLVMValueRef only = NULL;
     for (unsigned i = 0; i < LLVMCountIncoming(phi->llvm); i++) {
         const IrBlock *from = ir_function_block(phi->function, LLVMGetIncomingBlock(phi->llvm, i));
-        if (ir_is_back_edge(ir_cycles(phi->function), from, phi->block) !=
-            (kind == JOIN_BACK_EDGES))
+        if (ir_cycle_contains(ir_cycles(phi->function), edges.cycle, from) != edges.from_inside)
             continue;
         if (only && only != LLVMGetIncomingValue(phi->llvm, i))
             return false;
@@ -86,11 +85,11 @@ static bool edges_agree(const IrValue *phi, JoinKind kind)
     return true;
 }
 
-static void on_join(void *context, const IrBlock *block, JoinKind kind, const IrValue *branch)
+static void on_join(void *context, const IrBlock *block, JoinEdges edges, const IrValue *branch)
 {
     for (uint32_t i = 0; i < block->phi_count; i++) {
         const IrValue *phi = &block->instructions[i];
-        if (kind == JOIN_ALL_EDGES || !edges_agree(phi, kind))
+        if (!edges.cycle || !edges_agree(phi, edges))
             raise_to(context, phi, spread_at_join(phi),
                      (Explanation){"it joins lanes that parted at a divergent branch", branch});
     }

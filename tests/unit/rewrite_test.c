@@ -119,11 +119,12 @@ Test(rewrite, infer_inreg_asks_about_the_use)
 
 Test(rewrite, infer_inreg_leaves_signatures_that_cannot_change)
 {
-    expect_unchanged(
-        "infer-inreg",
-        "define internal void @g(ptr addrspace(5) byval(i32) %x, i128 %y) { ret void }\n"
-        "define void @f(ptr addrspace(5) inreg %p) {\n"
-        "call void @g(ptr addrspace(5) byval(i32) %p, i128 1)\n ret void }");
+    expect_unchanged("infer-inreg",
+                     "define internal void @g(ptr addrspace(5) byval(i32) %x, i128 %y,"
+                     " <6 x i16> %z) { ret void }\n"
+                     "define void @f(ptr addrspace(5) inreg %p) {\n"
+                     "call void @g(ptr addrspace(5) byval(i32) %p, i128 1,"
+                     " <6 x i16> poison)\n ret void }");
     expect_unchanged("infer-inreg", CALLEE "define internal void @h(i32 %x) {\n"
                                            "musttail call void @g(i32 1)\n ret void }\n" //
                      SHADER "call void @h(i32 1)\n ret void }");

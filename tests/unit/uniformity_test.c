@@ -215,6 +215,13 @@ Test(uniformity, lanes_that_enter_a_loop_never_meet_those_that_come_round)
                    "%unext = add i32 %ui, 1\n br label %head }");
 }
 
+Test(uniformity, lanes_that_leave_over_one_edge_bring_one_constant)
+{
+    expect_named_verdicts(KERNEL("") "br i1 %uc, label %loop, label %end\n"
+                                     "loop: br i1 %dc, label %loop, label %end\n"
+                                     "end: %u = phi i32 [0, %entry], [1, %loop]\n ret void }");
+}
+
 static void expect_after_irreducible_cycle(const char *entering, const char *name)
 {
     g_autofree char *text =
