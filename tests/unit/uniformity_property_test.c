@@ -151,7 +151,8 @@ typedef struct {
     unsigned confirmed_phis; // executions, by several lanes, of a uniform phi with several edges
 } Wave;
 
-#define FOR_LANES(lane, mask)                                                                      \
+// Runs a statement for each `lane` of a mask.
+#define FOR_LANES(mask)                                                                            \
     for (int lane = 0; lane < LANES; lane++)                                                       \
         if ((mask) >> lane & 1)
 
