@@ -163,7 +163,7 @@ static Register read_operand(const Wave *wave, const IrValue *user, unsigned ope
     if (value)
         return wave->registers[value->index];
     Register constant = {.undefined = LLVMIsUndef(llvm) ? ~0u : 0};
-    FOR_LANES (lane, ~constant.undefined)
+    FOR_LANES (~constant.undefined)
         constant.bits[lane] = LLVMConstIntGetZExtValue(llvm);
     return constant;
 }
@@ -172,7 +172,7 @@ static void expect_spread(const IrValue *value, Spread spread, Register seen, un
 {
     unsigned defined = mask & ~seen.undefined;
     bool holds = spread != SPREAD_UNIFORM || !defined || defined == mask;
-    FOR_LANES (lane, defined)
+    FOR_LANES (defined)
         holds &= spread == SPREAD_DIVERGENT || seen.bits[lane] == seen.bits[__builtin_ctz(defined)];
     if (!holds)
         cr_assert_fail("lanes differ at %s in\n%s", ir_value_text(value),
@@ -184,7 +184,7 @@ static Register evaluate_phi(const Wave *wave, const IrValue *phi, unsigned mask
     Register result = {0};
     for (unsigned i = 0; i < LLVMCountIncoming(phi->llvm); i++) {
         Register incoming = read_operand(wave, phi, i);
-        FOR_LANES (lane, mask) {
+        FOR_LANES (mask) {
             if (wave->came_from[lane]->llvm == LLVMGetIncomingBlock(phi->llvm, i)) {
                 result.bits[lane] = incoming.bits[lane];
                 result.undefined |= incoming.undefined & 1u << lane;
@@ -200,14 +200,14 @@ static Register evaluate(const Wave *wave, const IrValue *value, unsigned mask)
     Register result = {0};
     if (value->opcode == LLVMCall) {
         bool is_scalar = ir_is_intrinsic(value->llvm, "llvm.amdgcn.s.getreg");
-        FOR_LANES (lane, mask)
+        FOR_LANES (mask)
             result.bits[lane] = is_scalar ? shared : g_rand_int(wave->random);
         return result;
     }
     result = read_operand(wave, value, 0);
     expect_spread(value, uniformity_of_use(wave->uniformity, value, 0), result, mask);
     Register addend = value->opcode == LLVMAdd ? read_operand(wave, value, 1) : (Register){0};
-    FOR_LANES (lane, mask) {
+    FOR_LANES (mask) {
         result.bits[lane] += addend.bits[lane];
         if (value->opcode == LLVMFreeze && result.undefined >> lane & 1)
             result.bits[lane] = shared;
@@ -223,7 +223,7 @@ static void write_result(Wave *wave, const IrValue *value, Register result, unsi
     wave->confirmed_phis += value->opcode == LLVMPHI && spread == SPREAD_UNIFORM &&
                             value->block->predecessor_count > 1 && __builtin_popcount(mask) > 1;
     Register *own = &wave->registers[value->index];
-    FOR_LANES (lane, mask)
+    FOR_LANES (mask)
         own->bits[lane] = result.bits[lane];
     own->undefined = (own->undefined & ~mask) | (result.undefined & mask);
 }
@@ -241,7 +241,7 @@ static bool branch(Wave *wave, const IrBlock *block, unsigned mask)
     Register condition = read_operand(wave, terminator, 0);
     bool through_loop = terminator->opcode == LLVMBr, some_stay = false;
     expect_spread(terminator, uniformity_of_value(wave->uniformity, terminator), condition, mask);
-    FOR_LANES (lane, mask) {
+    FOR_LANES (mask) {
         uint32_t side = condition.bits[lane] % 4;
         side = side < block->successor_count ? side : through_loop;
         wave->came_from[lane] = block;
