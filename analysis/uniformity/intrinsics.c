@@ -9,7 +9,6 @@ typedef enum {
     CROSSES_LANES,
     PER_LANE,
     WORKITEM_ID,
-    IF_BREAK,
     SET_INACTIVE,
     BPERMUTE,
     ADDRESS_CAST,
@@ -23,12 +22,13 @@ static const struct {
     const char *patterns;
 } amdgcn_intrinsics[] = {
     // Scalar results, whatever the operands.
-    {ALWAYS_UNIFORM, "readfirstlane readlane ballot icmp fcmp wave.reduce.* workgroup.id.* "
-                     "cluster.id.* cluster.workgroup.* wave.id wavefrontsize dispatch.id "
-                     "dispatch.ptr implicitarg.ptr implicit.buffer.ptr kernarg.segment.ptr "
-                     "queue.ptr groupstaticsize lds.kernel.id reloc.constant s.getpc s.getreg "
-                     "s.memtime s.memrealtime s.get.* s.sendmsg.rtn s.barrier.signal.isfirst "
-                     "pops.exiting.wave.id"},
+    {ALWAYS_UNIFORM,
+     "if.break readfirstlane readlane ballot icmp fcmp wave.reduce.* workgroup.id.* "
+     "cluster.id.* cluster.workgroup.* wave.id wavefrontsize dispatch.id "
+     "dispatch.ptr implicitarg.ptr implicit.buffer.ptr kernarg.segment.ptr "
+     "queue.ptr groupstaticsize lds.kernel.id reloc.constant s.getpc s.getreg "
+     "s.memtime s.memrealtime s.get.* s.sendmsg.rtn s.barrier.signal.isfirst "
+     "pops.exiting.wave.id"},
     // Cross-lane operations that differ on equal operands: a source lane may be missing or idle.
     {CROSSES_LANES, "update.dpp mov.dpp mov.dpp8 permlane* ds.swizzle ds.permute writelane "
                     "cvt.scale.*"},
@@ -37,7 +37,6 @@ static const struct {
                "lds.param.load lds.direct.load"},
     // Rules of their own.
     {WORKITEM_ID, "workitem.id.x workitem.id.y workitem.id.z"},
-    {IF_BREAK, "if.break"},
     {SET_INACTIVE, "set.inactive"},
     {BPERMUTE, "ds.bpermute ds.bpermute.fi.b32"},
     {ADDRESS_CAST, "addrspacecast.nonnull"},
@@ -148,7 +147,6 @@ Rule rule_of_intrinsic(const Rules *rules, const IrValue *call)
         return rule_source("this cross-lane operation can differ on equal operands");
     case PER_LANE: return rule_source("this intrinsic gives each lane its own result");
     case WORKITEM_ID: return rule_of_workitem_id(rules, call->llvm);
-    case IF_BREAK: return rule_follows_one(LLVMGetOperand(call->llvm, 1));
     case SET_INACTIVE:
         return rules->whole_wave[call->index]
                    ? rule_source("active and idle lanes get different operands")

@@ -62,10 +62,9 @@ static Rule rule_of_element(const IrValue *extract)
     if (!call || call->opcode != LLVMCall || call->block != extract->block)
         return (Rule){.kind = RULE_FOLLOWS};
     unsigned element = LLVMGetIndices(extract->llvm)[0];
-    if (element == 1 && ir_is_intrinsic(call->llvm, "llvm.amdgcn.if"))
+    if (element == 1 && (ir_is_intrinsic(call->llvm, "llvm.amdgcn.if") ||
+                         ir_is_intrinsic(call->llvm, "llvm.amdgcn.else")))
         return (Rule){.kind = RULE_UNIFORM};
-    if (element == 1 && ir_is_intrinsic(call->llvm, "llvm.amdgcn.else"))
-        return rule_follows_one(LLVMGetOperand(call->llvm, 0));
     bool is_scalar_output = LLVMIsAInlineAsm(LLVMGetCalledValue(call->llvm)) &&
                             rule_of_inline_asm(call->llvm, element).kind == RULE_UNIFORM;
     return (Rule){.kind = is_scalar_output ? RULE_UNIFORM : RULE_FOLLOWS};
