@@ -88,6 +88,24 @@ LLVMValueRef ir_metadata(LLVMValueRef holder, const char *kind)
     return node;
 }
 
+bool ir_call_matches(LLVMValueRef call, LLVMValueRef callee)
+{
+    if (LLVMGlobalGetValueType(callee) != LLVMGetCalledFunctionType(call) ||
+        LLVMGetFunctionCallConv(callee) != LLVMGetInstructionCallConv(call))
+        return false;
+    for (unsigned i = 1; i <= LLVMCountParams(callee); i++)
+        if (ir_attribute(callee, i, "inreg") && !ir_attribute(call, i, "inreg"))
+            return false;
+    return true;
+}
+
+bool ir_call_may_write(LLVMValueRef call)
+{
+    // The attribute has two bits for each kind of location, and the upper one means "writes".
+    LLVMAttributeRef memory = ir_attribute(call, LLVMAttributeFunctionIndex, "memory");
+    return !memory || LLVMGetEnumAttributeValue(memory) & 0xaaaaaaaa;
+}
+
 bool ir_callers_are_known(const IrFunction *function)
 {
     LLVMLinkage linkage = LLVMGetLinkage(function->llvm);

@@ -25,6 +25,12 @@ char *ir_string_attribute(LLVMValueRef function, const char *name);
 // The metadata node of a kind such as "range" on an instruction or function, or NULL.
 LLVMValueRef ir_metadata(LLVMValueRef holder, const char *kind);
 
+// Whether a call passes its arguments as `callee` takes them. If not, it is undefined behaviour.
+bool ir_call_matches(LLVMValueRef call, LLVMValueRef callee);
+
+// False if attributes say that a call writes no memory.
+bool ir_call_may_write(LLVMValueRef call);
+
 // Whether the module can name every caller: the function is internal and only called directly.
 bool ir_callers_are_known(const IrFunction *function);
 

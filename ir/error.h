@@ -10,9 +10,11 @@
 typedef enum {
     ERROR_INPUT,        // a file is not what it should be; the message starts with its position
     ERROR_OTHER_TARGET, // a file is for another architecture
+    ERROR_NO_FUNCTION,  // a file defines nothing to run
     ERROR_USAGE,        // an option is wrong or missing
-    ERROR_TOOL,         // an outside program is missing, refused its input or hung
+    ERROR_TOOL,         // an outside program is missing or refused its input
     ERROR_TOOL_CRASH,   // an outside program crashed
+    ERROR_TOOL_HANG, // an outside program did not end in time
 } ErrorCode;
 
 // Sets *error and returns false, so that a caller can `return fail(...)`.

@@ -167,3 +167,23 @@ char *ir_printable(const char *text)
     }
     return g_string_free(safe, false);
 }
+
+char *ir_shell_word(const char *text)
+{
+    bool plain = *text;
+    for (const char *at = text; *at; at++)
+        plain &= g_ascii_isalnum(*at) || strchr("-_./:,=@%+", *at);
+    if (plain)
+        return g_strdup(text);
+    g_autofree char *printable = ir_printable(text);
+    if (g_str_equal(printable, text) && !strpbrk(text, "\n\t"))
+        return g_shell_quote(text);
+    GString *word = g_string_new("$'");
+    for (const char *at = text; *at; at++) {
+        if (g_ascii_isprint(*at) && *at != '\'' && *at != '\\')
+            g_string_append_c(word, *at);
+        else
+            g_string_append_printf(word, "\\%03o", (unsigned char)*at);
+    }
+    return g_string_free(g_string_append_c(word, '\''), false);
+}

@@ -31,4 +31,7 @@ char *ir_mnemonic(const char *text);
 // are not UTF-8, become \XX. Free with g_free.
 char *ir_printable(const char *text);
 
+// Any text as one word of a shell command, on one printable line. Free with g_free.
+char *ir_shell_word(const char *text);
+
 #endif

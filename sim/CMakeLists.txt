@@ -1,0 +1,1 @@
+wavesim_part(sim USES ir m)

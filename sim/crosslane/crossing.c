@@ -1,0 +1,97 @@
+#include "sim/crosslane/crossing.h"
+
+#include "sim/machine/handlers.h"
+
+const Crossing *crossing_find(const char *name, size_t length)
+{
+    static const Crossing *const tables[] = {route_crossings, mask_crossings, reduction_crossings};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        for (const Crossing *row = tables[i]; row->name; row++)
+            if (strncmp(row->name, name, length) == 0 && !row->name[length])
+                return row;
+    return NULL;
+}
+
+bool crossing_is_available(const Crossing *crossing, const IrTarget *target)
+{
+    if (!target->gfx)
+        return true;
+    switch (crossing->availability) {
+    case FROM_GFX8: return target->generation >= 8;
+    case FROM_GFX10: return target->generation >= 10;
+    case FROM_GFX11: return target->generation >= 11;
+    case FROM_GFX12: return target->generation >= 12;
+    case ON_GFX950: return target->gfx == 0x950;
+    case ON_GFX950_AND_GFX1250: return target->gfx == 0x950 || target->gfx >= 0x1250;
+    default: return true;
+    }
+}
+
+Lane exchange_own(const Exchange *x, unsigned operand)
+{
+    return wave_read(x->wave, x->op->operands[operand], x->lane);
+}
+
+Word exchange_steer(Exchange *x, unsigned operand)
+{
+    Lane value = exchange_own(x, operand);
+    x->steering |= value.marks;
+    return value.bits;
+}
+
+static void observe_route(const Exchange *x, unsigned source)
+{
+    const Observer *observer = &x->wave->worker->observer;
+    if (observer->route)
+        FOR_EACH_LANE(lane, x->crossing->wave_wide ? x->wave->exec : lane_bit(x->lane))
+            observer->route(observer->context, x->wave, x->op->origin, lane, source);
+}
+
+Lane exchange_from(Exchange *x, unsigned operand, unsigned source)
+{
+    observe_route(x, source);
+    return exchange_is_active(x, source) ? wave_read(x->wave, x->op->operands[operand], source)
+                                         : wave_garbage(x->wave, x->op, source, MARK_UNDEF | MARK_STALE);
+}
+
+Lane exchange_undefined(const Exchange *x, Marks marks)
+{
+    return wave_garbage(x->wave, x->op, x->lane, marks);
+}
+
+// A pass may drop a cross-lane call on a phi that is uniform only because its other lanes are undef.
+static Marks convention_marks(const Wave *wave, const Op *op)
+{
+    Marks marks = 0;
+    for (unsigned i = 0; i < op->operand_count; i++)
+        FOR_EACH_LANE(lane, wave_register(wave, op->operands[i])->marked & wave->exec)
+            marks |= wave_read(wave, op->operands[i], lane).marks & MARK_CONVENTION;
+    return marks;
+}
+
+const Op *run_crossing(Wave *wave, const Op *op)
+{
+    const Crossing *crossing = op->detail;
+    Exchange x = {.wave = wave, .op = op, .crossing = crossing};
+    Marks common = op->flags & FLAG_TRACK_LATITUDE ? convention_marks(wave, op) : 0;
+    for (unsigned i = 0; i < op->operand_count; i++) {
+        if (crossing->uniform & OPERAND(i)) {
+            Lane scalar = wave_uniform_operand(wave, op, op->operands[i], i);
+            x.scalars[i] = scalar.bits;
+            // A poison lane select makes the result unknown, but LLVM does not promise poison.
+            common |= (scalar.marks & ~MARK_POISON) | (is_defined(scalar) ? 0 : MARK_UNDEF);
+        }
+    }
+    FOR_EACH_LANE(lane, wave->exec) {
+        x.lane = lane;
+        x.steering = common;
+        Lane result = crossing->meaning(&x);
+        result = with_marks(result, x.steering, op->result.type.width);
+        if (crossing->wave_wide) {
+            wave_fill(wave, op, result);
+            break;
+        }
+        wave_write(wave, op->result, lane, result);
+    }
+    return op + 1;
+}

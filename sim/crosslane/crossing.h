@@ -1,0 +1,62 @@
+// Operations that look at other lanes or at the exec mask (docs/cross-lane.md).
+//
+// Each has one row in a table beside its meaning: routes.c for those that move values between
+// lanes, masks.c for those that make or read lane masks, reductions.c for wave.reduce.
+#ifndef SIM_CROSSLANE_CROSSING_H
+#define SIM_CROSSLANE_CROSSING_H
+
+#include "sim/machine/wave.h"
+
+typedef struct Crossing Crossing;
+
+// One op on its way to a result in `lane`.
+typedef struct {
+    Wave *wave;
+    const Op *op;
+    const Crossing *crossing;
+    unsigned lane;
+    Word scalars[MAX_OPERANDS]; // the operands that must be uniform
+    Marks steering;             // the marks of what decided the result; they mark all of it
+} Exchange;
+
+// Which GPUs have an operation. With no CPU named, all are allowed.
+typedef enum { ON_ALL, FROM_GFX8, FROM_GFX10, FROM_GFX11, FROM_GFX12, ON_GFX950, ON_GFX950_AND_GFX1250 } Availability;
+
+#define OPERAND(position) (1 << (position))
+
+struct Crossing {
+    const char *name;
+    Lane (*meaning)(Exchange *x);
+    Availability availability;
+    uint8_t data;     // the operands that have the result's type, and are split with it
+    uint8_t uniform;  // the operands that must be uniform
+    bool wave_wide;   // all lanes get the same result
+    const char *fold; // the Operation of a reduction
+    // Returns why llc would reject a call, or NULL. Optional.
+    const char *(*reject)(LLVMValueRef call, const IrTarget *target);
+};
+
+// NULL if there is none.
+const Crossing *crossing_find(const char *name, size_t length);
+bool crossing_is_available(const Crossing *crossing, const IrTarget *target);
+
+// The tables, each ended by a row without a name.
+extern const Crossing route_crossings[], mask_crossings[], reduction_crossings[];
+
+// An operand in the lane being computed.
+Lane exchange_own(const Exchange *x, unsigned operand);
+
+// The same, for an operand that decides where the result comes from.
+Word exchange_steer(Exchange *x, unsigned operand);
+
+// An operand in another lane. An inactive lane's register is stale: undef garbage.
+Lane exchange_from(Exchange *x, unsigned operand, unsigned source);
+
+Lane exchange_undefined(const Exchange *x, Marks marks);
+
+static inline bool exchange_is_active(const Exchange *x, unsigned lane)
+{
+    return has_lane(x->wave->exec, lane);
+}
+
+#endif

@@ -1,0 +1,212 @@
+#include "sim/launch.h"
+
+#include "ir/attributes.h"
+#include "sim/floats.h"
+#include "sim/memory/address.h"
+
+enum {
+    INVENTED_BYTES = 1 << 20,
+    INVENTED_BYTES_PER_ITEM = 64,
+    GUESS_DEPTH = 6,
+    SHAPE_COUNT = 7, // coprime with the number of value styles, so that all pairs occur
+};
+
+static void set_size(uint32_t size[3], uint32_t x, uint32_t y, uint32_t z)
+{
+    size[0] = x, size[1] = y, size[2] = z;
+}
+
+static void invent_block(const IrTarget *target, uint64_t seed, uint32_t block[3])
+{
+    uint32_t wave = target->wave_size;
+    uint32_t partial = wave / 2 + 1 + stir(seed, 0) % (wave / 2 - 1);
+    switch (seed % SHAPE_COUNT) {
+    case 1: set_size(block, partial, 1, 1); break;
+    case 2: set_size(block, 2 * wave, 1, 1); break;
+    case 3: set_size(block, wave / 4, 8, 1); break;
+    case 5: set_size(block, wave + partial, 1, 1); break;
+    case 6: set_size(block, 5, 3, wave / 10); break;
+    default: set_size(block, wave, 1, 1);
+    }
+    if (target->required_size[0]) {
+        memcpy(block, target->required_size, sizeof target->required_size);
+    } else if (!ir_target_allows(target, block)) {
+        uint32_t size = CLAMP(volume(block), target->min_workgroup_size, target->max_workgroup_size);
+        uint32_t rows = block[1] > 1 && size % 4 == 0 ? 4 : block[1] > 1 && size % 2 == 0 ? 2 : 1;
+        uint32_t layers = block[2] > 1 && size / rows % 2 == 0 ? 2 : 1;
+        set_size(block, size / rows / layers, rows, layers);
+    }
+}
+
+static bool allows_second_workgroup(const IrFunction *function)
+{
+    g_autofree char *most = ir_string_attribute(function->llvm, "amdgpu-max-num-workgroups");
+    return !most || strtoul(most, NULL, 10) != 1;
+}
+
+static bool check_shape(const IrFunction *function, const Launch *launch, GError **error)
+{
+    IrTarget target = ir_target(function);
+    const uint32_t *block = launch->block, *required = target.required_size;
+    const char *path = function->module->path;
+    if (required[0] && !ir_target_allows(&target, block))
+        return fail(error, ERROR_USAGE, "%s: @%s has reqd_work_group_size: use --block %u,%u,%u",
+                    path, function->name, required[0], required[1], required[2]);
+    if (!ir_target_allows(&target, block) || volume(block) - 1 >= IR_MAX_WORKGROUP_SIZE)
+        return fail(error, ERROR_USAGE,
+                    "%s: @%s takes workgroups of %u to %u work-items, not %u,%u,%u", path,
+                    function->name, target.min_workgroup_size, target.max_workgroup_size, block[0],
+                    block[1], block[2]);
+    if ((Word)launch->grid[0] * launch->grid[1] * launch->grid[2] * volume(block) > MAX_WORK_ITEMS)
+        return fail(error, ERROR_USAGE, "--grid: more work-items than the limit of 2^32");
+    return true;
+}
+
+// The type that code loads or stores through a pointer, or NULL.
+static LLVMTypeRef accessed_type(LLVMValueRef pointer, int depth)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(pointer); use && depth; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMTypeRef type = NULL;
+        if (LLVMIsALoadInst(user) || LLVMIsAAtomicRMWInst(user))
+            type = LLVMTypeOf(user);
+        else if (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 1) == pointer)
+            type = LLVMTypeOf(LLVMGetOperand(user, 0));
+        else if (LLVMIsAGetElementPtrInst(user) &&
+                 LLVMGetTypeKind(LLVMGetGEPSourceElementType(user)) == LLVMStructTypeKind)
+            type = LLVMGetGEPSourceElementType(user);
+        else if (LLVMIsAGetElementPtrInst(user) || LLVMIsAAddrSpaceCastInst(user) ||
+                 LLVMIsAPHINode(user) || LLVMIsASelectInst(user))
+            type = accessed_type(user, LLVMIsAPHINode(user) ? depth / 2 : depth - 1);
+        if (type)
+            return type;
+    }
+    return NULL;
+}
+
+static LLVMTypeRef declared_pointee(const IrValue *argument)
+{
+    const char *const names[] = {"byref", "byval", "sret"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        LLVMAttributeRef attribute = ir_argument_attribute(argument, names[i]);
+        if (attribute)
+            return LLVMGetTypeAttributeValue(attribute);
+    }
+    return NULL;
+}
+
+static Shape guess_contents(const IrValue *argument)
+{
+    LLVMTypeRef type = declared_pointee(argument);
+    if (!type)
+        type = accessed_type(argument->llvm, GUESS_DEPTH);
+    if (type && shape_count(type) - 1 < MAX_ELEMENTS) {
+        Shape shape = shape_of(argument->function->module, type);
+        if (!shape.bit_packed && shape.stride)
+            return shape;
+        shape_clear(&shape);
+    }
+    return shape_of_scalar(integer_type(32));
+}
+
+static uint64_t attribute_number(const IrValue *argument, const char *name)
+{
+    LLVMAttributeRef attribute = ir_argument_attribute(argument, name);
+    return attribute ? LLVMGetEnumAttributeValue(attribute) : 0;
+}
+
+static void describe_buffer(const Launch *launch, const IrValue *argument, Input *input)
+{
+    input->is_buffer = true;
+    bool given = input->given.kind == GIVEN_BUFFER;
+    input->contents = given && input->given.fill != FILL_BYTES
+                          ? shape_of_scalar(input->given.element)
+                          : guess_contents(argument);
+    if (given) {
+        input->limit = input->given.size;
+        return;
+    }
+    Region region = region_of_space(input->shape.elements[0].type.space);
+    uint64_t alignment = MAX(attribute_number(argument, "align"), INVENTED_BYTES_PER_ITEM);
+    if (input->per_lane && region != REGION_PRIVATE)
+        input->lane_stride = (input->contents.stride + alignment - 1) / alignment * alignment;
+    uint64_t items = volume(launch->grid) * volume(launch->block);
+    uint64_t wanted = MAX(items * MAX(input->lane_stride, INVENTED_BYTES_PER_ITEM),
+                          attribute_number(argument, "dereferenceable"));
+    input->limit = region == REGION_GLOBAL ? CLAMP(wanted, INVENTED_BYTES, MAX_BUFFER_BYTES)
+                                           : DEFAULT_LOCAL_BYTES;
+}
+
+static Input describe_input(const Launch *launch, const IrValue *argument, Given given)
+{
+    LLVMTypeRef type = LLVMTypeOf(argument->llvm);
+    Input input = {.given = given, .per_lane = !ir_argument_is_scalar(argument)};
+    if (shape_count(type) > MAX_ELEMENTS)
+        return input;
+    input.shape = shape_of(argument->function->module, type);
+    if (LLVMGetTypeKind(type) == LLVMPointerTypeKind && given.kind != GIVEN_SCALAR &&
+        input.shape.elements[0].type.kind == KIND_POINTER)
+        describe_buffer(launch, argument, &input);
+    LLVMAttributeRef range = ir_argument_attribute(argument, "range");
+    input.has_range = range != NULL;
+    if (range)
+        input.range = literal_range(range, type);
+    input.excluded_classes = attribute_number(argument, "nofpclass");
+    return input;
+}
+
+Launch *launch_new(const IrFunction *function, const LaunchRequest *request, uint64_t seed,
+                   GError **error)
+{
+    g_autoptr(Launch) launch = g_new0(Launch, 1);
+    IrTarget target = ir_target(function);
+    invent_block(&target, seed, launch->block);
+    set_size(launch->grid, seed % SHAPE_COUNT == 4 && allows_second_workgroup(function) ? 2 : 1, 1, 1);
+    if (request->block[0])
+        memcpy(launch->block, request->block, sizeof launch->block);
+    // A user who sized the workgroup has sized the buffers for one.
+    if (request->block[0] && !request->grid[0])
+        set_size(launch->grid, 1, 1, 1);
+    if (request->grid[0])
+        memcpy(launch->grid, request->grid, sizeof launch->grid);
+    if (!check_shape(function, launch, error))
+        return NULL;
+    launch->inventor = inventor_for(function, seed);
+    launch->input_count = function->argument_count;
+    launch->inputs = g_new0(Input, function->argument_count);
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        launch->inputs[i] = describe_input(launch, &function->values[i],
+                                           request->arguments ? request->arguments[i] : (Given){0});
+    return g_steal_pointer(&launch);
+}
+
+void launch_free(Launch *launch)
+{
+    if (!launch)
+        return;
+    for (uint32_t i = 0; i < launch->input_count; i++) {
+        shape_clear(&launch->inputs[i].shape);
+        shape_clear(&launch->inputs[i].contents);
+    }
+    g_free(launch->inputs);
+    g_free(launch);
+}
+
+Word launch_scalar(const Launch *launch, uint32_t argument, uint32_t element, uint64_t item)
+{
+    const Input *input = &launch->inputs[argument];
+    if (input->given.kind == GIVEN_SCALAR)
+        return input->given.scalar[element];
+    ScalarType type = input->shape.elements[element].type;
+    uint64_t key = stir(stir(launch->inventor.seed, argument), element);
+    // Now and then a per-lane argument is the same in all lanes, as callers often make it.
+    if (input->per_lane && launch->inventor.seed % 5 != 4)
+        key = stir(key, item);
+    Word bits = invent_scalar(&launch->inventor, key, type);
+    for (int retry = 0; retry < 64 && is_float(type) && float_class(bits, type) & input->excluded_classes; retry++)
+        bits = invent_scalar(&launch->inventor, stir(key, retry), type);
+    Word span = (input->range.high - input->range.low) & low_bits(type.width);
+    if (input->has_range && span)
+        bits = input->range.low + ((bits - input->range.low) & low_bits(type.width)) % span;
+    return bits & low_bits(type.width);
+}

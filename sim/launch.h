@@ -1,0 +1,71 @@
+// Everything that a run starts from: its shape and a value for each argument. A launch is made
+// from one function, and runs any function of the same signature on exactly the same inputs.
+#ifndef SIM_LAUNCH_H
+#define SIM_LAUNCH_H
+
+#include "ir/target.h"
+#include "sim/invent.h"
+#include "sim/literal.h"
+
+#define MAX_BUFFER_BYTES ((uint64_t)1 << 32)
+#define MAX_WORK_ITEMS ((uint64_t)1 << 32)
+
+typedef enum { FILL_UNSTATED, FILL_ZERO, FILL_IOTA, FILL_RANDOM, FILL_BYTES } Fill;
+
+// What the user says about one argument.
+typedef struct {
+    enum { GIVEN_NOTHING, GIVEN_SCALAR, GIVEN_BUFFER } kind;
+    Word *scalar; // one per element of the argument's type
+    ScalarType element;
+    bool is_signed;
+    uint64_t size; // in bytes
+    Fill fill;     // unstated is zero, or uninitialised for local memory
+    GBytes *bytes; // for FILL_BYTES
+} Given;
+
+// What the user says about a launch. All the rest is invented from the seed.
+typedef struct {
+    uint32_t grid[3], block[3]; // zeros if not given
+    Given *arguments; // by position; may be NULL
+    uint32_t argument_count;
+} LaunchRequest;
+
+typedef struct {
+    Given given; // borrows from the request
+    Shape shape; // of the argument itself
+    bool per_lane;
+    // For an invented scalar:
+    bool has_range;
+    Range range;
+    unsigned excluded_classes; // nofpclass
+    // For a pointer:
+    bool is_buffer;
+    Shape contents;       // the record that the buffer repeats: a guess, unless it was given
+    uint64_t limit;       // the buffer's size; an invented one is filled as far as it is used
+    uint64_t lane_stride; // how far apart the lanes of a per-lane pointer point
+} Input;
+
+typedef struct {
+    uint32_t grid[3];  // workgroups
+    uint32_t block[3]; // work-items in one
+    Inventor inventor;
+    Input *inputs;
+    uint32_t input_count;
+} Launch;
+
+// Seed 0 gives one full wave and small numbers; consecutive seeds cycle through launch shapes and
+// kinds of values. Fails if the requested shape breaks the function's bounds.
+Launch *launch_new(const IrFunction *function, const LaunchRequest *request, uint64_t seed,
+                   GError **error);
+void launch_free(Launch *launch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
+
+static inline uint64_t volume(const uint32_t size[3])
+{
+    return (uint64_t)size[0] * size[1] * size[2];
+}
+
+// One element of a scalar argument, for the work-item with this index in the whole launch.
+Word launch_scalar(const Launch *launch, uint32_t argument, uint32_t element, uint64_t item);
+
+#endif

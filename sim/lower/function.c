@@ -1,0 +1,201 @@
+// Lowers a function block by block, each after the blocks that dominate it.
+#include "sim/lower/builder.h"
+
+#include "ir/attributes.h"
+#include "ir/position.h"
+#include "ir/structure.h"
+
+bool is_believed_uniform(const Builder *b, const IrValue *value)
+{
+    const Verdicts *verdicts = b->program->options.scalarize;
+    return verdicts && verdicts_uniform(verdicts, value);
+}
+
+void emit_observation(Builder *b, Bundle shown)
+{
+    if (b->program->options.observe_values)
+        emit(b, run_observe, (Op){.inputs = shown});
+}
+
+static Bundle shared_registers(Builder *b, const IrValue *value)
+{
+    Bundle bundle = new_registers(b, LLVMTypeOf(value->llvm));
+    for (uint32_t i = 0; i < bundle.count; i++) {
+        virtual_register(b, bundle.regs[i])->is_shared = true;
+        virtual_register(b, bundle.regs[i])->home = value->block;
+    }
+    return bundle;
+}
+
+static void declare_values(Builder *b)
+{
+    const IrFunction *function = b->function;
+    b->values = g_new0(Bundle, function->value_count);
+    b->scalars = g_new0(Bundle, function->value_count);
+    for (uint32_t i = 0; i < function->value_count; i++) {
+        const IrValue *value = &function->values[i];
+        if (!value->block || value->opcode == LLVMPHI)
+            b->values[i] = shared_registers(b, value);
+        if (value->opcode == LLVMPHI && is_believed_uniform(b, value))
+            b->scalars[i] = shared_registers(b, value);
+    }
+    b->code->parameters = concatenate(b, b->values, function->argument_count);
+}
+
+static void finish_value(Builder *b, const IrValue *value, Bundle result)
+{
+    if (value->opcode != LLVMPHI && is_believed_uniform(b, value))
+        result = emit_each(b, run_first_lane, result, false);
+    b->values[value->index] = result;
+    emit_observation(b, result);
+}
+
+static void lower_argument(Builder *b, const IrValue *argument)
+{
+    b->origin = argument;
+    finish_value(b, argument, b->values[argument->index]);
+    LLVMAttributeRef byval = ir_argument_attribute(argument, "byval");
+    Reg original = byval ? b->values[argument->index].regs[0] : (Reg){0};
+    if (!byval || original.type.space != SPACE_PRIVATE)
+        return;
+    LLVMTypeRef type = LLVMGetTypeAttributeValue(byval);
+    Reg copy = emit_alloca(b, type, integer_register(b, 32, 1), original.type);
+    Reg size = integer_register(b, 64, LLVMABISizeOfType(b->module->layout, type));
+    emit(b, run_move_bytes, (Op){.operands = {copy, original, size}});
+    b->values[argument->index] = single(b, copy);
+}
+
+// A scalar register that no edge has written holds garbage.
+static void emit_prologue(Builder *b)
+{
+    const IrFunction *function = b->function;
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        lower_argument(b, &function->values[i]);
+    b->origin = function->blocks[0].instructions;
+    for (uint32_t i = 0; i < function->value_count; i++) {
+        for (uint32_t j = 0; j < b->scalars[i].count; j++) {
+            Reg scalar = b->scalars[i].regs[j];
+            Reg garbage = constant_register(b, scalar.type, with_marks(defined_lane(0), MARK_UNDEF, scalar.type.width));
+            emit(b, run_first_lane, (Op){.result = scalar, .operands = {garbage}, .immediate = true});
+        }
+    }
+}
+
+static Bundle lower_phi(Builder *b, const IrValue *phi)
+{
+    Bundle value = b->values[phi->index], scalar = b->scalars[phi->index];
+    for (uint32_t i = 0; i < scalar.count; i++)
+        emit(b, run_copy, (Op){.result = value.regs[i], .operands = {scalar.regs[i]}});
+    uint16_t flags = flags_of(phi->llvm);
+    if (!flags)
+        return value;
+    Bundle screened = new_bundle(b, value.count);
+    for (uint32_t i = 0; i < value.count; i++)
+        screened.regs[i] = emit_operation(b, "poison unless", value.regs[i].type,
+            (Op){.operands = {value.regs[i], integer_register(b, 1, true)}, .flags = flags});
+    return screened;
+}
+
+static void lower_instruction(Builder *b, const IrValue *value)
+{
+    b->origin = value;
+    if (value == ir_block_terminator(value->block)) {
+        lower_terminator(b, value);
+        return;
+    }
+    bool whole_wave = b->whole_wave && b->whole_wave[value->index];
+    if (whole_wave)
+        emit(b, run_enter_whole_wave, (Op){0});
+    finish_value(b, value, value->opcode == LLVMPHI ? lower_phi(b, value) : lower_operation(b, value->llvm, value->opcode));
+    if (whole_wave)
+        emit(b, run_leave_whole_wave, (Op){0});
+}
+
+static void lower_block(Builder *b, const IrBlock *block)
+{
+    b->code->slots[b->slot_of[block->index]] = (CodeSlot){block, b->ops->len, block->instruction_count};
+    b->origin = block->instructions;
+    if (b->program->options.observe_values)
+        emit(b, run_observe_block, (Op){.detail = block});
+    if (block->index == 0)
+        emit_prologue(b);
+    for (uint32_t i = 0; i < block->instruction_count; i++)
+        lower_instruction(b, &block->instructions[i]);
+}
+
+// The headers of the cycles that start at a place in the order, outermost first.
+static void lower_headers(Builder *b, uint32_t position)
+{
+    g_autoptr(GPtrArray) headers = g_ptr_array_new();
+    for (const IrCycle *cycle = b->cycles->innermost[b->cycles->order[position]->index];
+         cycle && cycle->first == position; cycle = cycle->parent)
+        g_ptr_array_add(headers, cycle->header);
+    while (headers->len)
+        lower_block(b, headers->pdata[--headers->len]);
+}
+
+static void lower_blocks(Builder *b)
+{
+    for (uint32_t i = 0; i < b->cycles->order_count; i++) {
+        const IrBlock *block = b->cycles->order[i];
+        const IrCycle *cycle = b->cycles->innermost[block->index];
+        if (cycle && cycle->first == i)
+            lower_headers(b, i);
+        if (!cycle || cycle->header != block)
+            lower_block(b, block);
+    }
+}
+
+static uint16_t denormal_flags(LLVMValueRef function)
+{
+    g_autofree char *all = ir_string_attribute(function, "denormal-fp-math");
+    g_autofree char *single = ir_string_attribute(function, "denormal-fp-math-f32");
+    const char *modes[] = {single ? single : all, all};
+    uint16_t flags = 0;
+    for (int i = 0; i < 2; i++)
+        if (modes[i] && (strstr(modes[i], "preserve-sign") || strstr(modes[i], "positive-zero")))
+            flags |= i ? FLAG_FLUSH_OTHERS : FLAG_FLUSH_SINGLE;
+    return flags;
+}
+
+static bool is_too_large(LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return has_members(type) && shape_count(type) > MAX_ELEMENTS;
+}
+
+static bool check_value_sizes(const IrFunction *function, GError **error)
+{
+    for (uint32_t i = 0; i < function->value_count; i++) {
+        const IrValue *value = &function->values[i];
+        bool too_large = is_too_large(value->llvm);
+        for (int j = 0; value->block && j < LLVMGetNumOperands(value->llvm); j++)
+            too_large |= is_too_large(LLVMGetOperand(value->llvm, j));
+        if (too_large) {
+            g_autofree char *position = ir_position_format(ir_value_position(value));
+            return fail(error, ERROR_INPUT, "%s: a value has more elements than the limit of %d",
+                        position, MAX_ELEMENTS);
+        }
+    }
+    return true;
+}
+
+bool lower_function(Program *program, Code *code, GError **error)
+{
+    const IrFunction *function = code->function;
+    if (!check_value_sizes(function, error))
+        return false;
+    IrCycles *mirrored = program->options.mirrored ? ir_cycles_new_mirrored(function) : NULL;
+    Builder b = builder_new(program, code);
+    b.cycles = mirrored ? mirrored : ir_cycles(function);
+    b.flags |= denormal_flags(function->llvm);
+    b.whole_wave = find_whole_wave_members(function);
+    b.is_structured = program->options.scalarize && ir_is_structured(function, program->options.scalarize);
+    declare_values(&b);
+    assign_slots(&b);
+    lower_blocks(&b);
+    if (!b.error)
+        assign_registers(&b);
+    ir_cycles_free(mirrored);
+    return builder_finish(&b, error);
+}

@@ -1,0 +1,128 @@
+// Ordinary instructions and constant expressions.
+#include "sim/lower/builder.h"
+
+#include "ir/attributes.h"
+#include "sim/lanewise/operation.h"
+
+static const char *const lanewise_names[] = {
+    [LLVMFNeg] = "fneg",         [LLVMAdd] = "add",           [LLVMFAdd] = "fadd",
+    [LLVMSub] = "sub",           [LLVMFSub] = "fsub",         [LLVMMul] = "mul",
+    [LLVMFMul] = "fmul",         [LLVMUDiv] = "udiv",         [LLVMSDiv] = "sdiv",
+    [LLVMFDiv] = "fdiv",         [LLVMURem] = "urem",         [LLVMSRem] = "srem",
+    [LLVMFRem] = "frem",         [LLVMShl] = "shl",           [LLVMLShr] = "lshr",
+    [LLVMAShr] = "ashr",         [LLVMAnd] = "and",           [LLVMOr] = "or",
+    [LLVMXor] = "xor",           [LLVMTrunc] = "trunc",       [LLVMZExt] = "zext",
+    [LLVMSExt] = "sext",         [LLVMFPToUI] = "fptoui",     [LLVMFPToSI] = "fptosi",
+    [LLVMUIToFP] = "uitofp",     [LLVMSIToFP] = "sitofp",     [LLVMFPTrunc] = "fptrunc",
+    [LLVMFPExt] = "fpext",       [LLVMPtrToInt] = "ptrtoint", [LLVMPtrToAddr] = "ptrtoaddr",
+    [LLVMIntToPtr] = "inttoptr", [LLVMICmp] = "icmp",         [LLVMFCmp] = "fcmp",
+    [LLVMSelect] = "select",     [LLVMAddrSpaceCast] = "addrspacecast",
+};
+
+// The C API reads wrap flags only from instructions.
+static uint16_t wrap_flags_of_constant(LLVMValueRef constant)
+{
+    char *text = LLVMPrintValueToString(constant);
+    const char *operands = strchr(text, '(');
+    gssize head = operands ? operands - text : 0;
+    uint16_t flags = (g_strstr_len(text, head, " nuw") ? FLAG_NO_UNSIGNED_WRAP : 0) |
+                     (g_strstr_len(text, head, " nsw") ? FLAG_NO_SIGNED_WRAP : 0);
+    LLVMDisposeMessage(text);
+    return flags;
+}
+
+static uint16_t fast_math_flags(LLVMValueRef value)
+{
+    if (!LLVMCanValueUseFastMathFlags(value))
+        return 0;
+    LLVMFastMathFlags flags = LLVMGetFastMathFlags(value);
+    bool relaxed = flags & ~(LLVMFastMathNoNaNs | LLVMFastMathNoInfs) || ir_metadata(value, "fpmath");
+    return (flags & LLVMFastMathNoNaNs ? FLAG_NO_NANS : 0) |
+           (flags & LLVMFastMathNoInfs ? FLAG_NO_INFINITIES : 0) | (relaxed ? FLAG_RELAXED : 0);
+}
+
+uint16_t flags_of(LLVMValueRef value)
+{
+    if (!LLVMIsAInstruction(value))
+        return wrap_flags_of_constant(value);
+    switch (LLVMGetInstructionOpcode(value)) {
+    case LLVMAdd:
+    case LLVMSub:
+    case LLVMMul:
+    case LLVMShl:
+    case LLVMTrunc:
+        return (LLVMGetNUW(value) ? FLAG_NO_UNSIGNED_WRAP : 0) |
+               (LLVMGetNSW(value) ? FLAG_NO_SIGNED_WRAP : 0);
+    case LLVMUDiv:
+    case LLVMSDiv:
+    case LLVMLShr:
+    case LLVMAShr: return LLVMGetExact(value) ? FLAG_EXACT : 0;
+    case LLVMOr: return LLVMGetIsDisjoint(value) ? FLAG_DISJOINT : 0;
+    case LLVMZExt:
+    case LLVMUIToFP: return LLVMGetNNeg(value) ? FLAG_NON_NEGATIVE : 0;
+    case LLVMICmp: return LLVMGetICmpSameSign(value) ? FLAG_SAME_SIGN : 0;
+    default: return fast_math_flags(value);
+    }
+}
+
+bool has_opaque_element(Bundle bundle)
+{
+    for (uint32_t i = 0; i < bundle.count; i++)
+        if (bundle.regs[i].type.kind == KIND_OPAQUE)
+            return true;
+    return false;
+}
+
+Bundle lower_lanewise(Builder *b, LLVMValueRef value, const char *name, unsigned count, uint64_t immediate)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    g_auto(Shape) shape = shape_of(b->module, type);
+    Bundle operands[MAX_LANEWISE_OPERANDS], result = new_bundle(b, shape.count);
+    bool is_select = g_str_equal(name, "select");
+    for (unsigned i = 0; i < count; i++) {
+        operands[i] = operand_bundle(b, value, i);
+        if (!is_select && (has_opaque_element(operands[i]) || shape.elements[0].type.kind == KIND_OPAQUE))
+            return emit_unmodelled(b, value, false);
+    }
+    // An intrinsic that returns a struct is evaluated once for each field.
+    bool by_field = !is_select && LLVMGetTypeKind(type) == LLVMStructTypeKind;
+    uint32_t field_size = by_field ? shape.count / member_count(type) : shape.count;
+    uint16_t flags = flags_of(value);
+    for (uint32_t i = 0; i < shape.count; i++) {
+        Op op = {.flags = flags, .immediate = by_field ? i / field_size : immediate};
+        for (unsigned j = 0; j < count; j++)
+            op.operands[j] = element_or_scalar(operands[j], i % field_size);
+        result.regs[i] = emit_operation(b, name, shape.elements[i].type, op);
+    }
+    return result;
+}
+
+Bundle lower_operation(Builder *b, LLVMValueRef value, LLVMOpcode opcode)
+{
+    switch (opcode) {
+    case LLVMExtractElement:
+    case LLVMInsertElement:
+    case LLVMShuffleVector:
+    case LLVMExtractValue:
+    case LLVMInsertValue: return lower_element_operation(b, value, opcode);
+    case LLVMAlloca:
+    case LLVMLoad:
+    case LLVMStore:
+    case LLVMGetElementPtr:
+    case LLVMFence:
+    case LLVMAtomicCmpXchg:
+    case LLVMAtomicRMW: return lower_memory_operation(b, value, opcode);
+    case LLVMBitCast: {
+        Bundle result = reinterpret(b, operand_bundle(b, value, 0), LLVMTypeOf(value));
+        return result.count ? result : emit_unmodelled(b, value, false);
+    }
+    case LLVMFreeze: return emit_each(b, run_freeze, operand_bundle(b, value, 0), 0);
+    case LLVMCall: return lower_call(b, value);
+    case LLVMICmp: return lower_lanewise(b, value, "icmp", 2, LLVMGetICmpPredicate(value));
+    case LLVMFCmp: return lower_lanewise(b, value, "fcmp", 2, LLVMGetFCmpPredicate(value));
+    default: break;
+    }
+    if (opcode < G_N_ELEMENTS(lanewise_names) && lanewise_names[opcode])
+        return lower_lanewise(b, value, lanewise_names[opcode], LLVMGetNumOperands(value), 0);
+    return emit_unmodelled(b, value, true);
+}

@@ -1,0 +1,243 @@
+// Finds what an intrinsic means: in the lanewise tables, in the cross-lane tables, or in the table
+// here of those that need their own lowering.
+#include "sim/lower/builder.h"
+
+#include "ir/attributes.h"
+#include "ir/position.h"
+#include "sim/crosslane/crossing.h"
+#include "sim/lanewise/operation.h"
+
+typedef struct Special Special;
+struct Special {
+    const char *name;
+    Bundle (*lower)(Builder *b, LLVMValueRef call, const Special *row);
+    uint64_t number;
+    const char *text;
+    Handler *handler;
+};
+
+static ScalarType result_type(const Builder *b, LLVMValueRef call)
+{
+    return scalar_type_of(b->module, LLVMTypeOf(call));
+}
+
+// The intrinsic changes nothing that the model has. A result, such as a token, is zero.
+static Bundle nothing(Builder *b, LLVMValueRef call, G_GNUC_UNUSED const Special *row)
+{
+    if (!ir_value_has_result(b->origin))
+        return (Bundle){0};
+    return single(b, constant_register(b, result_type(b, call), defined_lane(0)));
+}
+
+static Bundle first_operand(Builder *b, LLVMValueRef call, G_GNUC_UNUSED const Special *row)
+{
+    return operand_bundle(b, call, 0);
+}
+
+// One op of the row's handler, on the first `number` operands.
+static Bundle statement(Builder *b, LLVMValueRef call, const Special *row)
+{
+    Op op = {.detail = row->text};
+    for (unsigned i = 0; i < row->number; i++)
+        op.operands[i] = operand_register(b, call, i);
+    emit(b, row->handler, op);
+    return (Bundle){0};
+}
+
+static Bundle query(Builder *b, LLVMValueRef call, const Special *row)
+{
+    return single(b, emit_value(b, row->handler, result_type(b, call), (Op){.immediate = row->number}));
+}
+
+static Bundle stop(Builder *b, G_GNUC_UNUSED LLVMValueRef call, const Special *row)
+{
+    emit_stop(b, row->number, row->text);
+    return (Bundle){0};
+}
+
+static Bundle end_program(Builder *b, G_GNUC_UNUSED LLVMValueRef call, G_GNUC_UNUSED const Special *row)
+{
+    emit(b, run_kill, (Op){.operands = {integer_register(b, 1, false)}});
+    return (Bundle){0};
+}
+
+static Bundle launch_pointer(Builder *b, LLVMValueRef call, const Special *row)
+{
+    b->program->reads_launch = true;
+    return single(b, constant_register(b, result_type(b, call), defined_lane(slot_address(REGION_GLOBAL, row->number))));
+}
+
+static Bundle wavefront_size(Builder *b, G_GNUC_UNUSED LLVMValueRef call, G_GNUC_UNUSED const Special *row)
+{
+    return single(b, integer_register(b, 32, b->program->target.wave_size));
+}
+
+// The answer is up to the optimizer.
+static Bundle unspecified(Builder *b, LLVMValueRef call, const Special *row)
+{
+    ScalarType type = result_type(b, call);
+    bool unknown_size_is_zero = row->number && !LLVMIsNull(LLVMGetOperand(call, 1));
+    Lane answer = {.bits = row->number && !unknown_size_is_zero ? low_bits(type.width) : 0,
+                   .marks = b->program->options.track_latitude ? MARK_ADDRESS : 0};
+    return single(b, constant_register(b, type, answer));
+}
+
+static Bundle read_register(Builder *b, LLVMValueRef call, G_GNUC_UNUSED const Special *row)
+{
+    LLVMValueRef node = LLVMGetOperand(call, 0), string = NULL;
+    if (LLVMIsAMDNode(node) && LLVMGetMDNodeNumOperands(node) == 1)
+        LLVMGetMDNodeOperands(node, &string);
+    unsigned length = 0;
+    const char *raw = string ? LLVMGetMDString(string, &length) : NULL;
+    g_autofree char *name = g_strndup(raw ? raw : "", length);
+    bool high = g_str_equal(name, "exec_hi");
+    if (!high && !g_str_equal(name, "exec") && !g_str_equal(name, "exec_lo"))
+        return emit_unmodelled(b, call, false);
+    return query(b, call, &(Special){.number = high ? ID_EXEC_HIGH : ID_EXEC, .handler = run_identity});
+}
+
+// A float reduction has its start value first; the vector is always last.
+static Bundle reduce_vector(Builder *b, LLVMValueRef call, const Special *row)
+{
+    unsigned count = LLVMGetNumArgOperands(call);
+    Bundle parts[] = {operand_bundle(b, call, 0), operand_bundle(b, call, count - 1)};
+    Bundle terms = concatenate(b, parts, count);
+    if (has_opaque_element(terms))
+        return emit_unmodelled(b, call, false);
+    Reg total = terms.regs[0];
+    for (uint32_t i = 1; i < terms.count; i++)
+        total = emit_operation(b, row->text, total.type,
+                               (Op){.operands = {total, terms.regs[i]}, .flags = flags_of(call)});
+    return single(b, total);
+}
+
+#define AMDGCN "llvm.amdgcn."
+
+static const Special specials[] = {
+    {AMDGCN "workitem.id.x", query, ID_WORK_ITEM, .handler = run_identity},
+    {AMDGCN "workitem.id.y", query, ID_WORK_ITEM + 1, .handler = run_identity},
+    {AMDGCN "workitem.id.z", query, ID_WORK_ITEM + 2, .handler = run_identity},
+    {AMDGCN "workgroup.id.x", query, ID_WORKGROUP, .handler = run_identity},
+    {AMDGCN "workgroup.id.y", query, ID_WORKGROUP + 1, .handler = run_identity},
+    {AMDGCN "workgroup.id.z", query, ID_WORKGROUP + 2, .handler = run_identity},
+    {AMDGCN "wave.id", query, ID_WAVE, .handler = run_identity},
+    {AMDGCN "wavefrontsize", wavefront_size},
+    {AMDGCN "dispatch.ptr", launch_pointer, SLOT_DISPATCH_PACKET},
+    {AMDGCN "kernarg.segment.ptr", launch_pointer, SLOT_KERNEL_ARGUMENTS},
+    {AMDGCN "implicitarg.ptr", launch_pointer, SLOT_HIDDEN_ARGUMENTS},
+    {"llvm.read_register", read_register},
+    {"llvm.read_volatile_register", read_register},
+
+    {AMDGCN "s.barrier", statement, .handler = run_barrier},
+    {AMDGCN "s.barrier.wait", statement, .handler = run_barrier},
+    {AMDGCN "s.barrier.signal", nothing},
+    {AMDGCN "wave.barrier", statement, .handler = run_fence},
+    {AMDGCN "kill", statement, 1, .handler = run_kill},
+    {AMDGCN "endpgm", end_program},
+    {AMDGCN "end.cf", nothing},
+    {AMDGCN "strict.wwm", first_operand},
+    {AMDGCN "wwm", first_operand},
+    {AMDGCN "unreachable", stop, FAULT_UNDEFINED_BEHAVIOUR, "unreachable code is reached"},
+    {"llvm.trap", stop, FAULT_TRAP, "the kernel traps"},
+    {"llvm.ubsantrap", stop, FAULT_TRAP, "the kernel traps"},
+    {"llvm.assume", statement, 1, .handler = run_assume},
+
+    {"llvm.memcpy", statement, 3, "disjoint", run_move_bytes},
+    {"llvm.memcpy.inline", statement, 3, "disjoint", run_move_bytes},
+    {"llvm.memmove", statement, 3, .handler = run_move_bytes},
+    {"llvm.memset", statement, 3, .handler = run_set_bytes},
+    {"llvm.memset.inline", statement, 3, .handler = run_set_bytes},
+    {"llvm.lifetime.start", statement, 1, .handler = run_forget},
+    {"llvm.lifetime.end", statement, 1, .handler = run_forget},
+    {"llvm.stacksave", query, .handler = run_stack_save},
+    {"llvm.stackrestore", statement, 1, .handler = run_stack_restore},
+
+    {"llvm.vector.reduce.add", reduce_vector, .text = "add"},
+    {"llvm.vector.reduce.mul", reduce_vector, .text = "mul"},
+    {"llvm.vector.reduce.and", reduce_vector, .text = "and"},
+    {"llvm.vector.reduce.or", reduce_vector, .text = "or"},
+    {"llvm.vector.reduce.xor", reduce_vector, .text = "xor"},
+    {"llvm.vector.reduce.umin", reduce_vector, .text = "llvm.umin"},
+    {"llvm.vector.reduce.umax", reduce_vector, .text = "llvm.umax"},
+    {"llvm.vector.reduce.smin", reduce_vector, .text = "llvm.smin"},
+    {"llvm.vector.reduce.smax", reduce_vector, .text = "llvm.smax"},
+    {"llvm.vector.reduce.fadd", reduce_vector, .text = "fadd"},
+    {"llvm.vector.reduce.fmul", reduce_vector, .text = "fmul"},
+    {"llvm.vector.reduce.fmin", reduce_vector, .text = "llvm.minnum"},
+    {"llvm.vector.reduce.fmax", reduce_vector, .text = "llvm.maxnum"},
+    {"llvm.vector.reduce.fminimum", reduce_vector, .text = "llvm.minimum"},
+    {"llvm.vector.reduce.fmaximum", reduce_vector, .text = "llvm.maximum"},
+
+    {"llvm.expect", first_operand},
+    {"llvm.expect.with.probability", first_operand},
+    {"llvm.arithmetic.fence", first_operand},
+    {"llvm.launder.invariant.group", first_operand},
+    {"llvm.strip.invariant.group", first_operand},
+    {"llvm.annotation", first_operand},
+    {"llvm.ptr.annotation", first_operand},
+    {"llvm.is.constant", unspecified},
+    {"llvm.objectsize", unspecified, true},
+    {"llvm.donothing", nothing},
+    {"llvm.sideeffect", nothing},
+    {"llvm.debugtrap", nothing},
+    {"llvm.fake.use", nothing},
+    {"llvm.prefetch", nothing},
+    {"llvm.var.annotation", nothing},
+    {"llvm.invariant.start", nothing},
+    {"llvm.invariant.end", nothing},
+    {"llvm.experimental.noalias.scope.decl", nothing},
+    {"llvm.experimental.convergence.entry", nothing},
+    {"llvm.experimental.convergence.anchor", nothing},
+    {"llvm.experimental.convergence.loop", nothing},
+    {AMDGCN "s.waitcnt", nothing},
+    {AMDGCN "s.sleep", nothing},
+    {AMDGCN "s.nop", nothing},
+    {AMDGCN "s.setprio", nothing},
+    {AMDGCN "sched.barrier", nothing},
+    {AMDGCN "sched.group.barrier", nothing},
+    {AMDGCN "iglp.opt", nothing},
+};
+
+static void reject(Builder *b, const char *reason)
+{
+    g_autofree char *position = ir_position_format(ir_value_position(b->origin));
+    if (!b->error)
+        fail(&b->error, ERROR_INPUT, "%s: %s, so llc would reject this call", position, reason);
+}
+
+static Bundle lower_crossing(Builder *b, LLVMValueRef call, const Crossing *crossing)
+{
+    if (!crossing_is_available(crossing, &b->program->target))
+        return emit_unmodelled(b, call, false);
+    const char *reason = crossing->reject ? crossing->reject(call, &b->program->target) : NULL;
+    if (reason)
+        reject(b, reason);
+    Bundle operands[MAX_OPERANDS], result = new_registers(b, LLVMTypeOf(call));
+    unsigned count = LLVMGetNumArgOperands(call);
+    for (unsigned i = 0; i < count; i++) {
+        operands[i] = operand_bundle(b, call, i);
+        if (has_opaque_element(operands[i]) || (!(crossing->data & OPERAND(i)) && operands[i].count != 1))
+            return emit_unmodelled(b, call, false);
+    }
+    for (uint32_t element = 0; element < result.count; element++) {
+        Op op = {.result = result.regs[element], .immediate = element, .detail = crossing};
+        for (unsigned i = 0; i < count; i++)
+            op.operands[i] = operands[i].regs[crossing->data & OPERAND(i) ? element : 0];
+        emit(b, run_crossing, op);
+    }
+    return result;
+}
+
+Bundle lower_intrinsic(Builder *b, LLVMValueRef call, const char *name, size_t length)
+{
+    const Operation *operation = operation_find(name, length);
+    if (operation)
+        return lower_lanewise(b, call, operation->name, LLVMGetNumArgOperands(call), 0);
+    const Crossing *crossing = crossing_find(name, length);
+    if (crossing)
+        return lower_crossing(b, call, crossing);
+    for (size_t i = 0; i < G_N_ELEMENTS(specials); i++)
+        if (strncmp(specials[i].name, name, length) == 0 && !specials[i].name[length])
+            return specials[i].lower(b, call, &specials[i]);
+    return emit_unmodelled(b, call, ir_call_may_write(call));
+}

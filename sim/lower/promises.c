@@ -1,0 +1,115 @@
+#include "sim/lower/builder.h"
+
+#include "ir/attributes.h"
+
+typedef struct {
+    GArray *ranges; // Range; the value is in one of them
+    bool nonnull, noundef;
+    uint64_t alignment, excluded_classes;
+} Promises;
+
+static Reg poison_unless(Builder *b, Reg value, const char *test, Op op)
+{
+    Reg holds = emit_operation(b, test, integer_type(1), op);
+    return emit_operation(b, "poison unless", value.type, (Op){.operands = {value, holds}});
+}
+
+static Reg keep_ranges(Builder *b, Reg value, const GArray *ranges)
+{
+    Reg inside = integer_register(b, 1, false);
+    for (guint i = 0; i < ranges->len; i++) {
+        Range range = g_array_index(ranges, Range, i);
+        Reg in_this = emit_operation(b, "in range", integer_type(1),
+                                     (Op){.operands = {value, integer_register(b, value.type.width, range.low),
+                                                       integer_register(b, value.type.width, range.high)}});
+        inside = i ? emit_operation(b, "or", inside.type, (Op){.operands = {inside, in_this}}) : in_this;
+    }
+    return emit_operation(b, "poison unless", value.type, (Op){.operands = {value, inside}});
+}
+
+static Reg keep_in_element(Builder *b, Reg value, const Promises *promises)
+{
+    if (value.type.kind == KIND_OPAQUE)
+        return value;
+    if (promises->ranges->len)
+        value = keep_ranges(b, value, promises->ranges);
+    if (promises->nonnull)
+        value = poison_unless(b, value, "icmp",
+                              (Op){.operands = {value, integer_register(b, value.type.width, 0)},
+                                   .immediate = LLVMIntNE});
+    if (promises->alignment > 1)
+        value = poison_unless(b, value, "is aligned", (Op){.operands = {value}, .immediate = promises->alignment});
+    if (promises->excluded_classes)
+        value = poison_unless(b, value, "llvm.is.fpclass",
+                              (Op){.operands = {value, integer_register(b, 32, ~promises->excluded_classes)}});
+    if (promises->noundef)
+        emit(b, run_require_defined, (Op){.operands = {value}});
+    return value;
+}
+
+static Bundle keep(Builder *b, Bundle value, Promises promises)
+{
+    Bundle result = new_bundle(b, value.count);
+    for (uint32_t i = 0; i < value.count; i++)
+        result.regs[i] = keep_in_element(b, value.regs[i], &promises);
+    g_array_unref(promises.ranges);
+    return result;
+}
+
+static uint64_t attribute_number(LLVMValueRef holder, LLVMAttributeIndex index, const char *name)
+{
+    LLVMAttributeRef attribute = ir_attribute(holder, index, name);
+    return attribute ? LLVMGetEnumAttributeValue(attribute) : 0;
+}
+
+static bool has_attributes(LLVMValueRef call, LLVMAttributeIndex index)
+{
+    LLVMValueRef callee = ir_callee(call);
+    return LLVMGetCallSiteAttributeCount(call, index) || (callee && LLVMGetAttributeCountAtIndex(callee, index));
+}
+
+Bundle keep_attribute_promises(Builder *b, Bundle value, LLVMTypeRef type, LLVMValueRef holder,
+                               LLVMAttributeIndex index)
+{
+    if (LLVMIsAFunction(holder) ? !LLVMGetAttributeCountAtIndex(holder, index) : !has_attributes(holder, index))
+        return value;
+    // On a byval argument `align` describes the copy.
+    Promises promises = {.ranges = g_array_new(false, false, sizeof(Range)),
+                         .nonnull = ir_attribute(holder, index, "nonnull"),
+                         .noundef = ir_attribute(holder, index, "noundef"),
+                         .alignment = ir_attribute(holder, index, "byval") ? 0 : attribute_number(holder, index, "align"),
+                         .excluded_classes = attribute_number(holder, index, "nofpclass")};
+    LLVMAttributeRef attribute = ir_attribute(holder, index, "range");
+    if (attribute && !has_opaque_element(value)) {
+        Range range = literal_range(attribute, type);
+        g_array_append_val(promises.ranges, range);
+    }
+    return keep(b, value, promises);
+}
+
+// The operands of a metadata node that holds integers. Free with g_free.
+static LLVMValueRef *node_operands(LLVMValueRef node)
+{
+    LLVMValueRef *operands = g_new(LLVMValueRef, LLVMGetMDNodeNumOperands(node));
+    LLVMGetMDNodeOperands(node, operands);
+    return operands;
+}
+
+Bundle keep_metadata_promises(Builder *b, Bundle value, LLVMValueRef instruction)
+{
+    if (!LLVMHasMetadata(instruction) || has_opaque_element(value))
+        return value;
+    Promises promises = {.ranges = g_array_new(false, false, sizeof(Range)),
+                         .nonnull = ir_metadata(instruction, "nonnull"),
+                         .noundef = ir_metadata(instruction, "noundef")};
+    LLVMValueRef node = ir_metadata(instruction, "range");
+    g_autofree LLVMValueRef *bounds = node ? node_operands(node) : NULL;
+    for (unsigned i = 0; node && i < LLVMGetMDNodeNumOperands(node); i += 2) {
+        Range range = {literal_bits(bounds[i]), literal_bits(bounds[i + 1])};
+        g_array_append_val(promises.ranges, range);
+    }
+    node = ir_metadata(instruction, "align");
+    g_autofree LLVMValueRef *alignment = node ? node_operands(node) : NULL;
+    promises.alignment = node ? literal_bits(alignment[0]) : 0;
+    return keep(b, value, promises);
+}

@@ -1,0 +1,144 @@
+// Wave code: what lowering makes of a function and the machine executes.
+//
+// An op works on one scalar element in all active lanes. The ops of a block lie in a row and end
+// with a branch, which is followed by the phi copies of its edges.
+#ifndef SIM_MACHINE_CODE_H
+#define SIM_MACHINE_CODE_H
+
+#include "sim/memory/object.h"
+#include "sim/observer.h"
+#include "sim/program.h"
+
+typedef struct Reg {
+    uint32_t offset; // in the frame; a virtual register's number until registers are assigned
+    ScalarType type; // width 0 stands for no register
+} Reg;
+
+// The registers of one IR value.
+typedef struct {
+    Reg *regs;
+    uint32_t count;
+} Bundle;
+
+typedef struct Op Op;
+
+// Executes an op and returns the next, or NULL when the wave ends, waits or faults.
+typedef const Op *Handler(Wave *wave, const Op *op);
+
+typedef enum {
+    FLAG_NO_UNSIGNED_WRAP = 1 << 0,
+    FLAG_NO_SIGNED_WRAP = 1 << 1, // also a GEP's nusw
+    FLAG_EXACT = 1 << 2,
+    FLAG_DISJOINT = 1 << 3,
+    FLAG_NON_NEGATIVE = 1 << 4,
+    FLAG_SAME_SIGN = 1 << 5,
+    FLAG_IN_BOUNDS = 1 << 6,
+    FLAG_NO_NANS = 1 << 7,
+    FLAG_NO_INFINITIES = 1 << 8,
+    FLAG_RELAXED = 1 << 9,         // the other fast-math flags, or !fpmath
+    FLAG_FLUSH_SINGLE = 1 << 10,   // the function flushes subnormal floats
+    FLAG_FLUSH_OTHERS = 1 << 11,   // and those of the other formats
+    FLAG_TRACK_LATITUDE = 1 << 12, // ProgramOptions.track_latitude
+    FLAG_ATOMIC = 1 << 13,
+} Flag;
+
+// Why an op may have to leave the inactive lanes of its result as they are. It must if a reason
+// is both in Op.keep and in Wave.keep; otherwise it may write all lanes.
+typedef enum {
+    KEEP_LEFT = 1,    // the value is used outside its cycle; some lanes are not here
+    KEEP_WAITING = 2, // the value is a phi; other lanes have written it or will still read it
+} Keep;
+
+enum { MAX_OPERANDS = 6 };
+
+struct Op {
+    Handler *run; // `reference`, or a vector handler that falls back on it
+    Reg result, operands[MAX_OPERANDS];
+    uint64_t immediate;
+    uint16_t flags; // a set of Flag
+    uint8_t keep;   // a set of Keep
+    uint8_t operand_count;
+    uint32_t alignment; // of a memory access
+    Handler *reference;
+    const void *detail; // depends on the handler: an Operation, a Branch, a message, ...
+    Bundle inputs;      // further operands, of any number
+    Bundle outputs;     // further results
+    const IrValue *origin;
+};
+
+// Lanes wait in slots, and the first slot with lanes runs next. Each block has a slot.
+typedef struct {
+    const IrBlock *block; // NULL where lanes that left through llvm.amdgcn.loop are parked
+    uint32_t first_op;
+    uint32_t steps;
+} CodeSlot;
+
+enum { NO_COPIES = 0, NO_PARKING = 0 };
+
+typedef struct {
+    const IrBlock *target;
+    uint32_t slot;
+    uint32_t parking; // the slot where lanes wait while others take the branch's back edge
+    uint32_t copies;  // the first op of the phi copies
+    bool to_header;
+} Edge;
+
+typedef struct {
+    Word value;
+    uint32_t edge;
+} Case;
+
+// Edges are distinct and in falling slot order, so that lanes which leave a cycle read its phis
+// before the back edge overwrites them.
+typedef struct {
+    Edge *edges;
+    uint32_t edge_count;
+    uint32_t true_edge, default_edge; // `default_edge` is also a br's false edge
+    Case *cases;                      // in rising order
+    uint32_t case_count;
+} Branch;
+
+typedef struct {
+    Reg reg;
+    Lane value;
+} Constant;
+
+typedef struct Code {
+    const IrFunction *function;
+    uint32_t index; // in Program.codes
+    Op *ops;
+    uint32_t op_count;
+    CodeSlot *slots;
+    uint32_t slot_count;
+    Bundle parameters; // of all arguments, in a row
+    GArray *constants; // Constant
+    GArray *registers; // Reg: each distinct place in the frame
+    uint32_t frame_bytes;
+    GPtrArray *allocations; // what the ops point to
+} Code;
+
+// A variable of the module, or the dynamic local memory.
+typedef struct {
+    LLVMValueRef llvm;
+    Object image; // its initial state
+    char *name;
+    bool is_unknown; // defined elsewhere, so its contents are invented
+    Shape record;
+} Variable;
+
+struct Program {
+    const IrModule *module;
+    ProgramOptions options;
+    IrTarget target;
+    GPtrArray *codes;     // Code; the entry is first
+    GHashTable *code_of;  // IrFunction to Code
+    GPtrArray *functions; // LLVMValueRef: those whose address is taken, in address order
+    GPtrArray *variables; // Variable
+    GHashTable *variable_of;
+    uint32_t slot_count[REGION_PRIVATE + 1];
+    uint32_t max_edges;
+    Shape returned;
+    bool reads_launch; // it uses the dispatch packet or the kernel argument segment
+};
+
+#endif

@@ -1,0 +1,61 @@
+// The reference handlers: every op has one, and it covers every case. Each comment gives the
+// operands, and what `immediate` and `detail` hold.
+#ifndef SIM_MACHINE_HANDLERS_H
+#define SIM_MACHINE_HANDLERS_H
+
+#include "sim/machine/wave.h"
+
+// lanewise/operation.c
+Handler run_lanewise; // detail: the Operation
+
+// crosslane/crossing.c
+Handler run_crossing; // detail: the Crossing; immediate: the field of a pair
+
+// machine/moves.c
+Handler run_copy;
+Handler run_first_lane; // the scalar model's view of a value; immediate: write all lanes
+Handler run_freeze;
+Handler run_require_defined; // noundef
+Handler run_assume;
+Handler run_scalar_argument; // an inreg operand; immediate: its position
+Handler run_enter_whole_wave, run_leave_whole_wave;
+Handler run_widen;      // an ordinary value as whole-wave code sees it; immediate: it is scalar
+Handler run_unmodelled; // outputs become undef; immediate: it may have an effect
+Handler run_skip_idiom; // an access through a literal undef pointer
+Handler run_stop;       // immediate: the FaultKind; detail: the message
+
+// machine/schedule.c
+Handler run_jump, run_branch, run_switch; // detail: the Branch
+Handler run_end_of_edge;                  // the same; immediate: the edge whose copies end here
+Handler run_kill;                         // the lanes in which operand 0 is false end
+Handler run_barrier;
+
+// machine/calls.c
+Handler run_call;          // inputs, outputs; detail: the Code
+Handler run_indirect_call; // inputs, outputs; operand 0: the function
+Handler run_external_call; // inputs, outputs
+Handler run_return;        // inputs
+
+// machine/identity.c
+typedef enum { ID_WORK_ITEM, ID_WORKGROUP = 3, ID_WAVE = 6, ID_EXEC, ID_EXEC_HIGH } Identity;
+Handler run_identity; // immediate: the Identity, plus the dimension
+
+// machine/observe.c
+Handler run_observe;       // inputs
+Handler run_observe_block; // detail: the IrBlock
+Handler run_fence;
+
+// memory/access.c. Operand 0 is the pointer, and immediate an offset from it.
+Handler run_load;
+Handler run_store;            // operand 1: the value
+Handler run_atomic_update;    // operand 1: the value; detail: the Operation, or NULL to swap
+Handler run_compare_exchange; // operands 1 and 2: expected and new; outputs: old, success
+Handler run_move_bytes;       // operands: target, source, size; detail: set if they may not overlap
+Handler run_set_bytes;        // operands: target, byte, size
+
+// memory/stack.c
+Handler run_alloca;       // operand 0: the count; immediate: the size of one; detail: its name
+Handler run_forget;       // lifetime.start and lifetime.end
+Handler run_stack_save, run_stack_restore;
+
+#endif

@@ -1,0 +1,97 @@
+#include "sim/machine/registers.h"
+
+static Word load_lane(const uint8_t *lanes, unsigned bytes, unsigned lane)
+{
+    if (bytes == 4)
+        return ((const uint32_t *)lanes)[lane];
+    return bytes == 8 ? ((const uint64_t *)lanes)[lane] : ((const Word *)lanes)[lane];
+}
+
+static void store_lane(uint8_t *lanes, unsigned bytes, unsigned lane, Word bits)
+{
+    if (bytes == 4)
+        ((uint32_t *)lanes)[lane] = bits;
+    else if (bytes == 8)
+        ((uint64_t *)lanes)[lane] = bits;
+    else
+        ((Word *)lanes)[lane] = bits;
+}
+
+static uint8_t *undefined_bits(const Register *owner)
+{
+    return (uint8_t *)owner->lanes + owner->shadow;
+}
+
+static Marks *lane_marks(const Register *owner)
+{
+    return (Marks *)owner + 2 * (size_t)owner->shadow;
+}
+
+Lane register_read(const Register *source, ScalarType type, unsigned lane)
+{
+    unsigned bytes = lane_bytes(type);
+    Lane value = defined_lane(bytes ? load_lane(source->lanes, bytes, source->step ? lane : 0)
+                                    : has_lane(source->truth, lane));
+    if (has_lane(source->marked, lane)) {
+        value.marks = lane_marks(source)[lane];
+        if (value.marks & MARK_UNDEF)
+            value.undefined = bytes ? load_lane(undefined_bits(source), bytes, lane) : 1;
+    }
+    return value;
+}
+
+void register_spread(Register *target, ScalarType type)
+{
+    if (target->step)
+        return;
+    for (unsigned at = VECTOR_BYTES; at < lane_bytes(type) * MAX_LANES; at += VECTOR_BYTES)
+        memcpy(target->lanes + at, target->lanes, VECTOR_BYTES);
+    target->step = VECTOR_BYTES;
+}
+
+void register_write(Register *target, ScalarType type, unsigned lane, Lane value)
+{
+    unsigned bytes = lane_bytes(type);
+    if (bytes) {
+        register_spread(target, type);
+        store_lane(target->lanes, bytes, lane, value.bits);
+    } else {
+        target->truth = (target->truth & ~lane_bit(lane)) | (Mask)(value.bits & 1) << lane;
+    }
+    target->marked = (target->marked & ~lane_bit(lane)) | (Mask)(value.marks != 0) << lane;
+    if (value.marks)
+        lane_marks(target)[lane] = value.marks;
+    if (value.marks & MARK_UNDEF && bytes)
+        store_lane(undefined_bits(target), bytes, lane, value.undefined);
+}
+
+void register_broadcast(Register *target, ScalarType type, Word bits)
+{
+    unsigned bytes = lane_bytes(type);
+    target->marked = target->step = 0;
+    target->truth = bits & 1 ? ~(Mask)0 : 0;
+    for (unsigned lane = 0; bytes && lane < VECTOR_BYTES / bytes; lane++)
+        store_lane(target->lanes, bytes, lane, bits);
+}
+
+void register_fill(Register *target, ScalarType type, Mask lanes, bool keep, Lane value)
+{
+    if (!keep && !value.marks)
+        register_broadcast(target, type, value.bits);
+    else
+        FOR_EACH_LANE(lane, lanes)
+            register_write(target, type, lane, value);
+}
+
+void register_copy(Register *target, const Register *source, ScalarType type, Mask lanes, bool keep)
+{
+    if (keep || source->marked & lanes) {
+        FOR_EACH_LANE(lane, lanes)
+            register_write(target, type, lane, register_read(source, type, lane));
+        return;
+    }
+    target->marked = 0;
+    target->truth = source->truth;
+    target->step = source->step;
+    memcpy(target->lanes, source->lanes, source->step ? lane_bytes(type) * MAX_LANES : VECTOR_BYTES);
+}

@@ -1,0 +1,178 @@
+#include "sim/machine/schedule.h"
+
+#include "sim/machine/handlers.h"
+
+enum { NO_SLOT = UINT32_MAX };
+
+static void add_lanes(Frame *frame, uint32_t slot, Mask lanes)
+{
+    frame->waiting[slot] |= lanes;
+    frame->pending[slot / 64] |= lane_bit(slot % 64);
+    frame->first_word = MIN(frame->first_word, slot / 64);
+}
+
+static Mask remove_lanes(Frame *frame, uint32_t slot)
+{
+    Mask lanes = frame->waiting[slot];
+    frame->waiting[slot] = 0;
+    frame->pending[slot / 64] &= ~lane_bit(slot % 64);
+    return lanes;
+}
+
+static uint32_t first_slot(Frame *frame)
+{
+    for (; frame->first_word * 64 < frame->code->slot_count; frame->first_word++)
+        if (frame->pending[frame->first_word])
+            return frame->first_word * 64 + first_lane(frame->pending[frame->first_word]);
+    return NO_SLOT;
+}
+
+const Op *schedule_next(Wave *wave)
+{
+    Frame *frame = wave->frame;
+    uint32_t index = first_slot(frame);
+    if (index == NO_SLOT)
+        return call_finish(wave);
+    const CodeSlot *slot = &frame->code->slots[index];
+    const Op *first = &frame->code->ops[slot->first_op];
+    wave_set_exec(wave, remove_lanes(frame, index));
+    wave->fuel -= slot->steps;
+    if (G_LIKELY(wave->fuel >= 0))
+        return first;
+    wave->resume = first;
+    return NULL;
+}
+
+const Op *schedule_entry(Wave *wave)
+{
+    add_lanes(wave->frame, 0, wave->frame->live);
+    return schedule_next(wave);
+}
+
+static Mask contest_bit(uint32_t edge)
+{
+    return lane_bit(MIN(edge, MAX_LANES - 1));
+}
+
+// Goes to the phi copies of the first taken edge from `index` on, or else to the next block.
+static const Op *run_copies_from(Wave *wave, const Branch *branch, uint32_t index)
+{
+    for (; index < branch->edge_count; index++) {
+        const Edge *edge = &branch->edges[index];
+        if (!wave->taken[index] || edge->copies == NO_COPIES)
+            continue;
+        wave_set_exec(wave, wave->taken[index]);
+        // Lanes still in the cycle's body read the header's phis of the current round.
+        if (wave->contested & contest_bit(index) ||
+            (edge->to_header && first_slot(wave->frame) < edge->slot))
+            wave->keep |= KEEP_WAITING;
+        return &wave->frame->code->ops[edge->copies];
+    }
+    return schedule_next(wave);
+}
+
+// Lanes that leave through llvm.amdgcn.loop wait until no lane takes its back edge.
+static void park(Wave *wave, const Edge *edge, Mask leaving)
+{
+    if (leaving == wave->exec)
+        add_lanes(wave->frame, edge->slot, leaving | remove_lanes(wave->frame, edge->parking));
+    else
+        add_lanes(wave->frame, edge->parking, leaving);
+}
+
+static const Op *follow_edges(Wave *wave, const Op *op)
+{
+    const Branch *branch = op->detail;
+    const Observer *observer = &wave->worker->observer;
+    Frame *frame = wave->frame;
+    wave->contested = 0;
+    for (uint32_t i = 0; i < branch->edge_count; i++) {
+        const Edge *edge = &branch->edges[i];
+        if (!wave->taken[i])
+            continue;
+        if (frame->waiting[edge->slot])
+            wave->contested |= contest_bit(i);
+        if (edge->parking == NO_PARKING)
+            add_lanes(frame, edge->slot, wave->taken[i]);
+        else
+            park(wave, edge, wave->taken[i]);
+        if (observer->edge && edge->target)
+            observer->edge(observer->context, wave, op->origin->block, edge->target, wave->taken[i]);
+    }
+    return run_copies_from(wave, branch, 0);
+}
+
+const Op *run_end_of_edge(Wave *wave, const Op *op)
+{
+    return run_copies_from(wave, op->detail, op->immediate + 1);
+}
+
+const Op *run_jump(Wave *wave, const Op *op)
+{
+    wave->taken[0] = wave->exec;
+    return follow_edges(wave, op);
+}
+
+static bool may_branch(Wave *wave, const Op *op)
+{
+    FOR_EACH_LANE(lane, wave_register(wave, op->operands[0])->marked & wave->exec)
+        if (!wave_may_rely_on(wave, op, lane, wave_read(wave, op->operands[0], lane).marks, "a branch"))
+            return false;
+    return true;
+}
+
+const Op *run_branch(Wave *wave, const Op *op)
+{
+    if (!may_branch(wave, op))
+        return NULL;
+    const Branch *branch = op->detail;
+    Mask truth = wave_register(wave, op->operands[0])->truth;
+    wave->taken[branch->true_edge] = 0;
+    wave->taken[branch->default_edge] = wave->exec & ~truth;
+    wave->taken[branch->true_edge] |= wave->exec & truth;
+    return follow_edges(wave, op);
+}
+
+static uint32_t edge_for(const Branch *branch, Word value)
+{
+    uint32_t low = 0, high = branch->case_count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (branch->cases[middle].value == value)
+            return branch->cases[middle].edge;
+        if (branch->cases[middle].value < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return branch->default_edge;
+}
+
+const Op *run_switch(Wave *wave, const Op *op)
+{
+    if (!may_branch(wave, op))
+        return NULL;
+    const Branch *branch = op->detail;
+    memset(wave->taken, 0, branch->edge_count * sizeof(Mask));
+    FOR_EACH_LANE(lane, wave->exec)
+        wave->taken[edge_for(branch, wave_read(wave, op->operands[0], lane).bits)] |= lane_bit(lane);
+    return follow_edges(wave, op);
+}
+
+const Op *run_kill(Wave *wave, const Op *op)
+{
+    if (!may_branch(wave, op))
+        return NULL;
+    Mask killed = wave->exec & ~wave_register(wave, op->operands[0])->truth;
+    wave->alive &= ~killed;
+    wave->frame->live &= ~killed;
+    wave_set_exec(wave, wave->exec & ~killed);
+    return wave->exec ? op + 1 : schedule_next(wave);
+}
+
+const Op *run_barrier(Wave *wave, const Op *op)
+{
+    wave->state = WAVE_AT_BARRIER;
+    wave->resume = op + 1;
+    return NULL;
+}

@@ -1,0 +1,13 @@
+// Runs the waves of one workgroup after another.
+#ifndef SIM_MACHINE_WORKGROUP_H
+#define SIM_MACHINE_WORKGROUP_H
+
+#include "sim/machine/wave.h"
+
+Worker *worker_new(const Program *program, const Launch *launch, RunOptions options, Outcome *outcome);
+void worker_free(Worker *worker);
+
+// Runs a workgroup to its end. False if a fault stopped the run.
+bool worker_run_workgroup(Worker *worker, uint64_t index);
+
+#endif

@@ -1,0 +1,140 @@
+#include "sim/memory/object.h"
+
+static uint64_t storage_for(const Object *object, uint64_t size)
+{
+    return object->region == REGION_PRIVATE ? (size + PRIVATE_WORD - 1) / PRIVATE_WORD * PRIVATE_ROW
+                                            : size;
+}
+
+static void reserve(Object *object, uint64_t needed)
+{
+    if (needed <= object->capacity)
+        return;
+    object->capacity = MAX(needed, MIN(2 * object->capacity, storage_for(object, object->limit)));
+    object->bytes = g_realloc(object->bytes, object->capacity);
+    if (object->marks)
+        object->marks = g_realloc(object->marks, object->capacity);
+    if (object->known)
+        object->known = g_realloc(object->known, object->capacity);
+}
+
+static void invent_private(Object *object, uint64_t from, uint64_t to)
+{
+    for (uint64_t row = from / PRIVATE_ROW; row < to / PRIVATE_ROW; row++)
+        for (unsigned lane = 0; lane < MAX_LANES; lane++)
+            invent_bytes(object->inventor, stir(object->key, lane), object->record,
+                         row * PRIVATE_WORD, (row + 1) * PRIVATE_WORD,
+                         object->bytes + object_index(object, row * PRIVATE_WORD, lane));
+}
+
+static void need_marks(Object *object)
+{
+    if (!object->marks)
+        object->marks = g_malloc0(object->capacity);
+}
+
+bool object_reach(Object *object, uint64_t end)
+{
+    if (end <= object->size)
+        return true;
+    if (end > object->limit)
+        return false;
+    uint64_t from = storage_for(object, object->size), to = storage_for(object, end);
+    reserve(object, to);
+    object->size = end;
+    if (!object->inventor) {
+        need_marks(object);
+        object->marked_count += to - from;
+    } else if (object->region == REGION_PRIVATE) {
+        invent_private(object, from, to);
+    } else {
+        invent_bytes(object->inventor, object->key, object->record, from, to, object->bytes + from);
+    }
+    if (object->marks)
+        memset(object->marks + from, object->inventor ? 0 : MARK_UNWRITTEN, to - from);
+    return true;
+}
+
+void object_make_zero(Object *object)
+{
+    object->size = object->limit;
+    object->capacity = storage_for(object, object->size);
+    object->bytes = g_malloc0(object->capacity);
+}
+
+void object_reset(Object *object)
+{
+    object->size = object->marked_count = 0;
+}
+
+void object_copy_contents(Object *object, const Object *image)
+{
+    object_reset(object);
+    uint64_t size = storage_for(image, image->size);
+    if (!size)
+        return;
+    reserve(object, size);
+    object->size = image->size;
+    object->marked_count = image->marked_count;
+    memcpy(object->bytes, image->bytes, size);
+    g_clear_pointer(&object->known, g_free);
+    if (image->marks) {
+        need_marks(object);
+        memcpy(object->marks, image->marks, size);
+    } else {
+        g_clear_pointer(&object->marks, g_free);
+    }
+}
+
+void object_clear(Object *object)
+{
+    g_clear_pointer(&object->bytes, g_free);
+    g_clear_pointer(&object->marks, g_free);
+    g_clear_pointer(&object->known, g_free);
+}
+
+Lane object_read(const Object *object, uint64_t offset, unsigned size, unsigned lane, uint64_t seed)
+{
+    Lane value = {0};
+    for (unsigned i = 0; i < size; i++) {
+        uint64_t index = object_index(object, offset + i, lane);
+        Marks marks = object->marks ? object->marks[index] : 0;
+        uint8_t byte, undefined = 0;
+        if (marks & MARK_UNWRITTEN) {
+            byte = stir(seed, object->base + index);
+            undefined = UINT8_MAX;
+            marks = MARK_UNDEF;
+        } else {
+            byte = object->bytes[index];
+            if (marks & MARK_UNDEF)
+                undefined = object->known ? ~object->known[index] : UINT8_MAX;
+        }
+        value.bits |= (Word)byte << 8 * i;
+        value.undefined |= (Word)undefined << 8 * i;
+        value.marks |= marks;
+    }
+    return value;
+}
+
+static void write_marks(Object *object, uint64_t index, Marks marks, uint8_t undefined)
+{
+    if (!undefined)
+        marks &= ~MARKS_UNDEF_WITH_REASONS;
+    need_marks(object);
+    object->marked_count += (marks != 0) - (object->marks[index] != 0);
+    object->marks[index] = marks;
+    if (!object->known && undefined && undefined != UINT8_MAX)
+        object->known = g_malloc0(object->capacity);
+    if (object->known)
+        object->known[index] = ~undefined;
+}
+
+void object_write(Object *object, uint64_t offset, unsigned size, unsigned lane, Lane value)
+{
+    for (unsigned i = 0; i < size; i++) {
+        uint64_t index = object_index(object, offset + i, lane);
+        object->bytes[index] = value.bits >> 8 * i;
+        if (value.marks || object->marked_count)
+            write_marks(object, index, value.marks, value.undefined >> 8 * i);
+    }
+}

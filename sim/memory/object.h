@@ -1,0 +1,54 @@
+// One allocation: a buffer, a variable or an alloca. Its bytes remember their marks.
+#ifndef SIM_MEMORY_OBJECT_H
+#define SIM_MEMORY_OBJECT_H
+
+#include "sim/invent.h"
+#include "sim/memory/address.h"
+
+typedef struct Object {
+    uint64_t base;
+    uint64_t size;  // how many bytes have contents so far
+    uint64_t limit; // the true size; bytes up to here get their contents when first reached
+    uint8_t *bytes;
+    uint8_t *marks;        // Marks per byte; NULL while there never were any
+    uint8_t *known;        // the defined bits of bytes with MARK_UNDEF; NULL stands for none
+    uint64_t marked_count; // bytes with marks: if 0, `marks` need not be looked at
+    uint64_t capacity;
+    Region region;
+    bool read_only;
+    bool is_output;   // the caller can see it after the launch
+    const char *name; // "%out" or "@table"
+    // New bytes are invented if there is an inventor, and otherwise never written.
+    const Inventor *inventor;
+    uint64_t key;
+    const Shape *record; // what the object is an array of; may be NULL without an inventor
+} Object;
+
+// A private object holds all lanes, interleaved word by word: an access at one address in all
+// lanes is then contiguous.
+enum { PRIVATE_WORD = 4, PRIVATE_ROW = PRIVATE_WORD * MAX_LANES };
+
+static inline uint64_t object_index(const Object *object, uint64_t offset, unsigned lane)
+{
+    if (object->region != REGION_PRIVATE)
+        return offset;
+    return offset / PRIVATE_WORD * PRIVATE_ROW + lane * PRIVATE_WORD + offset % PRIVATE_WORD;
+}
+
+// Gives contents to the bytes below `end`. False if that is beyond the limit.
+bool object_reach(Object *object, uint64_t end);
+
+// Gives a fresh object all its bytes, defined and zero.
+void object_make_zero(Object *object);
+
+// Forgets the contents but keeps the storage.
+void object_reset(Object *object);
+void object_copy_contents(Object *object, const Object *image);
+void object_clear(Object *object);
+
+// Access at most 16 bytes that have been reached. `lane` matters only for private memory, and
+// `seed` picks the garbage in bytes that were never written.
+Lane object_read(const Object *object, uint64_t offset, unsigned size, unsigned lane, uint64_t seed);
+void object_write(Object *object, uint64_t offset, unsigned size, unsigned lane, Lane value);
+
+#endif

@@ -1,0 +1,175 @@
+#include "sim/request.h"
+
+#include "ir/text.h"
+#include "sim/floats.h"
+#include "sim/memory/address.h"
+
+static const struct {
+    const char *name;
+    ScalarType type;
+} element_types[] = {
+    {"u8", {KIND_INTEGER, 8}},   {"u16", {KIND_INTEGER, 16}}, {"u32", {KIND_INTEGER, 32}},
+    {"u64", {KIND_INTEGER, 64}}, {"i8", {KIND_INTEGER, 8}},   {"i16", {KIND_INTEGER, 16}},
+    {"i32", {KIND_INTEGER, 32}}, {"i64", {KIND_INTEGER, 64}}, {"f16", {KIND_HALF, 16}},
+    {"bf16", {KIND_BFLOAT, 16}}, {"f32", {KIND_FLOAT, 32}},   {"f64", {KIND_DOUBLE, 64}},
+};
+
+static const char *const fill_names[] = {[FILL_ZERO] = "zero", [FILL_IOTA] = "iota", [FILL_RANDOM] = "random"};
+
+const IrValue *find_argument(const IrFunction *function, const char *name)
+{
+    guint64 position;
+    if (g_ascii_string_to_unsigned(name, 10, 0, UINT32_MAX, &position, NULL))
+        return position < function->argument_count ? &function->values[position] : NULL;
+    const IrValue *value = ir_function_find(function, name);
+    // Clang renames a HIP kernel's pointer arguments.
+    g_autofree char *coerced = g_strconcat(name, ".coerce", NULL);
+    if (!value || value->block)
+        value = ir_function_find(function, coerced);
+    return value && !value->block ? value : NULL;
+}
+
+char *list_arguments(const IrFunction *function)
+{
+    GString *list = g_string_new(function->argument_count ? "" : "none");
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        g_string_append_printf(list, "%s%s", i ? ", " : "", ir_value_name(&function->values[i]));
+    return g_string_free(list, false);
+}
+
+static bool parse_number(const char *text, ScalarType type, Word *bits)
+{
+    if (is_float(type)) {
+        char *end;
+        *bits = float_encode(g_ascii_strtod(text, &end), type);
+        return end != text && !*end;
+    }
+    if (type.width == 1 && (g_str_equal(text, "true") || g_str_equal(text, "false"))) {
+        *bits = *text == 't';
+        return true;
+    }
+    const char *end = literal_parse_integer(text, type.width, bits);
+    return end && !*end;
+}
+
+static bool parse_scalar(const IrValue *argument, const char *text, Given *given, GError **error)
+{
+    LLVMTypeRef type = LLVMTypeOf(argument->llvm);
+    g_auto(GStrv) numbers = g_strsplit(text, ",", -1);
+    guint count = g_strv_length(numbers);
+    if (!count || shape_count(type) > MAX_ELEMENTS || (count != 1 && count != shape_count(type)))
+        return fail(error, ERROR_USAGE, "%s takes one number, or one for each element", ir_value_text(argument));
+    g_auto(Shape) shape = shape_of(argument->function->module, type);
+    given->kind = GIVEN_SCALAR;
+    given->scalar = g_new0(Word, shape.count);
+    for (uint32_t i = 0; i < shape.count; i++) {
+        const char *number = g_strstrip(numbers[count == 1 ? 0 : i]);
+        if (!parse_number(number, shape.elements[i].type, &given->scalar[i]))
+            return fail(error, ERROR_USAGE, "'%s' is not a number that fits %s", number, ir_value_text(argument));
+    }
+    return true;
+}
+
+static bool parse_buffer(const char *text, Given *given, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ":", 3);
+    if (g_strv_length(parts) < 2)
+        return fail(error, ERROR_USAGE, "a pointer takes TYPE:COUNT[:zero|iota|random], such as u32:64, or @PATH");
+    for (size_t i = 0; i < G_N_ELEMENTS(element_types); i++)
+        if (g_str_equal(parts[0], element_types[i].name))
+            given->element = element_types[i].type;
+    if (!given->element.width)
+        return fail(error, ERROR_USAGE, "unknown type '%s'; use u8 to u64, i8 to i64, f16, bf16, f32 or f64", parts[0]);
+    given->is_signed = parts[0][0] == 'i';
+    guint64 count, most = MAX_BUFFER_BYTES / size_in_memory(given->element);
+    if (!g_ascii_string_to_unsigned(parts[1], 10, 0, most, &count, NULL))
+        return fail(error, ERROR_USAGE, "the count must be a number up to %" G_GUINT64_FORMAT ", the limit of 4 GiB", most);
+    given->size = count * size_in_memory(given->element);
+    for (Fill fill = FILL_ZERO; parts[2] && fill <= FILL_RANDOM; fill++)
+        if (g_str_equal(parts[2], fill_names[fill]))
+            given->fill = fill;
+    return !parts[2] || given->fill != FILL_UNSTATED ||
+           fail(error, ERROR_USAGE, "unknown fill '%s'; use zero, iota or random", parts[2]);
+}
+
+static bool read_buffer(const char *path, Given *given, GError **error)
+{
+    given->bytes = ir_read_file(path, error);
+    given->fill = FILL_BYTES;
+    given->size = given->bytes ? g_bytes_get_size(given->bytes) : 0;
+    return given->bytes;
+}
+
+static bool parse_given(const IrValue *argument, const char *text, Given *given, GError **error)
+{
+    if (given->kind != GIVEN_NOTHING)
+        return fail(error, ERROR_USAGE, "%s is given twice", ir_value_name(argument));
+    LLVMTypeRef type = LLVMTypeOf(argument->llvm);
+    if (LLVMGetTypeKind(type) != LLVMPointerTypeKind)
+        return parse_scalar(argument, text, given, error);
+    if (g_str_equal(text, "null") || g_str_equal(text, "0"))
+        return parse_scalar(argument, "0", given, error);
+    given->kind = GIVEN_BUFFER;
+    if (!(*text == '@' ? read_buffer(text + 1, given, error) : parse_buffer(text, given, error)))
+        return false;
+    return region_of_space(LLVMGetPointerAddressSpace(type)) == REGION_GLOBAL || given->size <= MAX_NARROW_OBJECT_BYTES ||
+           fail(error, ERROR_USAGE, "local and private buffers have a limit of %d KiB", MAX_NARROW_OBJECT_BYTES >> 10);
+}
+
+// The argument that a wish names. *value is set to the text after the "=".
+static const IrValue *wished_argument(const IrFunction *function, const char *wish, const char **value)
+{
+    const char *equals = ir_find_unquoted(wish, "=");
+    g_autofree char *name = g_strndup(wish, equals - wish);
+    *value = equals + 1;
+    return *equals ? find_argument(function, name) : NULL;
+}
+
+LaunchRequest *request_new(const IrFunction *function, const LaunchWishes *wishes, GError **error)
+{
+    g_autoptr(LaunchRequest) request = g_new0(LaunchRequest, 1);
+    memcpy(request->grid, wishes->grid, sizeof request->grid);
+    memcpy(request->block, wishes->block, sizeof request->block);
+    request->argument_count = function->argument_count;
+    request->arguments = g_new0(Given, function->argument_count);
+    for (char **wish = wishes->arguments; wish && *wish; wish++) {
+        const char *value;
+        const IrValue *argument = wished_argument(function, *wish, &value);
+        if (argument && !parse_given(argument, value, &request->arguments[argument->index], error)) {
+            g_prefix_error(error, "--arg %s: ", *wish);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&request);
+}
+
+void request_free(LaunchRequest *request)
+{
+    if (!request)
+        return;
+    for (uint32_t i = 0; i < request->argument_count; i++) {
+        g_free(request->arguments[i].scalar);
+        g_bytes_unref(request->arguments[i].bytes);
+    }
+    g_free(request->arguments);
+    g_free(request);
+}
+
+bool wishes_check_names(const LaunchWishes *wishes, const GPtrArray *functions, GError **error)
+{
+    for (char **wish = wishes->arguments; wish && *wish && functions->len; wish++) {
+        if (!*ir_find_unquoted(*wish, "="))
+            return fail(error, ERROR_USAGE, "--arg %s: expected NAME=VALUE, such as n=5 or out=u32:64", *wish);
+        bool found = false;
+        const char *value;
+        for (guint i = 0; i < functions->len; i++)
+            found |= wished_argument(functions->pdata[i], *wish, &value) != NULL;
+        if (found)
+            continue;
+        const IrFunction *first = functions->pdata[0];
+        g_autofree char *list = list_arguments(first);
+        return fail(error, ERROR_USAGE, "--arg %s: %s has no such argument; those of @%s are: %s",
+                    *wish, first->module->path, first->name, list);
+    }
+    return true;
+}

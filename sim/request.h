@@ -1,0 +1,27 @@
+// What a user says about launches, read against one function.
+#ifndef SIM_REQUEST_H
+#define SIM_REQUEST_H
+
+#include "sim/launch.h"
+
+typedef struct {
+    uint32_t grid[3], block[3]; // zeros if not given
+    // NULL-terminated, or NULL: NAME=VALUE, NAME=TYPE:COUNT[:zero|iota|random] or NAME=@PATH.
+    char **arguments;
+} LaunchWishes;
+
+// An argument that the function does not have is passed over; see wishes_check_names.
+LaunchRequest *request_new(const IrFunction *function, const LaunchWishes *wishes, GError **error);
+void request_free(LaunchRequest *request);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LaunchRequest, request_free)
+
+// Fails if some wish names an argument that none of the functions has.
+bool wishes_check_names(const LaunchWishes *wishes, const GPtrArray *functions, GError **error);
+
+// The argument with this name or position, or NULL.
+const IrValue *find_argument(const IrFunction *function, const char *name);
+
+// "%out, %n", for messages. Free with g_free.
+char *list_arguments(const IrFunction *function);
+
+#endif

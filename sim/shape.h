@@ -1,0 +1,41 @@
+// An LLVM type as a flat list of scalar elements.
+#ifndef SIM_SHAPE_H
+#define SIM_SHAPE_H
+
+#include "ir/module.h"
+#include "sim/lane.h"
+
+// The most elements that one value may have. Objects in memory are not limited by this.
+enum { MAX_ELEMENTS = 4096 };
+
+typedef struct {
+    ScalarType type;
+    uint32_t offset; // in bytes, when the value is in memory
+} Element;
+
+typedef struct {
+    Element *elements;
+    uint32_t count;
+    uint64_t stride; // from one value to the next in an array
+    bool bit_packed; // it holds a vector whose elements are not whole bytes, so offsets are void
+} Shape;
+
+// How many elements a type has; MAX_ELEMENTS + 1 stands for any more.
+uint32_t shape_count(LLVMTypeRef type);
+
+// The type must be within MAX_ELEMENTS. Free the result with shape_clear.
+Shape shape_of(const IrModule *module, LLVMTypeRef type);
+Shape shape_of_scalar(ScalarType type);
+void shape_clear(Shape *shape);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shape, shape_clear)
+
+// The type of a scalar, or of a vector's elements.
+ScalarType scalar_type_of(const IrModule *module, LLVMTypeRef type);
+
+// A struct's, array's or vector's members; a scalar has none.
+uint64_t member_count(LLVMTypeRef type);
+LLVMTypeRef member_type(LLVMTypeRef type, uint64_t index);
+uint64_t member_offset(const IrModule *module, LLVMTypeRef type, uint64_t index);
+bool has_members(LLVMTypeRef type);
+
+#endif
