@@ -45,7 +45,8 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 add_compile_definitions(_GNU_SOURCE WAVESIM_VERSION="${PROJECT_VERSION}")
 # Contraction would change the rounding of the simulated arithmetic.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wstrict-prototypes
-                    -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wvla -Wundef)
+                    -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wvla -Wundef
+                    -Wno-missing-field-initializers)
 if(WAVESIM_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -73,8 +74,11 @@ function(wavesim_part name)
 endfunction()
 
 add_subdirectory(ir)
+add_subdirectory(sim)
 add_subdirectory(analysis/uniformity)
 add_subdirectory(analysis/rewrite)
+add_subdirectory(analysis/check)
+add_subdirectory(programs/wavesim)
 
 if(WAVESIM_TESTS)
   enable_testing()

@@ -1,0 +1,1 @@
+wavesim_part(check USES sim uniformity rewrite PkgConfig::JANSSON)

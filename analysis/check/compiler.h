@@ -1,0 +1,28 @@
+// The compiler under test: an outside opt, the built-in one, or saved verdicts.
+#ifndef ANALYSIS_CHECK_COMPILER_H
+#define ANALYSIS_CHECK_COMPILER_H
+
+#include "analysis/check/opt.h"
+
+typedef enum { COMPILER_OPT, COMPILER_BUILTIN, COMPILER_SAVED } CompilerKind;
+
+typedef struct {
+    CompilerKind kind;
+    Opt *opt;
+    char *saved_path, *saved_text;
+} Compiler;
+
+// `path` is the opt program (NULL for wavesim's own) or the file of saved verdicts.
+Compiler *compiler_new(CompilerKind kind, const char *path, unsigned timeout_seconds, GError **error);
+void compiler_free(Compiler *compiler);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
+
+const char *compiler_name(const Compiler *compiler);
+const char *compiler_version(Compiler *compiler); // see opt_version
+
+// "opt-19 (LLVM 19.1.7)". Free with g_free.
+char *compiler_describe(Compiler *compiler);
+
+Verdicts *compiler_verdicts(Compiler *compiler, const IrModule *module, GError **error);
+
+#endif

@@ -1,0 +1,18 @@
+// Judges one diagnosing run, for a kernel's author.
+#ifndef ANALYSIS_CHECK_DIAGNOSIS_H
+#define ANALYSIS_CHECK_DIAGNOSIS_H
+
+#include "analysis/check/report.h"
+
+typedef struct {
+    Outcome *outcome;
+    Report *report;
+} Diagnosis;
+
+// Runs a launch and reports the kernel's faults. One that only an invented input caused makes the
+// report inconclusive instead. Fails if the kernel calls a function that is not defined.
+bool diagnose(const Program *program, const Launch *launch, RunOptions options, Diagnosis *diagnosis, GError **error);
+void diagnosis_clear(Diagnosis *diagnosis);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Diagnosis, diagnosis_clear)
+
+#endif

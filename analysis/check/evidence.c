@@ -1,0 +1,163 @@
+#include "analysis/check/evidence.h"
+
+#include "ir/entries.h"
+
+// The observer's context during the runs of one entry.
+typedef struct {
+    Evidence *evidence;
+    const IrFunction *entry;
+    uint64_t seed;
+    bool one_lane; // no launch has two lanes, so one is all the proof there can be
+    bool *excused; // by function index: the launch breaks what its verdicts assume
+    GHashTable *warned[WITNESS_OPERAND + 1];
+} Watch;
+
+static Witness *add_witness(Watch *watch, WitnessKind kind, const IrValue *value, const Wave *wave)
+{
+    GArray *witnesses = watch->evidence->witnesses;
+    if (!g_hash_table_add(watch->warned[kind], (void *)value))
+        return NULL;
+    Witness witness = {kind, value, watch->entry, watch->seed, *wave_place(wave), wave_exec(wave), wave_size(wave)};
+    g_array_append_val(witnesses, witness);
+    return &g_array_index(witnesses, Witness, witnesses->len - 1);
+}
+
+static void watch_value(void *context, const Sample *sample)
+{
+    Watch *watch = context;
+    Evidence *evidence = watch->evidence;
+    const IrValue *value = sample->value;
+    uint32_t function = value->function->index;
+    if (watch->excused[function])
+        return;
+    Difference difference;
+    Seen now = compare_lanes(sample, &difference), *seen = &evidence->seen[function][value->index];
+    if (now == SEEN_ALONE && watch->one_lane)
+        now = SEEN_UNIFORM;
+    *seen = MAX(*seen, now);
+    evidence->interest[function][value->index] = *seen == SEEN_DIVERGENT ? INTEREST_NONE
+                                                 : *seen == SEEN_UNIFORM ? INTEREST_UNLESS_UNIFORM
+                                                                         : INTEREST_ALWAYS;
+    if (!verdicts_uniform(evidence->verdicts, value) ||
+        (now != SEEN_DIVERGENT && !find_stale_difference(sample, &difference)))
+        return;
+    Witness *witness = add_witness(watch, now == SEEN_DIVERGENT ? WITNESS_FALSE_UNIFORM : WITNESS_STALE_LANE, value, sample->wave);
+    if (witness)
+        witness->difference = difference;
+}
+
+static void watch_operand(void *context, const Wave *wave, const Disagreement *disagreement)
+{
+    Witness *witness = add_witness(context, WITNESS_OPERAND, disagreement->instruction, wave);
+    if (witness)
+        witness->disagreement = *disagreement;
+}
+
+static void prepare_function(Evidence *evidence, const IrFunction *function)
+{
+    uint32_t index = function->index;
+    if (evidence->reports[index])
+        return;
+    evidence->reports[index] = report_new(function);
+    evidence->seen[index] = g_new0(Seen, function->value_count);
+    evidence->interest[index] = g_new(Interest, function->value_count);
+    for (uint32_t i = 0; i < function->value_count; i++)
+        evidence->interest[index][i] = verdicts_apply_to(&function->values[i]) ? INTEREST_ALWAYS : INTEREST_NONE;
+}
+
+static void record_outcome(Evidence *evidence, const Program *program, const Outcome *outcome)
+{
+    report_note_gaps(evidence->reports[program_function(program, 0)->index], outcome);
+    for (uint32_t i = 0; i < program_function_count(program); i++) {
+        uint32_t index = program_function(program, i)->index;
+        evidence->run_counts[index]++;
+        if (outcome->stop.kind != FAULT_NONE && !evidence->stop_counts[index]++)
+            evidence->stop_reasons[index] = describe_fault(&outcome->stop);
+    }
+}
+
+static void excuse_callees(Watch *watch, const Program *program, const Launch *launch)
+{
+    unsigned size = ir_target(watch->entry).wave_size;
+    watch->excused[watch->entry->index] = false;
+    for (uint32_t i = 1; i < program_function_count(program); i++) {
+        IrTarget target = ir_target(program_function(program, i));
+        watch->excused[program_function(program, i)->index] =
+            target.wave_size != size || !ir_target_allows(&target, launch->block);
+    }
+}
+
+static bool run_entry(Watch *watch, const IrFunction *entry, GError **error)
+{
+    Evidence *evidence = watch->evidence;
+    const Trials *trials = evidence->trials;
+    g_autoptr(LaunchRequest) request = request_new(entry, &trials->wishes, error);
+    g_autoptr(Program) program = request ? program_new(entry, (ProgramOptions){.observe_values = true}, error) : NULL;
+    if (!program)
+        return false;
+    for (uint32_t i = 0; i < program_function_count(program); i++)
+        prepare_function(evidence, program_function(program, i));
+    IrTarget target = ir_target(entry);
+    watch->entry = entry;
+    watch->one_lane = target.max_workgroup_size == 1 || volume(target.required_size) == 1;
+    Observer observer = {watch, watch_value, evidence->interest, .nonuniform_operand = watch_operand};
+    for (uint32_t run = 0; run < trials->runs; run++) {
+        watch->seed = trials->seed + run;
+        g_autoptr(Launch) launch = launch_new(entry, request, watch->seed, error);
+        if (!launch)
+            return false;
+        excuse_callees(watch, program, launch);
+        g_autoptr(Outcome) outcome = run_program(program, launch, (RunOptions){MODE_JUDGING, trials->max_steps, &observer});
+        record_outcome(evidence, program, outcome);
+    }
+    return true;
+}
+
+Evidence *evidence_gather(const IrModule *module, const Verdicts *verdicts, const Trials *trials, GError **error)
+{
+    g_autoptr(GPtrArray) entries = ir_entries(module, trials->kernel, error);
+    if (!entries || !wishes_check_names(&trials->wishes, entries, error))
+        return NULL;
+    uint32_t count = module->function_count;
+    g_autoptr(Evidence) evidence = g_new(Evidence, 1);
+    *evidence = (Evidence){.module = module,
+                           .verdicts = verdicts,
+                           .trials = trials,
+                           .seen = g_new0(Seen *, count),
+                           .witnesses = g_array_new(false, false, sizeof(Witness)),
+                           .reports = g_new0(Report *, count),
+                           .stop_counts = g_new0(uint32_t, count),
+                           .stop_reasons = g_new0(char *, count),
+                           .run_counts = g_new0(uint32_t, count),
+                           .interest = g_new0(Interest *, count)};
+    g_autofree bool *excused = g_new0(bool, count);
+    Watch watch = {.evidence = evidence, .excused = excused};
+    for (size_t i = 0; i < G_N_ELEMENTS(watch.warned); i++)
+        watch.warned[i] = g_hash_table_new(NULL, NULL);
+    bool ran = true;
+    for (guint i = 0; ran && i < entries->len; i++)
+        ran = run_entry(&watch, entries->pdata[i], error);
+    for (size_t i = 0; i < G_N_ELEMENTS(watch.warned); i++)
+        g_hash_table_unref(watch.warned[i]);
+    return ran ? g_steal_pointer(&evidence) : NULL;
+}
+
+void evidence_free(Evidence *evidence)
+{
+    if (!evidence)
+        return;
+    for (uint32_t i = 0; i < evidence->module->function_count; i++) {
+        g_free(evidence->seen[i]);
+        g_free(evidence->interest[i]);
+        g_free(evidence->stop_reasons[i]);
+        report_free(evidence->reports[i]);
+    }
+    g_free(evidence->seen);
+    g_free(evidence->interest);
+    g_free(evidence->stop_reasons);
+    g_free(evidence->stop_counts);
+    g_free(evidence->run_counts);
+    g_free(evidence->reports);
+    g_array_unref(evidence->witnesses);
+    g_free(evidence);
+}

@@ -1,0 +1,31 @@
+// Outside programs, run with a time limit and their output captured. No threads are involved, so
+// this is safe on both sides of a fork.
+#ifndef ANALYSIS_CHECK_PROCESS_H
+#define ANALYSIS_CHECK_PROCESS_H
+
+#include "ir/error.h"
+
+typedef struct {
+    char *name;
+    GPid pid;     // 0 once it has ended
+    int files[3]; // standard input, output and error, in memory
+    // After process_wait:
+    char *output, *errors;
+    size_t output_size;
+} Process;
+
+// `input` may be NULL.
+Process *process_start(const char *const *arguments, GBytes *input, GError **error);
+
+// Fails unless the program ends with status 0 in time. The code is ERROR_TOOL_CRASH if it died of a
+// signal or of a fatal LLVM error, ERROR_TOOL_HANG if it had to be killed, and otherwise ERROR_TOOL.
+// The message quotes what it said.
+bool process_wait(Process *process, unsigned seconds, GError **error);
+
+// Both of the above. NULL on failure.
+Process *process_run(const char *const *arguments, GBytes *input, unsigned seconds, GError **error);
+
+void process_free(Process *process);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Process, process_free)
+
+#endif

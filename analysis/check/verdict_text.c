@@ -1,0 +1,197 @@
+#include "analysis/check/verdict_text.h"
+
+#include "ir/attributes.h"
+#include "ir/text.h"
+
+#define HEADING "UniformityInfo for function '"
+#define DIVERGENT "  DIVERGENT: "
+#define UNIFORM "             "
+
+typedef struct {
+    const IrFunction *function;
+    Verdicts *verdicts;
+    const char *origin;
+    const char *text, *next; // all of it, and the first unread line
+    const char *start;       // of the current line, in `text`
+    char *line;              // the current one; NULL at the end of the function's section
+    GError **error;
+} Reader;
+
+static void advance(Reader *reader)
+{
+    g_clear_pointer(&reader->line, g_free);
+    reader->start = reader->next;
+    if (!*reader->next || g_str_has_prefix(reader->next, HEADING))
+        return;
+    const char *end = strchrnul(reader->next, '\n');
+    reader->line = g_strchomp(g_strndup(reader->next, end - reader->next));
+    reader->next = end + (*end != '\0');
+}
+
+static bool line_is(const Reader *reader, const char *text)
+{
+    return reader->line && g_str_equal(reader->line, text);
+}
+
+static bool line_starts(const Reader *reader, const char *prefix)
+{
+    return reader->line && g_str_has_prefix(reader->line, prefix);
+}
+
+static bool mismatch(const Reader *reader, const char *expected)
+{
+    unsigned number = 1;
+    for (const char *at = reader->text; at < reader->start; at++)
+        number += *at == '\n';
+    return fail(reader->error, ERROR_INPUT,
+                "%s:%u: the verdicts do not match @%s in %s\nexpected: %.200s\nfound:    %.200s",
+                reader->origin, number, reader->function->name, reader->function->module->path,
+                expected, reader->line ? g_strchug(reader->line) : "the end of its verdicts");
+}
+
+// The local names in an instruction's first line, or NULL if one is a number: upgrading renumbers.
+static char *local_names(const char *text)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const char *at = ir_find_unquoted(text, "%\n"); *at == '%'; at = ir_find_unquoted(at, "%\n")) {
+        if (g_ascii_isdigit(at[1]))
+            return NULL;
+        const char *end = ir_find_unquoted(at, " ,()[]{}*\n");
+        g_string_append_len(names, at, end - at);
+        at = end;
+    }
+    return g_string_free(g_steal_pointer(&names), false);
+}
+
+static bool describes(const char *text, const IrValue *value)
+{
+    g_autofree char *theirs = ir_mnemonic(text);
+    g_autofree char *ours = ir_mnemonic(ir_value_text(value));
+    // Our LLVM may have upgraded an intrinsic to an instruction, or changed its operands.
+    if (g_str_equal(theirs, "call") && strstr(text, "@llvm."))
+        return value->opcode == LLVMAtomicRMW || strstr(ir_value_text(value), "@llvm.");
+    g_autofree char *their_names = local_names(text);
+    g_autofree char *our_names = local_names(ir_value_text(value));
+    return g_str_equal(theirs, ours) && (!their_names || !our_names || g_str_equal(their_names, our_names));
+}
+
+static bool at_instruction(const Reader *reader)
+{
+    return line_starts(reader, DIVERGENT "  ") || line_starts(reader, UNIFORM "  ");
+}
+
+// Passes over the further lines of a switch, and LLVM 16's calls of debug intrinsics.
+static void skip_to_verdict(Reader *reader)
+{
+    while (at_instruction(reader) ? strstr(reader->line, "call void @llvm.dbg.") != NULL
+                                  : line_starts(reader, "  ") && !line_starts(reader, DIVERGENT))
+        advance(reader);
+}
+
+static bool expect_line(Reader *reader, const char *text)
+{
+    skip_to_verdict(reader);
+    if (!line_is(reader, text))
+        return mismatch(reader, text);
+    advance(reader);
+    return true;
+}
+
+static bool read_instruction(Reader *reader, const IrValue *value)
+{
+    skip_to_verdict(reader);
+    if (!at_instruction(reader) || !describes(reader->line + strlen(DIVERGENT "  "), value))
+        return mismatch(reader, ir_value_text(value));
+    verdicts_set(reader->verdicts, value, !line_starts(reader, DIVERGENT));
+    advance(reader);
+    return true;
+}
+
+static bool read_block(Reader *reader, const IrBlock *block)
+{
+    while (line_is(reader, ""))
+        advance(reader);
+    if (!line_starts(reader, "BLOCK"))
+        return mismatch(reader, "another BLOCK");
+    // The name is not escaped, so it can have several lines.
+    while (reader->line && !line_is(reader, "DEFINITIONS"))
+        advance(reader);
+    if (!expect_line(reader, "DEFINITIONS"))
+        return false;
+    for (uint32_t i = 0; i + 1 < block->instruction_count; i++)
+        if (!read_instruction(reader, &block->instructions[i]))
+            return false;
+    return expect_line(reader, "TERMINATORS") && read_instruction(reader, ir_block_terminator(block)) &&
+           expect_line(reader, "END BLOCK");
+}
+
+static bool read_divergent_argument(Reader *reader)
+{
+    const IrFunction *function = reader->function;
+    for (uint32_t i = 0; i < function->argument_count; i++) {
+        g_autofree char *suffix = g_strconcat(" ", ir_value_name(&function->values[i]), NULL);
+        if (g_str_has_suffix(reader->line, suffix)) {
+            verdicts_set(reader->verdicts, &function->values[i], false);
+            return true;
+        }
+    }
+    return mismatch(reader, "one of its arguments");
+}
+
+static bool read_function(Reader *reader)
+{
+    const IrFunction *function = reader->function;
+    advance(reader);
+    bool all_uniform = line_is(reader, "ALL VALUES UNIFORM");
+    for (uint32_t i = 0; i < (all_uniform ? function->value_count : function->argument_count); i++)
+        verdicts_set(reader->verdicts, &function->values[i], true);
+    if (all_uniform)
+        return true;
+    for (; reader->line && !line_starts(reader, "BLOCK"); advance(reader))
+        if (line_starts(reader, DIVERGENT) && !read_divergent_argument(reader))
+            return false;
+    for (uint32_t i = 0; i < function->block_count; i++)
+        if (!read_block(reader, &function->blocks[i]))
+            return false;
+    while (line_is(reader, ""))
+        advance(reader);
+    return !line_starts(reader, "BLOCK") || mismatch(reader, "no further block");
+}
+
+// The line after a function's heading, or NULL. The name is not escaped, and a nameless function
+// has none, so the search goes on from where the last function ended.
+static const char *find_section(const Reader *reader)
+{
+    const char *name = ir_raw_name(reader->function->llvm);
+    g_autofree char *heading = g_strconcat(HEADING, name, "':", NULL);
+    const char *const starts[] = {reader->start, *name ? reader->text : ""};
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
+        for (const char *at = strstr(starts[i], heading); at; at = strstr(at + 1, heading)) {
+            const char *end = at + strlen(heading);
+            end += *end == '\r';
+            if (*end == '\n')
+                return end + 1;
+        }
+    }
+    return NULL;
+}
+
+Verdicts *verdict_text_parse(const IrModule *module, const char *text, const char *origin, GError **error)
+{
+    g_autoptr(Verdicts) verdicts = verdicts_new(module);
+    Reader reader = {.verdicts = verdicts, .origin = origin, .text = text, .start = text, .error = error};
+    bool read = true;
+    for (uint32_t i = 0; read && i < module->function_count; i++) {
+        const IrFunction *function = reader.function = module->functions[i];
+        reader.next = find_section(&reader);
+        if (reader.next)
+            read = read_function(&reader);
+        else if (ir_attribute(function->llvm, LLVMAttributeFunctionIndex, "optnone"))
+            verdicts_withhold(verdicts, function, "this opt gives no verdicts for an optnone function");
+        else
+            read = fail(error, ERROR_INPUT, "%s: there are no verdicts for @%s in %s; expected the output of opt -passes='print<uniformity>'",
+                        origin, function->name, module->path);
+    }
+    g_free(reader.line);
+    return read ? g_steal_pointer(&verdicts) : NULL;
+}

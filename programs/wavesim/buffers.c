@@ -1,0 +1,249 @@
+#include "programs/wavesim/buffers.h"
+
+#include "ir/text.h"
+#include "sim/floats.h"
+
+#include <inttypes.h>
+
+enum { PREVIEW_ELEMENTS = 64, ELEMENTS_PER_LINE = 8 };
+
+// One buffer as a row of elements. An invented one ends where the kernel stopped using it.
+typedef struct {
+    const char *name;
+    Object *object;
+    bool as_unsigned;
+    uint64_t count;
+} View;
+
+static uint64_t element_offset(const View *view, uint64_t index)
+{
+    const Shape *record = view->object->record;
+    return index / record->count * record->stride + record->elements[index % record->count].offset;
+}
+
+static ScalarType element_type(const View *view, uint64_t index)
+{
+    return view->object->record->elements[index % view->object->record->count].type;
+}
+
+static Lane element_at(const View *view, uint64_t index)
+{
+    ScalarType type = element_type(view, index);
+    Lane value = object_read(view->object, element_offset(view, index), size_in_memory(type), 0, 0);
+    value.bits &= low_bits(type.width);
+    return value;
+}
+
+static View view_of_object(const char *name, Object *object, bool as_unsigned)
+{
+    const Shape *record = object->record;
+    View view = {name, object, as_unsigned};
+    if (!record->count || !record->stride)
+        return view;
+    uint64_t records = MIN((object->size + record->stride - 1) / record->stride, object->limit / record->stride);
+    object_reach(object, records * record->stride);
+    view.count = records * record->count;
+    return view;
+}
+
+static View view_of(const Buffers *buffers, const IrValue *argument)
+{
+    const char *name = ir_raw_name(argument->llvm);
+    return view_of_object(*name ? name : ir_value_name(argument) + 1, outcome_buffer(buffers->outcome, argument->index),
+                          !buffers->launch->inputs[argument->index].given.is_signed);
+}
+
+static bool is_global_buffer(const Buffers *buffers, uint32_t argument)
+{
+    const Input *input = &buffers->launch->inputs[argument];
+    return input->is_buffer && region_of_space(input->shape.elements[0].type.space) == REGION_GLOBAL;
+}
+
+// The argument that ARG or ARG=PATH names. `path` is NULL for the first form.
+static const IrValue *named_buffer(const Buffers *buffers, const char *option, const char *text, const char **path, GError **error)
+{
+    const char *equals = path ? ir_find_unquoted(text, "=") : text + strlen(text);
+    g_autofree char *name = g_strndup(text, equals - text);
+    g_autofree char *list = list_arguments(buffers->entry);
+    const IrValue *argument = find_argument(buffers->entry, name);
+    if (path)
+        *path = *equals ? equals + 1 : "";
+    if (path && !**path)
+        fail(error, ERROR_USAGE, "--%s %s: expected ARG=PATH, such as out=out.bin", option, text);
+    else if (!argument)
+        fail(error, ERROR_USAGE, "--%s %s: @%s has no such argument; its arguments are: %s", option, text, buffers->entry->name, list);
+    else if (!is_global_buffer(buffers, argument->index))
+        fail(error, ERROR_USAGE, "--%s %s: %s is not a buffer in global memory", option, text, ir_value_text(argument));
+    else
+        return argument;
+    return NULL;
+}
+
+bool buffers_check_options(const Buffers *buffers, GError **error)
+{
+    const Options *options = buffers->options;
+    const char *path;
+    for (char **text = options->print; text && *text; text++)
+        if (!named_buffer(buffers, "print", *text, NULL, error))
+            return false;
+    for (char **text = options->save; text && *text; text++)
+        if (!named_buffer(buffers, "save", *text, &path, error))
+            return false;
+    for (char **text = options->expect; text && *text; text++) {
+        if (!named_buffer(buffers, "expect", *text, &path, error))
+            return false;
+        if (!g_file_test(path, G_FILE_TEST_EXISTS))
+            return fail(error, ERROR_USAGE, "--expect %s: there is no file %s", *text, path);
+    }
+    return true;
+}
+
+// Those of --print, or else all and what the function returned. Holds View.
+static GArray *shown_views(const Buffers *buffers)
+{
+    GArray *views = g_array_new(false, false, sizeof(View));
+    char **print = buffers->options->print;
+    for (uint32_t i = 0; print ? print[i] != NULL : i < buffers->entry->argument_count; i++) {
+        const IrValue *argument = print ? find_argument(buffers->entry, print[i]) : &buffers->entry->values[i];
+        if (!is_global_buffer(buffers, argument->index))
+            continue;
+        View view = view_of(buffers, argument);
+        // A caller who says "out" for clang's %out.coerce looks for "out".
+        view.name = print ? print[i] + (*print[i] == '%') : view.name;
+        g_array_append_val(views, view);
+    }
+    View returned = view_of_object("return", &buffers->outcome->objects[SLOT_RETURNED], true);
+    if (!print && returned.count)
+        g_array_append_val(views, returned);
+    return views;
+}
+
+static void print_view(const View *view, uint64_t most)
+{
+    uint64_t count = MIN(view->count, most);
+    int width = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        int length = (int)strlen(lane_text(element_at(view, i), element_type(view, i), view->as_unsigned).text);
+        width = MAX(width, length);
+    }
+    int digits = g_snprintf(NULL, 0, "%" PRIu64, count ? count - 1 : 0);
+    for (uint64_t i = 0; i < count; i++) {
+        if (i % ELEMENTS_PER_LINE == 0)
+            print_safely(stdout, "%s%s[%*" PRIu64 "]:", i ? "\n" : "", view->name, digits, i);
+        printf(" %*s", width, lane_text(element_at(view, i), element_type(view, i), view->as_unsigned).text);
+    }
+    if (count)
+        putchar('\n');
+    if (count < view->count)
+        print_safely(stdout, "%s: %" PRIu64 " more; --print shows all\n", view->name, view->count - count);
+}
+
+void buffers_print(const Buffers *buffers)
+{
+    const Options *options = buffers->options;
+    if (!options->print && (options->save || options->expect))
+        return;
+    g_autoptr(GArray) views = shown_views(buffers);
+    for (guint i = 0; i < views->len; i++)
+        print_view(&g_array_index(views, View, i), options->print ? UINT64_MAX : PREVIEW_ELEMENTS);
+}
+
+// JSON has no NaN or infinity, so those are strings. A float is exact, not the shortest that rounds
+// to it.
+static void write_element(FILE *json, Lane value, ScalarType type, bool as_unsigned)
+{
+    if (!is_defined(value))
+        fputs("null", json);
+    else if (!is_float(type))
+        fputs(lane_text(value, integer_type(MAX(type.width, 8)), as_unsigned).text, json);
+    else if (float_class(value.bits, type) & (CLASS_NAN | CLASS_INFINITY))
+        fprintf(json, "\"%s\"", lane_text(value, type, false).text);
+    else
+        fprintf(json, value.bits == sign_bit(type.width) ? "%.1f" : "%.17g", float_decode(value.bits, type));
+}
+
+// Buffers can be far larger than a tree of JSON values should be, so they are streamed.
+void buffers_write_json(FILE *json, const void *buffers)
+{
+    g_autoptr(GArray) views = shown_views(buffers);
+    fputs(", \"buffers\": {", json);
+    for (guint i = 0; i < views->len; i++) {
+        const View *view = &g_array_index(views, View, i);
+        json_t *name = json_text(view->name);
+        fputs(i ? ", " : "", json);
+        json_dumpf(name, json, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+        json_decref(name);
+        fputs(": [", json);
+        for (uint64_t j = 0; j < view->count; j++) {
+            fputs(j ? ", " : "", json);
+            write_element(json, element_at(view, j), element_type(view, j), view->as_unsigned);
+        }
+        fputc(']', json);
+    }
+    fputc('}', json);
+}
+
+bool buffers_save(const Buffers *buffers, Report *report, GError **error)
+{
+    for (char **text = buffers->options->save; text && *text; text++) {
+        const char *path;
+        View view = view_of(buffers, named_buffer(buffers, "save", *text, &path, NULL));
+        if (buffers->outcome->stop.kind != FAULT_NONE) {
+            report_note(report, "%s is not written, since the run did not end", path);
+            continue;
+        }
+        if (!write_output(path, view.object->bytes, view.object->size, error))
+            return false;
+        if (view.object->marked_count)
+            report_note(report, "%" PRIu64 " bytes of %s are undefined", view.object->marked_count, path);
+    }
+    return true;
+}
+
+static void compare_view(const Buffers *buffers, const View *view, GBytes *file, const char *path, Report *report)
+{
+    size_t size;
+    const uint8_t *expected = g_bytes_get_data(file, &size);
+    const Object *object = view->object;
+    uint64_t wrong = 0, first = 0;
+    for (uint64_t i = MIN(size, object->size); i-- > 0;) {
+        if (object->bytes[i] != expected[i] || (object->marked_count && object->marks[i])) {
+            first = i;
+            wrong++;
+        }
+    }
+    if (!wrong && size == object->size)
+        return;
+    Finding *finding = finding_add(report->findings, "mismatch", NULL, "%s is not as in %s", view->name, path);
+    finding_locate(finding, buffers->entry, buffers->launch->inventor.seed, NULL, NULL);
+    if (size != object->size) {
+        finding_remark(finding, NULL, "it has %" PRIu64 " bytes, and the file has %zu", object->size, size);
+        return;
+    }
+    uint64_t index = 0;
+    while (index + 1 < view->count && element_offset(view, index + 1) <= first)
+        index++;
+    if (view->count) {
+        ScalarType type = element_type(view, index);
+        Lane wanted = {0};
+        memcpy(&wanted.bits, expected + element_offset(view, index), size_in_memory(type));
+        finding_remark(finding, NULL, "%s[%" PRIu64 "] is %s, but should be %s", view->name, index,
+                       lane_text(element_at(view, index), type, view->as_unsigned).text, lane_text(wanted, type, view->as_unsigned).text);
+    }
+    finding_remark(finding, NULL, "%" PRIu64 " of %zu bytes differ", wrong, size);
+}
+
+bool buffers_compare(const Buffers *buffers, Report *report, GError **error)
+{
+    for (char **text = buffers->options->expect; text && *text && !buffers->outcome->stop.kind; text++) {
+        const char *path;
+        const IrValue *argument = named_buffer(buffers, "expect", *text, &path, NULL);
+        g_autoptr(GBytes) expected = ir_read_file(path, error);
+        if (!expected)
+            return false;
+        object_reach(outcome_buffer(buffers->outcome, argument->index), g_bytes_get_size(expected));
+        View view = view_of(buffers, argument);
+        compare_view(buffers, &view, expected, path, report);
+    }
+    return true;
+}

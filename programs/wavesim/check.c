@@ -1,0 +1,36 @@
+// wavesim check
+#include "analysis/check/verdict_check.h"
+#include "ir/entries.h"
+#include "programs/wavesim/files.h"
+
+static bool check_file(IrModule *module, Compiler *compiler, Output *output, GError **error)
+{
+    Trials trials = options_trials(output->options);
+    // A wrong --kernel or an empty module should not wait for opt.
+    g_autoptr(GPtrArray) entries = ir_entries(module, trials.kernel, error);
+    g_autoptr(Verdicts) verdicts = entries ? compiler_verdicts(compiler, module, error) : NULL;
+    g_autoptr(Evidence) evidence = verdicts ? evidence_gather(module, verdicts, &trials, error) : NULL;
+    if (!evidence)
+        return false;
+    g_autoptr(GPtrArray) reports = judge_evidence(evidence, output->json != NULL);
+    for (guint i = 0; i < reports->len; i++)
+        output_report(output, reports->pdata[i]);
+    return true;
+}
+
+static ExitStatus check(const Options *options)
+{
+    return for_each_file(options, (FileJob){check_file, .needs_compiler = true});
+}
+
+const Command check_command = {
+    .name = "check",
+    .synopsis = "FILE...",
+    .summary = "Hold a compiler's uniformity verdicts against runs.",
+    .example = "wavesim check --opt opt-19 kernel.ll",
+    .options = COMPILER_OPTIONS LAUNCH_OPTIONS "strict json",
+    .least_files = 1,
+    .most_files = UINT32_MAX,
+    .repeats_runs = true,
+    .run = check,
+};

@@ -1,0 +1,28 @@
+// The commands. Each has a file, and a row in main.c.
+#ifndef PROGRAMS_WAVESIM_COMMAND_H
+#define PROGRAMS_WAVESIM_COMMAND_H
+
+#include "programs/wavesim/options.h"
+
+typedef enum {
+    EXIT_NOTHING_FOUND = 0,
+    EXIT_FINDING = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_INCONCLUSIVE = 3,
+} ExitStatus;
+
+#define COMPILER_OPTIONS "opt builtin verdicts timeout "
+#define LAUNCH_OPTIONS "kernel mcpu grid block arg seed runs max-steps jobs "
+
+struct Command {
+    const char *name, *synopsis, *summary, *example;
+    const char *options; // the names of those it takes, with spaces between
+    uint32_t least_files, most_files;
+    bool repeats_runs;
+    ExitStatus (*run)(const Options *options);
+};
+
+extern const Command run_command;
+extern const Command check_command;
+
+#endif

@@ -1,0 +1,64 @@
+#include "programs/wavesim/command.h"
+#include "programs/wavesim/output.h"
+
+#include <errno.h>
+#include <locale.h>
+
+static const Command *const commands[] = {
+    &run_command,
+    &check_command,
+};
+
+static void print_usage(FILE *stream)
+{
+    fputs("wavesim runs amdgcn LLVM IR lane by lane, and tests the compiler with what it sees.\n\n"
+          "Usage: wavesim COMMAND [OPTION...] FILE\n",
+          stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(stream, "\n  %-8s %s\n           %s\n", commands[i]->name, commands[i]->summary, commands[i]->example);
+    fputs("\n'wavesim COMMAND --help' lists a command's options; 'wavesim --version' the versions.\n"
+          "Exit status: 0 nothing found, 1 a finding, 2 bad usage or input, 3 inconclusive.\n",
+          stream);
+}
+
+static void print_version(void)
+{
+    unsigned major, minor, patch;
+    LLVMGetVersion(&major, &minor, &patch);
+    printf("wavesim %s (LLVM %u.%u.%u)\n", WAVESIM_VERSION, major, minor, patch);
+}
+
+static ExitStatus dispatch(char **words)
+{
+    g_autoptr(GError) error = NULL;
+    g_auto(Options) options = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (g_str_equal(words[0], commands[i]->name))
+            options.command = commands[i];
+    if (!options.command)
+        fail(&error, ERROR_USAGE, "unknown command '%s'; see 'wavesim --help'", words[0]);
+    else if (options_parse(&options, words, &error))
+        return options.command->run(&options);
+    return output_failure(&options, error);
+}
+
+int main(int count, char **words)
+{
+    setlocale(LC_CTYPE, "");
+    ExitStatus status = EXIT_NOTHING_FOUND;
+    if (count < 2) {
+        print_usage(stderr);
+        status = EXIT_BAD_INPUT;
+    } else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, words[1])) {
+        print_usage(stdout);
+    } else if (g_str_equal(words[1], "--version")) {
+        print_version();
+    } else {
+        status = dispatch(words + 1);
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "wavesim: error: cannot write the output: %s\n", g_strerror(errno));
+        status = EXIT_BAD_INPUT;
+    }
+    return (int)status;
+}

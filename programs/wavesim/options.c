@@ -1,0 +1,206 @@
+#include "programs/wavesim/options.h"
+
+#include "ir/text.h"
+#include "programs/wavesim/command.h"
+
+#include <inttypes.h>
+
+enum { DEFAULT_TIMEOUT_SECONDS = 30, MAX_JOBS = 1024 };
+
+typedef enum { TAKES_NOTHING, TAKES_TEXT, TAKES_TEXTS, TAKES_NUMBER, TAKES_SIZE } Takes;
+
+typedef struct {
+    const char *name;
+    Takes takes;
+    size_t offset; // of its field in Options
+    const char *placeholder, *help;
+    bool replayed;        // it decides what a run does, so a replay command repeats it
+    uint64_t least, most; // of a number
+    char letter;
+} Option;
+
+#define FIELD(name) offsetof(Options, name)
+
+// clang-format off
+static const Option table[] = {
+    {"opt", TAKES_TEXT, FIELD(opt), "PROGRAM", "Test this opt (default: that of wavesim's LLVM)", true},
+    {"builtin", TAKES_NOTHING, FIELD(builtin), NULL, "Test the built-in compiler", true},
+    {"verdicts", TAKES_TEXT, FIELD(verdicts), "FILE", "Take verdicts from saved print<uniformity> text", true},
+    {"timeout", TAKES_NUMBER, FIELD(timeout), "SECONDS", "How long one call of opt may take (default: 30)", true, 1, 1000000},
+    {"kernel", TAKES_TEXT, FIELD(kernel), "NAME", "The function to launch"},
+    {"mcpu", TAKES_TEXT, FIELD(mcpu), "GPU", "The GPU of functions that name none, such as gfx1100", true},
+    {"grid", TAKES_SIZE, FIELD(wishes.grid), "X[,Y[,Z]]", "Workgroups", true},
+    {"block", TAKES_SIZE, FIELD(wishes.block), "X[,Y[,Z]]", "Work-items in a workgroup", true},
+    {"arg", TAKES_TEXTS, FIELD(wishes.arguments), "NAME=VALUE", "A number, TYPE:COUNT[:zero|iota|random] or @PATH", true},
+    {"seed", TAKES_NUMBER, FIELD(seed), "N", "The seed of what is invented (default: 0)", false, 0, UINT64_MAX},
+    {"runs", TAKES_NUMBER, FIELD(runs), "N", "Runs of each function, on consecutive seeds", false, 1, UINT32_MAX},
+    {"max-steps", TAKES_NUMBER, FIELD(max_steps), "N", "Instructions that one wave may execute", true, 1, INT64_MAX},
+    {"jobs", TAKES_NUMBER, FIELD(jobs), "N", "Cores to use (default: all)", false, 1, MAX_JOBS, 'j'},
+    {"scalarize", TAKES_NOTHING, FIELD(scalarize), NULL, "Run as the backend would if it believed the verdicts", true},
+    {"strict", TAKES_NOTHING, FIELD(strict), NULL, "Count warnings as findings", true},
+    {"print", TAKES_TEXTS, FIELD(print), "ARG", "Print a buffer"},
+    {"save", TAKES_TEXTS, FIELD(save), "ARG=PATH", "Write a buffer's raw bytes"},
+    {"expect", TAKES_TEXTS, FIELD(expect), "ARG=PATH", "Compare a buffer with raw bytes", true},
+    {"json", TAKES_NOTHING, FIELD(json), NULL, "Print one JSON object"},
+};
+// clang-format on
+
+enum { OPTION_COUNT = G_N_ELEMENTS(table) };
+
+static void *field_of(const Options *options, const Option *option)
+{
+    return (char *)options + option->offset;
+}
+
+static bool command_takes(const Command *command, const char *name)
+{
+    g_auto(GStrv) names = g_strsplit(command->options, " ", -1);
+    return g_strv_contains((const char *const *)names, name);
+}
+
+static bool parse_size(const Option *option, const char *text, uint32_t size[3], GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+    guint count = g_strv_length(parts);
+    bool valid = count >= 1 && count <= 3;
+    for (guint i = 0; valid && i < 3; i++) {
+        guint64 number = 1;
+        valid = i >= count || g_ascii_string_to_unsigned(parts[i], 10, 1, UINT32_MAX, &number, NULL);
+        size[i] = number;
+    }
+    return valid || fail(error, ERROR_USAGE, "--%s %s: expected one to three positive numbers, such as 64 or 16,16", option->name, text);
+}
+
+static bool convert(Options *options, const Option *option, const char *text, GError **error)
+{
+    if (option->takes == TAKES_SIZE)
+        return parse_size(option, text, field_of(options, option), error);
+    return g_ascii_string_to_unsigned(text, 10, option->least, option->most, field_of(options, option), NULL) ||
+           fail(error, ERROR_USAGE, "--%s %s: expected a whole number from %" PRIu64 " to %" PRIu64, option->name, text, option->least, option->most);
+}
+
+// Texts are taken as file names, which GLib does not convert from the locale's character set.
+static GOptionEntry entry_for(Options *options, const Option *option, char **unconverted)
+{
+    GOptionArg kind = option->takes == TAKES_NOTHING ? G_OPTION_ARG_NONE
+                      : option->takes == TAKES_TEXTS ? G_OPTION_ARG_FILENAME_ARRAY
+                                                     : G_OPTION_ARG_FILENAME;
+    return (GOptionEntry){option->name, option->letter, 0, kind,
+                          option->takes >= TAKES_NUMBER ? (void *)unconverted : field_of(options, option),
+                          option->help, option->placeholder};
+}
+
+static bool check_combination(const Options *options, GError **error)
+{
+    const Command *command = options->command;
+    if (options->file_count < command->least_files || options->file_count > command->most_files)
+        return fail(error, ERROR_USAGE, "%s; usage: wavesim %s %s", options->file_count < command->least_files ? "no file is given" : "too many files are given",
+                    command->name, command->synopsis);
+    return (options->opt != NULL) + (options->verdicts != NULL) + (options->builtin != 0) <= 1 ||
+           fail(error, ERROR_USAGE, "give only one of --opt, --builtin and --verdicts");
+}
+
+bool options_parse(Options *options, char **words, GError **error)
+{
+    const Command *command = options->command;
+    GOptionEntry entries[OPTION_COUNT + 2] = {{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->files, NULL, command->synopsis}};
+    char *unconverted[OPTION_COUNT] = {0};
+    for (size_t i = 0, count = 1; i < OPTION_COUNT; i++)
+        if (command_takes(command, table[i].name))
+            entries[count++] = entry_for(options, &table[i], &unconverted[i]);
+    g_autofree char *name = g_strconcat("wavesim ", command->name, NULL);
+    g_autofree char *example = g_strconcat("Example:\n  ", command->example, "\n", NULL);
+    g_set_prgname(name);
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, example);
+    g_option_context_add_main_entries(context, entries, NULL);
+    g_auto(GStrv) remaining = g_strdupv(words);
+    g_autoptr(GError) cause = NULL;
+    bool valid = g_option_context_parse_strv(context, &remaining, &cause) ||
+                 fail(error, ERROR_USAGE, "%s; see '%s --help'", cause->message, name);
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        valid = valid && (!unconverted[i] || convert(options, &table[i], unconverted[i], error));
+        g_free(unconverted[i]);
+    }
+    options->file_count = options->files ? g_strv_length(options->files) : 0;
+    if (!options->jobs)
+        options->jobs = g_get_num_processors();
+    return valid && check_combination(options, error);
+}
+
+void options_clear(Options *options)
+{
+    for (const Option *option = table; option < table + OPTION_COUNT; option++) {
+        if (option->takes == TAKES_TEXT)
+            g_free(*(char **)field_of(options, option));
+        else if (option->takes == TAKES_TEXTS)
+            g_strfreev(*(char ***)field_of(options, option));
+    }
+    g_strfreev(options->files);
+}
+
+Compiler *options_compiler(const Options *options, GError **error)
+{
+    CompilerKind kind = options->builtin ? COMPILER_BUILTIN : options->verdicts ? COMPILER_SAVED : COMPILER_OPT;
+    return compiler_new(kind, options->verdicts ? options->verdicts : options->opt,
+                        options->timeout ? options->timeout : DEFAULT_TIMEOUT_SECONDS, error);
+}
+
+Trials options_trials(const Options *options)
+{
+    // A launch that the user sized is a real one, and deserves the time to finish.
+    bool sized = options->wishes.grid[0];
+    return (Trials){.kernel = options->kernel,
+                    .wishes = options->wishes,
+                    .seed = options->seed,
+                    .runs = options->runs ? options->runs : DEFAULT_RUNS,
+                    .max_steps = options->max_steps ? options->max_steps : DEFAULT_TRIAL_STEPS * (sized ? 20 : 1)};
+}
+
+static void append_option(GString *command, const char *name, const char *value)
+{
+    g_autofree char *quoted = ir_shell_word(value);
+    g_string_append_printf(command, " --%s %s", name, quoted);
+}
+
+static void append_given(GString *command, const Option *option, const void *field)
+{
+    const uint32_t *size = field;
+    if (option->takes == TAKES_NOTHING && *(const gboolean *)field)
+        g_string_append_printf(command, " --%s", option->name);
+    else if (option->takes == TAKES_TEXT && *(char *const *)field)
+        append_option(command, option->name, *(char *const *)field);
+    else if (option->takes == TAKES_NUMBER && *(const uint64_t *)field)
+        g_string_append_printf(command, " --%s %" PRIu64, option->name, *(const uint64_t *)field);
+    else if (option->takes == TAKES_SIZE && size[0])
+        g_string_append_printf(command, " --%s %u,%u,%u", option->name, size[0], size[1], size[2]);
+    else if (option->takes == TAKES_TEXTS)
+        for (char **text = *(char **const *)field; text && *text; text++)
+            append_option(command, option->name, *text);
+}
+
+static void append_file(GString *command, const char *path)
+{
+    g_autofree char *quoted = ir_shell_word(path);
+    g_string_append_printf(command, " %s%s", path[0] == '-' && path[1] ? "./" : "", quoted);
+}
+
+char *options_replay(const Options *options, const char *path, const char *entry, uint64_t seed)
+{
+    GString *command = g_string_new("wavesim ");
+    g_string_append(command, options->command->name);
+    append_file(command, path);
+    if (options->command->most_files == 2 && options->file_count == 2)
+        append_file(command, options->files[1]);
+    for (const Option *option = table; option < table + OPTION_COUNT; option++)
+        if (option->replayed)
+            append_given(command, option, field_of(options, option));
+    if (!entry)
+        return g_string_free(command, false);
+    append_option(command, "kernel", entry);
+    g_string_append_printf(command, " --seed %" PRIu64, seed);
+    if (options->command->repeats_runs)
+        g_string_append(command, " --runs 1");
+    return g_string_free(command, false);
+}

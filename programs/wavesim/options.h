@@ -1,0 +1,40 @@
+// The command line. Each option has one row in options.c, and a command names those it takes.
+#ifndef PROGRAMS_WAVESIM_OPTIONS_H
+#define PROGRAMS_WAVESIM_OPTIONS_H
+
+#include "analysis/check/compiler.h"
+#include "analysis/check/trials.h"
+
+typedef struct Command Command;
+
+typedef struct {
+    const Command *command;
+    char **files;
+    uint32_t file_count;
+    gboolean json, strict, scalarize;
+
+    char *opt, *verdicts;
+    gboolean builtin;
+    uint64_t timeout;
+
+    char *kernel, *mcpu;
+    LaunchWishes wishes;
+    uint64_t seed, runs, max_steps, jobs; // 0 stands for the command's default
+
+    char **print, **save, **expect;
+} Options;
+
+// Fills `options` from the words after the command's name. --help prints and exits.
+bool options_parse(Options *options, char **words, GError **error);
+void options_clear(Options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+// The compiler under test.
+Compiler *options_compiler(const Options *options, GError **error);
+Trials options_trials(const Options *options);
+
+// A shell command that repeats one run: the same command and options on `path`, with this entry
+// and seed. `entry` may be NULL. Free with g_free.
+char *options_replay(const Options *options, const char *path, const char *entry, uint64_t seed);
+
+#endif

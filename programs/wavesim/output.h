@@ -1,0 +1,44 @@
+// Reports as text in a compiler's style, or as JSON. All text from a kernel is made printable.
+#ifndef PROGRAMS_WAVESIM_OUTPUT_H
+#define PROGRAMS_WAVESIM_OUTPUT_H
+
+#include "analysis/check/report.h"
+#include "programs/wavesim/command.h"
+
+#include <stdio.h>
+
+typedef struct {
+    uint32_t functions[STATUS_INCONCLUSIVE + 1]; // by Status
+    uint32_t warnings, errors, skipped;
+} Tally;
+
+// Where the work on one file reports to.
+typedef struct {
+    const Options *options;
+    const char *path;
+    bool colour;
+    FILE *json; // the file's members of "functions", with commas between; NULL for text
+    Tally *tally;
+} Output;
+
+// Whether a stream is a terminal that wants colour.
+bool wants_colour(FILE *stream);
+
+// Prints formatted text with what a terminal would act on escaped.
+void print_safely(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// Counts a report and prints it. --strict is applied first.
+void output_report(Output *output, Report *report);
+
+// The same, and `more` writes further members of the report's JSON object, each after a comma.
+void output_report_with(Output *output, Report *report, void (*more)(FILE *json, const void *context), const void *context);
+
+void print_error(const char *message);
+
+// Prints an error that ends a command before any file was tried.
+ExitStatus output_failure(const Options *options, const GError *error);
+
+// Writes a file whole or not at all; "-" is standard output.
+bool write_output(const char *path, const void *data, size_t size, GError **error);
+
+#endif

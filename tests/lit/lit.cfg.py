@@ -1,0 +1,30 @@
+# Tests of the command line. ctest passes the build folder and LLVM's bin folder:
+#   lit -v -Dbuild=$PWD/build -Dllvm=/usr/lib/llvm-22/bin tests/lit
+import os
+
+import lit.formats
+
+build = os.path.abspath(lit_config.params["build"])
+here = os.path.dirname(__file__)
+root = os.path.dirname(os.path.dirname(here))
+
+config.name = "wavesim"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".ll", ".cl", ".hip", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = here
+config.test_exec_root = os.path.join(build, "tests", "lit")
+config.environment["PATH"] = os.pathsep.join(
+    [build, os.path.join(here, "Inputs", "bin"), lit_config.params["llvm"], os.environ["PATH"]]
+)
+config.substitutions += [
+    ("%kernels", os.path.join(root, "programs", "kernels")),
+    ("%inputs", os.path.join(here, "Inputs")),
+    ("%root", root),
+    ("%build", build),
+]
+
+# A folder of LLVM's own tests, which are not part of this project.
+if os.environ.get("WAVESIM_LLVM_TESTS"):
+    config.available_features.add("llvm-tests")
+    config.substitutions.append(("%llvm-tests", os.environ["WAVESIM_LLVM_TESTS"]))
