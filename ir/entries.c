@@ -36,7 +36,9 @@ static void mark_reachable(const IrFunction *root, bool *reached)
         const IrFunction *function = work->pdata[--work->len];
         for (uint32_t i = 0; !reached[function->index] && i < function->value_count; i++) {
             const IrValue *value = &function->values[i];
-            IrFunction *callee = value->opcode == LLVMCall ? ir_module_function(root->module, ir_callee(value->llvm)) : NULL;
+            IrFunction *callee = value->opcode == LLVMCall
+                                     ? ir_module_function(root->module, ir_callee(value->llvm))
+                                     : NULL;
             if (callee)
                 g_ptr_array_add(work, callee);
         }
@@ -65,7 +67,8 @@ static void add_all_entries(const IrModule *module, GPtrArray *entries)
 GPtrArray *ir_entries(const IrModule *module, const char *name, GError **error)
 {
     if (!module->function_count) {
-        fail(error, ERROR_NO_FUNCTION, "%s: no function is defined here; wavesim needs a `define`", module->path);
+        fail(error, ERROR_NO_FUNCTION, "%s: no function is defined here; wavesim needs a `define`",
+             module->path);
         return NULL;
     }
     IrFunction *named = name ? find_named(module, name, error) : NULL;
@@ -92,6 +95,7 @@ const IrFunction *ir_single_entry(const IrModule *module, const char *name, GErr
     if (choices->len == 1)
         return choices->pdata[0];
     g_autofree char *list = list_names((IrFunction **)choices->pdata, choices->len);
-    fail(error, ERROR_USAGE, "%s: there are several functions to run; give --kernel one of: %s", module->path, list);
+    fail(error, ERROR_USAGE, "%s: there are several functions to run; give --kernel one of: %s",
+         module->path, list);
     return NULL;
 }

@@ -14,7 +14,7 @@ typedef enum {
     ERROR_USAGE,        // an option is wrong or missing
     ERROR_TOOL,         // an outside program is missing or refused its input
     ERROR_TOOL_CRASH,   // an outside program crashed
-    ERROR_TOOL_HANG, // an outside program did not end in time
+    ERROR_TOOL_HANG,    // an outside program did not end in time
 } ErrorCode;
 
 // Sets *error and returns false, so that a caller can `return fail(...)`.

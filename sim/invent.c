@@ -6,7 +6,13 @@
 
 #include <math.h>
 
-typedef enum { SOURCE_SMALL, SOURCE_MEDIUM, SOURCE_BOUNDARY, SOURCE_FAVOURITE, SOURCE_RANDOM } Source;
+typedef enum {
+    SOURCE_SMALL,
+    SOURCE_MEDIUM,
+    SOURCE_BOUNDARY,
+    SOURCE_FAVOURITE,
+    SOURCE_RANDOM
+} Source;
 
 static void add_favourite(Inventor *inventor, const IrModule *module, LLVMValueRef constant)
 {
@@ -32,7 +38,8 @@ static void add_favourites(Inventor *inventor, const IrValue *value)
 {
     if (value->opcode == LLVMSwitch)
         for (uint32_t i = 1; i < value->block->successor_count; i++)
-            add_favourite(inventor, value->function->module, LLVMGetSwitchCaseValue(value->llvm, i));
+            add_favourite(inventor, value->function->module,
+                          LLVMGetSwitchCaseValue(value->llvm, i));
     for (int i = 0; i < LLVMGetNumOperands(value->llvm); i++) {
         LLVMValueRef operand = LLVMGetOperand(value->llvm, i);
         if (LLVMIsAConstantInt(operand) || LLVMIsAConstantFP(operand))
@@ -76,7 +83,7 @@ static Word boundary_integer(uint64_t draw, unsigned width)
 {
     // The edges of the narrower types matter too: they are where extensions go wrong.
     unsigned edge = draw & 8 ? width : MIN(width, 8U << (draw >> 4) % 3);
-    const Word values[8] = {0,        -1,          sign_bit(edge),  sign_bit(edge) - 1,
+    const Word values[8] = {0,        -1,       sign_bit(edge),  sign_bit(edge) - 1,
                             -(Word)2, -(Word)1, -sign_bit(edge), low_bits(edge)};
     return values[draw % 8];
 }
@@ -86,8 +93,8 @@ static Word invent_integer(const Inventor *inventor, uint64_t key, unsigned widt
     uint64_t draw = key >> 8;
     Source source = choose_source(inventor, key);
     if (source == SOURCE_FAVOURITE && inventor->integer_count)
-        return (Word)inventor->integers[(draw >> 2) % inventor->integer_count] +
-               (draw % 4 == 0) - (draw % 4 == 1);
+        return (Word)inventor->integers[(draw >> 2) % inventor->integer_count] + (draw % 4 == 0) -
+               (draw % 4 == 1);
     switch (source) {
     case SOURCE_MEDIUM: return 1 + draw % 127;
     case SOURCE_BOUNDARY: return boundary_integer(draw, width);

@@ -53,7 +53,7 @@ typedef struct {
 } ScalarType;
 
 #define FOR_EACH_LANE(lane, mask)                                                                  \
-    for (Mask lane##_left = (mask), lane; /* NOLINT(bugprone-macro-parentheses) */                \
+    for (Mask lane##_left = (mask), lane; /* NOLINT(bugprone-macro-parentheses) */                 \
          lane##_left && ((lane) = first_lane(lane##_left), true); lane##_left &= lane##_left - 1)
 
 static inline unsigned first_lane(Mask mask)

@@ -31,7 +31,8 @@ static void invent_block(const IrTarget *target, uint64_t seed, uint32_t block[3
     if (target->required_size[0]) {
         memcpy(block, target->required_size, sizeof target->required_size);
     } else if (!ir_target_allows(target, block)) {
-        uint32_t size = CLAMP(volume(block), target->min_workgroup_size, target->max_workgroup_size);
+        uint32_t size =
+            CLAMP(volume(block), target->min_workgroup_size, target->max_workgroup_size);
         uint32_t rows = block[1] > 1 && size % 4 == 0 ? 4 : block[1] > 1 && size % 2 == 0 ? 2 : 1;
         uint32_t layers = block[2] > 1 && size / rows % 2 == 0 ? 2 : 1;
         set_size(block, size / rows / layers, rows, layers);
@@ -161,7 +162,8 @@ Launch *launch_new(const IrFunction *function, const LaunchRequest *request, uin
     g_autoptr(Launch) launch = g_new0(Launch, 1);
     IrTarget target = ir_target(function);
     invent_block(&target, seed, launch->block);
-    set_size(launch->grid, seed % SHAPE_COUNT == 4 && allows_second_workgroup(function) ? 2 : 1, 1, 1);
+    set_size(launch->grid, seed % SHAPE_COUNT == 4 && allows_second_workgroup(function) ? 2 : 1, 1,
+             1);
     if (request->block[0])
         memcpy(launch->block, request->block, sizeof launch->block);
     // A user who sized the workgroup has sized the buffers for one.
@@ -203,7 +205,8 @@ Word launch_scalar(const Launch *launch, uint32_t argument, uint32_t element, ui
     if (input->per_lane && launch->inventor.seed % 5 != 4)
         key = stir(key, item);
     Word bits = invent_scalar(&launch->inventor, key, type);
-    for (int retry = 0; retry < 64 && is_float(type) && float_class(bits, type) & input->excluded_classes; retry++)
+    for (int retry = 0;
+         retry < 64 && is_float(type) && float_class(bits, type) & input->excluded_classes; retry++)
         bits = invent_scalar(&launch->inventor, stir(key, retry), type);
     Word span = (input->range.high - input->range.low) & low_bits(type.width);
     if (input->has_range && span)

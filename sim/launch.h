@@ -26,7 +26,7 @@ typedef struct {
 // What the user says about a launch. All the rest is invented from the seed.
 typedef struct {
     uint32_t grid[3], block[3]; // zeros if not given
-    Given *arguments; // by position; may be NULL
+    Given *arguments;           // by position; may be NULL
     uint32_t argument_count;
 } LaunchRequest;
 

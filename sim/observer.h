@@ -76,9 +76,11 @@ typedef struct {
     // With observe_values: the active lanes start a block.
     void (*block)(void *context, const Wave *wave, const IrBlock *block);
     // With observe_values: `lanes` take an edge. Lanes part where one branch takes several.
-    void (*edge)(void *context, const Wave *wave, const IrBlock *from, const IrBlock *to, Mask lanes);
+    void (*edge)(void *context, const Wave *wave, const IrBlock *from, const IrBlock *to,
+                 Mask lanes);
     // With observe_values: `lane` got its result from lane `source` in a cross-lane operation.
-    void (*route)(void *context, const Wave *wave, const IrValue *call, unsigned lane, unsigned source);
+    void (*route)(void *context, const Wave *wave, const IrValue *call, unsigned lane,
+                  unsigned source);
     // With ProgramOptions.observe_memory.
     void (*access)(void *context, const Wave *wave, const Access *access);
     // With observe_memory: the wave passes a fence or a wave barrier.

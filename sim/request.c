@@ -14,7 +14,8 @@ static const struct {
     {"bf16", {KIND_BFLOAT, 16}}, {"f32", {KIND_FLOAT, 32}},   {"f64", {KIND_DOUBLE, 64}},
 };
 
-static const char *const fill_names[] = {[FILL_ZERO] = "zero", [FILL_IOTA] = "iota", [FILL_RANDOM] = "random"};
+static const char *const fill_names[] = {
+    [FILL_ZERO] = "zero", [FILL_IOTA] = "iota", [FILL_RANDOM] = "random"};
 
 const IrValue *find_argument(const IrFunction *function, const char *name)
 {
@@ -58,14 +59,16 @@ static bool parse_scalar(const IrValue *argument, const char *text, Given *given
     g_auto(GStrv) numbers = g_strsplit(text, ",", -1);
     guint count = g_strv_length(numbers);
     if (!count || shape_count(type) > MAX_ELEMENTS || (count != 1 && count != shape_count(type)))
-        return fail(error, ERROR_USAGE, "%s takes one number, or one for each element", ir_value_text(argument));
+        return fail(error, ERROR_USAGE, "%s takes one number, or one for each element",
+                    ir_value_text(argument));
     g_auto(Shape) shape = shape_of(argument->function->module, type);
     given->kind = GIVEN_SCALAR;
     given->scalar = g_new0(Word, shape.count);
     for (uint32_t i = 0; i < shape.count; i++) {
         const char *number = g_strstrip(numbers[count == 1 ? 0 : i]);
         if (!parse_number(number, shape.elements[i].type, &given->scalar[i]))
-            return fail(error, ERROR_USAGE, "'%s' is not a number that fits %s", number, ir_value_text(argument));
+            return fail(error, ERROR_USAGE, "'%s' is not a number that fits %s", number,
+                        ir_value_text(argument));
     }
     return true;
 }
@@ -74,16 +77,20 @@ static bool parse_buffer(const char *text, Given *given, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(text, ":", 3);
     if (g_strv_length(parts) < 2)
-        return fail(error, ERROR_USAGE, "a pointer takes TYPE:COUNT[:zero|iota|random], such as u32:64, or @PATH");
+        return fail(error, ERROR_USAGE,
+                    "a pointer takes TYPE:COUNT[:zero|iota|random], such as u32:64, or @PATH");
     for (size_t i = 0; i < G_N_ELEMENTS(element_types); i++)
         if (g_str_equal(parts[0], element_types[i].name))
             given->element = element_types[i].type;
     if (!given->element.width)
-        return fail(error, ERROR_USAGE, "unknown type '%s'; use u8 to u64, i8 to i64, f16, bf16, f32 or f64", parts[0]);
+        return fail(error, ERROR_USAGE,
+                    "unknown type '%s'; use u8 to u64, i8 to i64, f16, bf16, f32 or f64", parts[0]);
     given->is_signed = parts[0][0] == 'i';
     guint64 count, most = MAX_BUFFER_BYTES / size_in_memory(given->element);
     if (!g_ascii_string_to_unsigned(parts[1], 10, 0, most, &count, NULL))
-        return fail(error, ERROR_USAGE, "the count must be a number up to %" G_GUINT64_FORMAT ", the limit of 4 GiB", most);
+        return fail(error, ERROR_USAGE,
+                    "the count must be a number up to %" G_GUINT64_FORMAT ", the limit of 4 GiB",
+                    most);
     given->size = count * size_in_memory(given->element);
     for (Fill fill = FILL_ZERO; parts[2] && fill <= FILL_RANDOM; fill++)
         if (g_str_equal(parts[2], fill_names[fill]))
@@ -112,12 +119,15 @@ static bool parse_given(const IrValue *argument, const char *text, Given *given,
     given->kind = GIVEN_BUFFER;
     if (!(*text == '@' ? read_buffer(text + 1, given, error) : parse_buffer(text, given, error)))
         return false;
-    return region_of_space(LLVMGetPointerAddressSpace(type)) == REGION_GLOBAL || given->size <= MAX_NARROW_OBJECT_BYTES ||
-           fail(error, ERROR_USAGE, "local and private buffers have a limit of %d KiB", MAX_NARROW_OBJECT_BYTES >> 10);
+    return region_of_space(LLVMGetPointerAddressSpace(type)) == REGION_GLOBAL ||
+           given->size <= MAX_NARROW_OBJECT_BYTES ||
+           fail(error, ERROR_USAGE, "local and private buffers have a limit of %d KiB",
+                MAX_NARROW_OBJECT_BYTES >> 10);
 }
 
 // The argument that a wish names. *value is set to the text after the "=".
-static const IrValue *wished_argument(const IrFunction *function, const char *wish, const char **value)
+static const IrValue *wished_argument(const IrFunction *function, const char *wish,
+                                      const char **value)
 {
     const char *equals = ir_find_unquoted(wish, "=");
     g_autofree char *name = g_strndup(wish, equals - wish);
@@ -135,7 +145,8 @@ LaunchRequest *request_new(const IrFunction *function, const LaunchWishes *wishe
     for (char **wish = wishes->arguments; wish && *wish; wish++) {
         const char *value;
         const IrValue *argument = wished_argument(function, *wish, &value);
-        if (argument && !parse_given(argument, value, &request->arguments[argument->index], error)) {
+        if (argument &&
+            !parse_given(argument, value, &request->arguments[argument->index], error)) {
             g_prefix_error(error, "--arg %s: ", *wish);
             return NULL;
         }
@@ -159,7 +170,8 @@ bool wishes_check_names(const LaunchWishes *wishes, const GPtrArray *functions, 
 {
     for (char **wish = wishes->arguments; wish && *wish && functions->len; wish++) {
         if (!*ir_find_unquoted(*wish, "="))
-            return fail(error, ERROR_USAGE, "--arg %s: expected NAME=VALUE, such as n=5 or out=u32:64", *wish);
+            return fail(error, ERROR_USAGE,
+                        "--arg %s: expected NAME=VALUE, such as n=5 or out=u32:64", *wish);
         bool found = false;
         const char *value;
         for (guint i = 0; i < functions->len; i++)

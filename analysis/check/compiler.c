@@ -15,7 +15,8 @@ static bool read_saved(Compiler *compiler, const char *path, GError **error)
     return true;
 }
 
-Compiler *compiler_new(CompilerKind kind, const char *path, unsigned timeout_seconds, GError **error)
+Compiler *compiler_new(CompilerKind kind, const char *path, unsigned timeout_seconds,
+                       GError **error)
 {
     g_autoptr(Compiler) compiler = g_new0(Compiler, 1);
     compiler->kind = kind;
@@ -38,18 +39,23 @@ void compiler_free(Compiler *compiler)
 
 const char *compiler_name(const Compiler *compiler)
 {
-    return compiler->opt ? opt_name(compiler->opt) : compiler->saved_path ? compiler->saved_path : "builtin";
+    return compiler->opt          ? opt_name(compiler->opt)
+           : compiler->saved_path ? compiler->saved_path
+                                  : "builtin";
 }
 
 const char *compiler_version(Compiler *compiler)
 {
-    return compiler->opt ? opt_version(compiler->opt) : compiler->saved_path ? "unknown" : WAVESIM_VERSION;
+    return compiler->opt          ? opt_version(compiler->opt)
+           : compiler->saved_path ? "unknown"
+                                  : WAVESIM_VERSION;
 }
 
 char *compiler_describe(Compiler *compiler)
 {
     switch (compiler->kind) {
-    case COMPILER_OPT: return g_strdup_printf("%s (LLVM %s)", compiler_name(compiler), compiler_version(compiler));
+    case COMPILER_OPT:
+        return g_strdup_printf("%s (LLVM %s)", compiler_name(compiler), compiler_version(compiler));
     case COMPILER_SAVED: return g_strconcat("the verdicts saved in ", compiler->saved_path, NULL);
     default: return g_strdup("the built-in compiler (wavesim " WAVESIM_VERSION ")");
     }
@@ -59,7 +65,8 @@ Verdicts *compiler_verdicts(Compiler *compiler, const IrModule *module, GError *
 {
     switch (compiler->kind) {
     case COMPILER_OPT: return opt_verdicts(compiler->opt, module, error);
-    case COMPILER_SAVED: return verdict_text_parse(module, compiler->saved_text, compiler->saved_path, error);
+    case COMPILER_SAVED:
+        return verdict_text_parse(module, compiler->saved_text, compiler->saved_path, error);
     default: return uniformity_verdicts(module);
     }
 }

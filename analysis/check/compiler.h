@@ -13,7 +13,8 @@ typedef struct {
 } Compiler;
 
 // `path` is the opt program (NULL for wavesim's own) or the file of saved verdicts.
-Compiler *compiler_new(CompilerKind kind, const char *path, unsigned timeout_seconds, GError **error);
+Compiler *compiler_new(CompilerKind kind, const char *path, unsigned timeout_seconds,
+                       GError **error);
 void compiler_free(Compiler *compiler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
 

@@ -13,7 +13,8 @@ static void watch_operand(void *context, const Wave *wave, const Disagreement *d
 {
     Watch *watch = context;
     if (g_hash_table_add(watch->warned, (void *)disagreement->instruction))
-        finding_add_disagreement(watch->report->warnings, disagreement, watch->entry, watch->seed, wave_place(wave));
+        finding_add_disagreement(watch->report->warnings, disagreement, watch->entry, watch->seed,
+                                 wave_place(wave));
 }
 
 static bool invents_inputs(const Launch *launch)
@@ -25,7 +26,8 @@ static bool invents_inputs(const Launch *launch)
 }
 
 // A fault that stays when every invented number is zero is the kernel's own.
-static bool is_due_to_invention(const Program *program, const Launch *launch, RunOptions options, const Fault *fault)
+static bool is_due_to_invention(const Program *program, const Launch *launch, RunOptions options,
+                                const Fault *fault)
 {
     if (!invents_inputs(launch))
         return false;
@@ -42,17 +44,23 @@ static void conclude(Report *report, const Launch *launch, const Outcome *outcom
     uint64_t groups = volume(launch->grid);
     g_autofree char *stop = outcome->stop.kind ? describe_fault(&outcome->stop) : NULL;
     if (invented)
-        report_conclude(report, true, "an invented input ended the run, so give the inputs with --arg: %s", stop);
+        report_conclude(report, true,
+                        "an invented input ended the run, so give the inputs with --arg: %s", stop);
     else if (stop && !fault_is_in_kernel(outcome->stop.kind))
-        report_conclude(report, true, "%s%s", stop, outcome->stop.kind == FAULT_STEPS ? "; --max-steps allows more" : "");
+        report_conclude(report, true, "%s%s", stop,
+                        outcome->stop.kind == FAULT_STEPS ? "; --max-steps allows more" : "");
     else if (!stop && outcome->unmodelled->len)
         report_conclude(report, true, "the run met something that is not modelled");
     else
-        report_conclude(report, false, "%s %" PRIu64 " wave instructions, with %" PRIu64 " workgroup%s of %u,%u,%u",
-                        stop ? "stopped after" : "ran", outcome->steps, groups, plural(groups), block[0], block[1], block[2]);
+        report_conclude(report, false,
+                        "%s %" PRIu64 " wave instructions, with %" PRIu64
+                        " workgroup%s of %u,%u,%u",
+                        stop ? "stopped after" : "ran", outcome->steps, groups, plural(groups),
+                        block[0], block[1], block[2]);
 }
 
-bool diagnose(const Program *program, const Launch *launch, RunOptions options, Diagnosis *diagnosis, GError **error)
+bool diagnose(const Program *program, const Launch *launch, RunOptions options,
+              Diagnosis *diagnosis, GError **error)
 {
     const IrFunction *entry = program_function(program, 0);
     uint64_t seed = launch->inventor.seed;
@@ -65,14 +73,16 @@ bool diagnose(const Program *program, const Launch *launch, RunOptions options, 
     const Fault *stop = &outcome->stop;
     if (stop->kind == FAULT_EXTERNAL) {
         g_autofree char *text = describe_fault(stop);
-        return fail(error, ERROR_INPUT, "%s: %s; link its definition in with llvm-link", entry->module->path, text);
+        return fail(error, ERROR_INPUT, "%s: %s; link its definition in with llvm-link",
+                    entry->module->path, text);
     }
     for (guint i = 0; i < outcome->reports->len; i++) {
         const Fault *fault = &g_array_index(outcome->reports, Fault, i);
         if (fault->instruction != stop->instruction || fault->kind != stop->kind)
             finding_add_fault(report->findings, fault_kind_name(fault->kind), fault, entry, seed);
     }
-    bool invented = fault_is_in_kernel(stop->kind) && is_due_to_invention(program, launch, options, stop);
+    bool invented =
+        fault_is_in_kernel(stop->kind) && is_due_to_invention(program, launch, options, stop);
     if (fault_is_in_kernel(stop->kind) && !invented)
         finding_add_fault(report->findings, fault_kind_name(stop->kind), stop, entry, seed);
     report_note_gaps(report, outcome);

@@ -11,7 +11,8 @@ typedef struct {
 
 // Runs a launch and reports the kernel's faults. One that only an invented input caused makes the
 // report inconclusive instead. Fails if the kernel calls a function that is not defined.
-bool diagnose(const Program *program, const Launch *launch, RunOptions options, Diagnosis *diagnosis, GError **error);
+bool diagnose(const Program *program, const Launch *launch, RunOptions options,
+              Diagnosis *diagnosis, GError **error);
 void diagnosis_clear(Diagnosis *diagnosis);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Diagnosis, diagnosis_clear)
 

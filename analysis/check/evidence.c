@@ -17,7 +17,9 @@ static Witness *add_witness(Watch *watch, WitnessKind kind, const IrValue *value
     GArray *witnesses = watch->evidence->witnesses;
     if (!g_hash_table_add(watch->warned[kind], (void *)value))
         return NULL;
-    Witness witness = {kind, value, watch->entry, watch->seed, *wave_place(wave), wave_exec(wave), wave_size(wave)};
+    Witness witness = {
+        kind,           value, watch->entry, watch->seed, *wave_place(wave), wave_exec(wave),
+        wave_size(wave)};
     g_array_append_val(witnesses, witness);
     return &g_array_index(witnesses, Witness, witnesses->len - 1);
 }
@@ -41,7 +43,9 @@ static void watch_value(void *context, const Sample *sample)
     if (!verdicts_uniform(evidence->verdicts, value) ||
         (now != SEEN_DIVERGENT && !find_stale_difference(sample, &difference)))
         return;
-    Witness *witness = add_witness(watch, now == SEEN_DIVERGENT ? WITNESS_FALSE_UNIFORM : WITNESS_STALE_LANE, value, sample->wave);
+    Witness *witness =
+        add_witness(watch, now == SEEN_DIVERGENT ? WITNESS_FALSE_UNIFORM : WITNESS_STALE_LANE,
+                    value, sample->wave);
     if (witness)
         witness->difference = difference;
 }
@@ -62,7 +66,8 @@ static void prepare_function(Evidence *evidence, const IrFunction *function)
     evidence->seen[index] = g_new0(Seen, function->value_count);
     evidence->interest[index] = g_new(Interest, function->value_count);
     for (uint32_t i = 0; i < function->value_count; i++)
-        evidence->interest[index][i] = verdicts_apply_to(&function->values[i]) ? INTEREST_ALWAYS : INTEREST_NONE;
+        evidence->interest[index][i] =
+            verdicts_apply_to(&function->values[i]) ? INTEREST_ALWAYS : INTEREST_NONE;
 }
 
 static void record_outcome(Evidence *evidence, const Program *program, const Outcome *outcome)
@@ -92,7 +97,8 @@ static bool run_entry(Watch *watch, const IrFunction *entry, GError **error)
     Evidence *evidence = watch->evidence;
     const Trials *trials = evidence->trials;
     g_autoptr(LaunchRequest) request = request_new(entry, &trials->wishes, error);
-    g_autoptr(Program) program = request ? program_new(entry, (ProgramOptions){.observe_values = true}, error) : NULL;
+    g_autoptr(Program) program =
+        request ? program_new(entry, (ProgramOptions){.observe_values = true}, error) : NULL;
     if (!program)
         return false;
     for (uint32_t i = 0; i < program_function_count(program); i++)
@@ -100,20 +106,23 @@ static bool run_entry(Watch *watch, const IrFunction *entry, GError **error)
     IrTarget target = ir_target(entry);
     watch->entry = entry;
     watch->one_lane = target.max_workgroup_size == 1 || volume(target.required_size) == 1;
-    Observer observer = {watch, watch_value, evidence->interest, .nonuniform_operand = watch_operand};
+    Observer observer = {watch, watch_value, evidence->interest,
+                         .nonuniform_operand = watch_operand};
     for (uint32_t run = 0; run < trials->runs; run++) {
         watch->seed = trials->seed + run;
         g_autoptr(Launch) launch = launch_new(entry, request, watch->seed, error);
         if (!launch)
             return false;
         excuse_callees(watch, program, launch);
-        g_autoptr(Outcome) outcome = run_program(program, launch, (RunOptions){MODE_JUDGING, trials->max_steps, &observer});
+        g_autoptr(Outcome) outcome =
+            run_program(program, launch, (RunOptions){MODE_JUDGING, trials->max_steps, &observer});
         record_outcome(evidence, program, outcome);
     }
     return true;
 }
 
-Evidence *evidence_gather(const IrModule *module, const Verdicts *verdicts, const Trials *trials, GError **error)
+Evidence *evidence_gather(const IrModule *module, const Verdicts *verdicts, const Trials *trials,
+                          GError **error)
 {
     g_autoptr(GPtrArray) entries = ir_entries(module, trials->kernel, error);
     if (!entries || !wishes_check_names(&trials->wishes, entries, error))

@@ -25,9 +25,9 @@ typedef struct {
     const IrModule *module;
     const Verdicts *verdicts;
     const Trials *trials;
-    Seen **seen;         // by function index and value index
-    GArray *witnesses;   // Witness, in the order of time
-    Report **reports;    // by function index; NULL for one that no entry can call
+    Seen **seen;           // by function index and value index
+    GArray *witnesses;     // Witness, in the order of time
+    Report **reports;      // by function index; NULL for one that no entry can call
     uint32_t *stop_counts; // by function index: runs that could reach it and ended early
     char **stop_reasons;   // and why the first did
     uint32_t *run_counts;
@@ -35,7 +35,8 @@ typedef struct {
 } Evidence;
 
 // Runs each entry on each trial.
-Evidence *evidence_gather(const IrModule *module, const Verdicts *verdicts, const Trials *trials, GError **error);
+Evidence *evidence_gather(const IrModule *module, const Verdicts *verdicts, const Trials *trials,
+                          GError **error);
 void evidence_free(Evidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
 

@@ -2,15 +2,17 @@
 
 static bool counts(Lane lane, bool with_stale)
 {
-    return is_defined(lane) || (with_stale && lane.marks & MARK_STALE && !(lane.marks & MARK_POISON));
+    return is_defined(lane) ||
+           (with_stale && lane.marks & MARK_STALE && !(lane.marks & MARK_POISON));
 }
 
-static Seen compare_element(const Sample *sample, uint32_t element, bool with_stale, Difference *difference)
+static Seen compare_element(const Sample *sample, uint32_t element, bool with_stale,
+                            Difference *difference)
 {
     Seen seen = SEEN_UNDEFINED;
     difference->element = element;
     difference->type = sample_type(sample, element);
-    FOR_EACH_LANE(lane, sample->exec) {
+    FOR_EACH_LANE (lane, sample->exec) {
         Lane value = sample_lane(sample, element, lane);
         if (!counts(value, with_stale))
             continue;

@@ -34,7 +34,10 @@ Opt *opt_new(const char *program, unsigned timeout_seconds, GError **error)
     const char *name = program ? program : OWN_OPT;
     g_autofree char *path = g_find_program_in_path(name);
     if (!path) {
-        fail(error, ERROR_TOOL, "cannot find the program %s; install LLVM's opt (Debian: llvm-22), or name one with --opt", name);
+        fail(error, ERROR_TOOL,
+             "cannot find the program %s; install LLVM's opt (Debian: llvm-22), or name one with "
+             "--opt",
+             name);
         return NULL;
     }
     Opt *opt = g_new(Opt, 1);
@@ -68,7 +71,9 @@ const char *opt_version(Opt *opt)
         return opt->version;
     Process *query = opt->version_query;
     // It has been running since opt_new, so a hanging opt has had its time by now.
-    const char *found = query && process_wait(query, MIN(opt->timeout, 5), NULL) ? strstr(query->output, "LLVM version ") : NULL;
+    const char *found = query && process_wait(query, MIN(opt->timeout, 5), NULL)
+                            ? strstr(query->output, "LLVM version ")
+                            : NULL;
     found = found ? found + strlen("LLVM version ") : "unknown";
     return opt->version = g_strndup(found, strcspn(found, " \r\n"));
 }
@@ -83,7 +88,8 @@ const char *opt_name(const Opt *opt)
     return opt->name;
 }
 
-Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *const *options, GError **error)
+Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
+                 GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, opt->name, "-mtriple", module->triple, NULL);
@@ -93,11 +99,14 @@ Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *c
         g_strv_builder_add_many(builder, "-mattr", module->features, NULL);
     g_strv_builder_addv(builder, (const char **)options);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    g_autoptr(Process) process = process_run((const char *const *)arguments, source, opt->timeout, error);
-    const char *complaint = process ? strstr(process->errors, "' is not a recognized processor") : NULL;
+    g_autoptr(Process) process =
+        process_run((const char *const *)arguments, source, opt->timeout, error);
+    const char *complaint =
+        process ? strstr(process->errors, "' is not a recognized processor") : NULL;
     if (complaint) {
         const char *cpu = g_strrstr_len(process->errors, complaint - process->errors, "'");
-        fail(error, ERROR_TOOL, "%s does not know the GPU %.*s'", opt->name, cpu ? (int)(complaint - cpu) : 0, cpu ? cpu : "");
+        fail(error, ERROR_TOOL, "%s does not know the GPU %.*s'", opt->name,
+             cpu ? (int)(complaint - cpu) : 0, cpu ? cpu : "");
     }
     return complaint ? NULL : g_steal_pointer(&process);
 }
@@ -128,7 +137,8 @@ static char *callee_in(const char *declaration)
 }
 
 // LLVM gives every intrinsic it knows attributes; a bare declaration of any other stays bare.
-static bool ask_about(Opt *opt, const IrModule *module, const GPtrArray *declarations, GError **error)
+static bool ask_about(Opt *opt, const IrModule *module, const GPtrArray *declarations,
+                      GError **error)
 {
     g_autoptr(GString) probe = g_string_new(CANARY);
     for (guint i = 0; i < declarations->len; i++)
@@ -137,12 +147,15 @@ static bool ask_about(Opt *opt, const IrModule *module, const GPtrArray *declara
     if (opt->has_target && probe->len == strlen(CANARY))
         return true;
     g_autoptr(GBytes) source = g_bytes_new(probe->str, probe->len);
-    g_autoptr(Process) process = opt_run(opt, module, source, (const char *[]){"-passes=print<uniformity>", "-S", NULL}, error);
+    g_autoptr(Process) process = opt_run(
+        opt, module, source, (const char *[]){"-passes=print<uniformity>", "-S", NULL}, error);
     if (!process)
         return false;
     opt->has_target = strstr(process->errors, "DIVERGENT");
     if (!opt->has_target)
-        return fail(error, ERROR_TOOL, "%s calls even a per-lane argument uniform, so it lacks the AMDGPU target", opt->name);
+        return fail(error, ERROR_TOOL,
+                    "%s calls even a per-lane argument uniform, so it lacks the AMDGPU target",
+                    opt->name);
     for (guint i = 0; i < declarations->len; i++) {
         g_autofree char *callee = callee_in(declarations->pdata[i]);
         const char *answer = strstr(process->output, callee);
@@ -153,16 +166,19 @@ static bool ask_about(Opt *opt, const IrModule *module, const GPtrArray *declara
     return true;
 }
 
-static void withhold(const Opt *opt, Verdicts *verdicts, const IrFunction *function, const char *intrinsic, size_t length)
+static void withhold(const Opt *opt, Verdicts *verdicts, const IrFunction *function,
+                     const char *intrinsic, size_t length)
 {
-    g_autofree char *reason = g_strdup_printf("%s does not know the intrinsic @%.*s", opt->name, (int)length, intrinsic);
+    g_autofree char *reason =
+        g_strdup_printf("%s does not know the intrinsic @%.*s", opt->name, (int)length, intrinsic);
     verdicts_withhold(verdicts, function, reason);
 }
 
 static void withhold_unknown_to_own(const Opt *opt, const IrFunction *function, Verdicts *verdicts)
 {
     for (uint32_t i = 0; i < function->value_count; i++) {
-        LLVMValueRef callee = function->values[i].opcode == LLVMCall ? ir_callee(function->values[i].llvm) : NULL;
+        LLVMValueRef callee =
+            function->values[i].opcode == LLVMCall ? ir_callee(function->values[i].llvm) : NULL;
         if (callee && g_str_has_prefix(ir_raw_name(callee), "llvm.") && !LLVMGetIntrinsicID(callee))
             withhold(opt, verdicts, function, ir_raw_name(callee), strlen(ir_raw_name(callee)));
     }
@@ -174,14 +190,16 @@ static void withhold_users(const Opt *opt, const IrModule *module, const char *p
 {
     g_autofree char *callee = callee_in(declaration);
     const char *body = printed;
-    for (uint32_t i = 0; i < module->function_count && (body = strstr(body + 1, "\ndefine ")); i++) {
+    for (uint32_t i = 0; i < module->function_count && (body = strstr(body + 1, "\ndefine "));
+         i++) {
         const char *end = strstr(body, "\n}");
         if (g_strstr_len(body, end ? end - body : -1, callee))
             withhold(opt, verdicts, module->functions[i], callee + 1, strlen(callee) - 2);
     }
 }
 
-bool opt_probe(Opt *opt, const IrModule *module, const char *printed, Verdicts *verdicts, GError **error)
+bool opt_probe(Opt *opt, const IrModule *module, const char *printed, Verdicts *verdicts,
+               GError **error)
 {
     if (opt->is_own) {
         for (uint32_t i = 0; i < module->function_count; i++)
@@ -199,10 +217,12 @@ bool opt_probe(Opt *opt, const IrModule *module, const char *printed, Verdicts *
 
 Verdicts *opt_verdicts(Opt *opt, const IrModule *module, GError **error)
 {
-    const char *const options[] = {"-passes=print<uniformity>", opt->is_own ? "-disable-output" : "-S", NULL};
+    const char *const options[] = {"-passes=print<uniformity>",
+                                   opt->is_own ? "-disable-output" : "-S", NULL};
     g_autoptr(Process) process = opt_run(opt, module, module->source, options, error);
     g_autofree char *origin = g_strconcat("the output of ", opt->name, NULL);
-    g_autoptr(Verdicts) verdicts = process ? verdict_text_parse(module, process->errors, origin, error) : NULL;
+    g_autoptr(Verdicts) verdicts =
+        process ? verdict_text_parse(module, process->errors, origin, error) : NULL;
     if (verdicts && opt_probe(opt, module, process->output, verdicts, error))
         return g_steal_pointer(&verdicts);
     g_prefix_error(error, "%s: ", module->path);

@@ -7,7 +7,8 @@
 
 typedef struct Opt Opt;
 
-// `program` is a path or a name on PATH; NULL means the opt of the LLVM that wavesim was built with.
+// `program` is a path or a name on PATH; NULL means the opt of the LLVM that wavesim was built
+// with.
 Opt *opt_new(const char *program, unsigned timeout_seconds, GError **error);
 void opt_free(Opt *opt);
 
@@ -18,11 +19,13 @@ unsigned opt_major_version(Opt *opt);
 const char *opt_name(const Opt *opt);
 
 // Runs opt on `source`, for the module's target. `options` ends with NULL.
-Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *const *options, GError **error);
+Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
+                 GError **error);
 
 // Proves that this opt has the AMDGPU target, and withholds from `verdicts` each function that uses
 // an intrinsic which it does not know. `printed` is the module as this opt prints it.
-bool opt_probe(Opt *opt, const IrModule *module, const char *printed, Verdicts *verdicts, GError **error);
+bool opt_probe(Opt *opt, const IrModule *module, const char *printed, Verdicts *verdicts,
+               GError **error);
 
 Verdicts *opt_verdicts(Opt *opt, const IrModule *module, GError **error);
 

@@ -15,7 +15,8 @@ typedef struct {
 static bool is_witness_wave(const Search *search, const Wave *wave)
 {
     const Place *here = wave_place(wave), *wanted = &search->witness->place;
-    return !search->done && here->workgroup_index == wanted->workgroup_index && here->wave == wanted->wave;
+    return !search->done && here->workgroup_index == wanted->workgroup_index &&
+           here->wave == wanted->wave;
 }
 
 // Whether the value reads something from a cycle around `block` that it stands outside of.
@@ -24,7 +25,8 @@ static bool reads_from_cycle_around(const IrValue *value, const IrBlock *block)
     const IrCycles *cycles = ir_cycles(value->function);
     for (int i = 0; value->block && i < LLVMGetNumOperands(value->llvm); i++) {
         const IrValue *operand = ir_function_value(value->function, LLVMGetOperand(value->llvm, i));
-        const IrCycle *cycle = operand && operand->block ? cycles->innermost[operand->block->index] : NULL;
+        const IrCycle *cycle =
+            operand && operand->block ? cycles->innermost[operand->block->index] : NULL;
         for (; cycle && !ir_cycle_contains(cycles, cycle, value->block); cycle = cycle->parent)
             if (ir_cycle_contains(cycles, cycle, block))
                 return true;
@@ -32,7 +34,8 @@ static bool reads_from_cycle_around(const IrValue *value, const IrBlock *block)
     return false;
 }
 
-static void watch_edge(void *context, const Wave *wave, const IrBlock *from, G_GNUC_UNUSED const IrBlock *to, Mask lanes)
+static void watch_edge(void *context, const Wave *wave, const IrBlock *from,
+                       G_GNUC_UNUSED const IrBlock *to, Mask lanes)
 {
     Search *search = context;
     const IrValue *value = search->witness->value;
@@ -63,14 +66,17 @@ const IrValue *find_parting_branch(const Witness *witness, const Trials *trials)
 {
     // All of this has succeeded once already.
     g_autoptr(LaunchRequest) request = request_new(witness->entry, &trials->wishes, NULL);
-    g_autoptr(Program) program = program_new(witness->entry, (ProgramOptions){.observe_values = true}, NULL);
-    g_autoptr(Launch) launch = request ? launch_new(witness->entry, request, witness->seed, NULL) : NULL;
+    g_autoptr(Program) program =
+        program_new(witness->entry, (ProgramOptions){.observe_values = true}, NULL);
+    g_autoptr(Launch) launch =
+        request ? launch_new(witness->entry, request, witness->seed, NULL) : NULL;
     if (!launch)
         return NULL;
     const unsigned *lanes = witness->difference.lanes;
     Search search = {.witness = witness, .pair = lane_bit(lanes[0]) | lane_bit(lanes[1])};
     Observer observer = {&search, watch_value, .block = watch_block, .edge = watch_edge};
-    outcome_free(run_program(program, launch, (RunOptions){MODE_JUDGING, trials->max_steps, &observer}));
+    outcome_free(
+        run_program(program, launch, (RunOptions){MODE_JUDGING, trials->max_steps, &observer}));
     if (search.last_in_loop)
         return search.last_in_loop;
     return witness->value->opcode == LLVMPHI || search.apart ? search.last : NULL;

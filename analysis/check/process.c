@@ -23,7 +23,8 @@ Process *process_start(const char *const *arguments, GBytes *input, GError **err
     }
     g_autoptr(GError) cause = NULL;
     // With these flags GLib uses posix_spawn, which does not copy LLVM's mappings.
-    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
+    GSpawnFlags flags =
+        G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
     if (!g_spawn_async_with_fds(NULL, (char **)arguments, NULL, flags, NULL, NULL, &process->pid,
                                 process->files[0], process->files[1], process->files[2], &cause)) {
         fail(error, ERROR_TOOL, "cannot run %s: %s", process->name, cause->message);
@@ -55,7 +56,8 @@ static char *quote(const char *errors)
 {
     g_auto(GStrv) lines = g_strsplit(errors, "\n", LINES_QUOTED + 1);
     GString *text = g_string_new(NULL);
-    for (int i = 0; i < LINES_QUOTED && lines[i] && !g_str_has_prefix(lines[i], "PLEASE submit"); i++)
+    for (int i = 0; i < LINES_QUOTED && lines[i] && !g_str_has_prefix(lines[i], "PLEASE submit");
+         i++)
         if (*lines[i])
             g_string_append_printf(text, "\n%.*s", CHARACTERS_QUOTED, lines[i]);
     return g_string_free(text, false);
@@ -72,14 +74,16 @@ bool process_wait(Process *process, unsigned seconds, GError **error)
     process->output = contents_of(process->files[1], &process->output_size);
     process->errors = contents_of(process->files[2], &(size_t){0});
     if (!in_time)
-        return fail(error, ERROR_TOOL_HANG, "%s did not end within %u s; --timeout gives it longer", process->name, seconds);
+        return fail(error, ERROR_TOOL_HANG, "%s did not end within %u s; --timeout gives it longer",
+                    process->name, seconds);
     if (status == 0)
         return true;
     g_autofree char *said = quote(process->errors);
     // A wrapper script reports a signal as 128 plus its number.
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128;
     if (signal > 0 && signal < SIGRTMIN)
-        return fail(error, ERROR_TOOL_CRASH, "%s crashed (%s)%s", process->name, g_strsignal(signal), said);
+        return fail(error, ERROR_TOOL_CRASH, "%s crashed (%s)%s", process->name,
+                    g_strsignal(signal), said);
     return fail(error, strstr(process->errors, "LLVM ERROR") ? ERROR_TOOL_CRASH : ERROR_TOOL,
                 "%s failed with status %d%s", process->name, WEXITSTATUS(status), said);
 }

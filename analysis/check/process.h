@@ -18,8 +18,8 @@ typedef struct {
 Process *process_start(const char *const *arguments, GBytes *input, GError **error);
 
 // Fails unless the program ends with status 0 in time. The code is ERROR_TOOL_CRASH if it died of a
-// signal or of a fatal LLVM error, ERROR_TOOL_HANG if it had to be killed, and otherwise ERROR_TOOL.
-// The message quotes what it said.
+// signal or of a fatal LLVM error, ERROR_TOOL_HANG if it had to be killed, and otherwise
+// ERROR_TOOL. The message quotes what it said.
 bool process_wait(Process *process, unsigned seconds, GError **error);
 
 // Both of the above. NULL on failure.

@@ -77,7 +77,9 @@ GPtrArray *report_list_new(void)
 
 Status report_status(const Report *report)
 {
-    return report->findings->len ? STATUS_FINDING : report->inconclusive ? STATUS_INCONCLUSIVE : STATUS_OK;
+    return report->findings->len  ? STATUS_FINDING
+           : report->inconclusive ? STATUS_INCONCLUSIVE
+                                  : STATUS_OK;
 }
 
 void report_conclude(Report *report, bool inconclusive, const char *format, ...)
@@ -97,7 +99,8 @@ void report_note(Report *report, const char *format, ...)
         g_ptr_array_add(report->notes, note);
 }
 
-static void note_operations(Report *report, const GPtrArray *instructions, const char *field, const char *what)
+static void note_operations(Report *report, const GPtrArray *instructions, const char *field,
+                            const char *what)
 {
     for (guint i = 0; i < instructions->len; i++) {
         g_autofree char *label = operation_label(instructions->pdata[i]);
@@ -113,8 +116,10 @@ static void note_operations(Report *report, const GPtrArray *instructions, const
 
 void report_note_gaps(Report *report, const Outcome *outcome)
 {
-    note_operations(report, outcome->unmodelled, "unmodelled", "is not modelled here, so its result is undef");
-    note_operations(report, outcome->stand_ins, "stand_ins", "is not defined; a stand-in returns a hash of its arguments");
+    note_operations(report, outcome->unmodelled, "unmodelled",
+                    "is not modelled here, so its result is undef");
+    note_operations(report, outcome->stand_ins, "stand_ins",
+                    "is not defined; a stand-in returns a hash of its arguments");
 }
 
 void report_make_strict(Report *report)
@@ -133,7 +138,8 @@ static void add_remark(Finding *finding, const IrValue *value, char *message)
     IrPosition position = ir_value_position(value), source = ir_source_position(value);
     remark->position = ir_position_format(position);
     remark->line = position.line;
-    remark->text = g_strdup(value->block ? ir_value_text(value) : ir_function_text(value->function));
+    remark->text =
+        g_strdup(value->block ? ir_value_text(value) : ir_function_text(value->function));
     if (!source.file)
         return;
     remark->source_position = ir_position_format(source);
@@ -150,10 +156,13 @@ static const char *name_in_findings(const IrValue *value)
     return ir_value_name(named ? named : value);
 }
 
-Finding *finding_add(GPtrArray *list, const char *kind, const IrValue *value, const char *format, ...)
+Finding *finding_add(GPtrArray *list, const char *kind, const IrValue *value, const char *format,
+                     ...)
 {
     Finding *finding = g_new(Finding, 1);
-    *finding = (Finding){.kind = kind, .remarks = g_ptr_array_new_with_free_func(remark_free), .facts = json_object()};
+    *finding = (Finding){.kind = kind,
+                         .remarks = g_ptr_array_new_with_free_func(remark_free),
+                         .facts = json_object()};
     g_ptr_array_add(list, finding);
     char *message;
     FORMAT_INTO(message, format);
@@ -175,7 +184,8 @@ void finding_remark(Finding *finding, const IrValue *value, const char *format, 
     add_remark(finding, value, message);
 }
 
-void finding_locate(Finding *finding, const IrFunction *entry, uint64_t seed, const Place *place, const char *more)
+void finding_locate(Finding *finding, const IrFunction *entry, uint64_t seed, const Place *place,
+                    const char *more)
 {
     finding->entry = g_strdup(entry->name);
     finding->seed = seed;
@@ -183,36 +193,47 @@ void finding_locate(Finding *finding, const IrFunction *entry, uint64_t seed, co
         return;
     finding->place = *place;
     const uint32_t *group = place->workgroup;
-    finding_remark(finding, NULL, "in @%s, workgroup %u,%u,%u, wave %u%s", entry->name, group[0], group[1], group[2], place->wave, more);
-    json_object_set_new(finding->facts, "workgroup", json_pack("[III]", (json_int_t)group[0], (json_int_t)group[1], (json_int_t)group[2]));
+    finding_remark(finding, NULL, "in @%s, workgroup %u,%u,%u, wave %u%s", entry->name, group[0],
+                   group[1], group[2], place->wave, more);
+    json_object_set_new(
+        finding->facts, "workgroup",
+        json_pack("[III]", (json_int_t)group[0], (json_int_t)group[1], (json_int_t)group[2]));
     json_object_set_new(finding->facts, "wave", json_integer(place->wave));
 }
 
-void finding_show_lanes(Finding *finding, ScalarType type, const unsigned lanes[2], const Lane values[2])
+void finding_show_lanes(Finding *finding, ScalarType type, const unsigned lanes[2],
+                        const Lane values[2])
 {
     LaneText first = lane_text(values[0], type, false), second = lane_text(values[1], type, false);
-    finding_remark(finding, NULL, "lane %u holds %s, lane %u holds %s", lanes[0], first.text, lanes[1], second.text);
+    finding_remark(finding, NULL, "lane %u holds %s, lane %u holds %s", lanes[0], first.text,
+                   lanes[1], second.text);
     json_object_set_new(finding->facts, "lanes",
-                        json_pack("[{si ss} {si ss}]", "lane", lanes[0], "value", first.text, "lane", lanes[1], "value", second.text));
+                        json_pack("[{si ss} {si ss}]", "lane", lanes[0], "value", first.text,
+                                  "lane", lanes[1], "value", second.text));
 }
 
-Finding *finding_add_fault(GPtrArray *list, const char *kind, const Fault *fault, const IrFunction *entry, uint64_t seed)
+Finding *finding_add_fault(GPtrArray *list, const char *kind, const Fault *fault,
+                           const IrFunction *entry, uint64_t seed)
 {
     Finding *finding = finding_add(list, kind, fault->in_main_file, "%s", fault->message);
-    g_autofree char *lane = fault->lane == NO_LANE ? g_strdup("") : g_strdup_printf(", lane %u", fault->lane);
+    g_autofree char *lane =
+        fault->lane == NO_LANE ? g_strdup("") : g_strdup_printf(", lane %u", fault->lane);
     finding_locate(finding, entry, seed, &fault->place, lane);
     if (fault->lane != NO_LANE)
         json_object_set_new(finding->facts, "lane", json_integer(fault->lane));
     return finding;
 }
 
-Finding *finding_add_disagreement(GPtrArray *list, const Disagreement *found, const IrFunction *entry, uint64_t seed, const Place *place)
+Finding *finding_add_disagreement(GPtrArray *list, const Disagreement *found,
+                                  const IrFunction *entry, uint64_t seed, const Place *place)
 {
     g_autofree char *callee = operation_label(found->instruction);
-    const IrValue *operand = ir_function_value(found->instruction->function, LLVMGetOperand(found->instruction->llvm, found->operand));
-    Finding *finding = finding_add(list, "nonuniform-operand", found->instruction,
-                                   "operand %u of %s must be uniform, but lanes differ in %s",
-                                   found->operand + 1, callee, operand ? ir_value_name(operand) : "it");
+    const IrValue *operand = ir_function_value(
+        found->instruction->function, LLVMGetOperand(found->instruction->llvm, found->operand));
+    Finding *finding =
+        finding_add(list, "nonuniform-operand", found->instruction,
+                    "operand %u of %s must be uniform, but lanes differ in %s", found->operand + 1,
+                    callee, operand ? ir_value_name(operand) : "it");
     finding_locate(finding, entry, seed, place, "");
     finding_show_lanes(finding, found->type, found->lanes, found->values);
     return finding;
@@ -221,6 +242,7 @@ Finding *finding_add_disagreement(GPtrArray *list, const Disagreement *found, co
 char *describe_fault(const Fault *fault)
 {
     IrPosition source = ir_source_position(fault->in_main_file);
-    g_autofree char *position = ir_position_format(source.file ? source : ir_value_position(fault->in_main_file));
+    g_autofree char *position =
+        ir_position_format(source.file ? source : ir_value_position(fault->in_main_file));
     return g_strdup_printf("%s (%s)", fault->message, position);
 }

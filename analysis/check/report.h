@@ -31,8 +31,8 @@ typedef enum { STATUS_OK, STATUS_FINDING, STATUS_INCONCLUSIVE } Status;
 
 typedef struct {
     char *file, *name;
-    char *summary;      // how much was seen; for an inconclusive function, the reason
-    bool inconclusive;  // findings take precedence
+    char *summary;                  // how much was seen; for an inconclusive function, the reason
+    bool inconclusive;              // findings take precedence
     GPtrArray *findings, *warnings; // Finding
     GPtrArray *notes;               // strings: what else the user should know
     json_t *facts;                  // further fields of its JSON object
@@ -46,7 +46,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 GPtrArray *report_list_new(void);
 
 Status report_status(const Report *report);
-void report_conclude(Report *report, bool inconclusive, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void report_conclude(Report *report, bool inconclusive, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 
 // Adds a note unless the report has it already.
 void report_note(Report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -58,21 +59,26 @@ void report_note_gaps(Report *report, const Outcome *outcome);
 void report_make_strict(Report *report);
 
 // Adds a finding to report->findings or report->warnings. `value` may be NULL.
-Finding *finding_add(GPtrArray *list, const char *kind, const IrValue *value, const char *format, ...)
-    G_GNUC_PRINTF(4, 5);
+Finding *finding_add(GPtrArray *list, const char *kind, const IrValue *value, const char *format,
+                     ...) G_GNUC_PRINTF(4, 5);
 
 // Adds a remark about a value, or with NULL a plain line.
-void finding_remark(Finding *finding, const IrValue *value, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void finding_remark(Finding *finding, const IrValue *value, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 
 // Records the run, and adds the line "in @k, workgroup 0,0,0, wave 1" with `more` after it.
-void finding_locate(Finding *finding, const IrFunction *entry, uint64_t seed, const Place *place, const char *more);
+void finding_locate(Finding *finding, const IrFunction *entry, uint64_t seed, const Place *place,
+                    const char *more);
 
 // Adds the line "lane 0 holds 1, lane 5 holds 2", and the same as JSON.
-void finding_show_lanes(Finding *finding, ScalarType type, const unsigned lanes[2], const Lane values[2]);
+void finding_show_lanes(Finding *finding, ScalarType type, const unsigned lanes[2],
+                        const Lane values[2]);
 
 // A finding for a fault, anchored in the user's own file.
-Finding *finding_add_fault(GPtrArray *list, const char *kind, const Fault *fault, const IrFunction *entry, uint64_t seed);
-Finding *finding_add_disagreement(GPtrArray *list, const Disagreement *found, const IrFunction *entry, uint64_t seed, const Place *place);
+Finding *finding_add_fault(GPtrArray *list, const char *kind, const Fault *fault,
+                           const IrFunction *entry, uint64_t seed);
+Finding *finding_add_disagreement(GPtrArray *list, const Disagreement *found,
+                                  const IrFunction *entry, uint64_t seed, const Place *place);
 
 // "a branch rests on poison (k.ll:12)". Free with g_free.
 char *describe_fault(const Fault *fault);

@@ -23,9 +23,12 @@ static Finding *add_finding(Evidence *evidence, const Witness *witness, const Ir
     Report *report = evidence->reports[witness->value->function->index];
     g_autofree char *label = label_of(witness->value);
     bool stale = witness->kind == WITNESS_STALE_LANE;
-    Finding *finding = finding_add(stale ? report->warnings : report->findings, stale ? "stale-lane" : "false-uniform", witness->value,
-        "%s is called uniform, but lanes differ%s", label, stale ? " through reads of inactive lanes" : "");
-    g_autofree char *exec = g_strdup_printf("0x%0*" PRIx64, (int)witness->wave_size / 4, witness->exec);
+    Finding *finding = finding_add(stale ? report->warnings : report->findings,
+                                   stale ? "stale-lane" : "false-uniform", witness->value,
+                                   "%s is called uniform, but lanes differ%s", label,
+                                   stale ? " through reads of inactive lanes" : "");
+    g_autofree char *exec =
+        g_strdup_printf("0x%0*" PRIx64, (int)witness->wave_size / 4, witness->exec);
     g_autoptr(GString) more = g_string_new(NULL);
     g_string_printf(more, ", exec %s", exec);
     if (!is_branch(witness->value) && has_members(LLVMTypeOf(witness->value->llvm)))
@@ -35,7 +38,8 @@ static Finding *add_finding(Evidence *evidence, const Witness *witness, const Ir
     const Difference *difference = &witness->difference;
     finding_show_lanes(finding, difference->type, difference->lanes, difference->values);
     if (parting) {
-        finding_remark(finding, parting, "lanes %u and %u parted here", difference->lanes[0], difference->lanes[1]);
+        finding_remark(finding, parting, "lanes %u and %u parted here", difference->lanes[0],
+                       difference->lanes[1]);
         json_object_set_new(finding->facts, "parted_in", json_text(ir_block_name(parting->block)));
     } else if (!stale) {
         finding_remark(finding, NULL, "no branch parted these lanes: they differ from here on");
@@ -72,12 +76,14 @@ static void add_findings(Evidence *evidence, WitnessKind kind)
         if (witness->kind != kind || (kind == WITNESS_STALE_LANE && wrong))
             continue;
         Finding *leader = leader_among_operands(leaders, value);
-        const IrValue *parting = !leader && wrong ? find_parting_branch(witness, evidence->trials) : NULL;
+        const IrValue *parting =
+            !leader && wrong ? find_parting_branch(witness, evidence->trials) : NULL;
         if (parting)
             leader = g_hash_table_lookup(leaders, parting->llvm);
         if (leader)
             count_under(leader, value);
-        g_hash_table_insert(leaders, value->llvm, leader ? leader : add_finding(evidence, witness, parting));
+        g_hash_table_insert(leaders, value->llvm,
+                            leader ? leader : add_finding(evidence, witness, parting));
     }
 }
 
@@ -89,17 +95,21 @@ static void remark_on_derived(GPtrArray *findings)
         size_t count = json_array_size(derived);
         g_autoptr(GString) names = g_string_new(NULL);
         for (size_t j = 0; j < MIN(count, NAMES_SHOWN); j++)
-            g_string_append_printf(names, "%s%s", j ? ", " : "", json_string_value(json_array_get(derived, j)));
+            g_string_append_printf(names, "%s%s", j ? ", " : "",
+                                   json_string_value(json_array_get(derived, j)));
         if (count)
             finding_remark(finding, NULL, "%zu more verdict%s wrong because of it: %s%s", count,
-                           count == 1 ? " is" : "s are", names->str, count > NAMES_SHOWN ? ", ..." : "");
+                           count == 1 ? " is" : "s are", names->str,
+                           count > NAMES_SHOWN ? ", ..." : "");
     }
 }
 
 static void list_values_of(const Evidence *evidence, const IrFunction *function, Report *report)
 {
-    static const char *const words[] = {[SEEN_NEVER] = "unreached", [SEEN_UNDEFINED] = "undefined",
-                                        [SEEN_ALONE] = "uniform",   [SEEN_UNIFORM] = "uniform",
+    static const char *const words[] = {[SEEN_NEVER] = "unreached",
+                                        [SEEN_UNDEFINED] = "undefined",
+                                        [SEEN_ALONE] = "uniform",
+                                        [SEEN_UNIFORM] = "uniform",
                                         [SEEN_DIVERGENT] = "divergent"};
     json_t *values = json_array(), *branches = json_array();
     for (uint32_t i = 0; i < function->value_count; i++) {
@@ -107,9 +117,11 @@ static void list_values_of(const Evidence *evidence, const IrFunction *function,
         if (!verdicts_apply_to(value))
             continue;
         bool branch = is_branch(value);
-        json_array_append_new(branch ? branches : values,
-            json_pack("{ss ss ss}", branch ? "block" : "name", branch ? ir_block_name(value->block) : ir_value_name(value),
-                      "verdict", verdicts_uniform(evidence->verdicts, value) ? "uniform" : "divergent",
+        json_array_append_new(
+            branch ? branches : values,
+            json_pack("{ss ss ss}", branch ? "block" : "name",
+                      branch ? ir_block_name(value->block) : ir_value_name(value), "verdict",
+                      verdicts_uniform(evidence->verdicts, value) ? "uniform" : "divergent",
                       "observed", words[evidence->seen[function->index][i]]));
     }
     json_object_set_new(report->facts, "values", values);
@@ -132,21 +144,27 @@ static uint32_t count_claims(const Evidence *evidence, const IrFunction *functio
 
 static void conclude(const Evidence *evidence, const IrFunction *function, Report *report)
 {
-    static const char *const shortfalls[] = {[SEEN_NEVER] = "never reached", [SEEN_UNDEFINED] = "only ever undefined",
-                                             [SEEN_ALONE] = "seen in one lane only", [SEEN_DIVERGENT] = "wrong"};
+    static const char *const shortfalls[] = {[SEEN_NEVER] = "never reached",
+                                             [SEEN_UNDEFINED] = "only ever undefined",
+                                             [SEEN_ALONE] = "seen in one lane only",
+                                             [SEEN_DIVERGENT] = "wrong"};
     uint32_t index = function->index, counts[SEEN_DIVERGENT + 1] = {0};
     uint32_t claimed = count_claims(evidence, function, counts), confirmed = counts[SEEN_UNIFORM];
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%u of %u uniform verdict%s confirmed", confirmed, claimed, plural(claimed));
+    g_string_printf(text, "%u of %u uniform verdict%s confirmed", confirmed, claimed,
+                    plural(claimed));
     for (Seen seen = SEEN_NEVER; seen <= SEEN_DIVERGENT; seen++)
         if (counts[seen] && shortfalls[seen])
             g_string_append_printf(text, ", %u %s", counts[seen], shortfalls[seen]);
     const char *withheld = verdicts_withheld(evidence->verdicts, function);
     report_conclude(report, withheld || (claimed && !confirmed), "%s",
-                    withheld ? withheld : claimed ? text->str : "no result or branch is called uniform");
+                    withheld  ? withheld
+                    : claimed ? text->str
+                              : "no result or branch is called uniform");
     if (evidence->stop_counts[index] && confirmed < claimed)
-        report_note(report, "%u of %u run%s ended early, the first because %s", evidence->stop_counts[index],
-                    evidence->run_counts[index], plural(evidence->run_counts[index]), evidence->stop_reasons[index]);
+        report_note(report, "%u of %u run%s ended early, the first because %s",
+                    evidence->stop_counts[index], evidence->run_counts[index],
+                    plural(evidence->run_counts[index]), evidence->stop_reasons[index]);
     json_object_set_new(report->facts, "claimed", json_integer(claimed));
     json_object_set_new(report->facts, "confirmed", json_integer(confirmed));
 }
@@ -159,7 +177,8 @@ GPtrArray *judge_evidence(Evidence *evidence, bool list_values)
         const Witness *witness = &g_array_index(evidence->witnesses, Witness, i);
         if (witness->kind == WITNESS_OPERAND)
             finding_add_disagreement(evidence->reports[witness->value->function->index]->warnings,
-                                     &witness->disagreement, witness->entry, witness->seed, &witness->place);
+                                     &witness->disagreement, witness->entry, witness->seed,
+                                     &witness->place);
     }
     GPtrArray *reports = report_list_new();
     for (uint32_t i = 0; i < evidence->module->function_count; i++) {
@@ -176,7 +195,8 @@ GPtrArray *judge_evidence(Evidence *evidence, bool list_values)
     return reports;
 }
 
-GPtrArray *check_verdicts(const IrModule *module, const Verdicts *verdicts, const Trials *trials, GError **error)
+GPtrArray *check_verdicts(const IrModule *module, const Verdicts *verdicts, const Trials *trials,
+                          GError **error)
 {
     g_autoptr(Evidence) evidence = evidence_gather(module, verdicts, trials, error);
     return evidence ? judge_evidence(evidence, false) : NULL;

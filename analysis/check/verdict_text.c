@@ -53,7 +53,8 @@ static bool mismatch(const Reader *reader, const char *expected)
 static char *local_names(const char *text)
 {
     g_autoptr(GString) names = g_string_new(NULL);
-    for (const char *at = ir_find_unquoted(text, "%\n"); *at == '%'; at = ir_find_unquoted(at, "%\n")) {
+    for (const char *at = ir_find_unquoted(text, "%\n"); *at == '%';
+         at = ir_find_unquoted(at, "%\n")) {
         if (g_ascii_isdigit(at[1]))
             return NULL;
         const char *end = ir_find_unquoted(at, " ,()[]{}*\n");
@@ -72,7 +73,8 @@ static bool describes(const char *text, const IrValue *value)
         return value->opcode == LLVMAtomicRMW || strstr(ir_value_text(value), "@llvm.");
     g_autofree char *their_names = local_names(text);
     g_autofree char *our_names = local_names(ir_value_text(value));
-    return g_str_equal(theirs, ours) && (!their_names || !our_names || g_str_equal(their_names, our_names));
+    return g_str_equal(theirs, ours) &&
+           (!their_names || !our_names || g_str_equal(their_names, our_names));
 }
 
 static bool at_instruction(const Reader *reader)
@@ -121,8 +123,8 @@ static bool read_block(Reader *reader, const IrBlock *block)
     for (uint32_t i = 0; i + 1 < block->instruction_count; i++)
         if (!read_instruction(reader, &block->instructions[i]))
             return false;
-    return expect_line(reader, "TERMINATORS") && read_instruction(reader, ir_block_terminator(block)) &&
-           expect_line(reader, "END BLOCK");
+    return expect_line(reader, "TERMINATORS") &&
+           read_instruction(reader, ir_block_terminator(block)) && expect_line(reader, "END BLOCK");
 }
 
 static bool read_divergent_argument(Reader *reader)
@@ -176,10 +178,12 @@ static const char *find_section(const Reader *reader)
     return NULL;
 }
 
-Verdicts *verdict_text_parse(const IrModule *module, const char *text, const char *origin, GError **error)
+Verdicts *verdict_text_parse(const IrModule *module, const char *text, const char *origin,
+                             GError **error)
 {
     g_autoptr(Verdicts) verdicts = verdicts_new(module);
-    Reader reader = {.verdicts = verdicts, .origin = origin, .text = text, .start = text, .error = error};
+    Reader reader = {
+        .verdicts = verdicts, .origin = origin, .text = text, .start = text, .error = error};
     bool read = true;
     for (uint32_t i = 0; read && i < module->function_count; i++) {
         const IrFunction *function = reader.function = module->functions[i];
@@ -187,9 +191,12 @@ Verdicts *verdict_text_parse(const IrModule *module, const char *text, const cha
         if (reader.next)
             read = read_function(&reader);
         else if (ir_attribute(function->llvm, LLVMAttributeFunctionIndex, "optnone"))
-            verdicts_withhold(verdicts, function, "this opt gives no verdicts for an optnone function");
+            verdicts_withhold(verdicts, function,
+                              "this opt gives no verdicts for an optnone function");
         else
-            read = fail(error, ERROR_INPUT, "%s: there are no verdicts for @%s in %s; expected the output of opt -passes='print<uniformity>'",
+            read = fail(error, ERROR_INPUT,
+                        "%s: there are no verdicts for @%s in %s; expected the output of opt "
+                        "-passes='print<uniformity>'",
                         origin, function->name, module->path);
     }
     g_free(reader.line);

@@ -6,6 +6,7 @@
 
 // Verdicts are matched to instructions by position and cross-checked against their text. Whatever
 // does not match is an error, and never a claim. `origin` names the text in messages.
-Verdicts *verdict_text_parse(const IrModule *module, const char *text, const char *origin, GError **error);
+Verdicts *verdict_text_parse(const IrModule *module, const char *text, const char *origin,
+                             GError **error);
 
 #endif

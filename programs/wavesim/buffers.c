@@ -40,7 +40,8 @@ static View view_of_object(const char *name, Object *object, bool as_unsigned)
     View view = {name, object, as_unsigned};
     if (!record->count || !record->stride)
         return view;
-    uint64_t records = MIN((object->size + record->stride - 1) / record->stride, object->limit / record->stride);
+    uint64_t records =
+        MIN((object->size + record->stride - 1) / record->stride, object->limit / record->stride);
     object_reach(object, records * record->stride);
     view.count = records * record->count;
     return view;
@@ -49,18 +50,21 @@ static View view_of_object(const char *name, Object *object, bool as_unsigned)
 static View view_of(const Buffers *buffers, const IrValue *argument)
 {
     const char *name = ir_raw_name(argument->llvm);
-    return view_of_object(*name ? name : ir_value_name(argument) + 1, outcome_buffer(buffers->outcome, argument->index),
+    return view_of_object(*name ? name : ir_value_name(argument) + 1,
+                          outcome_buffer(buffers->outcome, argument->index),
                           !buffers->launch->inputs[argument->index].given.is_signed);
 }
 
 static bool is_global_buffer(const Buffers *buffers, uint32_t argument)
 {
     const Input *input = &buffers->launch->inputs[argument];
-    return input->is_buffer && region_of_space(input->shape.elements[0].type.space) == REGION_GLOBAL;
+    return input->is_buffer &&
+           region_of_space(input->shape.elements[0].type.space) == REGION_GLOBAL;
 }
 
 // The argument that ARG or ARG=PATH names. `path` is NULL for the first form.
-static const IrValue *named_buffer(const Buffers *buffers, const char *option, const char *text, const char **path, GError **error)
+static const IrValue *named_buffer(const Buffers *buffers, const char *option, const char *text,
+                                   const char **path, GError **error)
 {
     const char *equals = path ? ir_find_unquoted(text, "=") : text + strlen(text);
     g_autofree char *name = g_strndup(text, equals - text);
@@ -71,9 +75,11 @@ static const IrValue *named_buffer(const Buffers *buffers, const char *option, c
     if (path && !**path)
         fail(error, ERROR_USAGE, "--%s %s: expected ARG=PATH, such as out=out.bin", option, text);
     else if (!argument)
-        fail(error, ERROR_USAGE, "--%s %s: @%s has no such argument; its arguments are: %s", option, text, buffers->entry->name, list);
+        fail(error, ERROR_USAGE, "--%s %s: @%s has no such argument; its arguments are: %s", option,
+             text, buffers->entry->name, list);
     else if (!is_global_buffer(buffers, argument->index))
-        fail(error, ERROR_USAGE, "--%s %s: %s is not a buffer in global memory", option, text, ir_value_text(argument));
+        fail(error, ERROR_USAGE, "--%s %s: %s is not a buffer in global memory", option, text,
+             ir_value_text(argument));
     else
         return argument;
     return NULL;
@@ -104,7 +110,8 @@ static GArray *shown_views(const Buffers *buffers)
     GArray *views = g_array_new(false, false, sizeof(View));
     char **print = buffers->options->print;
     for (uint32_t i = 0; print ? print[i] != NULL : i < buffers->entry->argument_count; i++) {
-        const IrValue *argument = print ? find_argument(buffers->entry, print[i]) : &buffers->entry->values[i];
+        const IrValue *argument =
+            print ? find_argument(buffers->entry, print[i]) : &buffers->entry->values[i];
         if (!is_global_buffer(buffers, argument->index))
             continue;
         View view = view_of(buffers, argument);
@@ -123,19 +130,22 @@ static void print_view(const View *view, uint64_t most)
     uint64_t count = MIN(view->count, most);
     int width = 0;
     for (uint64_t i = 0; i < count; i++) {
-        int length = (int)strlen(lane_text(element_at(view, i), element_type(view, i), view->as_unsigned).text);
+        int length = (int)strlen(
+            lane_text(element_at(view, i), element_type(view, i), view->as_unsigned).text);
         width = MAX(width, length);
     }
     int digits = g_snprintf(NULL, 0, "%" PRIu64, count ? count - 1 : 0);
     for (uint64_t i = 0; i < count; i++) {
         if (i % ELEMENTS_PER_LINE == 0)
             print_safely(stdout, "%s%s[%*" PRIu64 "]:", i ? "\n" : "", view->name, digits, i);
-        printf(" %*s", width, lane_text(element_at(view, i), element_type(view, i), view->as_unsigned).text);
+        printf(" %*s", width,
+               lane_text(element_at(view, i), element_type(view, i), view->as_unsigned).text);
     }
     if (count)
         putchar('\n');
     if (count < view->count)
-        print_safely(stdout, "%s: %" PRIu64 " more; --print shows all\n", view->name, view->count - count);
+        print_safely(stdout, "%s: %" PRIu64 " more; --print shows all\n", view->name,
+                     view->count - count);
 }
 
 void buffers_print(const Buffers *buffers)
@@ -159,7 +169,8 @@ static void write_element(FILE *json, Lane value, ScalarType type, bool as_unsig
     else if (float_class(value.bits, type) & (CLASS_NAN | CLASS_INFINITY))
         fprintf(json, "\"%s\"", lane_text(value, type, false).text);
     else
-        fprintf(json, value.bits == sign_bit(type.width) ? "%.1f" : "%.17g", float_decode(value.bits, type));
+        fprintf(json, value.bits == sign_bit(type.width) ? "%.1f" : "%.17g",
+                float_decode(value.bits, type));
 }
 
 // Buffers can be far larger than a tree of JSON values should be, so they are streamed.
@@ -195,12 +206,14 @@ bool buffers_save(const Buffers *buffers, Report *report, GError **error)
         if (!write_output(path, view.object->bytes, view.object->size, error))
             return false;
         if (view.object->marked_count)
-            report_note(report, "%" PRIu64 " bytes of %s are undefined", view.object->marked_count, path);
+            report_note(report, "%" PRIu64 " bytes of %s are undefined", view.object->marked_count,
+                        path);
     }
     return true;
 }
 
-static void compare_view(const Buffers *buffers, const View *view, GBytes *file, const char *path, Report *report)
+static void compare_view(const Buffers *buffers, const View *view, GBytes *file, const char *path,
+                         Report *report)
 {
     size_t size;
     const uint8_t *expected = g_bytes_get_data(file, &size);
@@ -214,10 +227,12 @@ static void compare_view(const Buffers *buffers, const View *view, GBytes *file,
     }
     if (!wrong && size == object->size)
         return;
-    Finding *finding = finding_add(report->findings, "mismatch", NULL, "%s is not as in %s", view->name, path);
+    Finding *finding =
+        finding_add(report->findings, "mismatch", NULL, "%s is not as in %s", view->name, path);
     finding_locate(finding, buffers->entry, buffers->launch->inventor.seed, NULL, NULL);
     if (size != object->size) {
-        finding_remark(finding, NULL, "it has %" PRIu64 " bytes, and the file has %zu", object->size, size);
+        finding_remark(finding, NULL, "it has %" PRIu64 " bytes, and the file has %zu",
+                       object->size, size);
         return;
     }
     uint64_t index = 0;
@@ -228,14 +243,16 @@ static void compare_view(const Buffers *buffers, const View *view, GBytes *file,
         Lane wanted = {0};
         memcpy(&wanted.bits, expected + element_offset(view, index), size_in_memory(type));
         finding_remark(finding, NULL, "%s[%" PRIu64 "] is %s, but should be %s", view->name, index,
-                       lane_text(element_at(view, index), type, view->as_unsigned).text, lane_text(wanted, type, view->as_unsigned).text);
+                       lane_text(element_at(view, index), type, view->as_unsigned).text,
+                       lane_text(wanted, type, view->as_unsigned).text);
     }
     finding_remark(finding, NULL, "%" PRIu64 " of %zu bytes differ", wrong, size);
 }
 
 bool buffers_compare(const Buffers *buffers, Report *report, GError **error)
 {
-    for (char **text = buffers->options->expect; text && *text && !buffers->outcome->stop.kind; text++) {
+    for (char **text = buffers->options->expect; text && *text && !buffers->outcome->stop.kind;
+         text++) {
         const char *path;
         const IrValue *argument = named_buffer(buffers, "expect", *text, &path, NULL);
         g_autoptr(GBytes) expected = ir_read_file(path, error);

@@ -9,7 +9,8 @@ static bool check_file(IrModule *module, Compiler *compiler, Output *output, GEr
     // A wrong --kernel or an empty module should not wait for opt.
     g_autoptr(GPtrArray) entries = ir_entries(module, trials.kernel, error);
     g_autoptr(Verdicts) verdicts = entries ? compiler_verdicts(compiler, module, error) : NULL;
-    g_autoptr(Evidence) evidence = verdicts ? evidence_gather(module, verdicts, &trials, error) : NULL;
+    g_autoptr(Evidence) evidence =
+        verdicts ? evidence_gather(module, verdicts, &trials, error) : NULL;
     if (!evidence)
         return false;
     g_autoptr(GPtrArray) reports = judge_evidence(evidence, output->json != NULL);

@@ -37,7 +37,9 @@ typedef struct {
 IrModule *load_module(const Options *options, const char *path, GError **error)
 {
     g_autoptr(GBytes) source = ir_read_file(path, error);
-    return source ? ir_module_parse(g_str_equal(path, "-") ? "<stdin>" : path, source, options->mcpu, error) : NULL;
+    return source ? ir_module_parse(g_str_equal(path, "-") ? "<stdin>" : path, source,
+                                    options->mcpu, error)
+                  : NULL;
 }
 
 static int by_name(const void *left, const void *right)
@@ -50,7 +52,8 @@ static void add_tasks(GArray *tasks, const char *path, bool from_folder, bool op
     g_autoptr(GDir) folder = open_folders ? g_dir_open(path, 0, NULL) : NULL;
     if (!folder) {
         if (!from_folder || g_str_has_suffix(path, ".ll") || g_str_has_suffix(path, ".bc"))
-            g_array_append_vals(tasks, &(Task){.path = g_strdup(path), .from_folder = from_folder}, 1);
+            g_array_append_vals(tasks, &(Task){.path = g_strdup(path), .from_folder = from_folder},
+                                1);
         return;
     }
     g_autoptr(GPtrArray) children = g_ptr_array_new_with_free_func(g_free);
@@ -60,7 +63,8 @@ static void add_tasks(GArray *tasks, const char *path, bool from_folder, bool op
     g_ptr_array_sort(children, by_name);
     // A link to a folder could lead in a circle.
     for (guint i = 0; i < children->len; i++)
-        add_tasks(tasks, children->pdata[i], true, !g_file_test(children->pdata[i], G_FILE_TEST_IS_SYMLINK));
+        add_tasks(tasks, children->pdata[i], true,
+                  !g_file_test(children->pdata[i], G_FILE_TEST_IS_SYMLINK));
 }
 
 static void work_in_child(const Batch *batch, const Task *task)
@@ -74,7 +78,8 @@ static void work_in_child(const Batch *batch, const Task *task)
         batch->job.work(module, batch->compiler, &output, &error);
     if (fflush(NULL) != 0 && !error)
         fail(&error, ERROR_USAGE, "cannot write the output: %s", g_strerror(errno));
-    if (error && task->from_folder && (error->code == ERROR_OTHER_TARGET || error->code == ERROR_NO_FUNCTION))
+    if (error && task->from_folder &&
+        (error->code == ERROR_OTHER_TARGET || error->code == ERROR_NO_FUNCTION))
         result->tally.skipped++;
     else if (error)
         g_strlcpy(result->error, error->message, sizeof result->error);
@@ -88,7 +93,8 @@ static FILE *memory_file(void)
 
 static void start_task(const Batch *batch, Task *task)
 {
-    task->result = mmap(NULL, sizeof(Result), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    task->result =
+        mmap(NULL, sizeof(Result), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     task->json = batch->options->json && !batch->job.has_own_format ? memory_file() : NULL;
     if (batch->tasks->len > 1) {
         task->text = memory_file();
@@ -126,9 +132,10 @@ static bool pass_on(FILE *file, FILE *stream, const char *prefix)
 static char *describe_death(const Task *task, int status)
 {
     const char *how = WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "a fatal error";
-    return g_strdup_printf(task->result->loaded ? "%s: wavesim died while working on this file (%s)"
-                                                : "%s: LLVM gave up while reading this file (%s); it is not valid IR",
-                           task->path, how);
+    return g_strdup_printf(
+        task->result->loaded ? "%s: wavesim died while working on this file (%s)"
+                             : "%s: LLVM gave up while reading this file (%s); it is not valid IR",
+        task->path, how);
 }
 
 static void add_error(Batch *batch, const char *message)
@@ -151,7 +158,8 @@ static void finish_task(Batch *batch, Task *task)
     pass_on(task->text, stdout, "");
     fflush(stdout);
     pass_on(task->messages, stderr, "");
-    batch->wrote_function |= pass_on(task->json, died ? NULL : stdout, batch->wrote_function ? ",\n" : "");
+    batch->wrote_function |=
+        pass_on(task->json, died ? NULL : stdout, batch->wrote_function ? ",\n" : "");
     g_autofree char *death = died ? describe_death(task, status) : NULL;
     if (death || *result->error)
         add_error(batch, death ? death : result->error);
@@ -167,8 +175,9 @@ static void close_json(const Batch *batch)
 {
     json_t *rest = json_pack("{sO si}", "errors", batch->errors, "skipped", batch->tally.skipped);
     if (batch->compiler)
-        json_object_set_new(rest, "compiler", json_pack("{so so}", "name", json_text(compiler_name(batch->compiler)),
-                                                        "version", json_text(compiler_version(batch->compiler))));
+        json_object_set_new(rest, "compiler",
+                            json_pack("{so so}", "name", json_text(compiler_name(batch->compiler)),
+                                      "version", json_text(compiler_version(batch->compiler))));
     fputs("\n], ", stdout);
     json_dumpf(rest, stdout, JSON_EMBED | JSON_ENSURE_ASCII);
     fputs("}\n", stdout);
@@ -179,19 +188,21 @@ static void print_summary(const Batch *batch)
 {
     const Tally *tally = &batch->tally;
     const uint32_t *functions = tally->functions;
-    uint32_t total = functions[STATUS_OK] + functions[STATUS_FINDING] + functions[STATUS_INCONCLUSIVE];
+    uint32_t total =
+        functions[STATUS_OK] + functions[STATUS_FINDING] + functions[STATUS_INCONCLUSIVE];
     if (!total || (!batch->compiler && total == 1))
         return;
     g_autofree char *compiler = batch->compiler ? compiler_describe(batch->compiler) : NULL;
-    print_safely(stdout, "%u function%s%s%s: %u ok, %u with findings, %u inconclusive", total, plural(total),
-                 compiler ? " against " : "", compiler ? compiler : "", functions[STATUS_OK],
-                 functions[STATUS_FINDING], functions[STATUS_INCONCLUSIVE]);
+    print_safely(stdout, "%u function%s%s%s: %u ok, %u with findings, %u inconclusive", total,
+                 plural(total), compiler ? " against " : "", compiler ? compiler : "",
+                 functions[STATUS_OK], functions[STATUS_FINDING], functions[STATUS_INCONCLUSIVE]);
     if (tally->warnings)
         printf("; %u warning%s", tally->warnings, plural(tally->warnings));
     if (tally->errors)
         printf("; %u file%s failed", tally->errors, plural(tally->errors));
     if (tally->skipped)
-        printf("; %u file%s skipped (another target, or no function)", tally->skipped, plural(tally->skipped));
+        printf("; %u file%s skipped (another target, or no function)", tally->skipped,
+               plural(tally->skipped));
     putchar('\n');
 }
 
@@ -204,8 +215,9 @@ static void run_tasks(Batch *batch)
         finish_task(batch, &g_array_index(batch->tasks, Task, finished));
     }
     if (batch->tally.skipped == count) {
-        g_autofree char *message = g_strdup_printf("%s: no .ll or .bc file with an amdgcn function is in this folder (%u skipped)",
-                                                   batch->options->files[0], count);
+        g_autofree char *message = g_strdup_printf(
+            "%s: no .ll or .bc file with an amdgcn function is in this folder (%u skipped)",
+            batch->options->files[0], count);
         add_error(batch, message);
     }
 }

@@ -13,8 +13,8 @@ typedef struct {
 } FileJob;
 
 // Does the job on the command's files, up to --jobs at a time, and prints the results in order with
-// a summary. A command that takes any number of files also takes folders; one that takes at most two
-// works on the first.
+// a summary. A command that takes any number of files also takes folders; one that takes at most
+// two works on the first.
 ExitStatus for_each_file(const Options *options, FileJob job);
 
 // Reads a user's file, or standard input for "-". Call it in a child.

@@ -15,10 +15,12 @@ static void print_usage(FILE *stream)
           "Usage: wavesim COMMAND [OPTION...] FILE\n",
           stream);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        fprintf(stream, "\n  %-8s %s\n           %s\n", commands[i]->name, commands[i]->summary, commands[i]->example);
-    fputs("\n'wavesim COMMAND --help' lists a command's options; 'wavesim --version' the versions.\n"
-          "Exit status: 0 nothing found, 1 a finding, 2 bad usage or input, 3 inconclusive.\n",
-          stream);
+        fprintf(stream, "\n  %-8s %s\n           %s\n", commands[i]->name, commands[i]->summary,
+                commands[i]->example);
+    fputs(
+        "\n'wavesim COMMAND --help' lists a command's options; 'wavesim --version' the versions.\n"
+        "Exit status: 0 nothing found, 1 a finding, 2 bad usage or input, 3 inconclusive.\n",
+        stream);
 }
 
 static void print_version(void)

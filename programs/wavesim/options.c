@@ -38,6 +38,9 @@ static const Option table[] = {
     {"jobs", TAKES_NUMBER, FIELD(jobs), "N", "Cores to use (default: all)", false, 1, MAX_JOBS, 'j'},
     {"scalarize", TAKES_NOTHING, FIELD(scalarize), NULL, "Run as the backend would if it believed the verdicts", true},
     {"strict", TAKES_NOTHING, FIELD(strict), NULL, "Count warnings as findings", true},
+    {"passes", TAKES_TEXT, FIELD(passes), "LIST", "The passes to run, as opt's -passes takes them", true},
+    {"output", TAKES_TEXT, FIELD(output), "PATH", "Where to write the result", .letter = 'o'},
+    {"keep", TAKES_TEXT, FIELD(keep), "DIR", "Keep the IR from just before and after the guilty pass"},
     {"print", TAKES_TEXTS, FIELD(print), "ARG", "Print a buffer"},
     {"save", TAKES_TEXTS, FIELD(save), "ARG=PATH", "Write a buffer's raw bytes"},
     {"expect", TAKES_TEXTS, FIELD(expect), "ARG=PATH", "Compare a buffer with raw bytes", true},
@@ -65,18 +68,23 @@ static bool parse_size(const Option *option, const char *text, uint32_t size[3],
     bool valid = count >= 1 && count <= 3;
     for (guint i = 0; valid && i < 3; i++) {
         guint64 number = 1;
-        valid = i >= count || g_ascii_string_to_unsigned(parts[i], 10, 1, UINT32_MAX, &number, NULL);
+        valid =
+            i >= count || g_ascii_string_to_unsigned(parts[i], 10, 1, UINT32_MAX, &number, NULL);
         size[i] = number;
     }
-    return valid || fail(error, ERROR_USAGE, "--%s %s: expected one to three positive numbers, such as 64 or 16,16", option->name, text);
+    return valid || fail(error, ERROR_USAGE,
+                         "--%s %s: expected one to three positive numbers, such as 64 or 16,16",
+                         option->name, text);
 }
 
 static bool convert(Options *options, const Option *option, const char *text, GError **error)
 {
     if (option->takes == TAKES_SIZE)
         return parse_size(option, text, field_of(options, option), error);
-    return g_ascii_string_to_unsigned(text, 10, option->least, option->most, field_of(options, option), NULL) ||
-           fail(error, ERROR_USAGE, "--%s %s: expected a whole number from %" PRIu64 " to %" PRIu64, option->name, text, option->least, option->most);
+    return g_ascii_string_to_unsigned(text, 10, option->least, option->most,
+                                      field_of(options, option), NULL) ||
+           fail(error, ERROR_USAGE, "--%s %s: expected a whole number from %" PRIu64 " to %" PRIu64,
+                option->name, text, option->least, option->most);
 }
 
 // Texts are taken as file names, which GLib does not convert from the locale's character set.
@@ -85,16 +93,23 @@ static GOptionEntry entry_for(Options *options, const Option *option, char **unc
     GOptionArg kind = option->takes == TAKES_NOTHING ? G_OPTION_ARG_NONE
                       : option->takes == TAKES_TEXTS ? G_OPTION_ARG_FILENAME_ARRAY
                                                      : G_OPTION_ARG_FILENAME;
-    return (GOptionEntry){option->name, option->letter, 0, kind,
-                          option->takes >= TAKES_NUMBER ? (void *)unconverted : field_of(options, option),
-                          option->help, option->placeholder};
+    return (GOptionEntry){option->name,
+                          option->letter,
+                          0,
+                          kind,
+                          option->takes >= TAKES_NUMBER ? (void *)unconverted
+                                                        : field_of(options, option),
+                          option->help,
+                          option->placeholder};
 }
 
 static bool check_combination(const Options *options, GError **error)
 {
     const Command *command = options->command;
     if (options->file_count < command->least_files || options->file_count > command->most_files)
-        return fail(error, ERROR_USAGE, "%s; usage: wavesim %s %s", options->file_count < command->least_files ? "no file is given" : "too many files are given",
+        return fail(error, ERROR_USAGE, "%s; usage: wavesim %s %s",
+                    options->file_count < command->least_files ? "no file is given"
+                                                               : "too many files are given",
                     command->name, command->synopsis);
     return (options->opt != NULL) + (options->verdicts != NULL) + (options->builtin != 0) <= 1 ||
            fail(error, ERROR_USAGE, "give only one of --opt, --builtin and --verdicts");
@@ -103,7 +118,9 @@ static bool check_combination(const Options *options, GError **error)
 bool options_parse(Options *options, char **words, GError **error)
 {
     const Command *command = options->command;
-    GOptionEntry entries[OPTION_COUNT + 2] = {{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->files, NULL, command->synopsis}};
+    GOptionEntry entries[OPTION_COUNT + 2] = {{G_OPTION_REMAINING, 0, 0,
+                                               G_OPTION_ARG_FILENAME_ARRAY, &options->files, NULL,
+                                               command->synopsis}};
     char *unconverted[OPTION_COUNT] = {0};
     for (size_t i = 0, count = 1; i < OPTION_COUNT; i++)
         if (command_takes(command, table[i].name))
@@ -142,7 +159,9 @@ void options_clear(Options *options)
 
 Compiler *options_compiler(const Options *options, GError **error)
 {
-    CompilerKind kind = options->builtin ? COMPILER_BUILTIN : options->verdicts ? COMPILER_SAVED : COMPILER_OPT;
+    CompilerKind kind = options->builtin    ? COMPILER_BUILTIN
+                        : options->verdicts ? COMPILER_SAVED
+                                            : COMPILER_OPT;
     return compiler_new(kind, options->verdicts ? options->verdicts : options->opt,
                         options->timeout ? options->timeout : DEFAULT_TIMEOUT_SECONDS, error);
 }
@@ -155,7 +174,8 @@ Trials options_trials(const Options *options)
                     .wishes = options->wishes,
                     .seed = options->seed,
                     .runs = options->runs ? options->runs : DEFAULT_RUNS,
-                    .max_steps = options->max_steps ? options->max_steps : DEFAULT_TRIAL_STEPS * (sized ? 20 : 1)};
+                    .max_steps = options->max_steps ? options->max_steps
+                                                    : DEFAULT_TRIAL_STEPS * (sized ? 20 : 1)};
 }
 
 static void append_option(GString *command, const char *name, const char *value)

@@ -21,6 +21,7 @@ typedef struct {
     LaunchWishes wishes;
     uint64_t seed, runs, max_steps, jobs; // 0 stands for the command's default
 
+    char *passes, *output, *keep;
     char **print, **save, **expect;
 } Options;
 

@@ -15,12 +15,14 @@
 
 enum { EXCERPT_CHARACTERS = 400 };
 
-static const char *const status_words[] = {[STATUS_OK] = "ok", [STATUS_FINDING] = "finding", [STATUS_INCONCLUSIVE] = "inconclusive"};
+static const char *const status_words[] = {
+    [STATUS_OK] = "ok", [STATUS_FINDING] = "finding", [STATUS_INCONCLUSIVE] = "inconclusive"};
 
 bool wants_colour(FILE *stream)
 {
     const char *refusal = g_getenv("NO_COLOR");
-    return isatty(fileno(stream)) && !(refusal && *refusal) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    return isatty(fileno(stream)) && !(refusal && *refusal) &&
+           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 void print_safely(FILE *stream, const char *format, ...)
@@ -65,7 +67,8 @@ static void print_caret(const Output *output, const char *text, uint32_t column)
     putchar('\n');
 }
 
-static void print_remark(const Output *output, const Remark *remark, const char *position, const char *label, const char *style, const char *kind)
+static void print_remark(const Output *output, const Remark *remark, const char *position,
+                         const char *label, const char *style, const char *kind)
 {
     print_styled(output, BOLD, remark->source_position ? remark->source_position : position);
     printf(": ");
@@ -80,7 +83,8 @@ static void print_remark(const Output *output, const Remark *remark, const char 
         print_caret(output, remark->source_text, remark->source_column);
     }
     if (remark->text)
-        print_excerpt(remark->source_position ? 0 : remark->line, g_str_has_prefix(remark->text, "define") ? "" : "  ", remark->text);
+        print_excerpt(remark->source_position ? 0 : remark->line,
+                      g_str_has_prefix(remark->text, "define") ? "" : "  ", remark->text);
 }
 
 static char *replay_of(const Output *output, const Finding *finding)
@@ -88,13 +92,15 @@ static char *replay_of(const Output *output, const Finding *finding)
     return options_replay(output->options, output->path, finding->entry, finding->seed);
 }
 
-static void print_finding(const Output *output, const Report *report, const Finding *finding, bool is_warning)
+static void print_finding(const Output *output, const Report *report, const Finding *finding,
+                          bool is_warning)
 {
     for (guint i = 0; i < finding->remarks->len; i++) {
         const Remark *remark = finding->remarks->pdata[i];
         if (i == 0) {
             print_remark(output, remark, remark->position ? remark->position : report->file,
-                         is_warning ? "warning: " : "error: ", is_warning ? MAGENTA : RED, finding->kind);
+                         is_warning ? "warning: " : "error: ", is_warning ? MAGENTA : RED,
+                         finding->kind);
         } else if (remark->position) {
             print_remark(output, remark, remark->position, "note: ", CYAN, NULL);
         } else {
@@ -109,7 +115,8 @@ static void print_finding(const Output *output, const Report *report, const Find
 
 static void print_report(const Output *output, const Report *report)
 {
-    static const char *const styles[] = {[STATUS_OK] = GREEN, [STATUS_FINDING] = RED, [STATUS_INCONCLUSIVE] = YELLOW};
+    static const char *const styles[] = {
+        [STATUS_OK] = GREEN, [STATUS_FINDING] = RED, [STATUS_INCONCLUSIVE] = YELLOW};
     for (guint i = 0; i < report->findings->len; i++)
         print_finding(output, report, report->findings->pdata[i], false);
     for (guint i = 0; i < report->warnings->len; i++)
@@ -131,14 +138,18 @@ static void print_report(const Output *output, const Report *report)
 
 static json_t *remark_json(const Remark *remark)
 {
-    const char *const fields[][2] = {{"message", remark->message}, {"position", remark->position}, {"instruction", remark->text},
-                                     {"source", remark->source_position}, {"source_text", remark->source_text}};
+    const char *const fields[][2] = {{"message", remark->message},
+                                     {"position", remark->position},
+                                     {"instruction", remark->text},
+                                     {"source", remark->source_position},
+                                     {"source_text", remark->source_text}};
     json_t *object = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         if (fields[i][1])
             json_object_set_new(object, fields[i][0], json_text(fields[i][1]));
     if (remark->source_line || remark->line)
-        json_object_set_new(object, "line", json_integer(remark->source_line ? remark->source_line : remark->line));
+        json_object_set_new(object, "line",
+                            json_integer(remark->source_line ? remark->source_line : remark->line));
     return object;
 }
 
@@ -166,10 +177,11 @@ static json_t *report_json(const Output *output, const Report *report)
     json_t *notes = json_array();
     for (guint i = 0; i < report->notes->len; i++)
         json_array_append_new(notes, json_text(report->notes->pdata[i]));
-    json_t *object = json_pack("{so so ss so so so so}", "file", json_text(report->file), "name", json_text(report->name),
-                               "status", status_words[status], "summary", json_text(report->summary),
-                               "findings", findings_json(output, report->findings),
-                               "warnings", findings_json(output, report->warnings), "notes", notes);
+    json_t *object =
+        json_pack("{so so ss so so so so}", "file", json_text(report->file), "name",
+                  json_text(report->name), "status", status_words[status], "summary",
+                  json_text(report->summary), "findings", findings_json(output, report->findings),
+                  "warnings", findings_json(output, report->warnings), "notes", notes);
     if (status == STATUS_INCONCLUSIVE) {
         g_autoptr(GString) reason = g_string_new(report->summary);
         for (guint i = 0; i < report->notes->len; i++)
@@ -180,7 +192,8 @@ static json_t *report_json(const Output *output, const Report *report)
     return object;
 }
 
-void output_report_with(Output *output, Report *report, void (*more)(FILE *json, const void *context), const void *context)
+void output_report_with(Output *output, Report *report,
+                        void (*more)(FILE *json, const void *context), const void *context)
 {
     if (output->options->strict)
         report_make_strict(report);
@@ -215,7 +228,8 @@ ExitStatus output_failure(const Options *options, const GError *error)
 {
     print_error(error->message);
     if (options->json) {
-        json_t *object = json_pack("{si s[] s[o]}", "schema", 1, "functions", "errors", json_text(error->message));
+        json_t *object = json_pack("{si s[] s[o]}", "schema", 1, "functions", "errors",
+                                   json_text(error->message));
         json_dumpf(object, stdout, JSON_ENSURE_ASCII);
         putchar('\n');
         json_decref(object);
@@ -227,9 +241,11 @@ bool write_output(const char *path, const void *data, size_t size, GError **erro
 {
     // Renaming over a device or a pipe would replace it.
     bool is_stdout = g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout");
-    if (is_stdout || (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))) {
+    if (is_stdout ||
+        (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))) {
         FILE *stream = is_stdout ? stdout : fopen(path, "wb");
-        bool written = stream && (!size || fwrite(data, size, 1, stream) == 1) && fflush(stream) == 0;
+        bool written =
+            stream && (!size || fwrite(data, size, 1, stream) == 1) && fflush(stream) == 0;
         int cause = errno;
         if (stream && !is_stdout)
             fclose(stream);
@@ -240,5 +256,7 @@ bool write_output(const char *path, const void *data, size_t size, GError **erro
         return true;
     // GLib's message names its temporary file; only the cause at its end is of use.
     const char *reason = g_strrstr(cause->message, ": ");
-    return fail(error, ERROR_USAGE, "cannot write %s%s; choose a path in a folder that exists and is writable", path, reason ? reason : "");
+    return fail(error, ERROR_USAGE,
+                "cannot write %s%s; choose a path in a folder that exists and is writable", path,
+                reason ? reason : "");
 }

@@ -31,7 +31,8 @@ void print_safely(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void output_report(Output *output, Report *report);
 
 // The same, and `more` writes further members of the report's JSON object, each after a comma.
-void output_report_with(Output *output, Report *report, void (*more)(FILE *json, const void *context), const void *context);
+void output_report_with(Output *output, Report *report,
+                        void (*more)(FILE *json, const void *context), const void *context);
 
 void print_error(const char *message);
 

@@ -6,14 +6,16 @@
 
 enum { DEFAULT_RUN_STEPS = 100 * 1000 * 1000 };
 
-static LaunchRequest *request_for(const IrFunction *entry, const LaunchWishes *wishes, GError **error)
+static LaunchRequest *request_for(const IrFunction *entry, const LaunchWishes *wishes,
+                                  GError **error)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     g_ptr_array_add(entries, (void *)entry);
     return wishes_check_names(wishes, entries, error) ? request_new(entry, wishes, error) : NULL;
 }
 
-static bool run_once(const Program *program, const LaunchRequest *request, uint64_t seed, Output *output, GError **error)
+static bool run_once(const Program *program, const LaunchRequest *request, uint64_t seed,
+                     Output *output, GError **error)
 {
     const Options *options = output->options;
     const IrFunction *entry = program_function(program, 0);
@@ -21,10 +23,12 @@ static bool run_once(const Program *program, const LaunchRequest *request, uint6
     Buffers buffers = {options, entry, launch};
     RunOptions limits = {.max_steps = options->max_steps ? options->max_steps : DEFAULT_RUN_STEPS};
     g_auto(Diagnosis) diagnosis = {0};
-    if (!launch || !buffers_check_options(&buffers, error) || !diagnose(program, launch, limits, &diagnosis, error))
+    if (!launch || !buffers_check_options(&buffers, error) ||
+        !diagnose(program, launch, limits, &diagnosis, error))
         return false;
     buffers.outcome = diagnosis.outcome;
-    if (!buffers_compare(&buffers, diagnosis.report, error) || !buffers_save(&buffers, diagnosis.report, error))
+    if (!buffers_compare(&buffers, diagnosis.report, error) ||
+        !buffers_save(&buffers, diagnosis.report, error))
         return false;
     if (!output->json && (options->print || diagnosis.outcome->stop.kind == FAULT_NONE))
         buffers_print(&buffers);
@@ -43,7 +47,8 @@ static bool run_file(IrModule *module, Compiler *compiler, Output *output, GErro
     if (compiler && !verdicts)
         return false;
     if (verdicts && verdicts_withheld(verdicts, entry))
-        return fail(error, ERROR_TOOL, "%s: --scalarize has no verdicts for @%s: %s", module->path, entry->name, verdicts_withheld(verdicts, entry));
+        return fail(error, ERROR_TOOL, "%s: --scalarize has no verdicts for @%s: %s", module->path,
+                    entry->name, verdicts_withheld(verdicts, entry));
     g_autoptr(Program) program = program_new(entry, (ProgramOptions){.scalarize = verdicts}, error);
     bool ran = program != NULL;
     for (uint64_t i = 0; ran && i < MAX(options->runs, 1); i++)

@@ -43,15 +43,16 @@ static void observe_route(const Exchange *x, unsigned source)
 {
     const Observer *observer = &x->wave->worker->observer;
     if (observer->route)
-        FOR_EACH_LANE(lane, x->crossing->wave_wide ? x->wave->exec : lane_bit(x->lane))
+        FOR_EACH_LANE (lane, x->crossing->wave_wide ? x->wave->exec : lane_bit(x->lane))
             observer->route(observer->context, x->wave, x->op->origin, lane, source);
 }
 
 Lane exchange_from(Exchange *x, unsigned operand, unsigned source)
 {
     observe_route(x, source);
-    return exchange_is_active(x, source) ? wave_read(x->wave, x->op->operands[operand], source)
-                                         : wave_garbage(x->wave, x->op, source, MARK_UNDEF | MARK_STALE);
+    return exchange_is_active(x, source)
+               ? wave_read(x->wave, x->op->operands[operand], source)
+               : wave_garbage(x->wave, x->op, source, MARK_UNDEF | MARK_STALE);
 }
 
 Lane exchange_undefined(const Exchange *x, Marks marks)
@@ -59,12 +60,13 @@ Lane exchange_undefined(const Exchange *x, Marks marks)
     return wave_garbage(x->wave, x->op, x->lane, marks);
 }
 
-// A pass may drop a cross-lane call on a phi that is uniform only because its other lanes are undef.
+// A pass may drop a cross-lane call on a phi that is uniform only because its other lanes are
+// undef.
 static Marks convention_marks(const Wave *wave, const Op *op)
 {
     Marks marks = 0;
     for (unsigned i = 0; i < op->operand_count; i++)
-        FOR_EACH_LANE(lane, wave_register(wave, op->operands[i])->marked & wave->exec)
+        FOR_EACH_LANE (lane, wave_register(wave, op->operands[i])->marked & wave->exec)
             marks |= wave_read(wave, op->operands[i], lane).marks & MARK_CONVENTION;
     return marks;
 }
@@ -82,7 +84,7 @@ const Op *run_crossing(Wave *wave, const Op *op)
             common |= (scalar.marks & ~MARK_POISON) | (is_defined(scalar) ? 0 : MARK_UNDEF);
         }
     }
-    FOR_EACH_LANE(lane, wave->exec) {
+    FOR_EACH_LANE (lane, wave->exec) {
         x.lane = lane;
         x.steering = common;
         Lane result = crossing->meaning(&x);

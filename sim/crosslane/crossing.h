@@ -20,7 +20,15 @@ typedef struct {
 } Exchange;
 
 // Which GPUs have an operation. With no CPU named, all are allowed.
-typedef enum { ON_ALL, FROM_GFX8, FROM_GFX10, FROM_GFX11, FROM_GFX12, ON_GFX950, ON_GFX950_AND_GFX1250 } Availability;
+typedef enum {
+    ON_ALL,
+    FROM_GFX8,
+    FROM_GFX10,
+    FROM_GFX11,
+    FROM_GFX12,
+    ON_GFX950,
+    ON_GFX950_AND_GFX1250
+} Availability;
 
 #define OPERAND(position) (1 << (position))
 

@@ -7,7 +7,7 @@
 static Lane collect(const Exchange *x, Lane (*vote)(const Exchange *x, unsigned lane))
 {
     Lane mask = {0};
-    FOR_EACH_LANE(lane, x->wave->exec & low_bits(x->op->result.type.width)) {
+    FOR_EACH_LANE (lane, x->wave->exec & low_bits(x->op->result.type.width)) {
         Lane one = vote(x, lane);
         mask.bits |= one.bits << lane;
         mask.undefined |= (Word)!is_defined(one) << lane;
@@ -35,7 +35,8 @@ static Lane comparison_of(const Exchange *x, unsigned lane)
     Word predicate = exchange_own(x, 2).bits;
     bool valid = is_float(type) ? predicate <= LLVMRealPredicateTrue
                                 : predicate >= LLVMIntEQ && predicate <= LLVMIntSLE;
-    bool holds = is_float(type) ? compare_floats(predicate & 15, float_decode(a.bits, type), float_decode(b.bits, type))
+    bool holds = is_float(type) ? compare_floats(predicate & 15, float_decode(a.bits, type),
+                                                 float_decode(b.bits, type))
                                 : compare_integers(predicate, a.bits, b.bits, type.width);
     return with_marks(defined_lane(holds), a.marks | b.marks | (valid ? 0 : MARK_UNDEF), 1);
 }
@@ -43,7 +44,7 @@ static Lane comparison_of(const Exchange *x, unsigned lane)
 static Lane ballot(Exchange *x)
 {
     // LLVM folds a ballot of poison to poison.
-    FOR_EACH_LANE(lane, wave_register(x->wave, x->op->operands[0])->marked & x->wave->exec)
+    FOR_EACH_LANE (lane, wave_register(x->wave, x->op->operands[0])->marked & x->wave->exec)
         if (condition_of(x, lane).marks & MARK_POISON)
             x->steering |= MARK_UNDEF;
     return collect(x, condition_of);
@@ -92,7 +93,7 @@ static Word disputed_bits(const Exchange *x, unsigned operand)
     if (register_is_plainly_uniform(wave_register(x->wave, mask), mask.type, x->wave->exec))
         return 0;
     Word own = exchange_own(x, operand).bits, disputed = 0;
-    FOR_EACH_LANE(lane, x->wave->exec)
+    FOR_EACH_LANE (lane, x->wave->exec)
         disputed |= wave_read(x->wave, mask, lane).bits ^ own;
     return disputed & ~(Word)lane_bit(x->lane);
 }

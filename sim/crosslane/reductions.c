@@ -9,7 +9,7 @@ static Lane fold_into(Exchange *x, Lane total, Mask lanes)
     ScalarType type = x->op->result.type;
     // No order is promised for floats.
     uint16_t flags = (x->op->flags & FLAG_TRACK_LATITUDE) | (is_float(type) ? FLAG_RELAXED : 0);
-    FOR_EACH_LANE(lane, lanes)
+    FOR_EACH_LANE (lane, lanes)
         total = operation_combine(fold, type, flags, total, exchange_from(x, 0, lane));
     return total;
 }

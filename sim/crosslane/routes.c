@@ -30,7 +30,8 @@ static Lane read_first_lane(Exchange *x)
 
 static Lane write_lane(Exchange *x)
 {
-    return x->lane == x->scalars[1] % x->wave->size ? defined_lane(x->scalars[0]) : exchange_own(x, 2);
+    return x->lane == x->scalars[1] % x->wave->size ? defined_lane(x->scalars[0])
+                                                    : exchange_own(x, 2);
 }
 
 static unsigned quad_source(unsigned lane, unsigned selects)
@@ -123,7 +124,8 @@ static Lane move_dpp8(Exchange *x)
 // The operands are old, x, the selects, and last fi and bound_ctrl.
 static Lane permute_row(Exchange *x, unsigned other_row, Word select)
 {
-    unsigned source = ((x->lane & ~15U) ^ other_row) + (select & 15), last = x->op->operand_count - 1;
+    unsigned source = ((x->lane & ~15U) ^ other_row) + (select & 15),
+             last = x->op->operand_count - 1;
     if (exchange_is_active(x, source) || immediate(x, last - 1))
         return exchange_from(x, 1, source);
     return immediate(x, last) ? defined_lane(0) : exchange_own(x, 0);
@@ -156,7 +158,8 @@ static Lane permlanex16_variable(Exchange *x)
 
 static Lane permlane64(Exchange *x)
 {
-    return x->wave->size == 64 ? exchange_from(x, 0, x->lane ^ 32) : exchange_undefined(x, MARK_UNDEF);
+    return x->wave->size == 64 ? exchange_from(x, 0, x->lane ^ 32)
+                               : exchange_undefined(x, MARK_UNDEF);
 }
 
 // The upper lanes of the first operand change places with the lower lanes of the second.
@@ -221,7 +224,7 @@ static Lane pull_from_any(Exchange *x)
 static Lane push(Exchange *x)
 {
     unsigned sender = MISSING;
-    FOR_EACH_LANE(lane, x->wave->exec) {
+    FOR_EACH_LANE (lane, x->wave->exec) {
         Lane address = wave_read(x->wave, x->op->operands[0], lane);
         x->steering |= (address.marks & ~MARK_POISON) | (is_defined(address) ? 0 : MARK_UNDEF);
         if (addressed_lane(x, lane, address.bits) == x->lane)
@@ -233,7 +236,8 @@ static Lane push(Exchange *x)
 static Lane shuffle(Exchange *x)
 {
     unsigned source = exchange_steer(x, 1) % x->wave->size;
-    return exchange_is_active(x, source) ? exchange_from(x, 0, source) : exchange_undefined(x, MARK_POISON);
+    return exchange_is_active(x, source) ? exchange_from(x, 0, source)
+                                         : exchange_undefined(x, MARK_POISON);
 }
 
 static Lane set_inactive(Exchange *x)

@@ -13,7 +13,8 @@ static double flushed(Word bits, ScalarType type)
 static Word multiply_add_flushing(Evaluation *e)
 {
     Word product = float_result(e, flushed(e->a, e->type) * flushed(e->b, e->type));
-    return float_flush(float_result(e, flushed(product, e->type) + flushed(e->c, e->type)), e->type);
+    return float_flush(float_result(e, flushed(product, e->type) + flushed(e->c, e->type)),
+                       e->type);
 }
 
 static Word fraction(Evaluation *e)

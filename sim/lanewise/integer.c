@@ -65,7 +65,8 @@ static Word remainder_signed(Evaluation *e)
 
 static Word divide_unsigned(Evaluation *e)
 {
-    return may_divide(e, false) ? poison_if(e, e->flags & FLAG_EXACT && e->a % e->b, e->a / e->b) : 0;
+    return may_divide(e, false) ? poison_if(e, e->flags & FLAG_EXACT && e->a % e->b, e->a / e->b)
+                                : 0;
 }
 
 static Word divide_signed(Evaluation *e)
@@ -226,7 +227,8 @@ static Lane choose_rule(const Evaluation *e, Lane result, Marks own)
 {
     const Lane *condition = &e->in[0], *chosen = &e->in[e->a ? 1 : 2];
     if (condition->marks & MARK_UNDEF) {
-        result.marks = (result.marks & ~MARK_POISON) | ((condition->marks | chosen->marks | own) & MARK_POISON);
+        result.marks = (result.marks & ~MARK_POISON) |
+                       ((condition->marks | chosen->marks | own) & MARK_POISON);
         return result;
     }
     result.marks = condition->marks | chosen->marks | own;
@@ -238,7 +240,8 @@ static Lane compare_rule(const Evaluation *e, Lane result, G_GNUC_UNUSED Marks o
 {
     bool equality = e->immediate == LLVMIntEQ || e->immediate == LLVMIntNE;
     bool decided = (e->a ^ e->b) & ~(e->in[0].undefined | e->in[1].undefined);
-    return equality && decided && !(e->flags & FLAG_SAME_SIGN) ? with_undefined_bits(result, 0) : result;
+    return equality && decided && !(e->flags & FLAG_SAME_SIGN) ? with_undefined_bits(result, 0)
+                                                               : result;
 }
 
 MOVES_BITS(shift_left, 1)

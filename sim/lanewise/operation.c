@@ -4,8 +4,9 @@
 
 const Operation *operation_find(const char *name, size_t length)
 {
-    static const Operation *const tables[] = {integer_operations, cast_operations, pointer_operations,
-                                              floating_operations, amdgcn_operations};
+    static const Operation *const tables[] = {integer_operations, cast_operations,
+                                              pointer_operations, floating_operations,
+                                              amdgcn_operations};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         for (const Operation *row = tables[i]; row->name; row++)
             if (*row->name == *name && strncmp(row->name, name, length) == 0 && !row->name[length])
@@ -46,10 +47,13 @@ static Lane evaluate(const Operation *operation, Evaluation *e, const ScalarType
     Word *const bits[] = {&e->a, &e->b, &e->c, &e->d};
     Marks incoming = 0;
     for (unsigned i = 0; i < e->count; i++) {
-        *bits[i] = operation->traits & TRAIT_CHOOSES ? e->in[i].bits : screen_float(operation, e, e->in[i].bits, types[i]);
+        *bits[i] = operation->traits & TRAIT_CHOOSES
+                       ? e->in[i].bits
+                       : screen_float(operation, e, e->in[i].bits, types[i]);
         incoming |= e->in[i].marks;
     }
-    Word result = screen_float(operation, e, operation->meaning(e) & low_bits(e->type.width), e->type);
+    Word result =
+        screen_float(operation, e, operation->meaning(e) & low_bits(e->type.width), e->type);
     if (!(e->flags & FLAG_TRACK_LATITUDE))
         e->marks &= ~MARKS_LATITUDE;
     else if (e->flags & FLAG_RELAXED || operation->traits & TRAIT_APPROXIMATE ||
@@ -60,8 +64,8 @@ static Lane evaluate(const Operation *operation, Evaluation *e, const ScalarType
     return incoming && operation->rule ? operation->rule(e, lane, e->marks) : lane;
 }
 
-Lane operation_evaluate(const Op *op, const Lane *operands, const Wave *wave, const Program *program,
-                        const char **undefined_behaviour)
+Lane operation_evaluate(const Op *op, const Lane *operands, const Wave *wave,
+                        const Program *program, const char **undefined_behaviour)
 {
     const Operation *operation = op->detail;
     ScalarType types[MAX_LANEWISE_OPERANDS] = {0};
@@ -136,7 +140,7 @@ const Op *run_lanewise(Wave *wave, const Op *op)
     for (unsigned i = 0; i < op->operand_count && uniform; i++)
         uniform = register_is_plainly_uniform(wave_register(wave, op->operands[i]),
                                               op->operands[i].type, wave->exec);
-    FOR_EACH_LANE(lane, wave->exec) {
+    FOR_EACH_LANE (lane, wave->exec) {
         Lane result;
         if (!run_lane(wave, op, lane, &result))
             return NULL;

@@ -57,8 +57,8 @@ extern const Operation integer_operations[], floating_operations[], cast_operati
     pointer_operations[], amdgcn_operations[];
 
 // Evaluates an op on the given operands. Sets *undefined_behaviour to a message, or to NULL.
-Lane operation_evaluate(const Op *op, const Lane *operands, const Wave *wave, const Program *program,
-                        const char **undefined_behaviour);
+Lane operation_evaluate(const Op *op, const Lane *operands, const Wave *wave,
+                        const Program *program, const char **undefined_behaviour);
 
 // Applies a binary operation to two values of one type, for atomics and reductions.
 Lane operation_combine(const Operation *operation, ScalarType type, uint16_t flags, Lane a, Lane b);
@@ -98,10 +98,10 @@ static inline Word float_result(const Evaluation *e, double value)
 }
 
 // Defines a meaning as an expression in `e`.
-#define MEANING(name, expression) \
-    static Word name(Evaluation *e) \
-    { \
-        return expression; \
+#define MEANING(name, expression)                                                                  \
+    static Word name(Evaluation *e)                                                                \
+    {                                                                                              \
+        return expression;                                                                         \
     }
 
 // Defines `meaning`_rule from operation_move_undefined.

@@ -33,7 +33,8 @@ static Word advance(Evaluation *e)
     SignedWord offset = index * (SignedWord)(int64_t)e->immediate;
     SignedWord sum = (SignedWord)(e->a & low_bits(width)) + offset;
     Word result = (e->a & ~low_bits(width)) | (sum & low_bits(width));
-    bool wraps_signed = index != written || offset != sign_extend(offset, width) || (Word)sum > low_bits(width);
+    bool wraps_signed =
+        index != written || offset != sign_extend(offset, width) || (Word)sum > low_bits(width);
     Word distance = (index & low_bits(width)) * e->immediate;
     bool wraps_unsigned = (e->second.width > width && e->b > low_bits(width)) ||
                           distance > low_bits(width) - (e->a & low_bits(width));
@@ -72,7 +73,7 @@ static Word change_space(Evaluation *e)
     return address.region == REGION_GLOBAL ? address.value : aperture << 32 | address.value;
 }
 
-MEANING(mask_pointer, e->a & (e->b | ~low_bits(e->second.width)))
+MEANING(mask_pointer, e->a &(e->b | ~low_bits(e->second.width)))
 MEANING(is_local, address_of(e->a, SPACE_FLAT).region == REGION_LOCAL)
 MEANING(is_private, address_of(e->a, SPACE_FLAT).region == REGION_PRIVATE)
 MEANING(is_aligned, (e->a & (e->immediate - 1)) == 0)

@@ -54,13 +54,15 @@ static void note_read(Assigner *assigner, Reg *reg)
         return;
     const IrCycle *cycle = home ? b->cycles->innermost[home->index] : NULL;
     life->leaves_block = true;
-    life->leaves_cycle |= cycle && (b->parks_lanes || !ir_cycle_contains(b->cycles, cycle, assigner->block));
+    life->leaves_cycle |=
+        cycle && (b->parks_lanes || !ir_cycle_contains(b->cycles, cycle, assigner->block));
 }
 
 static bool is_reusable(const Assigner *assigner, Reg reg)
 {
     const VirtualRegister *virtual = virtual_register(assigner->b, reg);
-    return !virtual->is_constant && !virtual->is_shared && !assigner->lives[reg.offset].leaves_block;
+    return !virtual->is_constant && !virtual->is_shared &&
+           !assigner->lives[reg.offset].leaves_block;
 }
 
 static void place(Assigner *assigner, Reg *reg)
@@ -76,7 +78,8 @@ static void place(Assigner *assigner, Reg *reg)
         return;
     }
     Reg placed = {life->offset = assigner->frame_bytes, virtual->type};
-    assigner->frame_bytes += register_bytes(reg->type, virtual->is_constant && !virtual->value.marks);
+    assigner->frame_bytes +=
+        register_bytes(reg->type, virtual->is_constant && !virtual->value.marks);
     g_array_append_val(assigner->b->code->registers, placed);
     if (virtual->is_constant)
         g_array_append_vals(assigner->b->code->constants, &(Constant){placed, virtual->value}, 1);

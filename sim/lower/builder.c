@@ -143,7 +143,8 @@ static Reg fold(Builder *b, ScalarType type, Op op)
     for (unsigned i = 0; i < op.operand_count; i++)
         operands[i] = virtual_register(b, op.operands[i])->value;
     const char *undefined_behaviour;
-    return constant_register(b, type, operation_evaluate(&op, operands, NULL, b->program, &undefined_behaviour));
+    return constant_register(
+        b, type, operation_evaluate(&op, operands, NULL, b->program, &undefined_behaviour));
 }
 
 Reg emit_operation(Builder *b, const char *name, ScalarType type, Op op)
@@ -172,7 +173,8 @@ Bundle emit_unmodelled(Builder *b, LLVMValueRef value, bool has_effect)
     if (!b->folding)
         emit(b, run_unmodelled, (Op){.outputs = result, .immediate = has_effect});
     for (uint32_t i = 0; b->folding && i < result.count; i++)
-        result.regs[i] = constant_register(b, result.regs[i].type,
+        result.regs[i] = constant_register(
+            b, result.regs[i].type,
             with_marks(defined_lane(0), MARK_UNDEF | MARK_UNMODELLED, result.regs[i].type.width));
     return result;
 }

@@ -22,10 +22,10 @@ typedef struct {
     const IrFunction *function; // NULL while a variable's initializer is folded
     const IrCycles *cycles;
     Code *code;
-    GArray *ops;       // Op
-    GArray *virtuals;  // VirtualRegister
-    Bundle *values;    // by value index
-    Bundle *scalars;   // by value index: the one register of a phi that the scalar model believes
+    GArray *ops;      // Op
+    GArray *virtuals; // VirtualRegister
+    Bundle *values;   // by value index
+    Bundle *scalars;  // by value index: the one register of a phi that the scalar model believes
     GHashTable *constants; // LLVMValueRef to Bundle
     bool *whole_wave;      // by value index; NULL if there is no such region
     uint32_t *slot_of;     // by block index
@@ -40,14 +40,14 @@ typedef struct {
 
 // builder.c
 Builder builder_new(Program *program, Code *code);
-bool builder_finish(Builder *b, GError **error); // frees it; false if it met an error
+bool builder_finish(Builder *b, GError **error);  // frees it; false if it met an error
 void *builder_allocate(Builder *b, size_t bytes); // zeroed; the code owns it
 VirtualRegister *virtual_register(const Builder *b, Reg reg);
 Reg new_register(Builder *b, ScalarType type);
 Reg constant_register(Builder *b, ScalarType type, Lane value);
 Reg integer_register(Builder *b, unsigned width, Word bits);
-Bundle new_bundle(Builder *b, uint32_t count);           // with its registers unset
-Bundle new_registers(Builder *b, LLVMTypeRef type);      // one for each element
+Bundle new_bundle(Builder *b, uint32_t count);      // with its registers unset
+Bundle new_registers(Builder *b, LLVMTypeRef type); // one for each element
 Bundle single(Builder *b, Reg reg);
 Bundle concatenate(Builder *b, const Bundle *parts, uint32_t count);
 Bundle bundle_of(Builder *b, LLVMValueRef value);
@@ -83,7 +83,8 @@ void variable_free(void *variable);
 // instructions.c: an instruction or a constant expression that is no phi and no terminator.
 Bundle lower_operation(Builder *b, LLVMValueRef value, LLVMOpcode opcode);
 // Applies the operation with this name to each element. `count` operands are used.
-Bundle lower_lanewise(Builder *b, LLVMValueRef value, const char *name, unsigned count, uint64_t immediate);
+Bundle lower_lanewise(Builder *b, LLVMValueRef value, const char *name, unsigned count,
+                      uint64_t immediate);
 uint16_t flags_of(LLVMValueRef value);
 bool has_opaque_element(Bundle bundle);
 
@@ -99,7 +100,8 @@ Reg emit_alloca(Builder *b, LLVMTypeRef allocated, Reg count, ScalarType pointer
 
 // promises.c: what attributes and metadata promise. A broken one gives poison, or with noundef is
 // undefined behaviour.
-Bundle keep_attribute_promises(Builder *b, Bundle value, LLVMTypeRef type, LLVMValueRef holder, LLVMAttributeIndex index);
+Bundle keep_attribute_promises(Builder *b, Bundle value, LLVMTypeRef type, LLVMValueRef holder,
+                               LLVMAttributeIndex index);
 Bundle keep_metadata_promises(Builder *b, Bundle value, LLVMValueRef instruction);
 
 // calls.c

@@ -28,7 +28,9 @@ static Bundle lower_assembly(Builder *b, LLVMValueRef call, LLVMValueRef assembl
     if (empty && (g_str_equal(constraints, "=v,0") || g_str_has_prefix(constraints, "=v,0,~")) &&
         LLVMTypeOf(call) == LLVMTypeOf(LLVMGetOperand(call, 0)))
         return operand_bundle(b, call, 0);
-    return emit_unmodelled(b, call, !empty && (LLVMGetInlineAsmHasSideEffects(assembly) || strstr(constraints, "memory")));
+    return emit_unmodelled(
+        b, call,
+        !empty && (LLVMGetInlineAsmHasSideEffects(assembly) || strstr(constraints, "memory")));
 }
 
 static Bundle lower_arguments(Builder *b, LLVMValueRef call)
@@ -37,7 +39,8 @@ static Bundle lower_arguments(Builder *b, LLVMValueRef call)
     g_autofree Bundle *arguments = g_new(Bundle, count);
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef operand = LLVMGetOperand(call, i);
-        arguments[i] = keep_attribute_promises(b, bundle_of(b, operand), LLVMTypeOf(operand), call, i + 1);
+        arguments[i] =
+            keep_attribute_promises(b, bundle_of(b, operand), LLVMTypeOf(operand), call, i + 1);
         if (ir_attribute(call, i + 1, "inreg"))
             arguments[i] = emit_each(b, run_scalar_argument, arguments[i], i);
     }
@@ -70,10 +73,12 @@ Bundle lower_call(Builder *b, LLVMValueRef call)
         return lower_assembly(b, call, LLVMGetCalledValue(call));
     size_t length;
     const char *intrinsic = ir_intrinsic_name(call, &length);
-    Bundle result = intrinsic ? lower_intrinsic(b, call, intrinsic, length) : lower_function_call(b, call);
+    Bundle result =
+        intrinsic ? lower_intrinsic(b, call, intrinsic, length) : lower_function_call(b, call);
     // What LLVM declares about an intrinsic's result holds by its meaning, and the launch obeys the
     // ranges that passes put on ids.
-    if (intrinsic && (!LLVMGetCallSiteAttributeCount(call, LLVMAttributeReturnIndex) || !LLVMGetNumArgOperands(call)))
+    if (intrinsic && (!LLVMGetCallSiteAttributeCount(call, LLVMAttributeReturnIndex) ||
+                      !LLVMGetNumArgOperands(call)))
         return result;
     result = keep_attribute_promises(b, result, LLVMTypeOf(call), call, LLVMAttributeReturnIndex);
     return keep_metadata_promises(b, result, call);

@@ -63,8 +63,10 @@ static Bundle save_overwritten(Builder *b, Bundle source, Bundle target, const I
     Bundle saved = new_bundle(b, source.count);
     for (uint32_t i = 0; i < source.count; i++) {
         const VirtualRegister *virtual = virtual_register(b, source.regs[i]);
-        bool overwritten = virtual->is_shared && virtual->home == to && source.regs[i].offset != target.regs[i].offset;
-        saved.regs[i] = overwritten ? emit_value(b, run_copy, source.regs[i].type, (Op){.operands = {source.regs[i]}})
+        bool overwritten = virtual->is_shared && virtual->home == to &&
+                           source.regs[i].offset != target.regs[i].offset;
+        saved.regs[i] = overwritten ? emit_value(b, run_copy, source.regs[i].type,
+                                                 (Op){.operands = {source.regs[i]}})
                                     : source.regs[i];
     }
     return saved;
@@ -90,8 +92,10 @@ static void emit_phi_copies(Builder *b, const IrBlock *from, const IrBlock *to)
             for (uint32_t j = 0; is_believed_uniform(b, phi) == scalar && j < sources[i].count; j++)
                 if (target.regs[j].offset != sources[i].regs[j].offset)
                     emit(b, scalar ? run_first_lane : run_copy,
-                         (Op){.result = target.regs[j], .operands = {sources[i].regs[j]},
-                              .immediate = scalar, .keep = KEEP_WAITING});
+                         (Op){.result = target.regs[j],
+                              .operands = {sources[i].regs[j]},
+                              .immediate = scalar,
+                              .keep = KEEP_WAITING});
         }
     }
 }
@@ -111,7 +115,8 @@ static int by_value(const void *left, const void *right)
 static uint32_t edge_to(const Builder *b, const Branch *branch, const IrBlock *target)
 {
     Edge key = {.slot = b->slot_of[target->index]};
-    return (Edge *)bsearch(&key, branch->edges, branch->edge_count, sizeof key, by_falling_slot) - branch->edges;
+    return (Edge *)bsearch(&key, branch->edges, branch->edge_count, sizeof key, by_falling_slot) -
+           branch->edges;
 }
 
 static Branch *new_branch(Builder *b, const IrBlock *block)
@@ -121,7 +126,9 @@ static Branch *new_branch(Builder *b, const IrBlock *block)
     for (uint32_t i = 0; i < block->successor_count; i++) {
         const IrBlock *target = block->successors[i];
         const IrCycle *cycle = b->cycles->innermost[target->index];
-        edges[i] = (Edge){.target = target, .slot = b->slot_of[target->index], .to_header = cycle && cycle->header == target};
+        edges[i] = (Edge){.target = target,
+                          .slot = b->slot_of[target->index],
+                          .to_header = cycle && cycle->header == target};
     }
     qsort(edges, block->successor_count, sizeof(Edge), by_falling_slot);
     for (uint32_t i = 0; i < block->successor_count; i++)
@@ -186,8 +193,9 @@ static void lower_return(Builder *b, LLVMValueRef ret)
 {
     Bundle value = {0};
     if (LLVMGetNumOperands(ret))
-        value = keep_attribute_promises(b, operand_bundle(b, ret, 0), LLVMTypeOf(LLVMGetOperand(ret, 0)),
-                                        b->function->llvm, LLVMAttributeReturnIndex);
+        value = keep_attribute_promises(b, operand_bundle(b, ret, 0),
+                                        LLVMTypeOf(LLVMGetOperand(ret, 0)), b->function->llvm,
+                                        LLVMAttributeReturnIndex);
     emit(b, run_return, (Op){.inputs = value});
 }
 
@@ -200,7 +208,8 @@ void lower_terminator(Builder *b, const IrValue *terminator)
         lower_return(b, terminator->llvm);
     } else if (terminator->opcode == LLVMUnreachable) {
         emit_stop(b, FAULT_UNDEFINED_BEHAVIOUR, "unreachable code is reached");
-    } else if ((terminator->opcode == LLVMBr || terminator->opcode == LLVMSwitch) && !has_opaque_element(shown)) {
+    } else if ((terminator->opcode == LLVMBr || terminator->opcode == LLVMSwitch) &&
+               !has_opaque_element(shown)) {
         lower_branch(b, terminator, shown);
     } else {
         b->values[terminator->index] = emit_unmodelled(b, terminator->llvm, true);

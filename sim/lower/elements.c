@@ -39,15 +39,17 @@ static Reg compare_index(Builder *b, LLVMIntPredicate predicate, Reg index, uint
 
 static Reg choose(Builder *b, Reg condition, Reg if_true, Reg if_false)
 {
-    return emit_operation(b, "select", if_true.type, (Op){.operands = {condition, if_true, if_false}});
+    return emit_operation(b, "select", if_true.type,
+                          (Op){.operands = {condition, if_true, if_false}});
 }
 
 // A constant index within the vector, or -1.
 static int64_t known_index(const Builder *b, Reg index, Bundle vector)
 {
     const VirtualRegister *virtual = virtual_register(b, index);
-    bool known = virtual->is_constant && !virtual->value.marks && virtual->value.bits < vector.count;
-    return known ? (int64_t) virtual->value.bits : -1;
+    bool known =
+        virtual->is_constant && !virtual->value.marks && virtual->value.bits < vector.count;
+    return known ? (int64_t)virtual->value.bits : -1;
 }
 
 static Bundle extract_element(Builder *b, Bundle vector, Reg index)
@@ -67,8 +69,10 @@ static Bundle insert_element(Builder *b, Bundle vector, Bundle element, Reg inde
     Reg inside = compare_index(b, LLVMIntULT, index, vector.count);
     Bundle result = new_bundle(b, vector.count);
     for (uint32_t i = 0; i < vector.count; i++) {
-        Reg chosen = choose(b, compare_index(b, LLVMIntEQ, index, i), element.regs[0], vector.regs[i]);
-        result.regs[i] = emit_operation(b, "poison unless", chosen.type, (Op){.operands = {chosen, inside}});
+        Reg chosen =
+            choose(b, compare_index(b, LLVMIntEQ, index, i), element.regs[0], vector.regs[i]);
+        result.regs[i] =
+            emit_operation(b, "poison unless", chosen.type, (Op){.operands = {chosen, inside}});
     }
     return result;
 }
@@ -96,7 +100,8 @@ Bundle lower_element_operation(Builder *b, LLVMValueRef value, LLVMOpcode opcode
         uint32_t count = shape_count(LLVMTypeOf(value));
         return count ? (Bundle){whole.regs + first_element(value), count} : (Bundle){0};
     }
-    case LLVMInsertValue: return replace(b, whole, first_element(value), operand_bundle(b, value, 1));
+    case LLVMInsertValue:
+        return replace(b, whole, first_element(value), operand_bundle(b, value, 1));
     case LLVMExtractElement: return extract_element(b, whole, operand_register(b, value, 1));
     case LLVMInsertElement:
         return insert_element(b, whole, operand_bundle(b, value, 1), operand_register(b, value, 2));
@@ -129,8 +134,9 @@ static Reg gather_bits(Builder *b, Bundle source, unsigned start, unsigned width
             piece = emit_operation(b, width < source_width ? "trunc" : "zext", integer_type(width),
                                    (Op){.operands = {piece}});
         piece = shift(b, "shl", piece, MAX(start, position) - start);
-        result = result.type.width ? emit_operation(b, "or", piece.type, (Op){.operands = {result, piece}})
-                                   : piece;
+        result = result.type.width
+                     ? emit_operation(b, "or", piece.type, (Op){.operands = {result, piece}})
+                     : piece;
     }
     return result;
 }
@@ -142,6 +148,7 @@ Bundle reinterpret(Builder *b, Bundle source, LLVMTypeRef type)
         return (Bundle){0};
     Bundle result = new_bundle(b, shape_count(type));
     for (uint32_t i = 0; i < result.count; i++)
-        result.regs[i] = (Reg){gather_bits(b, source, i * element.width, element.width).offset, element};
+        result.regs[i] =
+            (Reg){gather_bits(b, source, i * element.width, element.width).offset, element};
     return result;
 }

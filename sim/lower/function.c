@@ -75,8 +75,10 @@ static void emit_prologue(Builder *b)
     for (uint32_t i = 0; i < function->value_count; i++) {
         for (uint32_t j = 0; j < b->scalars[i].count; j++) {
             Reg scalar = b->scalars[i].regs[j];
-            Reg garbage = constant_register(b, scalar.type, with_marks(defined_lane(0), MARK_UNDEF, scalar.type.width));
-            emit(b, run_first_lane, (Op){.result = scalar, .operands = {garbage}, .immediate = true});
+            Reg garbage = constant_register(
+                b, scalar.type, with_marks(defined_lane(0), MARK_UNDEF, scalar.type.width));
+            emit(b, run_first_lane,
+                 (Op){.result = scalar, .operands = {garbage}, .immediate = true});
         }
     }
 }
@@ -91,7 +93,8 @@ static Bundle lower_phi(Builder *b, const IrValue *phi)
         return value;
     Bundle screened = new_bundle(b, value.count);
     for (uint32_t i = 0; i < value.count; i++)
-        screened.regs[i] = emit_operation(b, "poison unless", value.regs[i].type,
+        screened.regs[i] = emit_operation(
+            b, "poison unless", value.regs[i].type,
             (Op){.operands = {value.regs[i], integer_register(b, 1, true)}, .flags = flags});
     return screened;
 }
@@ -106,14 +109,17 @@ static void lower_instruction(Builder *b, const IrValue *value)
     bool whole_wave = b->whole_wave && b->whole_wave[value->index];
     if (whole_wave)
         emit(b, run_enter_whole_wave, (Op){0});
-    finish_value(b, value, value->opcode == LLVMPHI ? lower_phi(b, value) : lower_operation(b, value->llvm, value->opcode));
+    finish_value(b, value,
+                 value->opcode == LLVMPHI ? lower_phi(b, value)
+                                          : lower_operation(b, value->llvm, value->opcode));
     if (whole_wave)
         emit(b, run_leave_whole_wave, (Op){0});
 }
 
 static void lower_block(Builder *b, const IrBlock *block)
 {
-    b->code->slots[b->slot_of[block->index]] = (CodeSlot){block, b->ops->len, block->instruction_count};
+    b->code->slots[b->slot_of[block->index]] =
+        (CodeSlot){block, b->ops->len, block->instruction_count};
     b->origin = block->instructions;
     if (b->program->options.observe_values)
         emit(b, run_observe_block, (Op){.detail = block});
@@ -190,7 +196,8 @@ bool lower_function(Program *program, Code *code, GError **error)
     b.cycles = mirrored ? mirrored : ir_cycles(function);
     b.flags |= denormal_flags(function->llvm);
     b.whole_wave = find_whole_wave_members(function);
-    b.is_structured = program->options.scalarize && ir_is_structured(function, program->options.scalarize);
+    b.is_structured =
+        program->options.scalarize && ir_is_structured(function, program->options.scalarize);
     declare_values(&b);
     assign_slots(&b);
     lower_blocks(&b);

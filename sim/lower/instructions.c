@@ -5,18 +5,41 @@
 #include "sim/lanewise/operation.h"
 
 static const char *const lanewise_names[] = {
-    [LLVMFNeg] = "fneg",         [LLVMAdd] = "add",           [LLVMFAdd] = "fadd",
-    [LLVMSub] = "sub",           [LLVMFSub] = "fsub",         [LLVMMul] = "mul",
-    [LLVMFMul] = "fmul",         [LLVMUDiv] = "udiv",         [LLVMSDiv] = "sdiv",
-    [LLVMFDiv] = "fdiv",         [LLVMURem] = "urem",         [LLVMSRem] = "srem",
-    [LLVMFRem] = "frem",         [LLVMShl] = "shl",           [LLVMLShr] = "lshr",
-    [LLVMAShr] = "ashr",         [LLVMAnd] = "and",           [LLVMOr] = "or",
-    [LLVMXor] = "xor",           [LLVMTrunc] = "trunc",       [LLVMZExt] = "zext",
-    [LLVMSExt] = "sext",         [LLVMFPToUI] = "fptoui",     [LLVMFPToSI] = "fptosi",
-    [LLVMUIToFP] = "uitofp",     [LLVMSIToFP] = "sitofp",     [LLVMFPTrunc] = "fptrunc",
-    [LLVMFPExt] = "fpext",       [LLVMPtrToInt] = "ptrtoint", [LLVMPtrToAddr] = "ptrtoaddr",
-    [LLVMIntToPtr] = "inttoptr", [LLVMICmp] = "icmp",         [LLVMFCmp] = "fcmp",
-    [LLVMSelect] = "select",     [LLVMAddrSpaceCast] = "addrspacecast",
+    [LLVMFNeg] = "fneg",
+    [LLVMAdd] = "add",
+    [LLVMFAdd] = "fadd",
+    [LLVMSub] = "sub",
+    [LLVMFSub] = "fsub",
+    [LLVMMul] = "mul",
+    [LLVMFMul] = "fmul",
+    [LLVMUDiv] = "udiv",
+    [LLVMSDiv] = "sdiv",
+    [LLVMFDiv] = "fdiv",
+    [LLVMURem] = "urem",
+    [LLVMSRem] = "srem",
+    [LLVMFRem] = "frem",
+    [LLVMShl] = "shl",
+    [LLVMLShr] = "lshr",
+    [LLVMAShr] = "ashr",
+    [LLVMAnd] = "and",
+    [LLVMOr] = "or",
+    [LLVMXor] = "xor",
+    [LLVMTrunc] = "trunc",
+    [LLVMZExt] = "zext",
+    [LLVMSExt] = "sext",
+    [LLVMFPToUI] = "fptoui",
+    [LLVMFPToSI] = "fptosi",
+    [LLVMUIToFP] = "uitofp",
+    [LLVMSIToFP] = "sitofp",
+    [LLVMFPTrunc] = "fptrunc",
+    [LLVMFPExt] = "fpext",
+    [LLVMPtrToInt] = "ptrtoint",
+    [LLVMPtrToAddr] = "ptrtoaddr",
+    [LLVMIntToPtr] = "inttoptr",
+    [LLVMICmp] = "icmp",
+    [LLVMFCmp] = "fcmp",
+    [LLVMSelect] = "select",
+    [LLVMAddrSpaceCast] = "addrspacecast",
 };
 
 // The C API reads wrap flags only from instructions.
@@ -36,7 +59,8 @@ static uint16_t fast_math_flags(LLVMValueRef value)
     if (!LLVMCanValueUseFastMathFlags(value))
         return 0;
     LLVMFastMathFlags flags = LLVMGetFastMathFlags(value);
-    bool relaxed = flags & ~(LLVMFastMathNoNaNs | LLVMFastMathNoInfs) || ir_metadata(value, "fpmath");
+    bool relaxed =
+        flags & ~(LLVMFastMathNoNaNs | LLVMFastMathNoInfs) || ir_metadata(value, "fpmath");
     return (flags & LLVMFastMathNoNaNs ? FLAG_NO_NANS : 0) |
            (flags & LLVMFastMathNoInfs ? FLAG_NO_INFINITIES : 0) | (relaxed ? FLAG_RELAXED : 0);
 }
@@ -73,7 +97,8 @@ bool has_opaque_element(Bundle bundle)
     return false;
 }
 
-Bundle lower_lanewise(Builder *b, LLVMValueRef value, const char *name, unsigned count, uint64_t immediate)
+Bundle lower_lanewise(Builder *b, LLVMValueRef value, const char *name, unsigned count,
+                      uint64_t immediate)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
     g_auto(Shape) shape = shape_of(b->module, type);
@@ -81,7 +106,8 @@ Bundle lower_lanewise(Builder *b, LLVMValueRef value, const char *name, unsigned
     bool is_select = g_str_equal(name, "select");
     for (unsigned i = 0; i < count; i++) {
         operands[i] = operand_bundle(b, value, i);
-        if (!is_select && (has_opaque_element(operands[i]) || shape.elements[0].type.kind == KIND_OPAQUE))
+        if (!is_select &&
+            (has_opaque_element(operands[i]) || shape.elements[0].type.kind == KIND_OPAQUE))
             return emit_unmodelled(b, value, false);
     }
     // An intrinsic that returns a struct is evaluated once for each field.

@@ -46,7 +46,8 @@ static Bundle statement(Builder *b, LLVMValueRef call, const Special *row)
 
 static Bundle query(Builder *b, LLVMValueRef call, const Special *row)
 {
-    return single(b, emit_value(b, row->handler, result_type(b, call), (Op){.immediate = row->number}));
+    return single(
+        b, emit_value(b, row->handler, result_type(b, call), (Op){.immediate = row->number}));
 }
 
 static Bundle stop(Builder *b, G_GNUC_UNUSED LLVMValueRef call, const Special *row)
@@ -55,7 +56,8 @@ static Bundle stop(Builder *b, G_GNUC_UNUSED LLVMValueRef call, const Special *r
     return (Bundle){0};
 }
 
-static Bundle end_program(Builder *b, G_GNUC_UNUSED LLVMValueRef call, G_GNUC_UNUSED const Special *row)
+static Bundle end_program(Builder *b, G_GNUC_UNUSED LLVMValueRef call,
+                          G_GNUC_UNUSED const Special *row)
 {
     emit(b, run_kill, (Op){.operands = {integer_register(b, 1, false)}});
     return (Bundle){0};
@@ -64,10 +66,12 @@ static Bundle end_program(Builder *b, G_GNUC_UNUSED LLVMValueRef call, G_GNUC_UN
 static Bundle launch_pointer(Builder *b, LLVMValueRef call, const Special *row)
 {
     b->program->reads_launch = true;
-    return single(b, constant_register(b, result_type(b, call), defined_lane(slot_address(REGION_GLOBAL, row->number))));
+    return single(b, constant_register(b, result_type(b, call),
+                                       defined_lane(slot_address(REGION_GLOBAL, row->number))));
 }
 
-static Bundle wavefront_size(Builder *b, G_GNUC_UNUSED LLVMValueRef call, G_GNUC_UNUSED const Special *row)
+static Bundle wavefront_size(Builder *b, G_GNUC_UNUSED LLVMValueRef call,
+                             G_GNUC_UNUSED const Special *row)
 {
     return single(b, integer_register(b, 32, b->program->target.wave_size));
 }
@@ -93,7 +97,8 @@ static Bundle read_register(Builder *b, LLVMValueRef call, G_GNUC_UNUSED const S
     bool high = g_str_equal(name, "exec_hi");
     if (!high && !g_str_equal(name, "exec") && !g_str_equal(name, "exec_lo"))
         return emit_unmodelled(b, call, false);
-    return query(b, call, &(Special){.number = high ? ID_EXEC_HIGH : ID_EXEC, .handler = run_identity});
+    return query(b, call,
+                 &(Special){.number = high ? ID_EXEC_HIGH : ID_EXEC, .handler = run_identity});
 }
 
 // A float reduction has its start value first; the vector is always last.
@@ -216,7 +221,8 @@ static Bundle lower_crossing(Builder *b, LLVMValueRef call, const Crossing *cros
     unsigned count = LLVMGetNumArgOperands(call);
     for (unsigned i = 0; i < count; i++) {
         operands[i] = operand_bundle(b, call, i);
-        if (has_opaque_element(operands[i]) || (!(crossing->data & OPERAND(i)) && operands[i].count != 1))
+        if (has_opaque_element(operands[i]) ||
+            (!(crossing->data & OPERAND(i)) && operands[i].count != 1))
             return emit_unmodelled(b, call, false);
     }
     for (uint32_t element = 0; element < result.count; element++) {

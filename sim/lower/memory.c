@@ -52,7 +52,8 @@ static Reg lower_gep_element(Builder *b, LLVMValueRef gep, uint32_t element)
         }
         const VirtualRegister *known = virtual_register(b, index);
         if (!known->is_constant || known->value.bits || known->value.marks)
-            pointer = emit_operation(b, "getelementptr", pointer.type,
+            pointer = emit_operation(
+                b, "getelementptr", pointer.type,
                 (Op){.operands = {pointer, index}, .immediate = scale, .flags = gep_flags(gep)});
     }
     return pointer;
@@ -96,7 +97,8 @@ Bundle as_stored(Builder *b, Bundle value, LLVMTypeRef *type)
 // LLVM's tests keep values alive by storing them through a literal undef pointer.
 static bool is_test_idiom(LLVMValueRef pointer)
 {
-    while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer) || LLVMIsABitCastInst(pointer))
+    while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer) ||
+           LLVMIsABitCastInst(pointer))
         pointer = LLVMGetOperand(pointer, 0);
     return LLVMIsUndef(pointer);
 }
@@ -104,7 +106,8 @@ static bool is_test_idiom(LLVMValueRef pointer)
 static Bundle skip_idiom(Builder *b, LLVMValueRef access)
 {
     emit(b, run_skip_idiom, (Op){0});
-    return ir_value_has_result(b->origin) ? lower_constant(b, LLVMGetUndef(LLVMTypeOf(access))) : (Bundle){0};
+    return ir_value_has_result(b->origin) ? lower_constant(b, LLVMGetUndef(LLVMTypeOf(access)))
+                                          : (Bundle){0};
 }
 
 static bool can_access(const Builder *b, LLVMValueRef pointer, LLVMTypeRef type)
@@ -134,7 +137,8 @@ static Bundle lower_load(Builder *b, LLVMValueRef load)
     g_auto(Shape) shape = shape_of(b->module, stored);
     Bundle result = new_bundle(b, shape.count);
     for (uint32_t i = 0; i < shape.count; i++)
-        result.regs[i] = emit_value(b, run_load, shape.elements[i].type, access_op(b, load, 0, &shape.elements[i]));
+        result.regs[i] = emit_value(b, run_load, shape.elements[i].type,
+                                    access_op(b, load, 0, &shape.elements[i]));
     return keep_metadata_promises(b, stored == type ? result : reinterpret(b, result, type), load);
 }
 
@@ -160,7 +164,8 @@ static Bundle lower_atomic_update(Builder *b, LLVMValueRef atomic)
     for (uint32_t i = 0; i < shape.count; i++) {
         Op op = access_op(b, atomic, 0, &shape.elements[i]);
         op.operands[1] = value.regs[i];
-        op.detail = kind == LLVMAtomicRMWBinOpXchg ? NULL : operation_named(atomic_operations[kind]);
+        op.detail =
+            kind == LLVMAtomicRMWBinOpXchg ? NULL : operation_named(atomic_operations[kind]);
         op.flags |= is_float(value.regs[i].type) ? FLAG_RELAXED : 0;
         result.regs[i] = emit_value(b, run_atomic_update, value.regs[i].type, op);
     }

@@ -19,10 +19,12 @@ static Reg keep_ranges(Builder *b, Reg value, const GArray *ranges)
     Reg inside = integer_register(b, 1, false);
     for (guint i = 0; i < ranges->len; i++) {
         Range range = g_array_index(ranges, Range, i);
-        Reg in_this = emit_operation(b, "in range", integer_type(1),
-                                     (Op){.operands = {value, integer_register(b, value.type.width, range.low),
-                                                       integer_register(b, value.type.width, range.high)}});
-        inside = i ? emit_operation(b, "or", inside.type, (Op){.operands = {inside, in_this}}) : in_this;
+        Reg in_this = emit_operation(
+            b, "in range", integer_type(1),
+            (Op){.operands = {value, integer_register(b, value.type.width, range.low),
+                              integer_register(b, value.type.width, range.high)}});
+        inside =
+            i ? emit_operation(b, "or", inside.type, (Op){.operands = {inside, in_this}}) : in_this;
     }
     return emit_operation(b, "poison unless", value.type, (Op){.operands = {value, inside}});
 }
@@ -38,10 +40,12 @@ static Reg keep_in_element(Builder *b, Reg value, const Promises *promises)
                               (Op){.operands = {value, integer_register(b, value.type.width, 0)},
                                    .immediate = LLVMIntNE});
     if (promises->alignment > 1)
-        value = poison_unless(b, value, "is aligned", (Op){.operands = {value}, .immediate = promises->alignment});
+        value = poison_unless(b, value, "is aligned",
+                              (Op){.operands = {value}, .immediate = promises->alignment});
     if (promises->excluded_classes)
-        value = poison_unless(b, value, "llvm.is.fpclass",
-                              (Op){.operands = {value, integer_register(b, 32, ~promises->excluded_classes)}});
+        value = poison_unless(
+            b, value, "llvm.is.fpclass",
+            (Op){.operands = {value, integer_register(b, 32, ~promises->excluded_classes)}});
     if (promises->noundef)
         emit(b, run_require_defined, (Op){.operands = {value}});
     return value;
@@ -65,19 +69,23 @@ static uint64_t attribute_number(LLVMValueRef holder, LLVMAttributeIndex index, 
 static bool has_attributes(LLVMValueRef call, LLVMAttributeIndex index)
 {
     LLVMValueRef callee = ir_callee(call);
-    return LLVMGetCallSiteAttributeCount(call, index) || (callee && LLVMGetAttributeCountAtIndex(callee, index));
+    return LLVMGetCallSiteAttributeCount(call, index) ||
+           (callee && LLVMGetAttributeCountAtIndex(callee, index));
 }
 
 Bundle keep_attribute_promises(Builder *b, Bundle value, LLVMTypeRef type, LLVMValueRef holder,
                                LLVMAttributeIndex index)
 {
-    if (LLVMIsAFunction(holder) ? !LLVMGetAttributeCountAtIndex(holder, index) : !has_attributes(holder, index))
+    if (LLVMIsAFunction(holder) ? !LLVMGetAttributeCountAtIndex(holder, index)
+                                : !has_attributes(holder, index))
         return value;
     // On a byval argument `align` describes the copy.
     Promises promises = {.ranges = g_array_new(false, false, sizeof(Range)),
                          .nonnull = ir_attribute(holder, index, "nonnull"),
                          .noundef = ir_attribute(holder, index, "noundef"),
-                         .alignment = ir_attribute(holder, index, "byval") ? 0 : attribute_number(holder, index, "align"),
+                         .alignment = ir_attribute(holder, index, "byval")
+                                          ? 0
+                                          : attribute_number(holder, index, "align"),
                          .excluded_classes = attribute_number(holder, index, "nofpclass")};
     LLVMAttributeRef attribute = ir_attribute(holder, index, "range");
     if (attribute && !has_opaque_element(value)) {

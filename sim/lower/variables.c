@@ -35,9 +35,12 @@ static Variable *add_variable(Builder *b, LLVMValueRef global)
     Region region = region_of_space(space) == REGION_LOCAL ? REGION_LOCAL : REGION_GLOBAL;
     uint64_t size = size_of_variable(b->module, global);
     uint64_t most = region == REGION_GLOBAL ? MAX_VARIABLE_BYTES : MAX_NARROW_OBJECT_BYTES;
-    uint32_t slot = is_dynamic_local(global, size) ? SLOT_DYNAMIC_LOCAL : program->slot_count[region]++;
+    uint32_t slot =
+        is_dynamic_local(global, size) ? SLOT_DYNAMIC_LOCAL : program->slot_count[region]++;
     if (!b->error && (size > most || (region == REGION_LOCAL && slot >= MAX_NARROW_SLOTS)))
-        fail(&b->error, ERROR_INPUT, "%s: @%s is past the limit of %" G_GUINT64_FORMAT " KiB for one variable, or of %d local variables",
+        fail(&b->error, ERROR_INPUT,
+             "%s: @%s is past the limit of %" G_GUINT64_FORMAT
+             " KiB for one variable, or of %d local variables",
              b->module->path, ir_raw_name(global), most >> 10, MAX_NARROW_SLOTS);
     bool external = LLVMIsDeclaration(global);
     LLVMLinkage linkage = LLVMGetLinkage(global);
@@ -49,7 +52,8 @@ static Variable *add_variable(Builder *b, LLVMValueRef global)
         .record = record_of(b->module, LLVMGlobalGetValueType(global)),
         .image = {.base = slot_address(region, slot),
                   .region = region,
-                  .limit = !size && (external || region == REGION_LOCAL) ? DEFAULT_LOCAL_BYTES : MIN(size, most),
+                  .limit = !size && (external || region == REGION_LOCAL) ? DEFAULT_LOCAL_BYTES
+                                                                         : MIN(size, most),
                   .read_only = LLVMIsGlobalConstant(global),
                   .is_output = region == REGION_GLOBAL && linkage != LLVMInternalLinkage &&
                                linkage != LLVMPrivateLinkage}};

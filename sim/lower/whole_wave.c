@@ -19,7 +19,8 @@ static bool ends_region(const IrValue *value)
 static bool can_join(const IrValue *value)
 {
     if (!value || !value->block || value->opcode == LLVMPHI || value->opcode == LLVMAlloca ||
-        value->opcode == LLVMAtomicRMW || value->opcode == LLVMAtomicCmpXchg || LLVMIsATerminatorInst(value->llvm))
+        value->opcode == LLVMAtomicRMW || value->opcode == LLVMAtomicCmpXchg ||
+        LLVMIsATerminatorInst(value->llvm))
         return false;
     size_t length;
     return value->opcode != LLVMCall || ir_intrinsic_name(value->llvm, &length);

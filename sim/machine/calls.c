@@ -5,7 +5,8 @@
 #include "sim/memory/access.h"
 
 // Calls `code` for `lanes`. `uncalled` call something else afterwards, and `all` then rejoin.
-static const Op *enter(Wave *wave, const Op *op, const Code *code, Mask lanes, Mask uncalled, Mask all)
+static const Op *enter(Wave *wave, const Op *op, const Code *code, Mask lanes, Mask uncalled,
+                       Mask all)
 {
     if (wave->depth >= MAX_CALL_DEPTH)
         return wave_fault(wave, op, NO_LANE, FAULT_LIMIT, "calls nest deeper than the limit of %d",
@@ -17,7 +18,8 @@ static const Op *enter(Wave *wave, const Op *op, const Code *code, Mask lanes, M
     frame->uncalled = uncalled;
     for (uint32_t i = 0; i < code->parameters.count; i++)
         register_copy(wave_register(wave, code->parameters.regs[i]),
-                      register_at(caller, op->inputs.regs[i]), op->inputs.regs[i].type, lanes, false);
+                      register_at(caller, op->inputs.regs[i]), op->inputs.regs[i].type, lanes,
+                      false);
     return schedule_entry(wave);
 }
 
@@ -51,17 +53,19 @@ static bool stand_in(Wave *wave, const Op *op, LLVMValueRef callee, Mask lanes)
     if (worker->options.mode == MODE_DIAGNOSING)
         return wave_fault(wave, op, NO_LANE, FAULT_EXTERNAL, "@%s is called but not defined", name);
     wave_note(wave, op, worker->outcome->stand_ins);
-    FOR_EACH_LANE(lane, lanes) {
+    FOR_EACH_LANE (lane, lanes) {
         Lane digest = digest_of(wave, op, name, lane);
         if (worker->observer.external_call)
-            worker->observer.external_call(worker->observer.context, wave, op->origin, lane, digest);
+            worker->observer.external_call(worker->observer.context, wave, op->origin, lane,
+                                           digest);
         for (uint32_t i = 0; i < op->outputs.count; i++) {
             Reg result = op->outputs.regs[i];
             // A pass that knows a math function by name may fold it.
             bool foldable = worker->program->options.track_latitude && is_float(result.type);
             Marks marks = (digest.marks & MARK_POISON ? MARK_UNDEF : 0) |
                           (digest.marks & ~MARK_POISON) | (foldable ? MARK_FLOAT : 0);
-            wave_write(wave, result, lane, garbage_lane(stir(digest.bits, i), marks, result.type.width));
+            wave_write(wave, result, lane,
+                       garbage_lane(stir(digest.bits, i), marks, result.type.width));
         }
     }
     return true;
@@ -75,7 +79,8 @@ const Op *run_external_call(Wave *wave, const Op *op)
 static LLVMValueRef function_at(const Program *program, Word pointer)
 {
     uint64_t offset = (uint64_t)pointer - slot_address(REGION_GLOBAL, SLOT_FUNCTIONS);
-    bool valid = offset % FUNCTION_SPACING == 0 && offset / FUNCTION_SPACING < program->functions->len;
+    bool valid =
+        offset % FUNCTION_SPACING == 0 && offset / FUNCTION_SPACING < program->functions->len;
     return valid ? program->functions->pdata[offset / FUNCTION_SPACING] : NULL;
 }
 
@@ -88,7 +93,7 @@ static const Op *call_next_target(Wave *wave, const Op *op, Mask uncalled, Mask 
         unsigned leader = take_lane(wave, &(Mask){uncalled});
         Word pointer = wave_read(wave, op->operands[0], leader).bits;
         Mask lanes = 0;
-        FOR_EACH_LANE(lane, uncalled)
+        FOR_EACH_LANE (lane, uncalled)
             lanes |= (Mask)(wave_read(wave, op->operands[0], lane).bits == pointer) << lane;
         uncalled &= ~lanes;
         LLVMValueRef callee = function_at(program, pointer);
@@ -99,7 +104,8 @@ static const Op *call_next_target(Wave *wave, const Op *op, Mask uncalled, Mask 
             return wave_fault(wave, op, leader, FAULT_UNDEFINED_BEHAVIOUR,
                               "a call of @%s with another signature or calling convention",
                               ir_raw_name(callee));
-        const Code *code = g_hash_table_lookup(program->code_of, ir_module_function(program->module, callee));
+        const Code *code =
+            g_hash_table_lookup(program->code_of, ir_module_function(program->module, callee));
         if (code)
             return enter(wave, op, code, lanes, uncalled, all);
         if (!stand_in(wave, op, callee, lanes))
@@ -111,8 +117,9 @@ static const Op *call_next_target(Wave *wave, const Op *op, Mask uncalled, Mask 
 
 const Op *run_indirect_call(Wave *wave, const Op *op)
 {
-    FOR_EACH_LANE(lane, wave->exec)
-        if (!wave_may_rely_on(wave, op, lane, wave_read(wave, op->operands[0], lane).marks, "a call"))
+    FOR_EACH_LANE (lane, wave->exec)
+        if (!wave_may_rely_on(wave, op, lane, wave_read(wave, op->operands[0], lane).marks,
+                              "a call"))
             return NULL;
     return call_next_target(wave, op, wave->exec, wave->exec);
 }
@@ -133,7 +140,7 @@ static void keep_returned(Wave *wave, const Op *op)
 {
     const Shape *shape = &wave->worker->program->returned;
     Object *object = &wave->worker->outcome->objects[SLOT_RETURNED];
-    FOR_EACH_LANE(lane, op->inputs.count && shape->stride ? wave->exec : 0) {
+    FOR_EACH_LANE (lane, op->inputs.count && shape->stride ? wave->exec : 0) {
         uint64_t start = (wave->place.first_item + lane) * shape->stride;
         if (!object_reach(object, start + shape->stride))
             continue;

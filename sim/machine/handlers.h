@@ -54,8 +54,8 @@ Handler run_move_bytes;       // operands: target, source, size; detail: set if 
 Handler run_set_bytes;        // operands: target, byte, size
 
 // memory/stack.c
-Handler run_alloca;       // operand 0: the count; immediate: the size of one; detail: its name
-Handler run_forget;       // lifetime.start and lifetime.end
+Handler run_alloca; // operand 0: the count; immediate: the size of one; detail: its name
+Handler run_forget; // lifetime.start and lifetime.end
 Handler run_stack_save, run_stack_restore;
 
 #endif

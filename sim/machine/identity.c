@@ -5,7 +5,7 @@ static void write_work_item_ids(Wave *wave, const Op *op, unsigned dimension)
 {
     const uint32_t *block = wave->worker->launch->block;
     uint32_t divisor = (dimension > 0 ? block[0] : 1) * (dimension > 1 ? block[1] : 1);
-    FOR_EACH_LANE(lane, wave->exec) {
+    FOR_EACH_LANE (lane, wave->exec) {
         uint32_t item = wave->place.wave * wave->size + lane;
         wave_write(wave, op->result, lane,
                    has_lane(wave->launched, lane) ? defined_lane(item / divisor % block[dimension])
@@ -28,7 +28,8 @@ const Op *run_identity(Wave *wave, const Op *op)
     if (op->immediate < ID_WORKGROUP)
         write_work_item_ids(wave, op, op->immediate - ID_WORK_ITEM);
     else
-        wave_fill(wave, op,
-                  defined_lane(wave_wide_value(wave, op->immediate) & low_bits(op->result.type.width)));
+        wave_fill(
+            wave, op,
+            defined_lane(wave_wide_value(wave, op->immediate) & low_bits(op->result.type.width)));
     return op + 1;
 }

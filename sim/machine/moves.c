@@ -22,7 +22,7 @@ const Op *run_freeze(Wave *wave, const Op *op)
 {
     run_copy(wave, op);
     bool judging = wave->worker->options.mode == MODE_JUDGING;
-    FOR_EACH_LANE(lane, wave_register(wave, op->result)->marked & wave->exec) {
+    FOR_EACH_LANE (lane, wave_register(wave, op->result)->marked & wave->exec) {
         Lane value = wave_read(wave, op->result, lane);
         if (value.marks & MARK_POISON)
             value = with_marks(value, MARK_UNDEF, op->result.type.width);
@@ -38,7 +38,7 @@ const Op *run_require_defined(Wave *wave, const Op *op)
 {
     // Undef is an over-approximation, so only a judging run may stop for it.
     Marks stopping = wave->worker->options.mode == MODE_JUDGING ? MARKS_UNDEFINED : MARK_POISON;
-    FOR_EACH_LANE(lane, wave_register(wave, op->operands[0])->marked & wave->exec) {
+    FOR_EACH_LANE (lane, wave_register(wave, op->operands[0])->marked & wave->exec) {
         Marks marks = wave_read(wave, op->operands[0], lane).marks;
         if (marks & stopping && !(marks & MARK_UNMODELLED) && !is_idle_lane(wave, lane) &&
             !wave_may_rely_on(wave, op, lane, marks, "a noundef value"))
@@ -50,7 +50,7 @@ const Op *run_require_defined(Wave *wave, const Op *op)
 const Op *run_assume(Wave *wave, const Op *op)
 {
     const Register *condition = wave_register(wave, op->operands[0]);
-    FOR_EACH_LANE(lane, wave->exec & (condition->marked | ~condition->truth)) {
+    FOR_EACH_LANE (lane, wave->exec & (condition->marked | ~condition->truth)) {
         Lane value = wave_read(wave, op->operands[0], lane);
         if (!wave_may_rely_on(wave, op, lane, value.marks, "an assumption"))
             return NULL;
@@ -86,7 +86,7 @@ const Op *run_widen(Wave *wave, const Op *op)
     // An idle lane most likely sees a scalar register, so it gets those bits, but IR promises none.
     Lane idle = with_marks(wave_read(wave, op->operands[0], first_lane(wave->outer_exec)),
                            op->immediate ? 0 : MARK_UNDEF | MARK_STALE, op->result.type.width);
-    FOR_EACH_LANE(lane, wave->all)
+    FOR_EACH_LANE (lane, wave->all)
         wave_write(wave, op->result, lane,
                    is_idle_lane(wave, lane) ? idle : wave_read(wave, op->operands[0], lane));
     return op + 1;
@@ -99,9 +99,10 @@ const Op *run_unmodelled(Wave *wave, const Op *op)
     outcome->skipped_effect |= op->immediate;
     for (uint32_t i = 0; i < op->outputs.count; i++) {
         Reg result = op->outputs.regs[i];
-        FOR_EACH_LANE(lane, wave->exec)
-            wave_write(wave, result, lane,
-                       with_marks(defined_lane(0), MARK_UNDEF | MARK_UNMODELLED, result.type.width));
+        FOR_EACH_LANE (lane, wave->exec)
+            wave_write(
+                wave, result, lane,
+                with_marks(defined_lane(0), MARK_UNDEF | MARK_UNMODELLED, result.type.width));
     }
     return op + 1;
 }

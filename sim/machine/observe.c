@@ -53,8 +53,9 @@ const Op *run_observe(Wave *wave, const Op *op)
 {
     const Observer *observer = &wave->worker->observer;
     const IrValue *value = op->origin;
-    Interest interest = observer->interest ? observer->interest[value->function->index][value->index]
-                                           : INTEREST_ALWAYS;
+    Interest interest = observer->interest
+                            ? observer->interest[value->function->index][value->index]
+                            : INTEREST_ALWAYS;
     if (interest == INTEREST_NONE || !observer->value)
         return op + 1;
     Sample sample = {wave, value, wave->exec, op->inputs.count, op->inputs.regs};

@@ -79,19 +79,20 @@ void register_fill(Register *target, ScalarType type, Mask lanes, bool keep, Lan
     if (!keep && !value.marks)
         register_broadcast(target, type, value.bits);
     else
-        FOR_EACH_LANE(lane, lanes)
+        FOR_EACH_LANE (lane, lanes)
             register_write(target, type, lane, value);
 }
 
 void register_copy(Register *target, const Register *source, ScalarType type, Mask lanes, bool keep)
 {
     if (keep || source->marked & lanes) {
-        FOR_EACH_LANE(lane, lanes)
+        FOR_EACH_LANE (lane, lanes)
             register_write(target, type, lane, register_read(source, type, lane));
         return;
     }
     target->marked = 0;
     target->truth = source->truth;
     target->step = source->step;
-    memcpy(target->lanes, source->lanes, source->step ? lane_bytes(type) * MAX_LANES : VECTOR_BYTES);
+    memcpy(target->lanes, source->lanes,
+           source->step ? lane_bytes(type) * MAX_LANES : VECTOR_BYTES);
 }

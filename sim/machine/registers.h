@@ -28,7 +28,8 @@ static inline unsigned lane_bytes(ScalarType type)
 // The room a register takes in the frame. An unmarked constant needs only one vector.
 static inline uint32_t register_bytes(ScalarType type, bool one_vector)
 {
-    return sizeof(Register) + (one_vector || !lane_bytes(type) ? VECTOR_BYTES : lane_bytes(type) * MAX_LANES);
+    return sizeof(Register) +
+           (one_vector || !lane_bytes(type) ? VECTOR_BYTES : lane_bytes(type) * MAX_LANES);
 }
 
 static inline Register *register_at(uint8_t *frame, Reg reg)
@@ -47,7 +48,8 @@ void register_spread(Register *target, ScalarType type);
 
 // Gives `lanes` one value. The other lanes keep theirs only if `keep`.
 void register_fill(Register *target, ScalarType type, Mask lanes, bool keep, Lane value);
-void register_copy(Register *target, const Register *source, ScalarType type, Mask lanes, bool keep);
+void register_copy(Register *target, const Register *source, ScalarType type, Mask lanes,
+                   bool keep);
 
 // True only if `lanes` are equal and unmarked, without comparing them.
 static inline bool register_is_plainly_uniform(const Register *source, ScalarType type, Mask lanes)

@@ -97,7 +97,8 @@ static const Op *follow_edges(Wave *wave, const Op *op)
         else
             park(wave, edge, wave->taken[i]);
         if (observer->edge && edge->target)
-            observer->edge(observer->context, wave, op->origin->block, edge->target, wave->taken[i]);
+            observer->edge(observer->context, wave, op->origin->block, edge->target,
+                           wave->taken[i]);
     }
     return run_copies_from(wave, branch, 0);
 }
@@ -115,8 +116,9 @@ const Op *run_jump(Wave *wave, const Op *op)
 
 static bool may_branch(Wave *wave, const Op *op)
 {
-    FOR_EACH_LANE(lane, wave_register(wave, op->operands[0])->marked & wave->exec)
-        if (!wave_may_rely_on(wave, op, lane, wave_read(wave, op->operands[0], lane).marks, "a branch"))
+    FOR_EACH_LANE (lane, wave_register(wave, op->operands[0])->marked & wave->exec)
+        if (!wave_may_rely_on(wave, op, lane, wave_read(wave, op->operands[0], lane).marks,
+                              "a branch"))
             return false;
     return true;
 }
@@ -154,8 +156,9 @@ const Op *run_switch(Wave *wave, const Op *op)
         return NULL;
     const Branch *branch = op->detail;
     memset(wave->taken, 0, branch->edge_count * sizeof(Mask));
-    FOR_EACH_LANE(lane, wave->exec)
-        wave->taken[edge_for(branch, wave_read(wave, op->operands[0], lane).bits)] |= lane_bit(lane);
+    FOR_EACH_LANE (lane, wave->exec)
+        wave->taken[edge_for(branch, wave_read(wave, op->operands[0], lane).bits)] |=
+            lane_bit(lane);
     return follow_edges(wave, op);
 }
 

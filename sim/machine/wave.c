@@ -32,7 +32,8 @@ static Fault describe(const Wave *wave, const Op *op, unsigned lane, FaultKind k
     return fault;
 }
 
-const Op *wave_fault(Wave *wave, const Op *op, unsigned lane, FaultKind kind, const char *format, ...)
+const Op *wave_fault(Wave *wave, const Op *op, unsigned lane, FaultKind kind, const char *format,
+                     ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -44,7 +45,8 @@ const Op *wave_fault(Wave *wave, const Op *op, unsigned lane, FaultKind kind, co
 void wave_report(Wave *wave, const Op *op, unsigned lane, FaultKind kind, const char *format, ...)
 {
     Worker *worker = wave->worker;
-    if (worker->options.mode != MODE_DIAGNOSING || !g_hash_table_add(worker->noted, (void *)op->origin))
+    if (worker->options.mode != MODE_DIAGNOSING ||
+        !g_hash_table_add(worker->noted, (void *)op->origin))
         return;
     va_list arguments;
     va_start(arguments, format);
@@ -59,7 +61,8 @@ bool wave_may_rely_on(Wave *wave, const Op *op, unsigned lane, Marks marks, cons
     if (!(marks & MARKS_UNDEFINED))
         return true;
     RunMode mode = wave->worker->options.mode;
-    const char *source = marks & MARK_STALE ? "a read of an inactive lane" : "an uninitialised value";
+    const char *source =
+        marks & MARK_STALE ? "a read of an inactive lane" : "an uninitialised value";
     if (marks & MARK_UNMODELLED) {
         wave_fault(wave, op, lane, FAULT_UNMODELLED, "%s rests on something not modelled", use);
     } else if (marks & MARK_POISON) {
@@ -85,7 +88,7 @@ Lane wave_uniform_operand(Wave *wave, const Op *op, Reg reg, unsigned position)
     if (register_is_plainly_uniform(wave_register(wave, reg), reg.type, wave->exec))
         return result;
     Disagreement found = {op->origin, position, reg.type, .lanes = {NO_LANE, NO_LANE}};
-    FOR_EACH_LANE(lane, wave->exec) {
+    FOR_EACH_LANE (lane, wave->exec) {
         Lane value = wave_read(wave, reg, lane);
         result = with_marks(result, value.marks, reg.type.width);
         int side = found.lanes[0] != NO_LANE;

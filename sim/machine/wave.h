@@ -9,14 +9,14 @@
 typedef struct Frame {
     const Code *code;
     uint8_t *registers;
-    Mask *waiting;       // by slot
-    uint64_t *pending;   // a bit per slot that has lanes
-    uint32_t first_word; // no word of `pending` before this one has a bit
-    Mask live;           // lanes that have not returned
-    struct Frame *caller; // or the next spare frame
-    const Op *call;       // in the caller
-    Mask call_lanes;      // the caller's mask
-    Mask uncalled;        // those of its lanes that still have another function to call
+    Mask *waiting;          // by slot
+    uint64_t *pending;      // a bit per slot that has lanes
+    uint32_t first_word;    // no word of `pending` before this one has a bit
+    Mask live;              // lanes that have not returned
+    struct Frame *caller;   // or the next spare frame
+    const Op *call;         // in the caller
+    Mask call_lanes;        // the caller's mask
+    Mask uncalled;          // those of its lanes that still have another function to call
     uint32_t private_count; // private objects on entry
 } Frame;
 
@@ -44,9 +44,9 @@ struct Wave {
     Frame *frame;
     Worker *worker;
     Mask all, launched, alive;
-    Mask outer_exec; // the ordinary mask during whole-wave mode; otherwise 0
-    Mask *taken;     // by edge of the current branch
-    Mask contested;  // bit i: edge i found other lanes waiting; the last bit stands for the rest
+    Mask outer_exec;  // the ordinary mask during whole-wave mode; otherwise 0
+    Mask *taken;      // by edge of the current branch
+    Mask contested;   // bit i: edge i found other lanes waiting; the last bit stands for the rest
     Object *privates; // by slot
     uint32_t private_count, private_capacity;
     unsigned size, depth;
@@ -98,7 +98,8 @@ static inline bool is_idle_lane(const Wave *wave, unsigned lane)
 // Takes the next lane out of a mask, in the order in which lanes take effect on memory.
 static inline unsigned take_lane(const Wave *wave, Mask *lanes)
 {
-    unsigned lane = wave->worker->program->options.mirrored ? last_lane(*lanes) : first_lane(*lanes);
+    unsigned lane =
+        wave->worker->program->options.mirrored ? last_lane(*lanes) : first_lane(*lanes);
     *lanes &= ~lane_bit(lane);
     return lane;
 }
@@ -107,8 +108,8 @@ static inline unsigned take_lane(const Wave *wave, Mask *lanes)
 Lane wave_garbage(const Wave *wave, const Op *op, unsigned lane, Marks marks);
 
 // Ends the run. Returns NULL, for the handler to return.
-const Op *wave_fault(Wave *wave, const Op *op, unsigned lane, FaultKind kind, const char *format, ...)
-    G_GNUC_PRINTF(5, 6);
+const Op *wave_fault(Wave *wave, const Op *op, unsigned lane, FaultKind kind, const char *format,
+                     ...) G_GNUC_PRINTF(5, 6);
 
 // Reports a fault that the run goes on from, if the run is a diagnosing one.
 void wave_report(Wave *wave, const Op *op, unsigned lane, FaultKind kind, const char *format, ...)

@@ -8,7 +8,8 @@
 // A wave gives way after this many steps, so that one which spins on another's store can end.
 enum { STEPS_PER_TURN = 1 << 16 };
 
-Worker *worker_new(const Program *program, const Launch *launch, RunOptions options, Outcome *outcome)
+Worker *worker_new(const Program *program, const Launch *launch, RunOptions options,
+                   Outcome *outcome)
 {
     unsigned size = program->target.wave_size, items = volume(launch->block);
     Worker *worker = g_new(Worker, 1);
@@ -59,7 +60,7 @@ static void pass_arguments(Wave *wave)
             if (!input->per_lane)
                 register_fill(wave_register(wave, *parameter), parameter->type, wave->all, false,
                               argument_value(launch, i, element, 0));
-            FOR_EACH_LANE(lane, input->per_lane ? wave->launched : 0)
+            FOR_EACH_LANE (lane, input->per_lane ? wave->launched : 0)
                 wave_write(wave, *parameter, lane,
                            argument_value(launch, i, element, wave->place.first_item + lane));
         }
@@ -141,7 +142,8 @@ static bool take_turns(Worker *worker)
 {
     bool more = false;
     for (uint32_t i = 0; i < worker->wave_count && !stopped(worker); i++) {
-        Wave *wave = &worker->waves[worker->program->options.mirrored ? worker->wave_count - 1 - i : i];
+        Wave *wave =
+            &worker->waves[worker->program->options.mirrored ? worker->wave_count - 1 - i : i];
         if (wave->state == WAVE_READY)
             take_turn(wave);
         more |= wave->state == WAVE_READY;
@@ -156,11 +158,11 @@ bool worker_run_workgroup(Worker *worker, uint64_t index)
     setup_local_memory(worker);
     for (uint32_t i = 0; i < worker->wave_count; i++) {
         Wave *wave = &worker->waves[i];
-        wave->place = (Place){.workgroup = {index % grid[0], index / grid[0] % grid[1],
-                                            index / grid[0] / grid[1]},
-                              .workgroup_index = index,
-                              .wave = i,
-                              .first_item = index * volume(launch->block) + i * wave->size};
+        wave->place = (Place){
+            .workgroup = {index % grid[0], index / grid[0] % grid[1], index / grid[0] / grid[1]},
+            .workgroup_index = index,
+            .wave = i,
+            .first_item = index * volume(launch->block) + i * wave->size};
         wave->state = WAVE_READY;
         wave->alive = wave->launched;
         wave->steps = 0;

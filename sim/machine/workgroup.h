@@ -4,7 +4,8 @@
 
 #include "sim/machine/wave.h"
 
-Worker *worker_new(const Program *program, const Launch *launch, RunOptions options, Outcome *outcome);
+Worker *worker_new(const Program *program, const Launch *launch, RunOptions options,
+                   Outcome *outcome);
 void worker_free(Worker *worker);
 
 // Runs a workgroup to its end. False if a fault stopped the run.

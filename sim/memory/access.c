@@ -13,8 +13,8 @@ bool pointer_is_movable(const Wave *wave, Word pointer, ScalarType type)
     uint64_t slot = slot_of(address);
     if (address.region != REGION_GLOBAL)
         return slot != 0;
-    return slot == SLOT_FUNCTIONS ||
-           (slot >= SLOT_ARGUMENTS + wave->worker->launch->input_count && find_object(wave, address));
+    return slot == SLOT_FUNCTIONS || (slot >= SLOT_ARGUMENTS + wave->worker->launch->input_count &&
+                                      find_object(wave, address));
 }
 
 static const char *verb(AccessKind kind)
@@ -27,7 +27,8 @@ static const Object *nearest_object(const Wave *wave, Address address)
 {
     // A negative offset lands at the end of the slot before.
     uint64_t quarter_slot = (uint64_t)1 << (slot_shift(address.region) - 2);
-    const Object *object = find_object(wave, (Address){address.region, address.value + quarter_slot});
+    const Object *object =
+        find_object(wave, (Address){address.region, address.value + quarter_slot});
     return object ? object : find_object(wave, address);
 }
 
@@ -36,16 +37,18 @@ static void fault_out_of_bounds(Wave *wave, const Op *op, unsigned lane, Address
 {
     const Object *object = nearest_object(wave, address);
     if (object)
-        wave_fault(wave, op, lane, FAULT_OUT_OF_BOUNDS,
-                   "%s of %" PRIu64 " bytes at offset %" PRId64 " of %s, which has %" PRIu64 " bytes",
-                   verb(kind), size, (int64_t)(address.value - object->base), object->name, object->limit);
+        wave_fault(
+            wave, op, lane, FAULT_OUT_OF_BOUNDS,
+            "%s of %" PRIu64 " bytes at offset %" PRId64 " of %s, which has %" PRIu64 " bytes",
+            verb(kind), size, (int64_t)(address.value - object->base), object->name, object->limit);
     else
         wave_fault(wave, op, lane, FAULT_OUT_OF_BOUNDS,
                    "%s of %" PRIu64 " bytes at 0x%" PRIx64 ", which is in no object", verb(kind),
                    size, address.value);
 }
 
-Location locate(Wave *wave, const Op *op, Reg pointer, unsigned lane, uint64_t size, AccessKind kind)
+Location locate(Wave *wave, const Op *op, Reg pointer, unsigned lane, uint64_t size,
+                AccessKind kind)
 {
     Lane value = wave_read(wave, pointer, lane);
     Address address = address_of(value.bits, pointer.type.space);
@@ -58,12 +61,14 @@ Location locate(Wave *wave, const Op *op, Reg pointer, unsigned lane, uint64_t s
     if (is_idle_lane(wave, lane) && !(inside && is_defined(value)))
         return failed;
     // An inbounds GEP that leaves its object gives poison, but the bounds are the better story.
-    bool plain_overrun = !inside && (value.marks & MARKS_UNDEFINED) == MARK_POISON &&
-nearest_object(wave, address);
-    if (value.marks && !plain_overrun && !wave_may_rely_on(wave, op, lane, value.marks, "an address"))
+    bool plain_overrun =
+        !inside && (value.marks & MARKS_UNDEFINED) == MARK_POISON && nearest_object(wave, address);
+    if (value.marks && !plain_overrun &&
+        !wave_may_rely_on(wave, op, lane, value.marks, "an address"))
         return failed;
     if (!inside && value.marks & MARK_UNDEF)
-        wave_fault(wave, op, lane, FAULT_UNINITIALISED, "an address rests on an uninitialised value");
+        wave_fault(wave, op, lane, FAULT_UNINITIALISED,
+                   "an address rests on an uninitialised value");
     else if (!inside)
         fault_out_of_bounds(wave, op, lane, address, size, kind);
     else if (!aligned)
@@ -116,7 +121,8 @@ Lane load_element(Wave *wave, const Op *op, Location at, unsigned lane, ScalarTy
     return read_value(wave, at, lane, type);
 }
 
-static void store_lane(Wave *wave, const Op *op, Location at, unsigned lane, ScalarType type, Lane value)
+static void store_lane(Wave *wave, const Op *op, Location at, unsigned lane, ScalarType type,
+                       Lane value)
 {
     observe(wave, op, at, lane, (Access){.kind = ACCESS_WRITE, .type = type, .value = value});
     write_value(wave, at, lane, type, value);
@@ -130,7 +136,7 @@ void store_element(Wave *wave, const Op *op, Location at, unsigned lane, Reg val
 const Op *run_load(Wave *wave, const Op *op)
 {
     ScalarType type = op->result.type;
-    FOR_EACH_LANE(lane, wave->exec) {
+    FOR_EACH_LANE (lane, wave->exec) {
         Location at = locate(wave, op, op->operands[0], lane, size_in_memory(type), ACCESS_READ);
         if (!at.object && !is_idle_lane(wave, lane))
             return NULL;
@@ -145,7 +151,8 @@ const Op *run_store(Wave *wave, const Op *op)
 {
     for (Mask left = wave->exec; left;) {
         unsigned lane = take_lane(wave, &left);
-        Location at = locate(wave, op, op->operands[0], lane, size_in_memory(op->operands[1].type), ACCESS_WRITE);
+        Location at = locate(wave, op, op->operands[0], lane, size_in_memory(op->operands[1].type),
+                             ACCESS_WRITE);
         if (!at.object)
             return NULL;
         store_element(wave, op, at, lane, op->operands[1]);
@@ -187,11 +194,13 @@ const Op *run_compare_exchange(Wave *wave, const Op *op)
         Location at = locate_atomic(wave, op, lane);
         if (!at.object)
             return NULL;
-        Lane old = read_value(wave, at, lane, type), expected = wave_read(wave, op->operands[1], lane);
+        Lane old = read_value(wave, at, lane, type),
+             expected = wave_read(wave, op->operands[1], lane);
         Marks doubt = old.marks | expected.marks;
         bool equal = old.bits == expected.bits;
-        write_value(wave, at, lane, type,
-                    with_marks(equal ? wave_read(wave, op->operands[2], lane) : old, doubt, type.width));
+        write_value(
+            wave, at, lane, type,
+            with_marks(equal ? wave_read(wave, op->operands[2], lane) : old, doubt, type.width));
         wave_write(wave, op->outputs.regs[0], lane, old);
         wave_write(wave, op->outputs.regs[1], lane, with_marks(defined_lane(equal), doubt, 1));
     }
@@ -221,7 +230,8 @@ static bool move_bytes(Wave *wave, const Op *op, unsigned lane, uint64_t size)
     bool backwards = to.offset > from.offset;
     uint64_t distance = backwards ? to.offset - from.offset : from.offset - to.offset;
     if (op->detail && to.object == from.object && distance && distance < size)
-        return wave_fault(wave, op, lane, FAULT_UNDEFINED_BEHAVIOUR, "a memcpy's two ranges overlap");
+        return wave_fault(wave, op, lane, FAULT_UNDEFINED_BEHAVIOUR,
+                          "a memcpy's two ranges overlap");
     for (uint64_t i = 0; i < size; i++) {
         uint64_t at = backwards ? size - 1 - i : i;
         store_lane(wave, op, advance(to, at), lane, integer_type(8),

@@ -65,8 +65,8 @@ static inline unsigned slot_shift(Region region)
 
 static inline uint64_t slot_address(Region region, uint64_t slot)
 {
-    uint64_t stagger = region == REGION_GLOBAL ? (slot * 397 % 1021 + 1) << 20
-                                               : (slot * 23 % 61 + 1) << 12;
+    uint64_t stagger =
+        region == REGION_GLOBAL ? (slot * 397 % 1021 + 1) << 20 : (slot * 23 % 61 + 1) << 12;
     return (slot << slot_shift(region)) + stagger;
 }
 

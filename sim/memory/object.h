@@ -48,7 +48,8 @@ void object_clear(Object *object);
 
 // Access at most 16 bytes that have been reached. `lane` matters only for private memory, and
 // `seed` picks the garbage in bytes that were never written.
-Lane object_read(const Object *object, uint64_t offset, unsigned size, unsigned lane, uint64_t seed);
+Lane object_read(const Object *object, uint64_t offset, unsigned size, unsigned lane,
+                 uint64_t seed);
 void object_write(Object *object, uint64_t offset, unsigned size, unsigned lane, Lane value);
 
 #endif

@@ -10,10 +10,8 @@ enum { PACKET_BYTES = 64, HIDDEN_BYTES = 256, DEFAULT_CODE_OBJECT = 600 };
 
 static Object *make_constant(Object *objects, Slot slot, const char *name, uint64_t size)
 {
-    objects[slot] = (Object){.base = slot_address(REGION_GLOBAL, slot),
-                             .limit = size,
-                             .name = name,
-                             .read_only = true};
+    objects[slot] = (Object){
+        .base = slot_address(REGION_GLOBAL, slot), .limit = size, .name = name, .read_only = true};
     object_make_zero(&objects[slot]);
     return &objects[slot];
 }
@@ -75,10 +73,12 @@ static uint64_t place_arguments(const IrFunction *kernel, const Launch *launch, 
     for (uint32_t i = 0; i < launch->input_count; i++) {
         LLVMAttributeRef byref = ir_argument_attribute(&kernel->values[i], "byref");
         LLVMAttributeRef align = ir_argument_attribute(&kernel->values[i], "align");
-        LLVMTypeRef type = byref ? LLVMGetTypeAttributeValue(byref) : LLVMTypeOf(kernel->values[i].llvm);
+        LLVMTypeRef type =
+            byref ? LLVMGetTypeAttributeValue(byref) : LLVMTypeOf(kernel->values[i].llvm);
         if (!LLVMTypeIsSized(type))
             continue;
-        uint64_t alignment = byref && align ? LLVMGetEnumAttributeValue(align) : LLVMABIAlignmentOfType(layout, type);
+        uint64_t alignment = byref && align ? LLVMGetEnumAttributeValue(align)
+                                            : LLVMABIAlignmentOfType(layout, type);
         uint64_t size = MIN(LLVMABISizeOfType(layout, type), MAX_NARROW_OBJECT_BYTES);
         offset = (offset + alignment - 1) / alignment * alignment;
         const Shape *shape = &launch->inputs[i].shape;
@@ -87,7 +87,8 @@ static uint64_t place_arguments(const IrFunction *kernel, const Launch *launch, 
             object_write(segment, offset + at, 1, 0, object_read(buffer, at, 1, 0, 0));
         for (uint32_t j = 0; segment && !byref && j < shape->count; j++)
             object_write(segment, offset + shape->elements[j].offset,
-                         size_in_memory(shape->elements[j].type), 0, argument_value(launch, i, j, 0));
+                         size_in_memory(shape->elements[j].type), 0,
+                         argument_value(launch, i, j, 0));
         offset += size;
     }
     return offset;
@@ -96,11 +97,14 @@ static uint64_t place_arguments(const IrFunction *kernel, const Launch *launch, 
 void setup_launch_packets(const Program *program, const Launch *launch, Object *objects)
 {
     const IrFunction *kernel = program_function(program, 0);
-    fill_dispatch_packet(make_constant(objects, SLOT_DISPATCH_PACKET, "the dispatch packet", PACKET_BYTES), launch);
-    Object *hidden = make_constant(objects, SLOT_HIDDEN_ARGUMENTS, "the hidden arguments", HIDDEN_BYTES);
+    fill_dispatch_packet(
+        make_constant(objects, SLOT_DISPATCH_PACKET, "the dispatch packet", PACKET_BYTES), launch);
+    Object *hidden =
+        make_constant(objects, SLOT_HIDDEN_ARGUMENTS, "the hidden arguments", HIDDEN_BYTES);
     if (code_object_version(program->module) >= 500)
         fill_hidden_arguments(hidden, launch);
     uint64_t end = place_arguments(kernel, launch, objects, NULL);
     place_arguments(kernel, launch, objects,
-                    make_constant(objects, SLOT_KERNEL_ARGUMENTS, "the kernel arguments", (end + 15) / 16 * 16));
+                    make_constant(objects, SLOT_KERNEL_ARGUMENTS, "the kernel arguments",
+                                  (end + 15) / 16 * 16));
 }

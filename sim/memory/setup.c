@@ -54,8 +54,8 @@ static void set_up_argument(const Program *program, const Launch *launch, uint32
 {
     const Input *input = &launch->inputs[index];
     Region region = region_of_input(input);
-    describe(object, region, SLOT_ARGUMENTS + index, ir_value_name(&entry_of(program)->values[index]),
-             input->limit);
+    describe(object, region, SLOT_ARGUMENTS + index,
+             ir_value_name(&entry_of(program)->values[index]), input->limit);
     object->is_output = region == REGION_GLOBAL;
     object->record = &input->contents;
     object->key = index;
@@ -66,7 +66,8 @@ static void set_up_argument(const Program *program, const Launch *launch, uint32
         fill_given(object, &input->given, stir(launch->inventor.seed, index));
 }
 
-static void set_up_variables(const Program *program, const Launch *launch, Region region, Object *objects)
+static void set_up_variables(const Program *program, const Launch *launch, Region region,
+                             Object *objects)
 {
     for (guint i = 0; i < program->variables->len; i++) {
         const Variable *variable = program->variables->pdata[i];

@@ -3,7 +3,6 @@
 #include "sim/memory/access.h"
 #include "sim/memory/setup.h"
 
-
 Object *push_private_object(Wave *wave, uint64_t size)
 {
     if (wave->private_count == MAX_NARROW_SLOTS)
@@ -29,7 +28,7 @@ const Op *run_alloca(Wave *wave, const Op *op)
     Reg count = op->operands[0];
     bool uniform = register_is_plainly_uniform(wave_register(wave, count), count.type, wave->exec);
     Word most = 0;
-    FOR_EACH_LANE(lane, uniform ? lane_bit(first_lane(wave->exec)) : wave->exec) {
+    FOR_EACH_LANE (lane, uniform ? lane_bit(first_lane(wave->exec)) : wave->exec) {
         Lane value = wave_read(wave, count, lane);
         if (!wave_may_rely_on(wave, op, lane, value.marks, "the size of an alloca"))
             return NULL;
@@ -37,7 +36,8 @@ const Op *run_alloca(Wave *wave, const Op *op)
     }
     if (op->immediate && most > MAX_NARROW_OBJECT_BYTES / op->immediate)
         return wave_fault(wave, op, NO_LANE, FAULT_LIMIT,
-                          "an alloca is larger than the limit of %d KiB", MAX_NARROW_OBJECT_BYTES >> 10);
+                          "an alloca is larger than the limit of %d KiB",
+                          MAX_NARROW_OBJECT_BYTES >> 10);
     Object *object = push_private_object(wave, most * op->immediate);
     if (!object)
         return wave_fault(wave, op, NO_LANE, FAULT_LIMIT, "more live allocas than the limit of %d",
@@ -50,14 +50,16 @@ const Op *run_alloca(Wave *wave, const Op *op)
 const Op *run_forget(Wave *wave, const Op *op)
 {
     Reg pointer = op->operands[0];
-    Object *object = find_object(wave, address_of(wave_read(wave, pointer, first_lane(wave->exec)).bits, pointer.type.space));
+    Object *object =
+        find_object(wave, address_of(wave_read(wave, pointer, first_lane(wave->exec)).bits,
+                                     pointer.type.space));
     if (!object || object->region != REGION_PRIVATE)
         return op + 1;
     if (wave->exec == wave->launched) {
         object_reset(object);
         return op + 1;
     }
-    FOR_EACH_LANE(lane, wave->exec)
+    FOR_EACH_LANE (lane, wave->exec)
         for (uint64_t offset = 0; offset < object->size; offset++)
             object_write(object, offset, 1, lane, (Lane){.marks = MARK_UNWRITTEN});
     return op + 1;
