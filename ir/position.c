@@ -61,7 +61,7 @@ static uint32_t fill_function_lines(IrFunction *function, char **lines, uint32_t
 
 static void fill_lines(IrModule *module)
 {
-    if (module->has_lines || module->is_bitcode)
+    if (module->has_lines || module->is_bitcode || module->is_compiled)
         return;
     module->has_lines = true;
     size_t size;
@@ -147,7 +147,7 @@ bool ir_is_in_main_file(const IrValue *value)
 
 static GBytes *contents_of(const IrModule *module, IrPosition position)
 {
-    if (position.file == module->path)
+    if (position.file == module->path && !module->is_compiled)
         return g_bytes_ref(module->source);
     g_autofree char *directory = g_canonicalize_filename(position.directory, NULL);
     g_autofree char *path = g_canonicalize_filename(position.file, directory);

@@ -63,6 +63,11 @@ static unsigned gfx_of(const char *cpu)
     return UNKNOWN_GFX;
 }
 
+unsigned ir_gfx_number(const char *cpu)
+{
+    return gfx_of(cpu) == UNKNOWN_GFX ? 0 : gfx_of(cpu);
+}
+
 // LLVM after 22 names the GPU in the triple: amdgpu10.10 is gfx1010.
 static char *cpu_of_triple(const char *triple)
 {

@@ -43,6 +43,9 @@ typedef struct {
 
 IrTarget ir_target(const IrFunction *function);
 
+// The gfx number of a CPU's name; 0 if it names no particular GPU.
+unsigned ir_gfx_number(const char *cpu);
+
 // Whether a workgroup of this shape obeys the function's bounds.
 bool ir_target_allows(const IrTarget *target, const uint32_t block[3]);
 

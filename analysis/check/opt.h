@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_CHECK_OPT_H
 #define ANALYSIS_CHECK_OPT_H
 
-#include "analysis/check/process.h"
+#include "ir/process.h"
 #include "ir/verdicts.h"
 
 typedef struct Opt Opt;

@@ -12,7 +12,8 @@ typedef enum {
 } ExitStatus;
 
 #define COMPILER_OPTIONS "opt builtin verdicts timeout "
-#define LAUNCH_OPTIONS "kernel mcpu grid block arg seed runs max-steps jobs "
+#define SOURCE_OPTIONS "optimize define include cflag "
+#define LAUNCH_OPTIONS SOURCE_OPTIONS "kernel mcpu grid block arg seed runs max-steps jobs "
 
 struct Command {
     const char *name, *synopsis, *summary, *example;

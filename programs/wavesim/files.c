@@ -34,8 +34,26 @@ typedef struct {
     bool wrote_function;
 } Batch;
 
+// wavesim's own LLVM, unless the opt under test is older.
+static Toolchain choose_toolchain(const Options *options)
+{
+    unsigned own, minor, patch;
+    LLVMGetVersion(&own, &minor, &patch);
+    g_autoptr(Compiler) compiler = options->opt ? options_compiler(options, NULL) : NULL;
+    unsigned version = compiler ? opt_major_version(compiler->opt) : 0;
+    if (!version || version >= own)
+        return (Toolchain){g_strdup(WAVESIM_LLVM_BINDIR), own};
+    g_autofree char *link = g_find_program_in_path(options->opt);
+    g_autofree char *program = realpath(link, NULL);
+    return (Toolchain){g_path_get_dirname(program), version};
+}
+
 IrModule *load_module(const Options *options, const char *path, GError **error)
 {
+    if (ir_is_source_path(path)) {
+        g_auto(Toolchain) tools = choose_toolchain(options);
+        return ir_compile(path, options->mcpu, &options->compile, &tools, error);
+    }
     g_autoptr(GBytes) source = ir_read_file(path, error);
     return source ? ir_module_parse(g_str_equal(path, "-") ? "<stdin>" : path, source,
                                     options->mcpu, error)
@@ -51,7 +69,8 @@ static void add_tasks(GArray *tasks, const char *path, bool from_folder, bool op
 {
     g_autoptr(GDir) folder = open_folders ? g_dir_open(path, 0, NULL) : NULL;
     if (!folder) {
-        if (!from_folder || g_str_has_suffix(path, ".ll") || g_str_has_suffix(path, ".bc"))
+        if (!from_folder || g_str_has_suffix(path, ".ll") || g_str_has_suffix(path, ".bc") ||
+            ir_is_source_path(path))
             g_array_append_vals(tasks, &(Task){.path = g_strdup(path), .from_folder = from_folder},
                                 1);
         return;
@@ -215,9 +234,9 @@ static void run_tasks(Batch *batch)
         finish_task(batch, &g_array_index(batch->tasks, Task, finished));
     }
     if (batch->tally.skipped == count) {
-        g_autofree char *message = g_strdup_printf(
-            "%s: no .ll or .bc file with an amdgcn function is in this folder (%u skipped)",
-            batch->options->files[0], count);
+        g_autofree char *message = g_strdup_printf("%s: no .ll, .bc, .cl or .hip file with an "
+                                                   "amdgcn function is in this folder (%u skipped)",
+                                                   batch->options->files[0], count);
         add_error(batch, message);
     }
 }

@@ -29,6 +29,10 @@ static const Option table[] = {
     {"timeout", TAKES_NUMBER, FIELD(timeout), "SECONDS", "How long one call of opt may take (default: 30)", true, 1, 1000000},
     {"kernel", TAKES_TEXT, FIELD(kernel), "NAME", "The function to launch"},
     {"mcpu", TAKES_TEXT, FIELD(mcpu), "GPU", "The GPU of functions that name none, such as gfx1100", true},
+    {"optimize", TAKES_TEXT, FIELD(compile.level), "LEVEL", "Compile .cl and .hip at -O0, -O1, ... (default: 2)", true, .letter = 'O'},
+    {"define", TAKES_TEXTS, FIELD(compile.defines), "NAME[=VALUE]", "Define a macro in .cl and .hip", true, .letter = 'D'},
+    {"include", TAKES_TEXTS, FIELD(compile.includes), "FOLDER", "Look for headers here", true, .letter = 'I'},
+    {"cflag", TAKES_TEXTS, FIELD(compile.flags), "FLAG", "Give clang a flag, such as -mwavefrontsize64", true},
     {"grid", TAKES_SIZE, FIELD(wishes.grid), "X[,Y[,Z]]", "Workgroups", true},
     {"block", TAKES_SIZE, FIELD(wishes.block), "X[,Y[,Z]]", "Work-items in a workgroup", true},
     {"arg", TAKES_TEXTS, FIELD(wishes.arguments), "NAME=VALUE", "A number, TYPE:COUNT[:zero|iota|random] or @PATH", true},
@@ -115,6 +119,34 @@ static bool check_combination(const Options *options, GError **error)
            fail(error, ERROR_USAGE, "give only one of --opt, --builtin and --verdicts");
 }
 
+// The option that a word such as "--seed", "-j" or "-O2" names, or NULL.
+static const Option *option_in(const char *word)
+{
+    for (const Option *option = table; word[0] == '-' && word[1] && option < table + OPTION_COUNT;
+         option++)
+        if (word[1] == '-' ? g_str_equal(word + 2, option->name) : word[1] == option->letter)
+            return option;
+    return NULL;
+}
+
+// GLib wants "-O2" and "-DN=4" as two words each.
+static GStrv detach_values(char **words)
+{
+    g_autoptr(GStrvBuilder) detached = g_strv_builder_new();
+    for (; *words && !g_str_equal(*words, "--"); words++) {
+        const char *word = *words;
+        const Option *option = option_in(word);
+        if (!option || option->takes == TAKES_NOTHING)
+            g_strv_builder_add(detached, word);
+        else if (word[1] != '-' && word[2])
+            g_strv_builder_add_many(detached, (char[]){'-', word[1], '\0'}, word + 2, NULL);
+        else
+            g_strv_builder_add_many(detached, word, words[1] ? *++words : NULL, NULL);
+    }
+    g_strv_builder_addv(detached, (const char **)words);
+    return g_strv_builder_end(detached);
+}
+
 bool options_parse(Options *options, char **words, GError **error)
 {
     const Command *command = options->command;
@@ -132,7 +164,7 @@ bool options_parse(Options *options, char **words, GError **error)
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, example);
     g_option_context_add_main_entries(context, entries, NULL);
-    g_auto(GStrv) remaining = g_strdupv(words);
+    g_auto(GStrv) remaining = detach_values(words);
     g_autoptr(GError) cause = NULL;
     bool valid = g_option_context_parse_strv(context, &remaining, &cause) ||
                  fail(error, ERROR_USAGE, "%s; see '%s --help'", cause->message, name);
@@ -184,20 +216,30 @@ static void append_option(GString *command, const char *name, const char *value)
     g_string_append_printf(command, " --%s %s", name, quoted);
 }
 
+// Spells an option with a letter as a compiler does.
+static void append_text(GString *command, const Option *option, const char *value)
+{
+    g_autofree char *quoted = ir_shell_word(value);
+    if (option->letter && *value)
+        g_string_append_printf(command, " -%c%s", option->letter, quoted);
+    else
+        append_option(command, option->name, value);
+}
+
 static void append_given(GString *command, const Option *option, const void *field)
 {
     const uint32_t *size = field;
     if (option->takes == TAKES_NOTHING && *(const gboolean *)field)
         g_string_append_printf(command, " --%s", option->name);
     else if (option->takes == TAKES_TEXT && *(char *const *)field)
-        append_option(command, option->name, *(char *const *)field);
+        append_text(command, option, *(char *const *)field);
     else if (option->takes == TAKES_NUMBER && *(const uint64_t *)field)
         g_string_append_printf(command, " --%s %" PRIu64, option->name, *(const uint64_t *)field);
     else if (option->takes == TAKES_SIZE && size[0])
         g_string_append_printf(command, " --%s %u,%u,%u", option->name, size[0], size[1], size[2]);
     else if (option->takes == TAKES_TEXTS)
         for (char **text = *(char **const *)field; text && *text; text++)
-            append_option(command, option->name, *text);
+            append_text(command, option, *text);
 }
 
 static void append_file(GString *command, const char *path)

@@ -4,6 +4,7 @@
 
 #include "analysis/check/compiler.h"
 #include "analysis/check/trials.h"
+#include "ir/source.h"
 
 typedef struct Command Command;
 
@@ -18,6 +19,7 @@ typedef struct {
     uint64_t timeout;
 
     char *kernel, *mcpu;
+    CompileOptions compile;
     LaunchWishes wishes;
     uint64_t seed, runs, max_steps, jobs; // 0 stands for the command's default
 

@@ -1,4 +1,4 @@
-#include "analysis/check/process.h"
+#include "ir/process.h"
 
 #include <errno.h>
 #include <poll.h>

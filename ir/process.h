@@ -1,7 +1,7 @@
 // Outside programs, run with a time limit and their output captured. No threads are involved, so
 // this is safe on both sides of a fork.
-#ifndef ANALYSIS_CHECK_PROCESS_H
-#define ANALYSIS_CHECK_PROCESS_H
+#ifndef IR_PROCESS_H
+#define IR_PROCESS_H
 
 #include "ir/error.h"
 

@@ -1,0 +1,170 @@
+#include "ir/source.h"
+
+#include "ir/libraries.h"
+#include "ir/process.h"
+#include "ir/target.h"
+
+enum { COMPILE_SECONDS = 600 };
+
+// Given to clang ahead of a HIP file.
+static const char hip_prelude[] =
+    // The half-precision header of HIP 5 calls these, which its libraries do not define.
+    "#define __llvm_amdgcn_rcp_f16(x) ((_Float16)1 / (x))\n"
+    "#define __llvm_amdgcn_rcp_2f16(x) ((_Float16)1 / (x).data)\n";
+
+bool ir_is_source_path(const char *path)
+{
+    return g_str_has_suffix(path, ".cl") || g_str_has_suffix(path, ".hip");
+}
+
+char *toolchain_find(const Toolchain *tools, const char *program, const char *package,
+                     GError **error)
+{
+    g_autofree char *beside = g_build_filename(tools->folder, program, NULL);
+    g_autofree char *versioned = g_strdup_printf("%s-%u", program, tools->version);
+    char *path = g_find_program_in_path(beside);
+    if (!path && !(path = g_find_program_in_path(versioned)))
+        fail(error, ERROR_TOOL,
+             "this needs the %s of LLVM %u, but neither %s nor %s is there; install it (Debian: "
+             "%s-%u)",
+             program, tools->version, beside, versioned, package, tools->version);
+    return path;
+}
+
+// The flags that decide which libraries fit.
+static LibraryChoice choose_libraries(const char *path, unsigned gfx, char *const *flags)
+{
+    LibraryChoice choice = {.gfx = gfx,
+                            .wave_size = gfx >= 0x1000 ? 32 : 64,
+                            .for_hip = g_str_has_suffix(path, ".hip")};
+    for (; flags && *flags; flags++) {
+        if (g_str_equal(*flags, "-mwavefrontsize64"))
+            choice.wave_size = 64;
+        else if (g_str_has_prefix(*flags, "-mcode-object-version="))
+            choice.code_object = strtoul(strchr(*flags, '=') + 1, NULL, 10);
+    }
+    return choice;
+}
+
+static void add_joined(GStrvBuilder *command, const char *option, const char *value)
+{
+    g_autofree char *word = g_strconcat(option, value, NULL);
+    g_strv_builder_add(command, word);
+}
+
+static void add_language(GStrvBuilder *command, const char *cpu, const LibraryChoice *choice)
+{
+    if (!choice->for_hip) {
+        // Without -fgnu89-inline, an `inline` function has no body at -O0.
+        g_strv_builder_add_many(command, "-x", "cl", "-cl-std=CL2.0", "-cl-uniform-work-group-size",
+                                "-fgnu89-inline", "-target", IR_DEFAULT_TRIPLE, NULL);
+        add_joined(command, "-mcpu=", cpu);
+        return;
+    }
+    g_strv_builder_add_many(command, "-x", "hip", "--cuda-device-only", "--no-gpu-bundle-output",
+                            "-include", "/dev/stdin", NULL);
+    add_joined(command, "--offload-arch=", cpu);
+    add_joined(command, "-D__AMDGCN_WAVEFRONT_SIZE=", choice->wave_size == 64 ? "64" : "32");
+    if (ir_rocm_root())
+        add_joined(command, "--rocm-path=", ir_rocm_root());
+}
+
+// clang's own choice of libraries refuses releases that are older than the GPU or than itself.
+static void add_libraries(GStrvBuilder *command, const GPtrArray *libraries,
+                          const LibraryChoice *choice)
+{
+    g_autofree char *version = g_strdup_printf("-mcode-object-version=%u", choice->code_object);
+    g_strv_builder_add_many(command, "-nogpulib", version, NULL);
+    for (guint i = 0; i < libraries->len; i++)
+        g_strv_builder_add_many(command, "-Xclang", "-mlink-builtin-bitcode", "-Xclang",
+                                libraries->pdata[i], NULL);
+}
+
+static void add_user_options(GStrvBuilder *command, const char *path, const CompileOptions *options)
+{
+    add_joined(command, "-O", options->level ? options->level : "2");
+    for (char **define = options->defines; define && *define; define++)
+        g_strv_builder_add_many(command, "-D", *define, NULL);
+    for (char **folder = options->includes; folder && *folder; folder++)
+        g_strv_builder_add_many(command, "-I", *folder, NULL);
+    if (options->flags)
+        g_strv_builder_addv(command, (const char **)options->flags);
+    // clang reads a word that starts with one of these as an option, or as a file of options.
+    add_joined(command, strchr("-@", *path) ? "./" : "", path);
+}
+
+static GStrv clang_command(const char *path, const char *cpu, const CompileOptions *options,
+                           const Toolchain *tools, GError **error)
+{
+    LibraryChoice choice = choose_libraries(path, ir_gfx_number(cpu), options->flags);
+    g_autofree char *clang = toolchain_find(tools, "clang", "clang", error);
+    g_autoptr(GPtrArray) libraries = clang ? ir_device_libraries(&choice, error) : NULL;
+    if (!libraries) {
+        g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    // opt skips a function with optnone, which -O0 would add.
+    g_strv_builder_add_many(command, clang, "-S", "-emit-llvm", "-o", "-", "-w", "-ferror-limit=5",
+                            "-fno-crash-diagnostics", "-gline-tables-only",
+                            "-fdebug-compilation-dir=.", "-fno-discard-value-names", "-Xclang",
+                            "-disable-O0-optnone", NULL);
+    add_language(command, cpu, &choice);
+    add_libraries(command, libraries, &choice);
+    add_user_options(command, path, options);
+    return g_strv_builder_end(command);
+}
+
+static const char *missing_package(const char *errors)
+{
+    static const char *const hints[][2] = {
+        {"'hip/hip_runtime.h' file not found", "\ninstall HIP's headers (Debian: libamdhip64-dev)"},
+        {"cannot find HIP runtime", "\ninstall HIP's headers (Debian: libamdhip64-dev)"},
+        {"'cmath' file not found", "\ninstall the C++ headers (Debian: g++)"},
+        {"fatal error: 'rocprim/", "\ninstall rocPRIM (Debian: librocprim-dev)"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
+        if (strstr(errors, hints[i][0]))
+            return hints[i][1];
+    return "";
+}
+
+static GBytes *run_clang(const char *path, GStrv command, GError **error)
+{
+    g_autoptr(GBytes) prelude = g_bytes_new_static(hip_prelude, strlen(hip_prelude));
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Process) clang = process_start((const char *const *)command, prelude, &cause);
+    if (clang && process_wait(clang, COMPILE_SECONDS, &cause))
+        return g_bytes_new(clang->output, clang->output_size);
+    if (clang && cause->code == ERROR_TOOL)
+        fail(error, ERROR_INPUT, "%s does not compile:\n%s%s", path, g_strchomp(clang->errors),
+             missing_package(clang->errors));
+    else
+        fail(error, ERROR_TOOL, "%s: %s", path, cause->message);
+    return NULL;
+}
+
+IrModule *ir_compile(const char *path, const char *cpu, const CompileOptions *options,
+                     const Toolchain *tools, GError **error)
+{
+    cpu = cpu ? cpu : IR_SOURCE_CPU;
+    if (!ir_gfx_number(cpu)) {
+        fail(error, ERROR_USAGE,
+             "%s: unknown GPU '%s'; give --mcpu a name such as gfx900 or gfx1100", path, cpu);
+        return NULL;
+    }
+    g_autoptr(GBytes) readable = ir_read_file(path, error);
+    g_auto(GStrv) command = readable ? clang_command(path, cpu, options, tools, error) : NULL;
+    g_autoptr(GBytes) generated = command ? run_clang(path, command, error) : NULL;
+    if (!generated)
+        return NULL;
+    // A position in a parse error is one in the generated text.
+    g_autofree char *label = g_strconcat("the IR of ", path, NULL);
+    IrModule *module = ir_module_parse(label, generated, cpu, error);
+    if (module) {
+        g_free(module->path);
+        module->path = g_strdup(path);
+        module->is_compiled = true;
+    }
+    return module;
+}
