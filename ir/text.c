@@ -51,6 +51,13 @@ const char *ir_value_name(const IrValue *value)
     return value->name;
 }
 
+char *ir_value_label(const IrValue *value)
+{
+    return value->block && ir_branch_condition(value)
+               ? g_strconcat("the branch in %", ir_block_name(value->block), NULL)
+               : g_strdup(ir_value_name(value));
+}
+
 const char *ir_block_name(const IrBlock *block)
 {
     if (!block->name)

@@ -8,7 +8,10 @@
 // "%sum", "%3" or "%\"odd name\""; empty for an instruction without a result.
 const char *ir_value_name(const IrValue *value);
 
-// A block's label, likewise but without the "%".
+// A value in a sentence: "%p", or "the branch in %loop". Free with g_free.
+char *ir_value_label(const IrValue *value);
+
+// A block's label, as a value's name but without the "%".
 const char *ir_block_name(const IrBlock *block);
 
 // The instruction without indentation (a switch has several lines), or "i32 %n" for an argument.

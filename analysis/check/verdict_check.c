@@ -11,17 +11,10 @@ static bool is_branch(const IrValue *value)
     return value->block && ir_branch_condition(value);
 }
 
-// "%p", or "the branch in %loop". Free with g_free.
-static char *label_of(const IrValue *value)
-{
-    return is_branch(value) ? g_strconcat("the branch in %", ir_block_name(value->block), NULL)
-                            : g_strdup(ir_value_name(value));
-}
-
 static Finding *add_finding(Evidence *evidence, const Witness *witness, const IrValue *parting)
 {
     Report *report = evidence->reports[witness->value->function->index];
-    g_autofree char *label = label_of(witness->value);
+    g_autofree char *label = ir_value_label(witness->value);
     bool stale = witness->kind == WITNESS_STALE_LANE;
     Finding *finding = finding_add(stale ? report->warnings : report->findings,
                                    stale ? "stale-lane" : "false-uniform", witness->value,
@@ -62,7 +55,7 @@ static void count_under(Finding *leader, const IrValue *value)
 {
     if (!json_object_get(leader->facts, "derived"))
         json_object_set_new(leader->facts, "derived", json_array());
-    g_autofree char *label = label_of(value);
+    g_autofree char *label = ir_value_label(value);
     json_array_append_new(json_object_get(leader->facts, "derived"), json_text(label));
 }
 

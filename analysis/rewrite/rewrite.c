@@ -26,6 +26,9 @@ static bool fail_unknown_pass(const char *name, GError **error)
     g_autoptr(GString) known = g_string_new(NULL);
     for (const RewritePass *pass = passes; pass->name; pass++)
         g_string_append_printf(known, "%s%s", known->len ? ", " : "", pass->name);
+    if (!*name)
+        return fail(error, ERROR_USAGE,
+                    "--passes needs a list of names; the built-in passes are %s", known->str);
     return fail(error, ERROR_USAGE, "no built-in pass is called '%s'; the passes are %s", name,
                 known->str);
 }

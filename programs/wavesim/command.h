@@ -25,5 +25,7 @@ struct Command {
 
 extern const Command run_command;
 extern const Command check_command;
+extern const Command analyze_command;
+extern const Command rewrite_command;
 
 #endif

@@ -7,6 +7,8 @@
 static const Command *const commands[] = {
     &run_command,
     &check_command,
+    &analyze_command,
+    &rewrite_command,
 };
 
 static void print_usage(FILE *stream)

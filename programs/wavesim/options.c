@@ -45,6 +45,7 @@ static const Option table[] = {
     {"passes", TAKES_TEXT, FIELD(passes), "LIST", "The passes to run, as opt's -passes takes them", true},
     {"output", TAKES_TEXT, FIELD(output), "PATH", "Where to write the result", .letter = 'o'},
     {"keep", TAKES_TEXT, FIELD(keep), "DIR", "Keep the IR from just before and after the guilty pass"},
+    {"why", TAKES_TEXT, FIELD(why), "VALUE", "Trace this value's divergence back to its source"},
     {"print", TAKES_TEXTS, FIELD(print), "ARG", "Print a buffer"},
     {"save", TAKES_TEXTS, FIELD(save), "ARG=PATH", "Write a buffer's raw bytes"},
     {"expect", TAKES_TEXTS, FIELD(expect), "ARG=PATH", "Compare a buffer with raw bytes", true},

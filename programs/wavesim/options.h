@@ -23,7 +23,7 @@ typedef struct {
     LaunchWishes wishes;
     uint64_t seed, runs, max_steps, jobs; // 0 stands for the command's default
 
-    char *passes, *output, *keep;
+    char *passes, *output, *keep, *why;
     char **print, **save, **expect;
 } Options;
 
