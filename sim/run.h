@@ -66,7 +66,7 @@ typedef struct {
     GPtrArray *unmodelled; // IrValue: executed instructions that are not modelled
     GPtrArray *stand_ins;  // IrValue: executed calls of undefined functions
     bool skipped_effect;   // something unmodelled may write memory, or a test idiom was skipped
-    Marks control_marks;   // the marks of all that decided a branch or an address
+    Marks control_marks;   // of all that decided a branch or an address, or had to be uniform
     uint64_t steps;        // instructions executed by all waves
     uint64_t longest_wave; // and by the busiest
     double seconds;        // execution alone

@@ -146,7 +146,7 @@ static void conclude(const Evidence *evidence, const IrFunction *function, Repor
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%u of %u uniform verdict%s confirmed", confirmed, claimed,
                     plural(claimed));
-    for (Seen seen = SEEN_NEVER; seen <= SEEN_DIVERGENT; seen++)
+    for (int seen = SEEN_NEVER; seen <= SEEN_DIVERGENT; seen++)
         if (counts[seen] && shortfalls[seen])
             g_string_append_printf(text, ", %u %s", counts[seen], shortfalls[seen]);
     const char *withheld = verdicts_withheld(evidence->verdicts, function);

@@ -137,7 +137,7 @@ static bool pass_on(FILE *file, FILE *stream, const char *prefix)
 {
     if (!file)
         return false;
-    rewind(file);
+    fseek(file, 0, SEEK_SET);
     char piece[1 << 16];
     bool any = false;
     for (size_t count; stream && (count = fread(piece, 1, sizeof piece, file)) > 0; any = true) {

@@ -166,8 +166,8 @@ static Word compare(Evaluation *e)
     if (e->source.kind == KIND_POINTER && ordered &&
         slot_of(address_of(e->a, e->source.space)) != slot_of(address_of(e->b, e->source.space)))
         e->marks |= MARK_ADDRESS;
-    return poison_if(e, e->flags & FLAG_SAME_SIGN && (e->a ^ e->b) & sign_bit(e->width),
-                     compare_integers(e->immediate, e->a, e->b, e->width));
+    Word holds = compare_integers(e->immediate, e->a, e->b, e->width);
+    return poison_if(e, e->flags & FLAG_SAME_SIGN && (e->a ^ e->b) & sign_bit(e->width), holds);
 }
 
 // clang-format off

@@ -144,7 +144,7 @@ void assign_registers(Builder *b)
     }
     for (assigner.op_index = 0; assigner.op_index < code->op_count; assigner.op_index++)
         assign_op(&assigner, &code->ops[assigner.op_index]);
-    for (int i = 0; i < SIZE_CLASSES; i++)
+    for (size_t i = 0; i < SIZE_CLASSES; i++)
         g_slist_free(assigner.free_places[i]);
     code->frame_bytes = assigner.frame_bytes;
     if (assigner.frame_bytes > MAX_FRAME_BYTES)

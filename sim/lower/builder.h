@@ -76,9 +76,9 @@ Bundle lower_constant(Builder *b, LLVMValueRef constant);
 Word function_address(Program *program, LLVMValueRef function);
 
 // variables.c
-Word variable_address(Builder *b, LLVMValueRef variable);
+Word variable_address(Builder *b, LLVMValueRef global);
 bool initialize_variable(Program *program, Variable *variable, GError **error);
-void variable_free(void *variable);
+void variable_free(void *pointer);
 
 // instructions.c: an instruction or a constant expression that is no phi and no terminator.
 Bundle lower_operation(Builder *b, LLVMValueRef value, LLVMOpcode opcode);

@@ -98,6 +98,7 @@ Lane wave_uniform_operand(Wave *wave, const Op *op, Reg reg, unsigned position)
             found.values[side] = value;
         }
     }
+    wave->worker->outcome->control_marks |= result.marks & MARKS_UNDEFINED;
     if (found.lanes[1] == NO_LANE)
         return result;
     const Observer *observer = &wave->worker->observer;
