@@ -28,7 +28,7 @@ LLVMValueRef ir_metadata(LLVMValueRef holder, const char *kind);
 // Whether a call passes its arguments as `callee` takes them. If not, it is undefined behaviour.
 bool ir_call_matches(LLVMValueRef call, LLVMValueRef callee);
 
-// False if attributes say that a call writes no memory.
+// False if attributes say that a call, or a function, writes no memory.
 bool ir_call_may_write(LLVMValueRef call);
 
 // Whether the module can name every caller: the function is internal and only called directly.

@@ -120,6 +120,16 @@ bool ir_target_choose(IrModule *module, const char *cpu, GError **error)
                 module->cpu);
 }
 
+void ir_target_inherit(IrModule *module, const IrModule *original)
+{
+    if (*module->cpu)
+        return;
+    g_free(module->cpu);
+    g_free(module->features);
+    module->cpu = g_strdup(original->cpu);
+    module->features = g_strdup(original->features);
+}
+
 bool ir_target_check_functions(const IrModule *module, GError **error)
 {
     for (uint32_t i = 0; i < module->function_count; i++) {

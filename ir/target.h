@@ -52,6 +52,9 @@ bool ir_target_allows(const IrTarget *target, const uint32_t block[3]);
 // Whether the calling convention gives all lanes the same value for an argument.
 bool ir_argument_is_scalar(const IrValue *argument);
 
+// Gives a module that names no GPU the one of the module it was made from.
+void ir_target_inherit(IrModule *module, const IrModule *original);
+
 // For ir_module_parse: settles the triple, CPU and features, and refuses unknown ones.
 bool ir_target_choose(IrModule *module, const char *cpu, GError **error);
 bool ir_target_check_functions(const IrModule *module, GError **error);

@@ -121,12 +121,10 @@ static bool run_entry(Watch *watch, const IrFunction *entry, GError **error)
     return true;
 }
 
-Evidence *evidence_gather(const IrModule *module, const Verdicts *verdicts, const Trials *trials,
-                          GError **error)
+Evidence *evidence_gather_from(const GPtrArray *entries, const Verdicts *verdicts,
+                               const Trials *trials, GError **error)
 {
-    g_autoptr(GPtrArray) entries = ir_entries(module, trials->kernel, error);
-    if (!entries || !wishes_check_names(&trials->wishes, entries, error))
-        return NULL;
+    const IrModule *module = ((const IrFunction *)entries->pdata[0])->module;
     uint32_t count = module->function_count;
     g_autoptr(Evidence) evidence = g_new(Evidence, 1);
     *evidence = (Evidence){.module = module,
@@ -149,6 +147,15 @@ Evidence *evidence_gather(const IrModule *module, const Verdicts *verdicts, cons
     for (size_t i = 0; i < G_N_ELEMENTS(watch.warned); i++)
         g_hash_table_unref(watch.warned[i]);
     return ran ? g_steal_pointer(&evidence) : NULL;
+}
+
+Evidence *evidence_gather(const IrModule *module, const Verdicts *verdicts, const Trials *trials,
+                          GError **error)
+{
+    g_autoptr(GPtrArray) entries = ir_entries(module, trials->kernel, error);
+    if (!entries || !wishes_check_names(&trials->wishes, entries, error))
+        return NULL;
+    return evidence_gather_from(entries, verdicts, trials, error);
 }
 
 void evidence_free(Evidence *evidence)

@@ -37,6 +37,9 @@ typedef struct {
 // Runs each entry on each trial.
 Evidence *evidence_gather(const IrModule *module, const Verdicts *verdicts, const Trials *trials,
                           GError **error);
+// The same for one or more chosen functions, whatever trials->kernel says.
+Evidence *evidence_gather_from(const GPtrArray *entries, const Verdicts *verdicts,
+                               const Trials *trials, GError **error);
 void evidence_free(Evidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
 

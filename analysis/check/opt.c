@@ -88,8 +88,8 @@ const char *opt_name(const Opt *opt)
     return opt->name;
 }
 
-Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
-                 GError **error)
+Process *opt_start(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
+                   GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, opt->name, "-mtriple", module->triple, NULL);
@@ -99,16 +99,27 @@ Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *c
         g_strv_builder_add_many(builder, "-mattr", module->features, NULL);
     g_strv_builder_addv(builder, (const char **)options);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    g_autoptr(Process) process =
-        process_run((const char *const *)arguments, source, opt->timeout, error);
-    const char *complaint =
-        process ? strstr(process->errors, "' is not a recognized processor") : NULL;
+    return process_start((const char *const *)arguments, source, error);
+}
+
+bool opt_finish(Opt *opt, Process *process, GError **error)
+{
+    if (!process_wait(process, opt->timeout, error))
+        return false;
+    const char *complaint = strstr(process->errors, "' is not a recognized processor");
     if (complaint) {
         const char *cpu = g_strrstr_len(process->errors, complaint - process->errors, "'");
         fail(error, ERROR_TOOL, "%s does not know the GPU %.*s'", opt->name,
              cpu ? (int)(complaint - cpu) : 0, cpu ? cpu : "");
     }
-    return complaint ? NULL : g_steal_pointer(&process);
+    return !complaint;
+}
+
+Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
+                 GError **error)
+{
+    g_autoptr(Process) process = opt_start(opt, module, source, options, error);
+    return process && opt_finish(opt, process, error) ? g_steal_pointer(&process) : NULL;
 }
 
 // The declarations of intrinsics in printed IR, each without its attribute group.
@@ -198,8 +209,10 @@ static void withhold_users(const Opt *opt, const IrModule *module, const char *p
     }
 }
 
-bool opt_probe(Opt *opt, const IrModule *module, const char *printed, Verdicts *verdicts,
-               GError **error)
+// Proves that this opt has the AMDGPU target, and withholds each function that uses an intrinsic
+// which it does not know. `printed` is the module as this opt prints it.
+static bool probe(Opt *opt, const IrModule *module, const char *printed, Verdicts *verdicts,
+                  GError **error)
 {
     if (opt->is_own) {
         for (uint32_t i = 0; i < module->function_count; i++)
@@ -223,7 +236,20 @@ Verdicts *opt_verdicts(Opt *opt, const IrModule *module, GError **error)
     g_autofree char *origin = g_strconcat("the output of ", opt->name, NULL);
     g_autoptr(Verdicts) verdicts =
         process ? verdict_text_parse(module, process->errors, origin, error) : NULL;
-    if (verdicts && opt_probe(opt, module, process->output, verdicts, error))
+    if (verdicts && probe(opt, module, process->output, verdicts, error))
+        return g_steal_pointer(&verdicts);
+    g_prefix_error(error, "%s: ", module->path);
+    return NULL;
+}
+
+Verdicts *opt_known_functions(Opt *opt, const IrModule *module, GError **error)
+{
+    g_autoptr(Verdicts) verdicts = verdicts_new(module);
+    g_autoptr(Process) process =
+        opt->is_own ? NULL
+                    : opt_run(opt, module, module->source, (const char *[]){"-S", NULL}, error);
+    if ((process || opt->is_own) &&
+        probe(opt, module, process ? process->output : NULL, verdicts, error))
         return g_steal_pointer(&verdicts);
     g_prefix_error(error, "%s: ", module->path);
     return NULL;

@@ -22,11 +22,16 @@ const char *opt_name(const Opt *opt);
 Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
                  GError **error);
 
-// Proves that this opt has the AMDGPU target, and withholds from `verdicts` each function that uses
-// an intrinsic which it does not know. `printed` is the module as this opt prints it.
-bool opt_probe(Opt *opt, const IrModule *module, const char *printed, Verdicts *verdicts,
-               GError **error);
+// The same in two steps, for a caller that wants what a failing opt said.
+Process *opt_start(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
+                   GError **error);
+bool opt_finish(Opt *opt, Process *process, GError **error);
 
+// Fails if this opt lacks the AMDGPU target. Functions that use an intrinsic which it does not know
+// are withheld.
 Verdicts *opt_verdicts(Opt *opt, const IrModule *module, GError **error);
+
+// The same, but nothing is called uniform.
+Verdicts *opt_known_functions(Opt *opt, const IrModule *module, GError **error);
 
 #endif

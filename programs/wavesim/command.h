@@ -27,5 +27,6 @@ extern const Command run_command;
 extern const Command check_command;
 extern const Command analyze_command;
 extern const Command rewrite_command;
+extern const Command diff_command;
 
 #endif

@@ -5,10 +5,7 @@
 #include <locale.h>
 
 static const Command *const commands[] = {
-    &run_command,
-    &check_command,
-    &analyze_command,
-    &rewrite_command,
+    &run_command, &check_command, &analyze_command, &rewrite_command, &diff_command,
 };
 
 static void print_usage(FILE *stream)

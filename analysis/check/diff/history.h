@@ -1,0 +1,46 @@
+// A second, closer look at a run: who wrote each byte, where lanes raced, and which lanes met.
+#ifndef ANALYSIS_CHECK_DIFF_HISTORY_H
+#define ANALYSIS_CHECK_DIFF_HISTORY_H
+
+#include "analysis/check/diff/behaviour.h"
+
+// The latest write to a byte.
+typedef struct {
+    const IrValue *instruction;
+    Place place;
+    unsigned lane;
+    bool contested; // what the byte ends up with depends on the order of lanes
+} Writer;
+
+// Lanes that executed a cross-lane call together.
+typedef struct {
+    const IrValue *call;
+    uint64_t first_item;
+    Mask lanes;
+} Meeting;
+
+typedef struct {
+    GHashTable *bytes;
+    GArray *meetings;    // Meeting
+    const IrValue *race; // an access that one lane reads and another writes, with nothing between
+    const IrValue *broken_promise; // a store in a function that says it writes no memory
+} History;
+
+// Runs `behaviour` again. `options` are those of its program.
+History *history_record(const Behaviour *behaviour, ProgramOptions options);
+void history_free(History *history);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
+
+// NULL if nothing wrote that byte of global memory.
+const Writer *history_writer(const History *history, const Object *object, uint64_t byte);
+
+// meetings.c
+bool is_cross_lane_call(const IrValue *value);
+
+// A call of the `old` run, made by `program`, whose lanes did not meet like that in the new one, or
+// NULL. With `unsettled`, only among the calls at which LLVM is free to regroup lanes
+// (docs/findings.md).
+const Meeting *find_lost_meeting(const Program *program, const History *old, const History *new,
+                                 bool unsettled);
+
+#endif

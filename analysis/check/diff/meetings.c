@@ -1,0 +1,118 @@
+// Compares which lanes met at cross-lane calls in two runs.
+#include "analysis/check/diff/history.h"
+
+#include "ir/attributes.h"
+#include "ir/cycles.h"
+
+// How freely LLVM may regroup lanes at some place; nesting adds up.
+typedef enum { IN_NO_CYCLE, IN_SIMPLE_CYCLE, UNSETTLED } Freedom;
+
+bool is_cross_lane_call(const IrValue *value)
+{
+    size_t length;
+    if (value->opcode != LLVMCall || !ir_intrinsic_name(value->llvm, &length))
+        return false;
+    bool matters = !ir_value_has_result(value) || LLVMGetFirstUse(value->llvm);
+    return matters && (ir_attribute(value->llvm, LLVMAttributeFunctionIndex, "convergent") ||
+                       ir_is_intrinsic(value->llvm, "llvm.read_register"));
+}
+
+static Freedom freedom_in_function(const IrBlock *block)
+{
+    const IrCycles *cycles = ir_cycles(block->function);
+    const IrCycle *cycle = cycles->innermost[block->index];
+    if (!cycle)
+        return IN_NO_CYCLE;
+    uint32_t back_edges = 0;
+    for (uint32_t i = 0; i < cycle->header->predecessor_count; i++)
+        back_edges += ir_cycle_contains(cycles, cycle, cycle->header->predecessors[i]);
+    return cycle->parent || cycle->has_children || !cycle->reducible || back_edges > 1
+               ? UNSETTLED
+               : IN_SIMPLE_CYCLE;
+}
+
+static Freedom freedom_at(const Freedom *on_entry, const IrValue *value)
+{
+    return MIN(on_entry[value->function->index] + freedom_in_function(value->block), UNSETTLED);
+}
+
+// Inlining puts a callee into its caller's cycles, recursion can become a cycle, and a call that is
+// not convergent may be moved anywhere.
+static bool raise_callees(const IrFunction *function, Freedom *on_entry)
+{
+    bool raised = false;
+    for (uint32_t i = function->argument_count; i < function->value_count; i++) {
+        const IrValue *call = &function->values[i];
+        const IrFunction *callee = call->opcode == LLVMCall
+                                       ? ir_module_function(function->module, ir_callee(call->llvm))
+                                       : NULL;
+        if (!callee)
+            continue;
+        bool pinned = callee != function &&
+                      ir_attribute(call->llvm, LLVMAttributeFunctionIndex, "convergent");
+        Freedom freedom = pinned ? freedom_at(on_entry, call) : UNSETTLED;
+        raised |= freedom > on_entry[callee->index];
+        on_entry[callee->index] = MAX(on_entry[callee->index], freedom);
+    }
+    return raised;
+}
+
+// By function index. Free with g_free.
+static Freedom *freedom_on_entry(const Program *program)
+{
+    Freedom *on_entry = g_new0(Freedom, program_function(program, 0)->module->function_count);
+    for (bool raised = true; raised;) {
+        raised = false;
+        for (uint32_t i = 0; i < program_function_count(program); i++)
+            raised |= raise_callees(program_function(program, i), on_entry);
+    }
+    return on_entry;
+}
+
+// Calls cannot be matched one to one across a pass, so a meeting is known by its intrinsic, its
+// wave and its lanes.
+static uint64_t intrinsic_key(const Meeting *meeting)
+{
+    // Passes turn these into one another.
+    const char *const ballots[] = {"llvm.amdgcn.ballot", "llvm.amdgcn.icmp", "llvm.amdgcn.fcmp",
+                                   "llvm.read_register"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ballots); i++)
+        if (ir_is_intrinsic(meeting->call->llvm, ballots[i]))
+            return 0;
+    return LLVMGetIntrinsicID(ir_callee(meeting->call->llvm));
+}
+
+static void *meeting_key(const Meeting *meeting)
+{
+    return GSIZE_TO_POINTER(
+        stir(stir(intrinsic_key(meeting), meeting->first_item), meeting->lanes));
+}
+
+const Meeting *find_lost_meeting(const Program *program, const History *old, const History *new,
+                                 bool unsettled)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) intrinsics = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < new->meetings->len; i++) {
+        const Meeting *meeting = &g_array_index(new->meetings, Meeting, i);
+        size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, meeting_key(meeting)));
+        g_hash_table_insert(counts, meeting_key(meeting), GSIZE_TO_POINTER(count + 1));
+        g_hash_table_add(intrinsics, GSIZE_TO_POINTER(intrinsic_key(meeting)));
+    }
+    g_autofree Freedom *on_entry = freedom_on_entry(program);
+    for (guint i = 0; i < old->meetings->len; i++) {
+        const Meeting *meeting = &g_array_index(old->meetings, Meeting, i);
+        size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, meeting_key(meeting)));
+        if (!unsettled) {
+            // Where the intrinsic is gone altogether, it was folded and no lanes were regrouped.
+            if (!count &&
+                g_hash_table_contains(intrinsics, GSIZE_TO_POINTER(intrinsic_key(meeting))))
+                return meeting;
+        } else if (freedom_at(on_entry, meeting->call) == UNSETTLED) {
+            if (!count)
+                return meeting;
+            g_hash_table_insert(counts, meeting_key(meeting), GSIZE_TO_POINTER(count - 1));
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,108 @@
+#include "analysis/check/diff/pair.h"
+
+#include "analysis/check/diff/trial.h"
+
+#include <inttypes.h>
+
+static bool have_one_signature(const IrFunction *old, const IrFunction *new)
+{
+    char *before = LLVMPrintTypeToString(LLVMGlobalGetValueType(old->llvm));
+    char *after = LLVMPrintTypeToString(LLVMGlobalGetValueType(new->llvm));
+    bool same = g_str_equal(before, after);
+    LLVMDisposeMessage(before);
+    LLVMDisposeMessage(after);
+    return same;
+}
+
+static const char *why_incomparable(const IrFunction *old, const IrFunction *new,
+                                    const Verdicts *scalarize)
+{
+    if (!new)
+        return "the new code does not define this function";
+    if (!have_one_signature(old, new))
+        return "the new function has another signature";
+    if (ir_target(old).wave_size != ir_target(new).wave_size)
+        return "the new function has another wave size";
+    return scalarize ? verdicts_withheld(scalarize, new) : NULL;
+}
+
+static void conclude(Report *report, const Score *score, bool unchanged, int claims)
+{
+    g_autoptr(GString) text = g_string_new(unchanged ? "the pass changed nothing; " : "");
+    if (score->compared)
+        g_string_append_printf(text, "%" PRIu64 " result%s compared in %u run%s", score->compared,
+                               plural(score->compared), score->runs - score->stops,
+                               plural(score->runs - score->stops));
+    else
+        g_string_append(
+            text,
+            score->stops == score->runs ? "nothing was compared, since every old run ended early"
+            : score->undefined || score->order_dependent
+                ? "nothing was compared"
+                : "nothing was compared, since the old code stores, returns and calls nothing");
+    if (score->undefined)
+        g_string_append_printf(text, ", %" PRIu64 " skipped as undefined", score->undefined);
+    if (score->order_dependent)
+        g_string_append_printf(text, ", %" PRIu64 " skipped as depending on the order of lanes",
+                               score->order_dependent);
+    if (claims)
+        g_string_append_printf(text, "; %d claim%s of uniformity confirmed", claims,
+                               plural(claims));
+    bool found = report->findings->len;
+    report_conclude(report, score->doubt || !(score->compared || unchanged), "%s",
+                    found          ? "the new code is wrong"
+                    : score->doubt ? score->doubt
+                                   : text->str);
+    if (score->stops && !found && !unchanged)
+        report_note(report, "%u of %u old run%s ended early, the first because %s", score->stops,
+                    score->runs, plural(score->runs), score->first_stop);
+    json_object_update_new(report->facts,
+                           json_pack("{sb sI sI sI}", "changed", !unchanged, "compared",
+                                     (json_int_t)score->compared, "skipped_undefined",
+                                     (json_int_t)score->undefined, "skipped_order_dependent",
+                                     (json_int_t)score->order_dependent));
+}
+
+static bool run_trials(const Rivals *rivals, const Trials *trials, Report *report, GError **error)
+{
+    const IrFunction *old = program_function(rivals->old, 0);
+    g_autoptr(LaunchRequest) request = request_new(old, &trials->wishes, error);
+    Score score = {0};
+    bool ran = request != NULL;
+    for (uint32_t run = 0; ran && run < trials->runs && !report->findings->len; run++) {
+        g_autoptr(Launch) launch = launch_new(old, request, trials->seed + run, error);
+        if ((ran = launch != NULL))
+            run_trial(rivals, launch, &score, report);
+    }
+    int claims = ran && !report->findings->len
+                     ? check_claims(rivals->old, rivals->new, trials, report, error)
+                     : 0;
+    conclude(report, &score,
+             !rivals->new_options.scalarize && programs_are_alike(rivals->old, rivals->new),
+             claims);
+    g_free(score.first_stop);
+    g_free(score.doubt);
+    return ran && claims >= 0;
+}
+
+Report *judge_pair(const IrFunction *old, const IrModule *after, const Verdicts *scalarize,
+                   const Trials *trials, GError **error)
+{
+    g_autoptr(Report) report = report_new(old);
+    const IrFunction *new = ir_module_find(after, old->name);
+    const char *obstacle = why_incomparable(old, new, scalarize);
+    if (obstacle) {
+        report_conclude(report, true, "%s", obstacle);
+        return g_steal_pointer(&report);
+    }
+    Rivals rivals = {.old_options = {.observe_memory = true, .track_latitude = true},
+                     .new_options = {.scalarize = scalarize},
+                     .max_steps = trials->max_steps};
+    g_autoptr(Program) old_program = program_new(old, rivals.old_options, error);
+    g_autoptr(Program) new_program =
+        old_program ? program_new(new, rivals.new_options, error) : NULL;
+    rivals.old = old_program;
+    rivals.new = new_program;
+    return new_program && run_trials(&rivals, trials, report, error) ? g_steal_pointer(&report)
+                                                                     : NULL;
+}

@@ -1,0 +1,135 @@
+#include "analysis/check/diff/transform.h"
+
+#include "analysis/check/pipeline.h"
+#include "analysis/rewrite/rewrite.h"
+#include "ir/target.h"
+
+#define AFTER "<after>"
+
+static IrModule *parse_like(const IrModule *before, GBytes *source, GError **error)
+{
+    IrModule *module = ir_module_parse(AFTER, source, "", error);
+    if (module)
+        ir_target_inherit(module, before);
+    return module;
+}
+
+static bool record_failure(Transformed *result, const char *failure, const GError *cause)
+{
+    result->failure = failure;
+    result->message = g_strdup(cause->message);
+    return true;
+}
+
+static bool run_builtin(const IrModule *before, char *const *passes, unsigned count,
+                        Transformed *result, GError **error)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (unsigned i = 0; i < count; i++)
+        g_string_append_printf(list, "%s%s", i ? "," : "", passes[i]);
+    g_autoptr(IrModule) copy =
+        rewrite_check_list(list->str, error) ? parse_like(before, before->source, error) : NULL;
+    if (!copy)
+        return false;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GPtrArray) changes = rewrite_run(copy, list->str, &cause);
+    if (changes && !changes->len) {
+        result->text = g_bytes_ref(copy->source);
+        result->module = g_steal_pointer(&copy);
+        return true;
+    }
+    char *text = ir_module_print(copy);
+    result->text = g_bytes_new_take(text, strlen(text));
+    // Reading the text back gives the result a source for opt, and line numbers.
+    if (changes)
+        result->module = parse_like(before, result->text, &cause);
+    return result->module || record_failure(result, "invalid-ir", cause);
+}
+
+static GPtrArray *steps_in(const char *errors)
+{
+    GPtrArray *steps = g_ptr_array_new_with_free_func(g_free);
+    for (const char *at = errors;
+         (at = strstr(at, "BISECT: running pass (")) && (at = strstr(at, ") "));)
+        at += 2, g_ptr_array_add(steps, g_strndup(at, strcspn(at, "\n")));
+    return steps;
+}
+
+// One call of opt, from result->text to result->text.
+static bool call_opt(const IrModule *before, Opt *opt, char **passes, int step_limit,
+                     Transformed *result, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *limit = g_strdup_printf("-opt-bisect-limit=%d", step_limit);
+    g_strv_builder_addv(builder, (const char **)passes);
+    g_strv_builder_add_many(builder, "-S", step_limit == NO_STEP_LIMIT ? NULL : limit, NULL);
+    g_auto(GStrv) options = g_strv_builder_end(builder);
+    g_autoptr(GBytes) input = g_steal_pointer(&result->text);
+    g_autoptr(Process) process = opt_start(opt, before, input, (const char *const *)options, error);
+    if (!process)
+        return false;
+    g_autoptr(GError) cause = NULL;
+    bool ended = opt_finish(opt, process, &cause);
+    if (step_limit != NO_STEP_LIMIT)
+        result->steps = steps_in(process->errors);
+    if (ended) {
+        result->text = g_bytes_new_take(g_steal_pointer(&process->output), process->output_size);
+        return true;
+    }
+    if (cause->code == ERROR_TOOL_CRASH)
+        return record_failure(
+            result, strstr(process->errors, "LLVM ERROR: Broken") ? "invalid-ir" : "crash", cause);
+    g_propagate_prefixed_error(error, g_steal_pointer(&cause), "%s: ", before->path);
+    return false;
+}
+
+// Text that our LLVM refuses may still be valid for another. That opt then writes it as bitcode,
+// which LLVM upgrades where it does not upgrade text.
+static bool read_result(const IrModule *before, Opt *opt, Transformed *result, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    result->module = parse_like(before, result->text, &cause);
+    if (result->module)
+        return true;
+    unsigned own;
+    LLVMGetVersion(&own, NULL, NULL);
+    g_autoptr(Process) process =
+        opt_major_version(opt) == own
+            ? NULL
+            : opt_run(opt, before, result->text, (const char *[]){"-f", NULL}, NULL);
+    if (!process || !g_str_has_prefix(process->output, "BC"))
+        return record_failure(result, "invalid-ir", cause);
+    g_autoptr(GBytes) bitcode = g_bytes_new(process->output, process->output_size);
+    result->module = parse_like(before, bitcode, NULL);
+    return result->module ||
+           fail(error, ERROR_TOOL, "%s: wavesim's LLVM %u cannot read what %s wrote: %s",
+                before->path, own, opt_name(opt), cause->message);
+}
+
+bool transform(const IrModule *before, Compiler *compiler, char *const *passes, unsigned count,
+               int step_limit, Transformed *result, GError **error)
+{
+    if (compiler->kind == COMPILER_SAVED)
+        return fail(error, ERROR_USAGE,
+                    "--passes needs a compiler that can run them: --opt or --builtin");
+    if (compiler->kind == COMPILER_BUILTIN)
+        return run_builtin(before, passes, count, result, error);
+    result->text = g_bytes_ref(before->source);
+    for (unsigned next = 0; next < count && !result->failure;) {
+        g_auto(GStrv) options =
+            pipeline_options(passes, &next, count, opt_major_version(compiler->opt));
+        if (!call_opt(before, compiler->opt, options, next == count ? step_limit : NO_STEP_LIMIT,
+                      result, error))
+            return false;
+    }
+    return result->failure || read_result(before, compiler->opt, result, error);
+}
+
+void transformed_clear(Transformed *transformed)
+{
+    g_clear_pointer(&transformed->module, ir_module_free);
+    g_clear_pointer(&transformed->message, g_free);
+    g_clear_pointer(&transformed->text, g_bytes_unref);
+    g_clear_pointer(&transformed->steps, g_ptr_array_unref);
+    transformed->failure = NULL;
+}

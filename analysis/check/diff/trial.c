@@ -1,0 +1,214 @@
+#include "analysis/check/diff/trial.h"
+
+#include "ir/position.h"
+
+#include <inttypes.h>
+
+enum {
+    SLOWDOWN_ALLOWED = 20,
+    EXTRA_STEPS_ALLOWED = 100000,
+    STEPS_PER_ATOMIC_LANE = 2, // the atomic optimizer may turn an atomic into a loop over its lanes
+};
+
+static const char *latitude_reason(Marks marks)
+{
+    if (marks & MARK_UNMODELLED)
+        return "something that is not modelled";
+    if (marks & MARK_FLOAT)
+        return "float latitude (fast-math, an approximate function, a float atomic or the bits of "
+               "a NaN)";
+    if (marks & MARK_ADDRESS)
+        return "where an object happens to lie in memory";
+    return marks & MARK_CONVENTION ? "the convention that a phi with undef is uniform" : NULL;
+}
+
+static void doubt(Score *score, const Launch *launch, const char *reason, const IrValue *at)
+{
+    if (score->doubt)
+        return;
+    IrPosition source = at ? ir_source_position(at) : (IrPosition){0};
+    g_autofree char *position =
+        at ? ir_position_format(source.file ? source : ir_value_position(at)) : NULL;
+    score->doubt =
+        g_strdup_printf("with --seed %" PRIu64 " the runs differ, but that may rest on %s%s%s",
+                        launch->inventor.seed, reason, at ? " at " : "", at ? position : "");
+}
+
+static const SplitOperand *new_split_operand(const Behaviour *old, const Behaviour *new)
+{
+    // An operand that was undefined or split before may be anything now.
+    bool was_sound = !old->split_operands->len && !(old->outcome->control_marks & MARKS_UNDEFINED);
+    return was_sound && new->split_operands->len
+               ? &g_array_index(new->split_operands, SplitOperand, 0)
+               : NULL;
+}
+
+static const Writer *old_writer(const Divergence *divergence, const Mismatch *mismatch)
+{
+    return history_writer(divergence->old_history,
+                          behaviour_object(divergence->old, mismatch->object), mismatch->byte);
+}
+
+// The stores that leave something else when the old code runs in the opposite order. All that they
+// write depends on the order, even an element that two orders happen to agree on.
+static GHashTable *order_dependent_stores(const Divergence *divergence, const Comparison *mirrored)
+{
+    GHashTable *stores = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < mirrored->mismatches->len; i++) {
+        const Writer *writer =
+            old_writer(divergence, &g_array_index(mirrored->mismatches, Mismatch, i));
+        if (writer)
+            g_hash_table_add(stores, (void *)writer->instruction);
+    }
+    return stores;
+}
+
+// Drops the mismatches that the old code could also have made, and those that are in doubt.
+static void sift(const Divergence *divergence, Behaviour *mirror, Comparison *comparison,
+                 Score *score)
+{
+    g_auto(Comparison) mirrored = behaviour_compare(divergence->old, mirror);
+    g_autoptr(GHashTable) stores = order_dependent_stores(divergence, &mirrored);
+    GArray *mismatches = comparison->mismatches;
+    guint kept = 0;
+    for (guint i = 0; i < mismatches->len; i++) {
+        Mismatch mismatch = g_array_index(mismatches, Mismatch, i);
+        const Writer *writer = old_writer(divergence, &mismatch);
+        Lane other = behaviour_element(mirror, &mismatch);
+        const char *reason = latitude_reason((mismatch.before.marks & MARKS_LATITUDE) |
+                                             (mismatch.after.marks & MARK_UNMODELLED));
+        if (other.bits != mismatch.before.bits ||
+            (other.marks ^ mismatch.before.marks) & MARKS_UNDEFINED ||
+            (writer && (writer->contested || g_hash_table_contains(stores, writer->instruction)))) {
+            score->order_dependent++;
+            comparison->compared -= writer && comparison->compared;
+        } else if (reason) {
+            doubt(score, mirror->launch, reason, writer ? writer->instruction : NULL);
+        } else {
+            g_array_index(mismatches, Mismatch, kept++) = mismatch;
+        }
+    }
+    g_array_set_size(mismatches, kept);
+    const ExternalCall *old = comparison->old_call, *new = comparison->new_call;
+    const char *reason =
+        mirrored.old_call || mirrored.new_call
+            ? "the order of lanes"
+            : latitude_reason((old ? old->marks : 0) | (new ? new->marks & MARK_UNMODELLED : 0));
+    if ((old || new) && reason) {
+        doubt(score, mirror->launch, reason, old ? old->call : NULL);
+        comparison->old_call = comparison->new_call = NULL;
+    }
+}
+
+// The backend widens a small load from constant memory to its aligned word.
+static bool is_widened_load(const Fault *fault)
+{
+    return fault->kind == FAULT_OUT_OF_BOUNDS && fault->instruction->opcode == LLVMLoad &&
+           LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(fault->instruction->llvm, 0))) ==
+               SPACE_CONSTANT;
+}
+
+// Why no difference between these runs can be trusted, or NULL.
+static const char *general_doubt(const Divergence *divergence, const Behaviour *mirror,
+                                 const IrValue **at)
+{
+    const Outcome *old = divergence->old->outcome, *new = divergence->new->outcome;
+    const History *history = divergence->old_history;
+    *at = history->race ? history->race : history->broken_promise;
+    if (*at)
+        return history->race ? "a data race between lanes"
+                             : "a store in a function that promises to write no memory";
+    if (mirror->outcome->stop.kind != FAULT_NONE)
+        return "the order of lanes";
+    if (old->skipped_effect || new->skipped_effect || new->stop.kind == FAULT_UNMODELLED)
+        return "something that is not modelled, or an access through an undef pointer";
+    if (new->stop.kind == FAULT_LIMIT || is_widened_load(&new->stop))
+        return "a limit of the simulator";
+    return latitude_reason(old->control_marks & MARKS_LATITUDE);
+}
+
+static bool shows_difference(const Divergence *divergence)
+{
+    const Comparison *comparison = divergence->comparison;
+    return !comparison || divergence->split || comparison->mismatches->len ||
+           comparison->old_call || comparison->new_call;
+}
+
+static void report_divergence(const Divergence *divergence, Report *report)
+{
+    const Program *program = divergence->old->program;
+    const Meeting *open =
+        find_lost_meeting(program, divergence->old_history, divergence->new_history, true);
+    const Meeting *lost =
+        open ? open
+             : find_lost_meeting(program, divergence->old_history, divergence->new_history, false);
+    const Meeting *gained =
+        lost ? NULL
+             : find_lost_meeting(divergence->new->program, divergence->new_history,
+                                 divergence->old_history, false);
+    if (open && report->warnings->len)
+        return;
+    Finding *finding = explain_divergence(open ? report->warnings : report->findings,
+                                          open             ? "convergence-open"
+                                          : lost || gained ? "convergence"
+                                                           : "miscompile",
+                                          divergence);
+    if (gained)
+        finding_remark(finding, gained->call,
+                       "lanes 0x%" PRIx64 " meet at this call now, and did not before",
+                       gained->lanes);
+    if (lost)
+        finding_remark(
+            finding, lost->call, "lanes 0x%" PRIx64 " met at this call before, and no longer do%s",
+            lost->lanes, open ? "; without convergence tokens, LLVM may regroup lanes here" : "");
+}
+
+static void investigate(const Rivals *rivals, Divergence *divergence, Comparison *comparison,
+                        Score *score, Report *report)
+{
+    const Launch *launch = divergence->old->launch;
+    ProgramOptions options = {.track_latitude = true, .mirrored = true};
+    g_autoptr(Program) mirrored = program_new(program_function(rivals->old, 0), options, NULL);
+    g_autoptr(Behaviour) mirror =
+        behaviour_record(mirrored, launch, MODE_JUDGING, rivals->max_steps);
+    g_autoptr(History) old_history = history_record(divergence->old, rivals->old_options);
+    divergence->old_history = old_history;
+    if (divergence->comparison && mirror->outcome->stop.kind == FAULT_NONE)
+        sift(divergence, mirror, comparison, score);
+    if (!shows_difference(divergence))
+        return;
+    const IrValue *at;
+    const char *reason = general_doubt(divergence, mirror, &at);
+    if (reason) {
+        doubt(score, launch, reason, at);
+        return;
+    }
+    g_autoptr(History) new_history = history_record(divergence->new, rivals->new_options);
+    divergence->new_history = new_history;
+    report_divergence(divergence, report);
+}
+
+void run_trial(const Rivals *rivals, const Launch *launch, Score *score, Report *report)
+{
+    score->runs++;
+    g_autoptr(Behaviour) old =
+        behaviour_record(rivals->old, launch, MODE_JUDGING, rivals->max_steps);
+    report_note_gaps(report, old->outcome);
+    if (old->outcome->stop.kind != FAULT_NONE) {
+        if (!score->stops++)
+            score->first_stop = describe_fault(&old->outcome->stop);
+        return;
+    }
+    uint64_t work = old->outcome->longest_wave + STEPS_PER_ATOMIC_LANE * old->atomic_count;
+    g_autoptr(Behaviour) new = behaviour_record(rivals->new, launch, MODE_EXECUTING,
+                                                SLOWDOWN_ALLOWED * work + EXTRA_STEPS_ALLOWED);
+    report_note_gaps(report, new->outcome);
+    bool ended = new->outcome->stop.kind == FAULT_NONE;
+    g_auto(Comparison) comparison = ended ? behaviour_compare(old, new) : (Comparison){0};
+    Divergence divergence = {old, new, .comparison = ended ? &comparison : NULL,
+                             .split = new_split_operand(old, new)};
+    if (shows_difference(&divergence))
+        investigate(rivals, &divergence, &comparison, score, report);
+    score->compared += comparison.compared;
+    score->undefined += comparison.undefined;
+}
