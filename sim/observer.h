@@ -92,6 +92,8 @@ typedef struct {
     // their marks.
     void (*external_call)(void *context, const Wave *wave, const IrValue *call, unsigned lane,
                           Lane digest);
+    // Optional. Once the observer sets it, the run ends with the current wave's turn.
+    const bool *has_enough;
 } Observer;
 
 #endif

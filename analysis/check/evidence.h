@@ -2,9 +2,9 @@
 #ifndef ANALYSIS_CHECK_EVIDENCE_H
 #define ANALYSIS_CHECK_EVIDENCE_H
 
-#include "analysis/check/lanes.h"
 #include "analysis/check/report.h"
 #include "analysis/check/trials.h"
+#include "sim/compare.h"
 
 typedef enum { WITNESS_FALSE_UNIFORM, WITNESS_STALE_LANE, WITNESS_OPERAND } WitnessKind;
 

@@ -78,7 +78,8 @@ static void start_wave(Wave *wave)
 
 static bool stopped(const Worker *worker)
 {
-    return worker->outcome->stop.kind != FAULT_NONE;
+    const bool *has_enough = worker->observer.has_enough;
+    return worker->outcome->stop.kind != FAULT_NONE || (has_enough && *has_enough);
 }
 
 // Between turns, `fuel` is minus the steps of the block that the wave is about to start.

@@ -1,4 +1,4 @@
-#include "analysis/check/lanes.h"
+#include "sim/compare.h"
 
 static bool counts(Lane lane, bool with_stale)
 {

@@ -1,6 +1,6 @@
 // Compares the lanes of one execution of a value.
-#ifndef ANALYSIS_CHECK_LANES_H
-#define ANALYSIS_CHECK_LANES_H
+#ifndef SIM_COMPARE_H
+#define SIM_COMPARE_H
 
 #include "sim/observer.h"
 
