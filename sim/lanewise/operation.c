@@ -134,21 +134,28 @@ static bool run_lane(Wave *wave, const Op *op, unsigned lane, Lane *result)
     return !undefined_behaviour;
 }
 
+const Op *run_lanewise_in(Wave *wave, const Op *op, Mask lanes)
+{
+    FOR_EACH_LANE (lane, lanes) {
+        Lane result;
+        if (!run_lane(wave, op, lane, &result))
+            return NULL;
+        wave_write(wave, op->result, lane, result);
+    }
+    return op + 1;
+}
+
 const Op *run_lanewise(Wave *wave, const Op *op)
 {
     bool uniform = !wave->outer_exec;
     for (unsigned i = 0; i < op->operand_count && uniform; i++)
         uniform = register_is_plainly_uniform(wave_register(wave, op->operands[i]),
                                               op->operands[i].type, wave->exec);
-    FOR_EACH_LANE (lane, wave->exec) {
-        Lane result;
-        if (!run_lane(wave, op, lane, &result))
-            return NULL;
-        if (uniform) {
-            wave_fill(wave, op, result);
-            break;
-        }
-        wave_write(wave, op->result, lane, result);
-    }
+    if (!uniform)
+        return run_lanewise_in(wave, op, wave->exec);
+    Lane result;
+    if (!run_lane(wave, op, first_lane(wave->exec), &result))
+        return NULL;
+    wave_fill(wave, op, result);
     return op + 1;
 }

@@ -7,6 +7,8 @@
 
 // lanewise/operation.c
 Handler run_lanewise; // detail: the Operation
+// The same for some of the active lanes; the others keep their results.
+const Op *run_lanewise_in(Wave *wave, const Op *op, Mask lanes);
 
 // crosslane/crossing.c
 Handler run_crossing; // detail: the Crossing; immediate: the field of a pair

@@ -17,25 +17,15 @@ static void store_lane(uint8_t *lanes, unsigned bytes, unsigned lane, Word bits)
         ((Word *)lanes)[lane] = bits;
 }
 
-static uint8_t *undefined_bits(const Register *owner)
-{
-    return (uint8_t *)owner->lanes + owner->shadow;
-}
-
-static Marks *lane_marks(const Register *owner)
-{
-    return (Marks *)owner + 2 * (size_t)owner->shadow;
-}
-
 Lane register_read(const Register *source, ScalarType type, unsigned lane)
 {
     unsigned bytes = lane_bytes(type);
     Lane value = defined_lane(bytes ? load_lane(source->lanes, bytes, source->step ? lane : 0)
                                     : has_lane(source->truth, lane));
     if (has_lane(source->marked, lane)) {
-        value.marks = lane_marks(source)[lane];
+        value.marks = register_marks(source)[lane];
         if (value.marks & MARK_UNDEF)
-            value.undefined = bytes ? load_lane(undefined_bits(source), bytes, lane) : 1;
+            value.undefined = bytes ? load_lane(register_undefined_bits(source), bytes, lane) : 1;
     }
     return value;
 }
@@ -60,9 +50,9 @@ void register_write(Register *target, ScalarType type, unsigned lane, Lane value
     }
     target->marked = (target->marked & ~lane_bit(lane)) | (Mask)(value.marks != 0) << lane;
     if (value.marks)
-        lane_marks(target)[lane] = value.marks;
+        register_marks(target)[lane] = value.marks;
     if (value.marks & MARK_UNDEF && bytes)
-        store_lane(undefined_bits(target), bytes, lane, value.undefined);
+        store_lane(register_undefined_bits(target), bytes, lane, value.undefined);
 }
 
 void register_broadcast(Register *target, ScalarType type, Word bits)

@@ -37,6 +37,16 @@ static inline Register *register_at(uint8_t *frame, Reg reg)
     return (Register *)(frame + reg.offset);
 }
 
+static inline uint8_t *register_undefined_bits(const Register *owner)
+{
+    return (uint8_t *)owner->lanes + owner->shadow;
+}
+
+static inline Marks *register_marks(const Register *owner)
+{
+    return (Marks *)owner + 2 * (size_t)owner->shadow;
+}
+
 Lane register_read(const Register *source, ScalarType type, unsigned lane);
 void register_write(Register *target, ScalarType type, unsigned lane, Lane value);
 

@@ -33,6 +33,7 @@ typedef struct Worker {
     Wave *waves;
     uint32_t wave_count;
     Frame **spare_frames; // by Code.index
+    Register *scratch;    // holds a vector handler's result until it is blended in
     GHashTable *noted;    // instructions already in the outcome's lists
 } Worker;
 

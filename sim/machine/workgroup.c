@@ -13,15 +13,17 @@ Worker *worker_new(const Program *program, const Launch *launch, RunOptions opti
 {
     unsigned size = program->target.wave_size, items = volume(launch->block);
     Worker *worker = g_new(Worker, 1);
-    *worker = (Worker){.program = program,
-                       .launch = launch,
-                       .options = options,
-                       .observer = options.observer ? *options.observer : (Observer){0},
-                       .outcome = outcome,
-                       .locals = g_new0(Object, program->slot_count[REGION_LOCAL]),
-                       .wave_count = (items + size - 1) / size,
-                       .spare_frames = g_new0(Frame *, program->codes->len),
-                       .noted = g_hash_table_new(NULL, NULL)};
+    *worker = (Worker){
+        .program = program,
+        .launch = launch,
+        .options = options,
+        .observer = options.observer ? *options.observer : (Observer){0},
+        .outcome = outcome,
+        .locals = g_new0(Object, program->slot_count[REGION_LOCAL]),
+        .wave_count = (items + size - 1) / size,
+        .spare_frames = g_new0(Frame *, program->codes->len),
+        .scratch = g_aligned_alloc0(1, register_bytes(integer_type(64), false), VECTOR_BYTES),
+        .noted = g_hash_table_new(NULL, NULL)};
     worker->waves = g_new(Wave, worker->wave_count);
     for (uint32_t i = 0; i < worker->wave_count; i++)
         worker->waves[i] = (Wave){.worker = worker,
@@ -45,6 +47,7 @@ void worker_free(Worker *worker)
     for (uint32_t slot = 0; slot < worker->program->slot_count[REGION_LOCAL]; slot++)
         object_clear(&worker->locals[slot]);
     g_hash_table_unref(worker->noted);
+    g_aligned_free(worker->scratch);
     g_free(worker->locals);
     g_free(worker->waves);
     g_free(worker);

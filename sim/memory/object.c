@@ -138,3 +138,21 @@ void object_write(Object *object, uint64_t offset, unsigned size, unsigned lane,
             write_marks(object, index, value.marks, value.undefined >> 8 * i);
     }
 }
+
+bool object_range_has_marks(const Object *object, uint64_t index, uint64_t size)
+{
+    Marks marks = 0;
+    for (uint64_t i = 0; i < size; i++)
+        marks |= object->marks[index + i];
+    return marks;
+}
+
+void object_unmark(Object *object, uint64_t index, uint64_t size)
+{
+    uint8_t *marks = object->marks + index;
+    uint32_t count = 0;
+    for (uint64_t i = 0; i < size; i++)
+        count += marks[i] != 0;
+    memset(marks, 0, size);
+    object->marked_count -= count;
+}

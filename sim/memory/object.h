@@ -35,6 +35,20 @@ static inline uint64_t object_index(const Object *object, uint64_t offset, unsig
     return offset / PRIVATE_WORD * PRIVATE_ROW + lane * PRIVATE_WORD + offset % PRIVATE_WORD;
 }
 
+static inline uint64_t object_size(const Object *object)
+{
+    return __atomic_load_n(&object->size, __ATOMIC_ACQUIRE);
+}
+
+static inline bool object_has_marks(const Object *object)
+{
+    return __atomic_load_n(&object->marked_count, __ATOMIC_ACQUIRE);
+}
+
+// These take a range of the storage of an object that has marks.
+bool object_range_has_marks(const Object *object, uint64_t index, uint64_t size);
+void object_unmark(Object *object, uint64_t index, uint64_t size);
+
 // Gives contents to the bytes below `end`. False if that is beyond the limit.
 bool object_reach(Object *object, uint64_t end);
 

@@ -17,6 +17,8 @@ config.test_exec_root = os.path.join(build, "tests", "lit")
 config.environment["PATH"] = os.pathsep.join(
     [build, os.path.join(here, "Inputs", "bin"), lit_config.params["llvm"], os.environ["PATH"]]
 )
+if lit_config.params.get("engine") == "portable":
+    config.environment["WAVESIM_PORTABLE"] = "1"
 config.substitutions += [
     ("%kernels", os.path.join(root, "programs", "kernels")),
     ("%inputs", os.path.join(here, "Inputs")),

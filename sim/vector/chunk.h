@@ -1,0 +1,218 @@
+// A chunk is as many lanes as one vector instruction works on. Only this file knows the processor.
+#ifndef SIM_VECTOR_CHUNK_H
+#define SIM_VECTOR_CHUNK_H
+
+#include "sim/machine/handlers.h"
+
+#ifdef VECTOR_AVX2
+#include <immintrin.h>
+#define CHUNK_BYTES 32
+#define ENGINE(name) avx2_##name
+#else
+#define CHUNK_BYTES 16
+#define ENGINE(name) portable_##name
+#endif
+
+// For code whose arguments select a variant at compile time.
+#define SPECIALIZED static inline __attribute__((always_inline))
+
+// Unrolling costs much time to compile, so it is kept for the build whose speed counts.
+#if defined(VECTOR_AVX2) && defined(NDEBUG)
+#define UNROLLED _Pragma("GCC unroll 8")
+#else
+#define UNROLLED _Pragma("GCC unroll 1")
+#endif
+
+#define CHUNK_OF(type, bytes) type __attribute__((vector_size(bytes)))
+typedef CHUNK_OF(uint8_t, CHUNK_BYTES) U8;
+typedef CHUNK_OF(uint32_t, CHUNK_BYTES) U32;
+typedef CHUNK_OF(int32_t, CHUNK_BYTES) S32;
+typedef CHUNK_OF(float, CHUNK_BYTES) F32;
+typedef CHUNK_OF(uint64_t, CHUNK_BYTES) U64;
+typedef CHUNK_OF(int64_t, CHUNK_BYTES) S64;
+typedef CHUNK_OF(double, CHUNK_BYTES) F64;
+typedef CHUNK_OF(uint32_t, CHUNK_BYTES / 2) HalfU32;
+typedef CHUNK_OF(int32_t, CHUNK_BYTES / 2) HalfS32;
+typedef CHUNK_OF(float, CHUNK_BYTES / 2) HalfF32;
+typedef U32 Chunk; // of any lane size
+
+enum { HALF_WAVE = MAX_LANES / 2, WORDS = CHUNK_BYTES / 4 };
+
+// The first visits the halves of the wave that have a lane in `lanes`, and the second the chunks of
+// one half. Each counts in lanes.
+#define FOR_EACH_HALF(half, lanes)                                                                 \
+    for (unsigned half = (uint32_t)(lanes) ? 0 : HALF_WAVE, /* NOLINT(*-macro-parentheses) */      \
+         half##_end = (lanes) >> HALF_WAVE ? MAX_LANES : HALF_WAVE;                                \
+         (half) < half##_end; (half) += HALF_WAVE)
+#define FOR_EACH_CHUNK(lane, size)                                                                 \
+    UNROLLED for (unsigned lane = 0; (lane) < HALF_WAVE; /* NOLINT(*-macro-parentheses) */         \
+                  (lane) += CHUNK_BYTES / (size))
+
+SPECIALIZED Chunk splat(uint64_t value, unsigned size)
+{
+    return size == 4 ? (U32){0} + (uint32_t)value : (Chunk)((U64){0} + value);
+}
+
+SPECIALIZED Chunk load_chunk(const void *from)
+{
+    Chunk chunk;
+    memcpy(&chunk, from, sizeof chunk);
+    return chunk;
+}
+
+SPECIALIZED void store_chunk(void *to, Chunk chunk)
+{
+    memcpy(to, &chunk, sizeof chunk);
+}
+
+// Each lane's number within its chunk.
+SPECIALIZED Chunk lane_numbers(unsigned size)
+{
+    static const uint32_t narrow[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    static const uint64_t wide[] = {0, 1, 2, 3};
+    return size == 4 ? load_chunk(narrow) : load_chunk(wide);
+}
+
+// All ones in the lanes whose bit is set, counting from bit `first`.
+SPECIALIZED Chunk expand_mask(uint32_t mask, unsigned first, unsigned size)
+{
+    static const uint32_t narrow[] = {1, 2, 4, 8, 16, 32, 64, 128},
+                          wide[] = {1, 1, 2, 2, 4, 4, 8, 8};
+    U32 bits = load_chunk(size == 4 ? narrow : wide) << first;
+    return (Chunk)((splat(mask, 4) & bits) == bits);
+}
+
+// The top bit of each lane.
+SPECIALIZED uint32_t sign_bits(Chunk chunk, unsigned size)
+{
+#ifdef VECTOR_AVX2
+    return size == 4 ? _mm256_movemask_ps((__m256)chunk) : _mm256_movemask_pd((__m256d)chunk);
+#else
+    U64 signs = size == 4 ? (U64)(chunk >> 31) : (U64)chunk >> 63;
+    uint64_t both = signs[0] | signs[1] << (size == 4 ? 2 : 1);
+    return (uint32_t)(both | both >> 31);
+#endif
+}
+
+SPECIALIZED bool is_zero(Chunk chunk)
+{
+#ifdef VECTOR_AVX2
+    return _mm256_testz_si256((__m256i)chunk, (__m256i)chunk);
+#else
+    return !(((U64)chunk)[0] | ((U64)chunk)[1]);
+#endif
+}
+
+// `choice` is all ones or all zeros in each byte.
+SPECIALIZED Chunk blend(Chunk choice, Chunk chosen, Chunk other)
+{
+    return (choice & chosen) | (~choice & other);
+}
+
+SPECIALIZED U64 widen(HalfU32 words)
+{
+#ifdef VECTOR_AVX2
+    return (U64)_mm256_cvtepu32_epi64((__m128i)words);
+#else
+    return __builtin_convertvector(words, U64);
+#endif
+}
+
+SPECIALIZED HalfU32 narrow(U64 lanes)
+{
+#ifdef VECTOR_AVX2
+    return (HalfU32)_mm256_castsi256_si128(
+        _mm256_permutevar8x32_epi32((__m256i)lanes, (__m256i)(U32){0, 2, 4, 6, 0, 2, 4, 6}));
+#else
+    return __builtin_convertvector(lanes, HalfU32);
+#endif
+}
+
+// The low words of the lanes of two chunks.
+SPECIALIZED U32 narrow_pair(U64 first, U64 second)
+{
+#ifdef VECTOR_AVX2
+    return (U32)_mm256_permute4x64_pd(
+        (__m256d)_mm256_shuffle_ps((__m256)first, (__m256)second, 0x88), 0xd8);
+#else
+    return (U32){first[0], first[1], second[0], second[1]};
+#endif
+}
+
+// The whole products of the lanes' low words.
+SPECIALIZED U64 multiply_words(U64 a, U64 b)
+{
+#ifdef VECTOR_AVX2
+    return (U64)_mm256_mul_epu32((__m256i)a, (__m256i)b);
+#else
+    return (a & UINT32_MAX) * (b & UINT32_MAX);
+#endif
+}
+
+SPECIALIZED U32 greater_words(U32 a, U32 b)
+{
+#ifdef VECTOR_AVX2
+    return (U32)_mm256_max_epu32((__m256i)a, (__m256i)b);
+#else
+    return blend((Chunk)(a > b), a, b);
+#endif
+}
+
+// The greatest of the even words in the low half, and of the odd words in the high half.
+SPECIALIZED uint64_t greatest_word_pair(U32 words)
+{
+#ifdef VECTOR_AVX2
+    words = greater_words(words, __builtin_shufflevector(words, words, 4, 5, 6, 7, 0, 1, 2, 3));
+    words = greater_words(words, __builtin_shufflevector(words, words, 2, 3, 0, 1, 6, 7, 4, 5));
+#else
+    words = greater_words(words, __builtin_shufflevector(words, words, 2, 3, 0, 1));
+#endif
+    return ((U64)words)[0];
+}
+
+SPECIALIZED uint32_t greatest_word(U32 words)
+{
+    uint64_t pair = greatest_word_pair(words);
+    return MAX((uint32_t)pair, pair >> 32);
+}
+
+// The words at byte offsets below 2^31.
+SPECIALIZED U32 gather_words(const uint8_t *bytes, U32 offsets)
+{
+#ifdef VECTOR_AVX2
+    return (U32)_mm256_i32gather_epi32((const int *)bytes, (__m256i)offsets, 1);
+#else
+    uint32_t words[WORDS];
+    for (unsigned i = 0; i < WORDS; i++)
+        memcpy(&words[i], bytes + offsets[i], 4);
+    return load_chunk(words);
+#endif
+}
+
+// The chunk at `lane` of a half of a register, with its `size`-byte lanes zero-extended to `as`.
+// A uniform register has a step of 0, so this walks only through the others.
+SPECIALIZED Chunk read_chunk(const uint8_t *lanes, size_t step, unsigned half, unsigned lane,
+                             unsigned size, unsigned as)
+{
+    const uint8_t *at = lanes + half * size / VECTOR_BYTES * step +
+                        lane * size / VECTOR_BYTES * step + lane * size % VECTOR_BYTES;
+    return size == as ? *(const Chunk *)at : (Chunk)widen(*(const HalfU32 *)at);
+}
+
+// One lane of a register.
+SPECIALIZED uint64_t read_lane(const Register *source, unsigned lane, unsigned size)
+{
+    uint64_t value = 0;
+    memcpy(&value, source->lanes + (source->step ? lane * size : 0), size);
+    return value;
+}
+
+// Makes a register hold one unmarked value, which fills `chunk`.
+SPECIALIZED void write_uniform(Register *target, Chunk chunk)
+{
+    target->marked = target->step = 0;
+    for (unsigned at = 0; at < VECTOR_BYTES; at += CHUNK_BYTES)
+        *(Chunk *)(target->lanes + at) = chunk;
+}
+
+#endif

@@ -1,0 +1,242 @@
+// getelementptr and addrspacecast.
+#include "sim/memory/access.h"
+#include "sim/vector/kernel.h"
+
+enum { WRAP_FLAGS = FLAG_IN_BOUNDS | FLAG_NO_SIGNED_WRAP | FLAG_NO_UNSIGNED_WRAP };
+
+// The numbers from `low` to `low + span`, among which a pointer can move without becoming poison.
+typedef struct {
+    uint64_t low, span;
+} Bounds;
+
+// False if the flags need an object and `pointer` names none.
+SPECIALIZED bool find_bounds(const Wave *wave, const Op *op, uint64_t pointer, unsigned size,
+                             Bounds *bounds)
+{
+    *bounds = (Bounds){0, size == 4 ? UINT32_MAX : INT64_MAX};
+    if (!(op->flags & FLAG_IN_BOUNDS))
+        return true;
+    Address address = address_of(pointer, op->result.type.space);
+    const Object *object = find_object(wave, address);
+    if (object)
+        *bounds = (Bounds){pointer - address.value + object->base, object->limit};
+    return object;
+}
+
+SPECIALIZED int64_t signed_index(const Op *op, uint64_t index)
+{
+    unsigned padding = 64 - op->operands[1].type.width;
+    return (int64_t)(index << padding) >> padding;
+}
+
+SPECIALIZED bool step_is_safe(const Op *op, Bounds bounds, uint64_t pointer, int64_t index)
+{
+    int64_t offset = (int64_t)(int32_t)index * (int64_t)op->immediate;
+    return index == (int32_t)index && (index >= 0 || !(op->flags & FLAG_NO_UNSIGNED_WRAP)) &&
+           (op->result.type.width == 64 || offset == (int32_t)offset) &&
+           pointer - bounds.low <= bounds.span && pointer + offset - bounds.low <= bounds.span;
+}
+
+// The lanes whose step may give poison, found one by one.
+static Mask unsafe_lanes(const Wave *wave, const Op *op, Bounds bounds)
+{
+    const Register *base = wave_register(wave, op->operands[0]),
+                   *index = wave_register(wave, op->operands[1]);
+    bool wide = op->result.type.width == 64, wide_index = op->operands[1].type.width > 32;
+    Mask unsafe = 0;
+    FOR_EACH_LANE (lane, wave->exec) {
+        uint64_t pointer = wide ? read_lane(base, lane, 8) : read_lane(base, lane, 4);
+        uint64_t count = wide_index ? read_lane(index, lane, 8) : read_lane(index, lane, 4);
+        unsafe |= (Mask)!step_is_safe(op, bounds, pointer, signed_index(op, count)) << lane;
+    }
+    return unsafe;
+}
+
+// The greatest words of the active lanes: of their indices, and of how far their pointers lie into
+// the bounds before and after the step.
+typedef struct {
+    U32 index, depth;
+} Extremes;
+
+// The index is taken as signed. With `bias` added, it is small and positive in all usual steps.
+SPECIALIZED Extremes step_lanes(const Wave *wave, const Op *op, Register *room, Bounds bounds,
+                                uint32_t bias, unsigned size, unsigned index_size, bool masked)
+{
+    const Register *base = wave_register(wave, op->operands[0]),
+                   *index = wave_register(wave, op->operands[1]);
+    const size_t base_step = base->step, index_step = index->step;
+    const Mask exec = wave->exec;
+    const uint64_t scale = op->immediate, sign = (uint64_t)1 << (op->operands[1].type.width - 1);
+    Extremes most = {0};
+    FOR_EACH_HALF (half, exec) {
+        uint8_t *out = room->lanes + half * size;
+        FOR_EACH_CHUNK (lane, size) {
+            Chunk from = read_chunk(base->lanes, base_step, half, lane, size, size), to, depth;
+            Chunk count = read_chunk(index->lanes, index_step, half, lane, index_size, size);
+            if (size == 4) {
+                count = (count ^ (uint32_t)sign) + (bias - (uint32_t)sign);
+                to = from + (count - bias) * (uint32_t)scale;
+                depth = greater_words(from - (uint32_t)bounds.low, to - (uint32_t)bounds.low);
+            } else {
+                count = (Chunk)(((U64)count ^ sign) + (bias - sign));
+                to = (Chunk)((U64)from + multiply_words((U64)count, (U64)splat(scale, 8)) -
+                             bias * scale);
+                depth =
+                    greater_words((Chunk)((U64)from - bounds.low), (Chunk)((U64)to - bounds.low));
+            }
+            *(Chunk *)(out + lane * size) = to;
+            Chunk active = masked ? expand_mask(exec >> half, lane, size) : ~(Chunk){0};
+            most.index = greater_words(most.index, count & active);
+            most.depth = greater_words(most.depth, depth & active);
+        }
+    }
+    return most;
+}
+
+// The usual step: from one pointer, by indices that are not negative. False if it is another.
+SPECIALIZED bool step_forwards(const Wave *wave, const Op *op, Register *room, uint64_t pointer,
+                               Bounds bounds, unsigned size, unsigned index_size, bool masked)
+{
+    const uint8_t *indices = wave_register(wave, op->operands[1])->lanes;
+    const Mask exec = wave->exec;
+    const Chunk from = splat(pointer, size), scale = splat(op->immediate, size);
+    U32 most = {0};
+    FOR_EACH_HALF (half, exec) {
+        uint8_t *out = room->lanes + half * size;
+        FOR_EACH_CHUNK (lane, size) {
+            Chunk count = read_chunk(indices, VECTOR_BYTES, half, lane, index_size, size);
+            *(Chunk *)(out + lane * size) =
+                size == 4 ? from + count * scale
+                          : (Chunk)((U64)from + multiply_words((U64)count, (U64)scale));
+            most =
+                greater_words(most, masked ? count & expand_mask(exec >> half, lane, size) : count);
+        }
+    }
+    uint64_t greatest = size == 4 ? greatest_word(most) : greatest_word_pair(most);
+    return !(greatest >> (MIN(op->operands[1].type.width, 32) - 1)) &&
+           (!(op->flags & WRAP_FLAGS) || step_is_safe(op, bounds, pointer, (int64_t)greatest));
+}
+
+static inline bool has_whole_halves(Mask exec)
+{
+    return exec == UINT64_MAX || exec == UINT32_MAX;
+}
+
+SPECIALIZED const Op *step_apart(Wave *wave, const Op *op, Bounds bounds, unsigned size,
+                                 unsigned index_size)
+{
+    Register *room = result_room(wave, op);
+    // Offsets then stay within 31 bits, so that nothing wraps.
+    uint32_t reach = size == 4 ? (1U << 30) / (uint32_t)op->immediate : 1U << 30;
+    uint32_t bias = op->flags & FLAG_NO_UNSIGNED_WRAP ? 0 : reach;
+    Extremes most = step_lanes(wave, op, room, bounds, bias, size, index_size, true);
+    uint64_t index = size == 4 ? greatest_word(most.index) : greatest_word_pair(most.index),
+             depth = size == 4 ? greatest_word(most.depth) : greatest_word_pair(most.depth);
+    Mask redo = (wave_register(wave, op->operands[0])->marked |
+                 wave_register(wave, op->operands[1])->marked) &
+                wave->exec;
+    // Without inbounds, it is enough that pointers stay in the lower half of their range.
+    bool inside = op->flags & FLAG_IN_BOUNDS
+                      ? depth <= bounds.span && depth <= UINT32_MAX
+                      : !(op->flags & WRAP_FLAGS) || !(depth >> (8 * size - 1));
+    if (index > bias + reach)
+        redo = wave->exec;
+    else if (!inside)
+        redo |= unsafe_lanes(wave, op, bounds);
+    room->marked = 0;
+    room->step = VECTOR_BYTES;
+    return finish(wave, op, room, redo);
+}
+
+SPECIALIZED const Op *step(Wave *wave, const Op *op, unsigned size, unsigned index_size,
+                           const Op *apart(Wave *, const Op *, Bounds))
+{
+    const Register *base = wave_register(wave, op->operands[0]),
+                   *index = wave_register(wave, op->operands[1]);
+    uint64_t pointer = read_lane(base, first_lane(wave->exec), size);
+    Bounds bounds;
+    if (!find_bounds(wave, op, pointer, size, &bounds))
+        return op->reference(wave, op);
+    if (base->step)
+        return apart(wave, op, bounds);
+    if (!index->step) {
+        int64_t count = signed_index(op, read_lane(index, 0, index_size));
+        if (op->flags & WRAP_FLAGS && !step_is_safe(op, bounds, pointer, count))
+            return op->reference(wave, op);
+        return finish_uniform(wave, op, splat(pointer + count * op->immediate, size));
+    }
+    Register *room = result_room(wave, op);
+    if (!(has_whole_halves(wave->exec)
+              ? step_forwards(wave, op, room, pointer, bounds, size, index_size, false)
+              : step_forwards(wave, op, room, pointer, bounds, size, index_size, true)))
+        return apart(wave, op, bounds);
+    room->marked = 0;
+    room->step = VECTOR_BYTES;
+    return finish(wave, op, room, index->marked & wave->exec);
+}
+
+#define STEP(name, size, index_size)                                                               \
+    static const Op *name##_apart(Wave *wave, const Op *op, Bounds bounds)                         \
+    {                                                                                              \
+        return step_apart(wave, op, bounds, size, index_size);                                     \
+    }                                                                                              \
+    static const Op *name(Wave *wave, const Op *op)                                                \
+    {                                                                                              \
+        return step(wave, op, size, index_size, name##_apart);                                     \
+    }
+STEP(step_4_4, 4, 4)
+STEP(step_8_4, 8, 4)
+STEP(step_8_8, 8, 8)
+
+SPECIALIZED Chunk to_flat(Chunks *k, uint64_t aperture)
+{
+    return (Chunk)(((U64)k->a | aperture << 32) & (U64)((U64)k->a != UINT32_MAX));
+}
+
+SPECIALIZED Chunk from_local(Chunks *k)
+{
+    return to_flat(k, LOCAL_APERTURE);
+}
+
+SPECIALIZED Chunk from_private(Chunks *k)
+{
+    return to_flat(k, PRIVATE_APERTURE);
+}
+
+SPECIALIZED Chunk among_global(Chunks *k)
+{
+    U64 aperture = (U64)k->a >> 32;
+    k->doubt |= (Chunk)((aperture == LOCAL_APERTURE) | (aperture == PRIVATE_APERTURE));
+    return k->a;
+}
+
+VECTOR_HANDLER(local_to_flat, from_local, false, 8, 8, 4, 1)
+VECTOR_HANDLER(private_to_flat, from_private, false, 8, 8, 4, 1)
+VECTOR_HANDLER(global_to_global, among_global, false, 8, 8, 8, 1)
+
+static Handler *choose_space_cast(ScalarType from, ScalarType to)
+{
+    if (to.width != 64 || region_of_space(to.space) != REGION_GLOBAL)
+        return NULL;
+    if (from.width == 64)
+        return region_of_space(from.space) == REGION_GLOBAL ? global_to_global : NULL;
+    if (from.width != 32 || to.space != SPACE_FLAT)
+        return NULL;
+    return from.space == SPACE_LOCAL     ? local_to_flat
+           : from.space == SPACE_PRIVATE ? private_to_flat
+                                         : NULL;
+}
+
+Handler *ENGINE(choose_pointer)(G_GNUC_UNUSED const Program *program, const Op *op)
+{
+    if (is_operation(op, "addrspacecast"))
+        return choose_space_cast(op->operands[0].type, op->result.type);
+    if (!is_operation(op, "getelementptr") || !op->immediate || op->immediate > 1 << 30)
+        return NULL;
+    unsigned index_size = lane_bytes(op->operands[1].type);
+    if (op->result.type.width == 32)
+        return index_size == 4 ? step_4_4 : NULL;
+    return op->result.type.width != 64 || !index_size ? NULL
+           : index_size == 4                          ? step_8_4
+                                                      : step_8_8;
+}

@@ -1,0 +1,123 @@
+// Holds the two vector engines against the reference on random programs: every lane of every value,
+// with its marks, the memory that is left, and the fault that ends the run.
+#include "fixture.h"
+
+#include "engine_programs.h"
+#include "ir/text.h"
+#include "sim/run.h"
+
+#include <inttypes.h>
+
+enum { PROGRAMS = 120, SEEDS = 4 };
+
+typedef struct {
+    const IrValue *value; // NULL for a byte of memory
+    uint64_t where;       // the lane, or the byte
+    Lane lane;
+} Event;
+
+static void record_value(void *context, const Sample *sample)
+{
+    for (uint32_t i = 0; i < sample->element_count; i++)
+        FOR_EACH_LANE (lane, sample->exec)
+            g_array_append_vals(context,
+                                &(Event){sample->value, lane, sample_lane(sample, i, lane)}, 1);
+}
+
+static void record_memory(GArray *events, const Object *object)
+{
+    uint64_t marked = 0;
+    for (uint64_t i = 0; i < object->size; i++) {
+        g_array_append_vals(events, &(Event){NULL, i, object_read(object, i, 1, 0, 0)}, 1);
+        marked += object->marks && object->marks[i];
+    }
+    cr_assert_eq(marked, object->marked_count);
+}
+
+typedef struct {
+    Program *program;
+    Outcome *outcome;
+    GArray *events;
+} Record;
+
+static Record record_run(const IrFunction *function, const Launch *launch, ProgramOptions options,
+                         RunMode mode)
+{
+    GError *error = NULL;
+    Record record = {program_new(function, options, &error), NULL,
+                     g_array_new(false, false, sizeof(Event))};
+    cr_assert_not_null(record.program, "%s", error ? error->message : "");
+    Observer observer = {record.events, record_value};
+    record.outcome = run_program(record.program, launch, (RunOptions){mode, 100000, &observer});
+    for (uint32_t i = 0; i < 2; i++)
+        record_memory(record.events, outcome_buffer(record.outcome, i));
+    return record;
+}
+
+static void record_clear(Record *record)
+{
+    outcome_free(record->outcome);
+    program_free(record->program);
+    g_array_unref(record->events);
+}
+
+static void expect_same(const Record *wanted, const Record *got, const char *text)
+{
+    for (guint i = 0; i < MIN(wanted->events->len, got->events->len); i++) {
+        Event a = g_array_index(wanted->events, Event, i), b = g_array_index(got->events, Event, i);
+        if (a.value != b.value || a.where != b.where || a.lane.bits != b.lane.bits ||
+            a.lane.marks != b.lane.marks || a.lane.undefined != b.lane.undefined)
+            cr_assert_fail(
+                "%s\n%s, at %" PRIu64 ": %" PRIx64 " with marks %x, not %" PRIx64 " with %x", text,
+                a.value ? ir_value_text(a.value) : "memory", a.where, (uint64_t)b.lane.bits,
+                b.lane.marks, (uint64_t)a.lane.bits, a.lane.marks);
+    }
+    const Outcome *a = wanted->outcome, *b = got->outcome;
+    cr_assert(a->stop.kind == b->stop.kind && a->stop.instruction == b->stop.instruction &&
+                  a->stop.lane == b->stop.lane && g_str_equal(a->stop.message, b->stop.message),
+              "%s\n'%s', not '%s'", text, b->stop.message, a->stop.message);
+    cr_assert(wanted->events->len == got->events->len && a->steps == b->steps &&
+                  a->reports->len == b->reports->len && a->control_marks == b->control_marks,
+              "%s", text);
+}
+
+static FaultKind compare_engines(const IrFunction *function, uint64_t seed, const char *text)
+{
+    static const uint32_t blocks[] = {64, 64, 37, 100, 32};
+    Given buffer = {GIVEN_BUFFER, .element = integer_type(32), .size = PROGRAM_BUFFER_BYTES,
+                    .fill = FILL_RANDOM};
+    Given arguments[] = {buffer, seed & 4 ? buffer : (Given){0}, {0}};
+    LaunchRequest request = {{1 + seed % 2, 1, 1}, {blocks[seed % 5], 1, 1}, arguments, 3};
+    g_autoptr(Launch) launch = launch_new(function, &request, seed, NULL);
+    ProgramOptions options = {.observe_values = true,
+                              .track_latitude = seed % 7 == 0,
+                              .mirrored = seed % 11 == 0,
+                              .engine = ENGINE_REFERENCE};
+    RunMode mode = seed % 4 == 0 ? MODE_JUDGING : MODE_DIAGNOSING;
+    Record wanted = record_run(function, launch, options, mode);
+    for (options.engine = ENGINE_BEST; options.engine != ENGINE_REFERENCE; options.engine++) {
+        Record got = record_run(function, launch, options, mode);
+        expect_same(&wanted, &got, text);
+        record_clear(&got);
+    }
+    FaultKind ending = wanted.outcome->stop.kind;
+    record_clear(&wanted);
+    return ending;
+}
+
+Test(engine, vector_engines_agree_with_the_reference)
+{
+    const char *wish = g_getenv("WAVESIM_ENGINE_PROGRAMS");
+    uint64_t count = wish ? g_ascii_strtoull(wish, NULL, 10) : PROGRAMS;
+    uint64_t endings[FAULT_EXTERNAL + 1] = {0};
+    for (uint64_t i = 0; i < count; i++) {
+        g_autofree char *text = random_program(i);
+        g_autoptr(IrModule) module = parse("%s", text);
+        for (uint64_t seed = i * SEEDS; seed < (i + 1) * SEEDS; seed++)
+            endings[compare_engines(module->functions[0], seed, text)]++;
+    }
+    // The programs must neither all stop early nor all stay clear of faults.
+    cr_expect_gt(endings[FAULT_NONE], count * SEEDS / 3, "%" PRIu64, endings[FAULT_NONE]);
+    cr_expect_gt(endings[FAULT_OUT_OF_BOUNDS], 0);
+    cr_expect_gt(endings[FAULT_UNDEFINED_BEHAVIOUR], 0);
+}
