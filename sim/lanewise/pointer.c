@@ -45,6 +45,15 @@ static Word advance(Evaluation *e)
                      result);
 }
 
+// `a`, unless its distance from `b` does not fit in a signed offset.
+static Word keep_signed_distance(Evaluation *e)
+{
+    unsigned width = MIN(e->width, 64);
+    SignedWord distance =
+        (SignedWord)(e->a & low_bits(width)) - (SignedWord)(e->b & low_bits(width));
+    return poison_if(e, distance != sign_extend(distance, width), e->a);
+}
+
 static Word to_integer(Evaluation *e)
 {
     if (e->wave ? pointer_is_movable(e->wave, e->a, e->source) : e->a != 0)
@@ -88,6 +97,7 @@ const Operation pointer_operations[] = {
     {"llvm.ptrmask", mask_pointer},
     {"llvm.amdgcn.is.shared", is_local},
     {"llvm.amdgcn.is.private", is_private},
+    {"signed distance", keep_signed_distance},
     {"is aligned", is_aligned},
     {NULL},
 };

@@ -37,7 +37,8 @@ static uint16_t gep_flags(LLVMValueRef gep)
 
 static Reg lower_gep_element(Builder *b, LLVMValueRef gep, uint32_t element)
 {
-    Reg pointer = element_or_scalar(operand_bundle(b, gep, 0), element);
+    Reg base = element_or_scalar(operand_bundle(b, gep, 0), element), pointer = base;
+    uint16_t flags = gep_flags(gep);
     LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
     for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
         Reg index = element_or_scalar(operand_bundle(b, gep, i), element);
@@ -54,7 +55,11 @@ static Reg lower_gep_element(Builder *b, LLVMValueRef gep, uint32_t element)
         if (!known->is_constant || known->value.bits || known->value.marks)
             pointer = emit_operation(
                 b, "getelementptr", pointer.type,
-                (Op){.operands = {pointer, index}, .immediate = scale, .flags = gep_flags(gep)});
+                (Op){.operands = {pointer, index}, .immediate = scale, .flags = flags});
+        // Within one object the sum of the offsets cannot wrap.
+        if (i > 1 && flags & FLAG_NO_SIGNED_WRAP && !(flags & FLAG_IN_BOUNDS))
+            pointer = emit_operation(b, "signed distance", pointer.type,
+                                     (Op){.operands = {pointer, base}});
     }
     return pointer;
 }
@@ -142,6 +147,19 @@ static Bundle lower_load(Builder *b, LLVMValueRef load)
     return keep_metadata_promises(b, stored == type ? result : reinterpret(b, result, type), load);
 }
 
+// Storing an aggregate fills its padding with undef.
+static void store_padding(Builder *b, LLVMValueRef store, uint64_t from, uint64_t to)
+{
+    for (uint64_t size; from < to; from += size) {
+        size = (to - from) % sizeof(uint32_t) ? 1 : sizeof(uint32_t);
+        ScalarType type = integer_type(size * 8);
+        Op op = access_op(b, store, 1, &(Element){type, from});
+        op.operands[1] =
+            constant_register(b, type, with_marks(defined_lane(0), MARK_UNDEF, type.width));
+        emit(b, run_store, op);
+    }
+}
+
 static void lower_store(Builder *b, LLVMValueRef store)
 {
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(store, 0));
@@ -151,6 +169,9 @@ static void lower_store(Builder *b, LLVMValueRef store)
         Op op = access_op(b, store, 1, &shape.elements[i]);
         op.operands[1] = value.regs[i];
         emit(b, run_store, op);
+        store_padding(b, store, shape.elements[i].offset + size_in_memory(shape.elements[i].type),
+                      i + 1 < shape.count ? shape.elements[i + 1].offset
+                                          : LLVMStoreSizeOfType(b->module->layout, type));
     }
 }
 
