@@ -1,0 +1,23 @@
+// Runs a function on one workgroup, for tests of the simulator.
+#ifndef TESTS_RUNNER_H
+#define TESTS_RUNNER_H
+
+#include "sim/run.h"
+
+typedef struct {
+    uint32_t block[3];
+    RunMode mode;
+    Engine engine;
+} Setting;
+
+typedef struct {
+    Fault fault;     // what stopped the run, or else the first that it reported
+    GArray *values;  // Lane: each element of what each work-item returned
+    ScalarType type; // of the first element
+} Returned;
+
+Returned run_function(const IrFunction *function, Setting setting);
+void returned_clear(Returned *returned);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Returned, returned_clear)
+
+#endif
