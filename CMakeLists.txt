@@ -3,6 +3,7 @@ project(wavesim VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Wave-level GPU simulator that tests LLVM's AMDGPU compiler")
 
 option(WAVESIM_TESTS "Build the tests" OFF)
+option(WAVESIM_VIEWER "Build the viewer, if SDL2 and what else it needs are found" ON)
 option(WAVESIM_WERROR "Treat compiler warnings as errors" OFF)
 option(WAVESIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -78,6 +79,7 @@ add_subdirectory(sim)
 add_subdirectory(analysis/uniformity)
 add_subdirectory(analysis/rewrite)
 add_subdirectory(analysis/check)
+add_subdirectory(viz)
 add_subdirectory(programs/wavesim)
 
 if(WAVESIM_TESTS)

@@ -28,5 +28,7 @@ extern const Command check_command;
 extern const Command analyze_command;
 extern const Command rewrite_command;
 extern const Command diff_command;
+extern const Command trace_command;
+extern const Command view_command;
 
 #endif

@@ -49,11 +49,19 @@ static const Option table[] = {
     {"print", TAKES_TEXTS, FIELD(print), "ARG", "Print a buffer"},
     {"save", TAKES_TEXTS, FIELD(save), "ARG=PATH", "Write a buffer's raw bytes"},
     {"expect", TAKES_TEXTS, FIELD(expect), "ARG=PATH", "Compare a buffer with raw bytes", true},
+    {"workgroup", TAKES_TEXT, FIELD(workgroup), "X[,Y[,Z]]", "The workgroup to show (default: a finding's, or 0)"},
+    {"wave", TAKES_NUMBER, FIELD(wave), "N", "The wave of it to show (default: a finding's, or 0)", false, 0, UINT32_MAX},
+    {"step", TAKES_NUMBER, FIELD(step), "N", "The step to open on (default: a finding's)", false, 0, UINT32_MAX},
+    {"value", TAKES_TEXT, FIELD(value), "NAME", "Show this value's lanes, and why they differ"},
+    {"svg", TAKES_TEXT, FIELD(svg), "PATH", "Also draw the timeline as a picture"},
+    {"unfold", TAKES_NOTHING, FIELD(unfold), NULL, "Show every round of long loops"},
+    {"screenshot", TAKES_TEXT, FIELD(screenshot), "PATH", "Write a .png, .bmp or .svg and open no window"},
     {"json", TAKES_NOTHING, FIELD(json), NULL, "Print one JSON object"},
 };
 // clang-format on
 
 enum { OPTION_COUNT = G_N_ELEMENTS(table) };
+_Static_assert(OPTION_COUNT <= 64, "Options.given has a bit for each");
 
 static void *field_of(const Options *options, const Option *option)
 {
@@ -171,6 +179,7 @@ bool options_parse(Options *options, char **words, GError **error)
                  fail(error, ERROR_USAGE, "%s; see '%s --help'", cause->message, name);
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         valid = valid && (!unconverted[i] || convert(options, &table[i], unconverted[i], error));
+        options->given |= (uint64_t)(unconverted[i] != NULL) << i;
         g_free(unconverted[i]);
     }
     options->file_count = options->files ? g_strv_length(options->files) : 0;
@@ -188,6 +197,14 @@ void options_clear(Options *options)
             g_strfreev(*(char ***)field_of(options, option));
     }
     g_strfreev(options->files);
+}
+
+bool options_given(const Options *options, const char *name)
+{
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        if (g_str_equal(table[i].name, name))
+            return options->given >> i & 1;
+    g_assert_not_reached();
 }
 
 Compiler *options_compiler(const Options *options, GError **error)

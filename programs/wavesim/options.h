@@ -25,12 +25,21 @@ typedef struct {
 
     char *passes, *output, *keep, *why;
     char **print, **save, **expect;
+
+    char *workgroup, *value, *svg, *screenshot;
+    uint64_t wave, step;
+    gboolean unfold;
+
+    uint64_t given; // a bit for each row of the table; read this through options_given
 } Options;
 
 // Fills `options` from the words after the command's name. --help prints and exits.
 bool options_parse(Options *options, char **words, GError **error);
 void options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+// Whether a number or a size was on the command line, since 0 may also be its default.
+bool options_given(const Options *options, const char *name);
 
 // The compiler under test.
 Compiler *options_compiler(const Options *options, GError **error);

@@ -192,13 +192,18 @@ static json_t *report_json(const Output *output, const Report *report)
     return object;
 }
 
-void output_report_with(Output *output, Report *report,
-                        void (*more)(FILE *json, const void *context), const void *context)
+void output_count(Output *output, Report *report)
 {
     if (output->options->strict)
         report_make_strict(report);
     output->tally->functions[report_status(report)]++;
     output->tally->warnings += report->warnings->len;
+}
+
+void output_report_with(Output *output, Report *report,
+                        void (*more)(FILE *json, const void *context), const void *context)
+{
+    output_count(output, report);
     if (!output->json) {
         print_report(output, report);
         return;
@@ -237,10 +242,15 @@ ExitStatus output_failure(const Options *options, const GError *error)
     return EXIT_BAD_INPUT;
 }
 
+bool names_standard_output(const char *path)
+{
+    return path && (g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout"));
+}
+
 bool write_output(const char *path, const void *data, size_t size, GError **error)
 {
     // Renaming over a device or a pipe would replace it.
-    bool is_stdout = g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout");
+    bool is_stdout = names_standard_output(path);
     if (is_stdout ||
         (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))) {
         FILE *stream = is_stdout ? stdout : fopen(path, "wb");

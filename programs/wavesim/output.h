@@ -27,7 +27,10 @@ bool wants_colour(FILE *stream);
 // Prints formatted text with what a terminal would act on escaped.
 void print_safely(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// Counts a report and prints it. --strict is applied first.
+// Counts a report towards the summary and the exit status. --strict is applied first.
+void output_count(Output *output, Report *report);
+
+// Counts a report and prints it.
 void output_report(Output *output, Report *report);
 
 // The same, and `more` writes further members of the report's JSON object, each after a comma.
@@ -38,6 +41,9 @@ void print_error(const char *message);
 
 // Prints an error that ends a command before any file was tried.
 ExitStatus output_failure(const Options *options, const GError *error);
+
+// `path` may be NULL.
+bool names_standard_output(const char *path);
 
 // Writes a file whole or not at all; "-" is standard output.
 bool write_output(const char *path, const void *data, size_t size, GError **error);

@@ -1,0 +1,52 @@
+// wavesim view
+#include "programs/wavesim/scene.h"
+#include "viz/svg.h"
+#include "viz/window/window.h"
+
+static GBytes *take_screenshot(Viewer *viewer, const char *path, GError **error)
+{
+    g_autofree char *name = g_ascii_strdown(path, -1);
+    if (!g_str_has_suffix(name, ".svg"))
+        return window_screenshot(viewer, g_str_has_suffix(name, ".bmp") ? IMAGE_BMP : IMAGE_PNG,
+                                 error);
+    Canvas *canvas = svg_new();
+    viewer_draw(viewer, canvas);
+    return svg_finish(canvas, DEFAULT_WIDTH, DEFAULT_HEIGHT);
+}
+
+static bool view_file(IrModule *module, Compiler *compiler, Output *output, GError **error)
+{
+    const char *path = output->options->screenshot;
+    g_autoptr(Scene) scene = scene_new(module, compiler, output->options, error);
+    if (!scene)
+        return false;
+    scene_report(scene, output, NULL, !names_standard_output(path));
+    fflush(stdout);
+    g_autoptr(Viewer) viewer = viewer_new(g_steal_pointer(&scene->recording), scene->focus);
+    g_autoptr(GBytes) image = path ? take_screenshot(viewer, path, error) : NULL;
+    bool shown = path ? image && write_output(path, g_bytes_get_data(image, NULL),
+                                              g_bytes_get_size(image), error)
+                      : window_run(viewer, error);
+    // A finding's status would hide that nothing was shown.
+    if (!shown)
+        *output->tally = (Tally){0};
+    return shown;
+}
+
+static ExitStatus view(const Options *options)
+{
+    g_autoptr(GError) error = NULL;
+    return window_is_built(&error) ? scene_command(options, options->screenshot, view_file)
+                                   : output_failure(options, error);
+}
+
+const Command view_command = {
+    .name = "view",
+    .synopsis = "FILE",
+    .summary = "Step through a run in a window.",
+    .example = "wavesim view kernel.ll",
+    .options = SCENE_OPTIONS "screenshot",
+    .least_files = 1,
+    .most_files = 1,
+    .run = view,
+};

@@ -1,0 +1,200 @@
+#include "viz/record/snapshots.h"
+
+#include "sim/literal.h"
+#include "viz/record/history.h"
+
+// A miss also fetches so many steps on either side, which is where stepping goes next.
+enum { NEIGHBOURS = 1024, MAX_CACHED = 8192 };
+
+typedef struct {
+    ScalarType type;
+    Marks marks[MAX_LANES];
+    uint64_t low[MAX_LANES], high[MAX_LANES];
+} Column;
+
+typedef struct {
+    uint32_t element_count;
+    Mask sources[MAX_LANES];
+    uint64_t digests[MAX_LANES]; // of all elements; equal to the value, for a scalar that fits
+    Marks marks[MAX_LANES];
+    Column columns[]; // the elements that are shown
+} Snapshot;
+
+typedef struct {
+    Recording *recording;
+    const GArray *wanted; // rising
+    guint next;
+    uint32_t step;
+    Mask sources[MAX_LANES];
+    bool done;
+} Fetch;
+
+static Snapshot *take_snapshot(const Sample *sample)
+{
+    uint32_t shown = MIN(sample->element_count, SHOWN_ELEMENTS);
+    Snapshot *snapshot = g_malloc0(sizeof *snapshot + shown * sizeof(Column));
+    snapshot->element_count = sample->element_count;
+    FOR_EACH_LANE (lane, sample->exec) {
+        bool any_defined = false;
+        for (uint32_t i = 0; i < sample->element_count; i++) {
+            Lane value = sample_lane(sample, i, lane);
+            uint64_t *digest = &snapshot->digests[lane], high = value.bits >> 64;
+            if (is_defined(value))
+                *digest = i || high ? stir(stir(*digest, value.bits), high) : value.bits;
+            any_defined |= is_defined(value);
+            snapshot->marks[lane] = any_defined ? 0 : value.marks & MARKS_UNDEFINED;
+            if (i >= shown)
+                continue;
+            Column *column = &snapshot->columns[i];
+            column->type = sample_type(sample, i);
+            column->marks[lane] = value.marks;
+            column->low[lane] = value.bits;
+            column->high[lane] = high;
+        }
+    }
+    return snapshot;
+}
+
+static bool wants_this_step(const Fetch *fetch)
+{
+    return !fetch->done && g_array_index(fetch->wanted, uint32_t, fetch->next) == fetch->step;
+}
+
+static void watch_value(void *context, const Sample *sample)
+{
+    Fetch *fetch = context;
+    if (!recording_follows(fetch->recording, sample->wave))
+        return;
+    if (wants_this_step(fetch)) {
+        Snapshot *snapshot = take_snapshot(sample);
+        memcpy(snapshot->sources, fetch->sources, sizeof fetch->sources);
+        memset(fetch->sources, 0, sizeof fetch->sources);
+        g_hash_table_insert(fetch->recording->snapshots, GUINT_TO_POINTER(fetch->step), snapshot);
+    }
+    while (wants_this_step(fetch))
+        fetch->done = ++fetch->next == fetch->wanted->len;
+    fetch->step++;
+}
+
+static void watch_route(void *context, const Wave *wave, G_GNUC_UNUSED const IrValue *call,
+                        unsigned lane, unsigned source)
+{
+    Fetch *fetch = context;
+    if (wants_this_step(fetch) && recording_follows(fetch->recording, wave))
+        fetch->sources[lane] |= lane_bit(source);
+}
+
+static const Snapshot *cached(const Recording *recording, uint32_t step)
+{
+    return g_hash_table_lookup(recording->snapshots, GUINT_TO_POINTER(step));
+}
+
+static bool is_missing(const Recording *recording, uint32_t step)
+{
+    return step < recording->step_count && recording->steps[step].seen != SEEN_NEVER &&
+           !cached(recording, step);
+}
+
+static void want(const Recording *recording, GArray *wanted, uint32_t step)
+{
+    if (is_missing(recording, step))
+        g_array_append_val(wanted, step);
+}
+
+// The steps around one, and those whose results some lane still holds when these begin.
+static void want_surroundings(const Recording *recording, GArray *wanted, uint32_t step)
+{
+    uint32_t first = step - MIN(step, NEIGHBOURS);
+    for (uint32_t at = first; at <= step + NEIGHBOURS; at++)
+        want(recording, wanted, at);
+    const IrFunction *function = recording->steps[step].value->function;
+    g_autofree Mask *written = g_new0(Mask, function->value_count);
+    for (uint32_t at = first; at-- > 0 && wanted->len < MAX_CACHED / 2;) {
+        const Step *earlier = &recording->steps[at];
+        if (earlier->value->function == function &&
+            earlier->exec & ~written[earlier->value->index]) {
+            written[earlier->value->index] |= earlier->exec;
+            want(recording, wanted, at);
+        }
+    }
+}
+
+void snapshots_prefetch(Recording *recording, const uint32_t *steps, size_t count)
+{
+    uint32_t latest = NO_STEP;
+    for (size_t i = 0; i < count; i++)
+        if (is_missing(recording, steps[i]) && (latest == NO_STEP || steps[i] > latest))
+            latest = steps[i];
+    if (latest == NO_STEP)
+        return;
+    if (g_hash_table_size(recording->snapshots) > MAX_CACHED)
+        g_hash_table_remove_all(recording->snapshots);
+    g_autoptr(GArray) wanted = g_array_new(false, false, sizeof(uint32_t));
+    for (size_t i = 0; i < count; i++)
+        want(recording, wanted, steps[i]);
+    want_surroundings(recording, wanted, latest);
+    steps_sort(wanted);
+    Fetch fetch = {recording, wanted};
+    Observer observer = {&fetch, .value = watch_value, .route = watch_route,
+                         .has_enough = &fetch.done};
+    outcome_free(recording_replay(recording, &observer));
+}
+
+static void spell(const Snapshot *snapshot, unsigned lane, char text[CELL_TEXT_BYTES])
+{
+    bool many = snapshot->element_count > 1;
+    g_strlcpy(text, many ? "<" : "", CELL_TEXT_BYTES);
+    for (uint32_t i = 0; i < MIN(snapshot->element_count, SHOWN_ELEMENTS); i++) {
+        const Column *column = &snapshot->columns[i];
+        Lane value = {.bits = (Word)column->high[lane] << 64 | column->low[lane],
+                      .marks = column->marks[lane]};
+        g_strlcat(text, i ? "," : "", CELL_TEXT_BYTES);
+        g_strlcat(text, lane_text(value, column->type, false).text, CELL_TEXT_BYTES);
+    }
+    g_strlcat(text,
+              snapshot->element_count > SHOWN_ELEMENTS ? ",...>"
+              : many                                   ? ">"
+                                                       : "",
+              CELL_TEXT_BYTES);
+}
+
+static void fill_holding(Recording *recording, const uint32_t steps[MAX_LANES], Holding *holding)
+{
+    snapshots_prefetch(recording, steps, MAX_LANES);
+    uint64_t digests[MAX_LANES];
+    holding->lanes = holding->group_count = 0;
+    for (unsigned lane = 0; lane < MAX_LANES; lane++) {
+        const Snapshot *snapshot = cached(recording, steps[lane]);
+        Cell *cell = &holding->cells[lane];
+        *cell = (Cell){.step = snapshot ? steps[lane] : NO_STEP};
+        if (!snapshot)
+            continue;
+        holding->lanes |= lane_bit(lane);
+        cell->marks = snapshot->marks[lane];
+        cell->sources = snapshot->sources[lane];
+        spell(snapshot, lane, cell->text);
+        if (cell->marks)
+            continue;
+        while (cell->group < holding->group_count &&
+               digests[cell->group] != snapshot->digests[lane])
+            cell->group++;
+        if (cell->group == holding->group_count)
+            digests[holding->group_count++] = snapshot->digests[lane];
+    }
+}
+
+void snapshots_result(Recording *recording, uint32_t step, Holding *holding)
+{
+    uint32_t steps[MAX_LANES];
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
+        steps[lane] = has_lane(recording->steps[step].exec, lane) ? step : NO_STEP;
+    fill_holding(recording, steps, holding);
+}
+
+void snapshots_held(Recording *recording, const IrValue *value, uint32_t step, Mask lanes,
+                    Holding *holding)
+{
+    uint32_t steps[MAX_LANES];
+    history_writes(recording, value, step, lanes, steps);
+    fill_holding(recording, steps, holding);
+}

@@ -1,0 +1,17 @@
+// Chooses the rows of a timeline: a visit each, with long stretches folded.
+#ifndef VIZ_TIMELINE_ROWS_H
+#define VIZ_TIMELINE_ROWS_H
+
+#include "viz/record/recording.h"
+
+typedef struct {
+    uint32_t first, end; // visits
+    bool folded;
+    const Visit *last_round; // if it folds whole rounds of a cycle, the start of the last
+} Row;
+
+// Rows that cover every visit once, in order. Those of `kept_steps` (uint32_t, rising) are never
+// folded, and with `unfolded` none is.
+GArray *choose_rows(const Recording *recording, const GArray *kept_steps, bool unfolded);
+
+#endif

@@ -1,0 +1,241 @@
+// The timeline as text.
+#include "viz/timeline/timeline.h"
+
+#include "viz/record/explain.h"
+#include "viz/record/words.h"
+
+#define PLAIN "\033[0m"
+#define BOLD "\033[1m"
+#define DIM "\033[38;5;244m"
+// The nearest of the 256 colours to those of viz/palette.h.
+#define BLUE "\033[38;5;32m"
+#define ORANGE "\033[38;5;214m"
+#define GREEN "\033[38;5;36m"
+#define ALARM "\033[1;38;5;166m"
+#define ON(number) "\033[38;5;16;48;5;" #number "m"
+
+enum { COLUMNS = 100, MARK_COLUMNS = 2, NOTE_COLUMNS = 14, LEGEND_LINES = 6 };
+
+typedef struct {
+    const Timeline *timeline;
+    TerminalStyle style;
+    GString *text;
+    int label_width, lanes;
+} Printer;
+
+static const char *either(const Printer *printer, const char *unicode, const char *ascii)
+{
+    return printer->style.unicode ? unicode : ascii;
+}
+
+static void put(Printer *printer, const char *style, const char *text)
+{
+    bool styled = printer->style.colour && *style && *text;
+    g_string_append_printf(printer->text, "%s%s%s", styled ? style : "", text, styled ? PLAIN : "");
+}
+
+static void pad(Printer *printer, int count)
+{
+    g_string_append_printf(printer->text, "%*s", MAX(count, 0), "");
+}
+
+static void end_line(Printer *printer)
+{
+    while (printer->text->len && printer->text->str[printer->text->len - 1] == ' ')
+        g_string_truncate(printer->text, printer->text->len - 1);
+    g_string_append_c(printer->text, '\n');
+}
+
+// `lead` stands before the first line, and as many spaces before the others.
+static void put_paragraph(Printer *printer, const char *lead, const char *style, const char *text)
+{
+    g_auto(GStrv) lines = wrap(text, COLUMNS - text_length(lead));
+    for (char **line = lines; *line; line++) {
+        g_string_append_printf(printer->text, "%*s", text_length(lead), line == lines ? lead : "");
+        put(printer, style, *line);
+        end_line(printer);
+    }
+}
+
+static const char *tile_style(Tile tile)
+{
+    static const char *const hues[] = {ON(117), ON(214), ON(79), ON(227), ON(175), ON(252)};
+    switch (tile.kind) {
+    case TILE_NOTHING: return "";
+    case TILE_WAITING: return DIM;
+    case TILE_WAY:
+    case TILE_VALUE: return hues[tile.index % G_N_ELEMENTS(hues)];
+    case TILE_UNDEF:
+    case TILE_POISON: return ALARM;
+    default: return BLUE;
+    }
+}
+
+static void append_tile(const Printer *printer, GString *run, Tile tile)
+{
+    if (tile.letter)
+        g_string_append_c(run, tile.letter);
+    else if (tile.kind == TILE_PARTLY)
+        g_string_append(run,
+                        tile.index > 50 ? either(printer, "▓", "+") : either(printer, "░", "-"));
+    else
+        g_string_append(run, tile.kind == TILE_ACTIVE    ? either(printer, "█", "#")
+                             : tile.kind == TILE_WAITING ? either(printer, "·", ".")
+                                                         : " ");
+}
+
+static void put_tiles(Printer *printer, const Tile *tiles)
+{
+    g_autoptr(GString) run = g_string_new(NULL);
+    for (int lane = 0; lane < printer->lanes; lane++) {
+        append_tile(printer, run, tiles[lane]);
+        if (lane + 1 == printer->lanes || tile_style(tiles[lane + 1]) != tile_style(tiles[lane])) {
+            put(printer, tile_style(tiles[lane]), run->str);
+            g_string_truncate(run, 0);
+        }
+    }
+}
+
+static int indent_of(const Printer *printer, const Line *line)
+{
+    return MIN(2 * (int)line->indent, printer->label_width / 3);
+}
+
+static void put_label(Printer *printer, const Line *line)
+{
+    put(printer, line->flag ? ALARM : BOLD, line->flag ? "! " : line->in_focus ? "> " : "  ");
+    int indent = indent_of(printer, line);
+    g_autofree char *label =
+        timeline_label(line, printer->label_width - indent, either(printer, "…", "~"));
+    pad(printer, indent);
+    put(printer, line->kind == LINE_FOLD ? DIM : line->kind == LINE_VALUE ? BOLD : "", label);
+    pad(printer, printer->label_width - indent - text_length(label) + 1);
+}
+
+static void put_legend(Printer *printer, const char *legend)
+{
+    int margin = MARK_COLUMNS + printer->label_width + 1;
+    g_auto(GStrv) lines = wrap(legend, COLUMNS - margin);
+    for (int i = 0; lines[i] && i <= LEGEND_LINES; i++) {
+        pad(printer, margin);
+        put(printer, DIM, i == LEGEND_LINES && lines[i + 1] ? "and more" : lines[i]);
+        end_line(printer);
+    }
+}
+
+static void put_value_note(Printer *printer, const Line *line)
+{
+    bool inline_legend = line->groups == 1 && strlen(line->legend) <= NOTE_COLUMNS - 4;
+    g_autofree char *count = g_strdup_printf("%u values", line->groups);
+    put(printer, "",
+        inline_legend       ? line->legend
+        : line->groups == 1 ? "uniform"
+        : line->groups      ? count
+                            : "undefined");
+    end_line(printer);
+    if (line->legend && !inline_legend)
+        put_legend(printer, line->legend);
+}
+
+static void put_line(Printer *printer, const Line *line)
+{
+    put_label(printer, line);
+    put_tiles(printer, line->tiles);
+    g_string_append_printf(printer->text, " %2u ", line->lanes);
+    if (line->kind == LINE_VALUE) {
+        put_value_note(printer, line);
+        return;
+    }
+    if (line->kind == LINE_FOLD) {
+        put(printer, DIM, "folded");
+    } else {
+        put(printer, GREEN, !line->rejoins ? "" : line->splits ? "join," : "rejoin");
+        put(printer, ORANGE, line->splits ? "split" : "");
+    }
+    end_line(printer);
+}
+
+static void put_ruler(Printer *printer)
+{
+    g_autoptr(GString) ruler = g_string_new(NULL);
+    g_string_printf(ruler, "%*s%-*s ", MARK_COLUMNS, "", printer->label_width, "block");
+    for (int lane = 0; lane < printer->lanes; lane += 8)
+        g_string_append_printf(ruler, "%-8d", lane);
+    put(printer, DIM, g_string_append(ruler, " active")->str);
+    end_line(printer);
+}
+
+static void put_key(Printer *printer)
+{
+    const struct {
+        TileKind kind;
+        const char *text;
+    } keys[] = {
+        {TILE_ACTIVE, either(printer, "█ active", "# active")},
+        {TILE_WAITING, either(printer, "· waiting", ". waiting")},
+        {TILE_WAY, "T F 1 2 the way taken at a split"},
+        {TILE_PARTLY, either(printer, "▓ ░ active in most, some of a fold",
+                             "+ - active in most, some of a fold")},
+        {TILE_VALUE, "a b equal values"},
+        {TILE_UNDEF, "? undef"},
+        {TILE_POISON, "! poison"},
+    };
+    int column = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (!(printer->timeline->tile_kinds >> keys[i].kind & 1))
+            continue;
+        if (column + 3 + text_length(keys[i].text) > COLUMNS) {
+            end_line(printer);
+            column = 0;
+        }
+        pad(printer, column ? 3 : MARK_COLUMNS);
+        put(printer, DIM, keys[i].text);
+        column += 3 + text_length(keys[i].text);
+    }
+    end_line(printer);
+}
+
+static void put_conclusions(Printer *printer)
+{
+    const Timeline *timeline = printer->timeline;
+    if (timeline->question) {
+        put_paragraph(printer, "", BOLD, timeline->question);
+        for (guint i = 0; timeline->answer && i < timeline->answer->len; i++)
+            put_paragraph(printer, "  - ", "", g_array_index(timeline->answer, Link, i).sentence);
+        end_line(printer);
+    }
+    put_paragraph(printer, "", BOLD, timeline->utilisation);
+    const GArray *branches = timeline->profile->branches;
+    if (branches->len)
+        put_paragraph(printer, "", "", "Worst branches, by the utilisation that they cost:");
+    for (guint i = 0; i < MIN(branches->len, SHOWN_BRANCHES); i++) {
+        g_autofree char *branch =
+            timeline_describe_branch(timeline, &g_array_index(branches, BranchCost, i));
+        g_autofree char *fitted = shorten(branch, COLUMNS, either(printer, "…", "..."));
+        put_paragraph(printer, "", "", fitted);
+    }
+}
+
+char *timeline_text(const Timeline *timeline, TerminalStyle style)
+{
+    Printer printer = {timeline, style, g_string_new(NULL), 8, (int)timeline->recording->wave_size};
+    const Line *lines = (const Line *)timeline->lines->data;
+    for (guint i = 0; i < timeline->lines->len; i++)
+        printer.label_width = MAX(printer.label_width,
+                                  MAX(2 * (int)lines[i].indent + timeline_label_length(&lines[i]),
+                                      6 * (int)lines[i].indent));
+    printer.label_width =
+        MIN(printer.label_width, COLUMNS - MARK_COLUMNS - 1 - printer.lanes - NOTE_COLUMNS);
+    put_paragraph(&printer, "", BOLD, timeline->title);
+    put_ruler(&printer);
+    for (guint i = 0; i < timeline->lines->len; i++)
+        put_line(&printer, &lines[i]);
+    put_key(&printer);
+    end_line(&printer);
+    if (timeline->ending) {
+        put_paragraph(&printer, "", ALARM, timeline->ending);
+        end_line(&printer);
+    }
+    put_conclusions(&printer);
+    return g_string_free(printer.text, false);
+}

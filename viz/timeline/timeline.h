@@ -1,0 +1,84 @@
+// The story of one wave, as lines that terminal.c prints and picture.c draws.
+#ifndef VIZ_TIMELINE_TIMELINE_H
+#define VIZ_TIMELINE_TIMELINE_H
+
+#include "viz/record/profile.h"
+
+typedef enum __attribute__((packed)) {
+    TILE_NOTHING, // the lane has ended or never started, or does not execute the value
+    TILE_WAITING,
+    TILE_ACTIVE,
+    TILE_WAY,    // active, and takes way number `index` of a split
+    TILE_PARTLY, // active in `index` percent of a folded stretch, rounded up
+    TILE_VALUE,  // holds a value of group `index`
+    TILE_UNDEF,
+    TILE_POISON,
+} TileKind;
+
+typedef struct {
+    TileKind kind;
+    uint8_t index;
+    char letter; // of a way, a group or a mark
+} Tile;
+
+typedef enum { LINE_BLOCK, LINE_FOLD, LINE_VALUE } LineKind;
+
+typedef struct {
+    LineKind kind;
+    char *label;
+    char suffix[24]; // of the label: " #3", " #4-60" or " (back)"
+    unsigned indent;
+    Tile tiles[MAX_LANES];
+    unsigned lanes; // how many are active; in a fold, on average
+    bool rejoins, splits;
+    const IrBlock *block;
+    const Way *ways; // of a split
+    unsigned way_count;
+    unsigned groups;  // of equal values
+    char *legend;     // what the letters of a value stand for, or NULL
+    const Flag *flag; // the finding that this line shows, or NULL
+    bool in_focus;
+} Line;
+
+enum { SHOWN_BRANCHES = 5 };
+
+typedef struct {
+    Recording *recording;
+    char *title, *ending; // the last may be NULL
+    GArray *lines;        // Line
+    char *question;       // about the value in focus, or the plain answer; NULL without one
+    GArray *answer;       // Link; may be NULL
+    Profile *profile;
+    char *utilisation;
+    uint32_t tile_kinds; // a bit for each TileKind in use
+} Timeline;
+
+Timeline *timeline_new(Recording *recording, Focus focus, bool unfolded);
+void timeline_free(Timeline *timeline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
+
+// A line's label in so many characters. Its suffix is the last thing to go. Free with g_free.
+char *timeline_label(const Line *line, int width, const char *ellipsis);
+
+static inline int timeline_label_length(const Line *line)
+{
+    return (int)(g_utf8_strlen(line->label, -1) + strlen(line->suffix));
+}
+
+// "12.5% k.cl:7 split 3 of 4 times: if (x < n) {". Free with g_free.
+char *timeline_describe_branch(const Timeline *timeline, const BranchCost *cost);
+
+// The letter of a split's way: T or F after a `br`, otherwise by its number.
+char timeline_way_letter(const IrBlock *block, unsigned way);
+
+typedef struct {
+    bool colour, unicode;
+} TerminalStyle;
+
+// terminal.c: at most 100 columns wide. Free with g_free.
+char *timeline_text(const Timeline *timeline, TerminalStyle style);
+
+// picture.c
+GBytes *timeline_svg(const Timeline *timeline);
+
+#endif

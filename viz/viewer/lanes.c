@@ -1,0 +1,168 @@
+// The selected value in every lane, and for a cross-lane operation where each lane read from.
+#include "viz/viewer/state.h"
+
+#include "viz/record/words.h"
+
+enum {
+    COLUMNS = 8,
+    NUMBER_WIDTH = 2 * CHARACTER_WIDTH + 4,
+    CAPTION_WIDTH = 5 * CHARACTER_WIDTH,
+    STRIP_HEIGHT = 9,
+    ROUTES_HEIGHT = 68,
+};
+
+static bool shows_routes(const Viewer *viewer)
+{
+    uint32_t step = viewer->details.step;
+    return step != NO_STEP && viewer->recording->steps[step].signs & SIGN_CROSSES;
+}
+
+static Box cell_of(const Viewer *viewer, Box box, unsigned lane)
+{
+    int top = box.y + LINE_HEIGHT + 6 + (shows_routes(viewer) ? ROUTES_HEIGHT : 0);
+    int rows = (int)viewer->recording->wave_size / COLUMNS;
+    int width = (box.width - PADDING) / COLUMNS;
+    int height = MIN((box_bottom(box) - 2 - top) / rows, 2 * LINE_HEIGHT);
+    return (Box){box.x + PADDING / 2 + (int)lane % COLUMNS * width,
+                 top + (int)lane / COLUMNS * height, width - 2, height - 1};
+}
+
+static Colour colour_of(const Viewer *viewer, unsigned lane)
+{
+    const Holding *holding = &viewer->details.holding;
+    const Cell *cell = &holding->cells[lane];
+    if (!has_lane(holding->lanes, lane))
+        return PANEL;
+    return cell->marks & MARK_POISON ? INK
+           : cell->marks             ? FAINT
+                                     : group_colour(cell->group, holding->group_count);
+}
+
+// Addresses differ at their end, so that is the part to keep.
+static char *fit_value(const char *text, int width)
+{
+    int length = text_length(text);
+    return length > width && width > 1 && g_str_has_prefix(text, "0x")
+               ? g_strconcat("…", text + length - width + 1, NULL)
+               : shorten(text, width, "…");
+}
+
+static void draw_cell(const Viewer *viewer, Canvas *canvas, Box box, unsigned lane)
+{
+    const Cell *cell = &viewer->details.holding.cells[lane];
+    bool holds = cell->step != NO_STEP, earlier = holds && cell->step != viewer->details.step;
+    bool dark = holds && cell->marks && !earlier, picked = lane == viewer->lane;
+    int y = box.y + (box.height - LINE_HEIGHT + 1) / 2;
+    box.x += NUMBER_WIDTH;
+    box.width -= NUMBER_WIDTH;
+    canvas_print_right(canvas, box.x - 2, y, (Pen){picked ? INK : FAINT, picked}, "%u", lane);
+    if (earlier)
+        canvas_outline(canvas, box, 2, colour_of(viewer, lane));
+    else
+        canvas->fill(canvas, box, colour_of(viewer, lane));
+    g_autofree char *text = fit_value(cell->text, (box.width - 4) / CHARACTER_WIDTH);
+    canvas->text(canvas, box.x + 3, y, text, (Pen){dark ? PAPER : INK, !earlier});
+    if (picked)
+        canvas_outline(canvas, (Box){box.x - 1, box.y - 1, box.width + 2, box.height + 2}, 2, INK);
+}
+
+// Where a lane's routes start or end.
+static Box port_of(const Viewer *viewer, Box box, unsigned lane, bool receiver)
+{
+    int room = box.width - 2 * PADDING - CAPTION_WIDTH, lanes = (int)viewer->recording->wave_size;
+    int left = (int)lane * room / lanes, right = ((int)lane + 1) * room / lanes;
+    int top = box.y + LINE_HEIGHT + 10 + (receiver ? ROUTES_HEIGHT - STRIP_HEIGHT - 10 : 0);
+    return (Box){box.x + PADDING + CAPTION_WIDTH + left, top, right - left - 1, STRIP_HEIGHT};
+}
+
+static void draw_routes_to(const Viewer *viewer, Canvas *canvas, Box box, unsigned lane,
+                           Colour colour)
+{
+    const Cell *cell = &viewer->details.holding.cells[lane];
+    Box to = port_of(viewer, box, lane, true);
+    FOR_EACH_LANE (source, cell->step == viewer->details.step ? cell->sources : 0) {
+        Box from = port_of(viewer, box, source, false);
+        canvas->line(canvas,
+                     (Point){(float)from.x + (float)from.width / 2, (float)box_bottom(from)},
+                     (Point){(float)to.x + (float)to.width / 2, (float)to.y}, colour);
+    }
+}
+
+static void draw_routes(const Viewer *viewer, Canvas *canvas, Box box)
+{
+    Mask exec = viewer->recording->steps[viewer->details.step].exec;
+    for (unsigned lane = 0; lane < viewer->recording->wave_size; lane++) {
+        canvas->fill(canvas, port_of(viewer, box, lane, false),
+                     has_lane(exec, lane) ? ACTIVE : WAITING);
+        canvas->fill(canvas, port_of(viewer, box, lane, true),
+                     has_lane(exec, lane) ? colour_of(viewer, lane) : WAITING);
+        draw_routes_to(viewer, canvas, box, lane, viewer->lane == NO_LANE ? BLUE : RULE);
+    }
+    if (viewer->lane != NO_LANE) {
+        draw_routes_to(viewer, canvas, box, viewer->lane, INK);
+        canvas_outline(canvas, port_of(viewer, box, viewer->lane, true), 2, INK);
+    }
+    for (int receiver = 0; receiver < 2; receiver++)
+        canvas->text(canvas, box.x + PADDING, port_of(viewer, box, 0, receiver).y - 5,
+                     receiver ? "to" : "from", (Pen){FAINT});
+}
+
+static void draw_subtitle(const Viewer *viewer, Canvas *canvas, Box box, int x)
+{
+    const Details *details = &viewer->details;
+    int y = box.y - TITLE_HEIGHT + 3, right = box_right(box) - PADDING;
+    if (viewer->lane != NO_LANE && has_lane(details->holding.lanes, viewer->lane)) {
+        const Cell *cell = &details->holding.cells[viewer->lane];
+        g_autofree char *sources = describe_lanes(cell->sources);
+        canvas_print(canvas, x, y, right - x, (Pen){INK}, "lane %u holds %s%s%s", viewer->lane,
+                     cell->text, *sources ? ", from lane " : "", sources);
+    } else if (details->holding.lanes != viewer->recording->steps[details->step].exec) {
+        canvas_print(canvas, x, y, right - x, (Pen){FAINT}, "outlined: kept from an earlier step");
+    }
+}
+
+static void draw(const Viewer *viewer, Canvas *canvas, Box box)
+{
+    const Details *details = &viewer->details;
+    g_autofree char *name = details->value ? describe_value(details->value) : g_strdup("Value");
+    g_autoptr(GString) title = g_string_new(name);
+    title->str[0] = g_ascii_toupper(title->str[0]);
+    if (details->step != NO_STEP)
+        g_string_append_printf(title, " in each lane, step %u", details->step);
+    int x = draw_title(canvas, box, g_string_append(title, viewer->pinned ? " (pinned)" : "")->str);
+    if (details->step != NO_STEP)
+        draw_subtitle(viewer, canvas, box, x);
+    canvas->clip(canvas, box);
+    const IrValue *shown = details->value   ? details->value
+                           : viewer->pinned ? viewer->pinned
+                                            : current_step(viewer)->value;
+    int room = box.width - 2 * PADDING;
+    g_autofree char *instruction = describe_instruction(shown, room / CHARACTER_WIDTH);
+    canvas_print(canvas, box.x + PADDING, box.y + 3, room, (Pen){INK}, "%s", instruction);
+    if (details->step == NO_STEP) {
+        canvas_paragraph(canvas, box.x + PADDING, box.y + 2 * LINE_HEIGHT, room, (Pen){FAINT},
+                         !details->value
+                             ? "This has no value to show. Click a line of IR to pin one."
+                         : shown == current_step(viewer)->value
+                             ? "The run stopped before this had a result."
+                             : "This has not run yet. Press n to go to its next execution.");
+        return;
+    }
+    if (shows_routes(viewer))
+        draw_routes(viewer, canvas, box);
+    for (unsigned lane = 0; lane < viewer->recording->wave_size; lane++)
+        draw_cell(viewer, canvas, cell_of(viewer, box, lane), lane);
+}
+
+static void click(Viewer *viewer, Box box, int x, int y)
+{
+    for (unsigned lane = 0; lane < viewer->recording->wave_size; lane++) {
+        if (box_contains(cell_of(viewer, box, lane), x, y) ||
+            (shows_routes(viewer) && box_contains(port_of(viewer, box, lane, true), x, y))) {
+            viewer_pick_lane(viewer, lane == viewer->lane ? NO_LANE : lane);
+            return;
+        }
+    }
+}
+
+const Pane lanes_pane = {draw, click};
