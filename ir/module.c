@@ -85,6 +85,14 @@ static LLVMMemoryBufferRef buffer_for_parser(const IrModule *module)
     return LLVMCreateMemoryBufferWithMemoryRangeCopy(text->str, text->len, "ir");
 }
 
+// The parser says "expected ..." where it meets a word that it does not know.
+static bool might_be_new_syntax(const char *cause)
+{
+    return g_str_has_prefix(cause, "expected") ||
+           g_str_has_prefix(cause, "unterminated attribute") ||
+           g_str_has_prefix(cause, "invalid field");
+}
+
 // Turns LLVM's "ir:LINE:COLUMN: error: ..." into a message about the user's file.
 static bool fail_parsing(const IrModule *module, char *message, GError **error)
 {
@@ -107,6 +115,10 @@ static bool fail_parsing(const IrModule *module, char *message, GError **error)
             ? g_strdup_printf("\nthis IR comes from LLVM %u, which is newer than wavesim's LLVM "
                               "%u: rebuild wavesim with -DLLVM_DIR set to that LLVM",
                               producer, version[0])
+        : might_be_new_syntax(cause)
+            ? g_strdup_printf("\nif this IR is valid for an LLVM newer than wavesim's %u, rebuild "
+                              "wavesim with -DLLVM_DIR set to that LLVM",
+                              version[0])
             : g_strdup("");
     return fail(error, ERROR_INPUT, "%s:%lu:%lu: %s%s", module->path, MAX(line, 2) - 1, column,
                 cause, hint);

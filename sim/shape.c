@@ -32,19 +32,26 @@ uint64_t member_offset(const IrModule *module, LLVMTypeRef type, uint64_t index)
     }
 }
 
-uint32_t shape_count(LLVMTypeRef type)
+// Named types can nest far deeper than their text does, and can double at each level while staying
+// empty, so the walk has a budget.
+static uint32_t count_within(LLVMTypeRef type, unsigned depth, int *budget)
 {
     if (!has_members(type))
         return LLVMGetTypeKind(type) != LLVMVoidTypeKind;
     uint64_t members = member_count(type), count = 0;
-    if (members > MAX_ELEMENTS)
+    if (members > MAX_ELEMENTS || depth >= IR_MAX_NESTING || --*budget < 0)
         return MAX_ELEMENTS + 1;
     if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
-        count = members * shape_count(member_type(type, 0));
+        count = members * count_within(member_type(type, 0), depth + 1, budget);
     else
         for (uint64_t i = 0; i < members && count <= MAX_ELEMENTS; i++)
-            count += shape_count(member_type(type, i));
+            count += count_within(member_type(type, i), depth + 1, budget);
     return MIN(count, MAX_ELEMENTS + 1);
+}
+
+uint32_t shape_count(LLVMTypeRef type)
+{
+    return count_within(type, 0, &(int){8 * MAX_ELEMENTS});
 }
 
 ScalarType scalar_type_of(const IrModule *module, LLVMTypeRef type)

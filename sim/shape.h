@@ -20,7 +20,8 @@ typedef struct {
     bool bit_packed; // it holds a vector whose elements are not whole bytes, so offsets are void
 } Shape;
 
-// How many elements a type has; MAX_ELEMENTS + 1 stands for any more.
+// How many elements a type has; MAX_ELEMENTS + 1 stands for any more, and for nesting deeper than
+// IR_MAX_NESTING.
 uint32_t shape_count(LLVMTypeRef type);
 
 // The type must be within MAX_ELEMENTS. Free the result with shape_clear.

@@ -86,6 +86,21 @@ static void add_tasks(GArray *tasks, const char *path, bool from_folder, bool op
                   !g_file_test(children->pdata[i], G_FILE_TEST_IS_SYMLINK));
 }
 
+// GLib ends the process when it cannot allocate.
+static void report_exhaustion(const char *domain, GLogLevelFlags level, const char *message,
+                              void *context)
+{
+    const Task *task = context;
+    if (strstr(message, "failed to allocate"))
+        g_snprintf(
+            task->result->error, MESSAGE_BYTES,
+            "%s: there is not enough memory for this run; use smaller buffers or fewer --jobs",
+            task->path);
+    else
+        g_log_default_handler(domain, level, message, NULL);
+    _exit(EXIT_BAD_INPUT);
+}
+
 static void work_in_child(const Batch *batch, const Task *task)
 {
     Result *result = task->result;
@@ -128,6 +143,7 @@ static void start_task(const Batch *batch, Task *task)
         dup2(fileno(task->text), STDOUT_FILENO);
         dup2(fileno(task->messages), STDERR_FILENO);
     }
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, report_exhaustion, task);
     work_in_child(batch, task);
     exit(0);
 }
@@ -179,7 +195,7 @@ static void finish_task(Batch *batch, Task *task)
     pass_on(task->messages, stderr, "");
     batch->wrote_function |=
         pass_on(task->json, died ? NULL : stdout, batch->wrote_function ? ",\n" : "");
-    g_autofree char *death = died ? describe_death(task, status) : NULL;
+    g_autofree char *death = died && !*result->error ? describe_death(task, status) : NULL;
     if (death || *result->error)
         add_error(batch, death ? death : result->error);
     for (int i = 0; i <= STATUS_INCONCLUSIVE; i++)

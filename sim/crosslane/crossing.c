@@ -74,7 +74,7 @@ static Marks convention_marks(const Wave *wave, const Op *op)
 const Op *run_crossing(Wave *wave, const Op *op)
 {
     const Crossing *crossing = op->detail;
-    Exchange x = {.wave = wave, .op = op, .crossing = crossing};
+    Exchange x = {.wave = wave, .op = op, .crossing = crossing, .for_all = crossing->wave_wide};
     Marks common = op->flags & FLAG_TRACK_LATITUDE ? convention_marks(wave, op) : 0;
     for (unsigned i = 0; i < op->operand_count; i++) {
         if (crossing->uniform & OPERAND(i)) {
@@ -89,7 +89,7 @@ const Op *run_crossing(Wave *wave, const Op *op)
         x.steering = common;
         Lane result = crossing->meaning(&x);
         result = with_marks(result, x.steering, op->result.type.width);
-        if (crossing->wave_wide) {
+        if (x.for_all) {
             wave_fill(wave, op, result);
             break;
         }

@@ -87,19 +87,19 @@ static Lane own_bit(const Exchange *x, unsigned operand, unsigned lane)
 
 // The bits of a mask operand on which the lanes disagree. The hardware has one register for them
 // all, so a lane can rely only on its own bit there.
-static Word disputed_bits(const Exchange *x, unsigned operand)
+static Word disputed_bits(Exchange *x, unsigned operand)
 {
     Reg mask = x->op->operands[operand];
-    if (register_is_plainly_uniform(wave_register(x->wave, mask), mask.type, x->wave->exec))
-        return 0;
     Word own = exchange_own(x, operand).bits, disputed = 0;
     FOR_EACH_LANE (lane, x->wave->exec)
         disputed |= wave_read(x->wave, mask, lane).bits ^ own;
+    x->for_all = !disputed && !(wave_register(x->wave, mask)->marked & x->wave->exec);
     return disputed & ~(Word)lane_bit(x->lane);
 }
 
 static Lane enter_if(Exchange *x)
 {
+    x->for_all = x->op->immediate;
     return x->op->immediate ? collect(x, negation_of) : exchange_own(x, 0);
 }
 

@@ -179,8 +179,9 @@ static bool check_value_sizes(const IrFunction *function, GError **error)
             too_large |= is_too_large(LLVMGetOperand(value->llvm, j));
         if (too_large) {
             g_autofree char *position = ir_position_format(ir_value_position(value));
-            return fail(error, ERROR_INPUT, "%s: a value has more elements than the limit of %d",
-                        position, MAX_ELEMENTS);
+            return fail(error, ERROR_INPUT,
+                        "%s: a value's type is past the limit of %d elements, or of %d levels",
+                        position, MAX_ELEMENTS, IR_MAX_NESTING);
         }
     }
     return true;

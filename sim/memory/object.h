@@ -14,6 +14,7 @@ typedef struct Object {
     uint8_t *known;        // the defined bits of bytes with MARK_UNDEF; NULL stands for none
     uint64_t marked_count; // bytes with marks: if 0, `marks` need not be looked at
     uint64_t capacity;
+    uint64_t stack_top; // for an alloca: its size and that of all live ones before it
     Region region;
     bool read_only;
     bool is_output;   // the caller can see it after the launch

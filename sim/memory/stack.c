@@ -19,6 +19,7 @@ Object *push_private_object(Wave *wave, uint64_t size)
     object->region = REGION_PRIVATE;
     object->limit = size;
     object->name = NULL;
+    object->stack_top = 0;
     object->inventor = NULL;
     return object;
 }
@@ -34,15 +35,17 @@ const Op *run_alloca(Wave *wave, const Op *op)
             return NULL;
         most = MAX(most, value.bits);
     }
-    if (op->immediate && most > MAX_NARROW_OBJECT_BYTES / op->immediate)
+    uint64_t used = wave->privates[wave->private_count - 1].stack_top;
+    if (op->immediate && most > (MAX_NARROW_OBJECT_BYTES - used) / op->immediate)
         return wave_fault(wave, op, NO_LANE, FAULT_LIMIT,
-                          "an alloca is larger than the limit of %d KiB",
+                          "private memory is past the limit of %d KiB for a work-item",
                           MAX_NARROW_OBJECT_BYTES >> 10);
     Object *object = push_private_object(wave, most * op->immediate);
     if (!object)
         return wave_fault(wave, op, NO_LANE, FAULT_LIMIT, "more live allocas than the limit of %d",
                           MAX_NARROW_SLOTS);
     object->name = op->detail;
+    object->stack_top = used + object->limit;
     wave_fill(wave, op, defined_lane(object->base));
     return op + 1;
 }

@@ -146,7 +146,7 @@ SPECIALIZED const Op *poison_unless(Wave *wave, const Op *op, unsigned size)
 #define BY_SIZE(name, call)                                                                        \
     SIZED(name##_0, 0, call)                                                                       \
     SIZED(name##_4, 4, call)                                                                       \
-        SIZED(name##_8, 8, call) static Handler *const name[] = {name##_0, name##_4, name##_8};
+    SIZED(name##_8, 8, call) static Handler *const name[] = {name##_0, name##_4, name##_8};
 #define SIZED(name, bytes, call)                                                                   \
     static const Op *name(Wave *wave, const Op *op)                                                \
     {                                                                                              \
