@@ -30,3 +30,7 @@ config.substitutions += [
 if os.environ.get("WAVESIM_LLVM_TESTS"):
     config.available_features.add("llvm-tests")
     config.substitutions.append(("%llvm-tests", os.environ["WAVESIM_LLVM_TESTS"]))
+
+# AddressSanitizer cannot start under a cap on address space.
+if lit_config.params.get("sanitizers") == "ON":
+    config.available_features.add("sanitizers")
