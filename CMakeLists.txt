@@ -80,6 +80,7 @@ add_subdirectory(analysis/uniformity)
 add_subdirectory(analysis/rewrite)
 add_subdirectory(analysis/check)
 add_subdirectory(viz)
+add_subdirectory(analysis/fuzz)
 add_subdirectory(programs/wavesim)
 
 if(WAVESIM_TESTS)

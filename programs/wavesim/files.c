@@ -34,8 +34,7 @@ typedef struct {
     bool wrote_function;
 } Batch;
 
-// wavesim's own LLVM, unless the opt under test is older.
-static Toolchain choose_toolchain(const Options *options)
+Toolchain choose_toolchain(const Options *options)
 {
     unsigned own, minor, patch;
     LLVMGetVersion(&own, &minor, &patch);

@@ -17,6 +17,9 @@ typedef struct {
 // two works on the first.
 ExitStatus for_each_file(const Options *options, FileJob job);
 
+// wavesim's own LLVM, unless the opt under test is older.
+Toolchain choose_toolchain(const Options *options);
+
 // Reads a user's file, or standard input for "-". Call it in a child.
 IrModule *load_module(const Options *options, const char *path, GError **error);
 

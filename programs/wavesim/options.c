@@ -56,6 +56,11 @@ static const Option table[] = {
     {"svg", TAKES_TEXT, FIELD(svg), "PATH", "Also draw the timeline as a picture"},
     {"unfold", TAKES_NOTHING, FIELD(unfold), NULL, "Show every round of long loops"},
     {"screenshot", TAKES_TEXT, FIELD(screenshot), "PATH", "Write a .png, .bmp or .svg and open no window"},
+    {"out", TAKES_TEXT, FIELD(out), "DIR", "The campaign's folder; one that holds a campaign is resumed"},
+    {"count", TAKES_NUMBER, FIELD(count), "N", "Stop at N kernels in all; 0 only reports", false, 0, (uint64_t)1 << 40},
+    {"time", TAKES_NUMBER, FIELD(time), "SECONDS", "Stop after this long (default without --count: 60)", false, 1, UINT32_MAX},
+    {"shard", TAKES_TEXT, FIELD(shard), "K/N", "Run the Kth of N parts of the campaign"},
+    {"shows", TAKES_TEXT, FIELD(shows), "FINDING", "Reduce nothing; exit with 1 if FILE shows this finding, else with 0"},
     {"json", TAKES_NOTHING, FIELD(json), NULL, "Print one JSON object"},
 };
 // clang-format on
@@ -207,13 +212,18 @@ bool options_given(const Options *options, const char *name)
     g_assert_not_reached();
 }
 
+unsigned options_timeout(const Options *options)
+{
+    return options->timeout ? options->timeout : DEFAULT_TIMEOUT_SECONDS;
+}
+
 Compiler *options_compiler(const Options *options, GError **error)
 {
     CompilerKind kind = options->builtin    ? COMPILER_BUILTIN
                         : options->verdicts ? COMPILER_SAVED
                                             : COMPILER_OPT;
     return compiler_new(kind, options->verdicts ? options->verdicts : options->opt,
-                        options->timeout ? options->timeout : DEFAULT_TIMEOUT_SECONDS, error);
+                        options_timeout(options), error);
 }
 
 Trials options_trials(const Options *options)

@@ -26,6 +26,9 @@ typedef struct {
     char *passes, *output, *keep, *why;
     char **print, **save, **expect;
 
+    char *out, *shard, *shows;
+    uint64_t count, time;
+
     char *workgroup, *value, *svg, *screenshot;
     uint64_t wave, step;
     gboolean unfold;
@@ -43,6 +46,7 @@ bool options_given(const Options *options, const char *name);
 
 // The compiler under test.
 Compiler *options_compiler(const Options *options, GError **error);
+unsigned options_timeout(const Options *options);
 Trials options_trials(const Options *options);
 
 // A shell command that repeats one run: the same command and options on `path`, with this entry

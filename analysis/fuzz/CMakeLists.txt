@@ -1,0 +1,1 @@
+wavesim_part(fuzz USES check)

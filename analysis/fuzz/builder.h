@@ -1,0 +1,95 @@
+// The generator's state while it fills one routine, block by block. Private to the generator.
+#ifndef ANALYSIS_FUZZ_BUILDER_H
+#define ANALYSIS_FUZZ_BUILDER_H
+
+#include "analysis/fuzz/generate.h"
+
+// What a seed decided for a whole kernel.
+typedef struct {
+    const Profile *profile;
+    Kernel *kernel;
+    Dice dice;
+    Traits allowed;
+    bool structured;
+    unsigned varying_branches, varying_values; // in percent
+    unsigned density;                          // the most statements in a block
+    unsigned cells_used;
+} Plan;
+
+// What is known of a value. `varies` follows operands alone and ignores control flow: what that
+// does to a value is the very thing to be tested.
+typedef struct {
+    bool varies;
+    bool unsafe; // it may be undef or poison, so it steers nothing
+    bool scalar; // it is uniform for certain
+    bool hidden; // part of an idiom, and not for others to use
+    bool counts; // a loop's counter
+    bool used;
+} Facts;
+
+typedef struct {
+    Plan *plan;
+    Dice *dice;
+    Routine *routine;
+    Traits allowed;
+    Layout layout;
+    Flow flow;
+    unsigned block;
+    Facts facts[MAX_NODES];
+    // Terms of type void where the routine has none:
+    Term lane;    // differs between lanes
+    Term slot;    // SLOT_CELLS cells that are this work-item's own; loads read only the first
+    Term input;   // memory that nothing writes
+    Term totals;  // memory that only atomics touch
+    Term private; // an initialised alloca
+} Builder;
+
+typedef enum {
+    WANT_UNIFORM = 0,
+    WANT_VARYING = 1 << 0,
+    WANT_SAFE = 1 << 1,
+} Want;
+
+// builder.c
+
+Facts facts_of(const Builder *builder, Term term);
+Term add_node(Builder *builder, const Recipe *recipe, Type type, const Term *operands,
+              unsigned count);
+
+// EMIT(builder, "add", TYPE_I32, a, b). Its operands must not roll dice: see dice.h.
+#define EMIT(builder, name, type, ...)                                                             \
+    add_node(builder, recipe_named(name), type, (Term[]){__VA_ARGS__},                             \
+             sizeof((Term[]){__VA_ARGS__}) / sizeof(Term))
+
+static inline Term word(int32_t value)
+{
+    return constant_term(TYPE_I32, value);
+}
+
+Term hide(Builder *builder, Term term);
+Term random_constant(Builder *builder, Type type);
+Type random_integer_type(Builder *builder);
+Want random_want(Builder *builder);
+
+// A value that is at hand at the end of a block, or else a constant.
+Term find_value(Builder *builder, unsigned block, Type type, Want want);
+
+// The counter of a loop in or before the current block, or else find_value's i32.
+Term find_counter(Builder *builder);
+
+// A value for the current block, computed there if none of the type is at hand.
+Term pick_value(Builder *builder, Type type, Want want);
+
+// A safe i1 that is likely to take both values.
+Term make_condition(Builder *builder, bool varying);
+
+// statements.c
+
+// An operand that is the same in all lanes, whether or not a compiler can tell.
+Term pick_scalar(Builder *builder, Type type);
+void add_statement(Builder *builder);
+
+// Stores a value in the next of the work-item's cells.
+void add_sink(Builder *builder, Term value);
+
+#endif

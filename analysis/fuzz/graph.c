@@ -1,0 +1,105 @@
+#include "analysis/fuzz/graph.h"
+
+#include <string.h>
+
+BlockSet graph_successors(const Graph *graph, unsigned block)
+{
+    BlockSet set = 0;
+    for (unsigned i = 0; i < graph->exits[block].count; i++)
+        set |= only_block(graph->exits[block].targets[i]);
+    return set;
+}
+
+BlockSet graph_reach(const Graph *graph, BlockSet start, BlockSet within)
+{
+    BlockSet seen = 0;
+    for (BlockSet work = start & within; work;) {
+        unsigned block = __builtin_ctzll(work);
+        seen |= only_block(block);
+        work = (work | graph_successors(graph, block)) & within & ~seen;
+    }
+    return seen;
+}
+
+void graph_flow(const Graph *graph, Flow *flow)
+{
+    memset(flow, 0, sizeof *flow);
+    flow->reachable = graph_reach(graph, 1, ~(BlockSet)0);
+    FOR_BLOCKS(block, flow->reachable)
+    {
+        flow->dominators[block] = block ? flow->reachable : 1;
+        FOR_BLOCKS(target, graph_successors(graph, block))
+        flow->predecessors[target] |= only_block(block);
+    }
+    for (bool changed = true; changed;) {
+        changed = false;
+        FOR_BLOCKS(block, flow->reachable & ~(BlockSet)1)
+        {
+            BlockSet common = flow->reachable;
+            FOR_BLOCKS(from, flow->predecessors[block])
+            common &= flow->dominators[from];
+            common |= only_block(block);
+            changed |= common != flow->dominators[block];
+            flow->dominators[block] = common;
+        }
+    }
+}
+
+static BlockSet cycle_within(const Graph *graph, const Flow *flow, unsigned block, BlockSet within)
+{
+    BlockSet ahead = graph_reach(graph, graph_successors(graph, block), within), cycle = 0;
+    for (BlockSet work = ahead & only_block(block); work;) {
+        unsigned member = __builtin_ctzll(work);
+        cycle |= only_block(member);
+        work = (work | flow->predecessors[member]) & ahead & ~cycle;
+    }
+    return cycle;
+}
+
+BlockSet graph_cycle(const Graph *graph, const Flow *flow, unsigned block)
+{
+    return cycle_within(graph, flow, block, flow->reachable);
+}
+
+// The traits of all cycles among these blocks.
+static Traits cycle_traits(const Graph *graph, const Flow *flow, BlockSet within)
+{
+    Traits traits = 0;
+    for (BlockSet rest = within; rest;) {
+        unsigned block = __builtin_ctzll(rest), exits = 0;
+        BlockSet cycle = cycle_within(graph, flow, block, within), entries = 0;
+        rest &= ~(cycle | only_block(block));
+        if (!cycle)
+            continue;
+        FOR_BLOCKS(member, cycle)
+        {
+            entries |= flow->predecessors[member] & ~cycle ? only_block(member) : 0;
+            exits += count_blocks(graph_successors(graph, member) & ~cycle);
+        }
+        unsigned header = __builtin_ctzll(entries);
+        Traits inner = cycle_traits(graph, flow, cycle & ~only_block(header));
+        traits |= WITH(LOOP) | inner | (inner ? WITH(NEST) : 0) | (exits > 1 ? WITH(EXITS) : 0) |
+                  (count_blocks(entries) > 1 ? WITH(IRREDUCIBLE) : 0) |
+                  (count_blocks(flow->predecessors[header] & cycle) > 1 ? WITH(LATCHES) : 0);
+    }
+    return traits;
+}
+
+Traits graph_traits(const Graph *graph, const Flow *flow)
+{
+    Traits traits = cycle_traits(graph, flow, flow->reachable);
+    unsigned returns = 0;
+    FOR_BLOCKS(block, flow->reachable)
+    {
+        unsigned count = graph->exits[block].count;
+        returns += count == 0;
+        traits |= (count > 1 ? WITH(BRANCH) : 0) | (count > 2 ? WITH(SWITCH) : 0);
+    }
+    return traits | (returns > 1 ? WITH(RETURNS) : 0);
+}
+
+bool graph_is_settled(const Graph *graph, const Flow *flow, unsigned block)
+{
+    return !(cycle_traits(graph, flow, graph_cycle(graph, flow, block)) &
+             (WITH(NEST) | WITH(IRREDUCIBLE) | WITH(LATCHES)));
+}

@@ -1,0 +1,63 @@
+// A control-flow graph small enough for a set of blocks to be one word. Block 0 is the entry.
+#ifndef ANALYSIS_FUZZ_GRAPH_H
+#define ANALYSIS_FUZZ_GRAPH_H
+
+#include "analysis/fuzz/traits.h"
+
+enum { MAX_BLOCKS = 48, MAX_TARGETS = 4 };
+
+typedef uint64_t BlockSet;
+
+// None is a return, and more than two are a switch whose default comes first.
+typedef struct {
+    uint8_t count, targets[MAX_TARGETS];
+} Exits;
+
+typedef struct {
+    unsigned count;
+    Exits exits[MAX_BLOCKS];
+} Graph;
+
+// Unreachable blocks are in none of these sets.
+typedef struct {
+    BlockSet reachable;
+    BlockSet predecessors[MAX_BLOCKS], dominators[MAX_BLOCKS];
+} Flow;
+
+static inline BlockSet only_block(unsigned block)
+{
+    return (BlockSet)1 << block;
+}
+
+static inline bool has_block(BlockSet set, unsigned block)
+{
+    return set >> block & 1;
+}
+
+static inline unsigned count_blocks(BlockSet set)
+{
+    return __builtin_popcountll(set);
+}
+
+#define FOR_BLOCKS(block, set)                                                                     \
+    for (BlockSet block##_rest = (set), block;                                                     \
+         block##_rest && ((block) = __builtin_ctzll(block##_rest), true);                          \
+         block##_rest &= block##_rest - 1)
+
+BlockSet graph_successors(const Graph *graph, unsigned block);
+
+// The blocks that paths from `start` reach without leaving `within`, those of `start` included.
+BlockSet graph_reach(const Graph *graph, BlockSet start, BlockSet within);
+
+void graph_flow(const Graph *graph, Flow *flow);
+
+// The outermost cycle around a block; empty if there is none.
+BlockSet graph_cycle(const Graph *graph, const Flow *flow, unsigned block);
+
+Traits graph_traits(const Graph *graph, const Flow *flow);
+
+// Whether passes must keep the lanes at a cross-lane call in this block together: it is in no
+// cycle, or in a reducible one with one back edge.
+bool graph_is_settled(const Graph *graph, const Flow *flow, unsigned block);
+
+#endif

@@ -1,0 +1,55 @@
+// Gives kernels to the compiler under test, many in one module, and says what is wrong with each.
+#ifndef ANALYSIS_FUZZ_JUDGE_H
+#define ANALYSIS_FUZZ_JUDGE_H
+
+#include "analysis/check/compiler.h"
+#include "analysis/check/trials.h"
+#include "analysis/fuzz/generate.h"
+
+enum { MAX_HITS = 3 };
+
+// What is tested: the verdicts, unless there are passes or `scalarize`.
+typedef struct {
+    Compiler *compiler;
+    const char *passes;
+    bool scalarize;
+    bool find_guilty;
+    unsigned timeout; // in seconds
+    Profile profile;
+    Trials trials;
+} Subject;
+
+// A finding, as plain data that can cross between processes.
+typedef struct {
+    char kind[24];
+    char symptom[120]; // see symptom.h
+    char pass[80];     // the guilty one, if that was asked for
+    char message[240];
+    uint64_t seed; // of the run that shows it
+} Hit;
+
+typedef struct {
+    Traits traits;
+    char doubt[160]; // why the kernel could not be judged; empty if it could
+    bool stopped;    // a run of the kernel itself did not reach its end
+    unsigned hit_count;
+    Hit hits[MAX_HITS]; // each with another kind or symptom
+} Judgement;
+
+static inline bool subject_runs_passes(const Subject *subject)
+{
+    return subject->passes || subject->scalarize;
+}
+
+// Sets the profile, and fails unless the compiler gets through a trivial kernel. `cpu` may be NULL.
+bool subject_prepare(Subject *subject, const char *cpu, GError **error);
+
+// A crash or a hang is traced to the kernels that cause it. If `isolated`, each module is judged in
+// a child process, so that this also holds for wavesim's own.
+void judge_kernels(const Subject *subject, Kernel *const *kernels, unsigned count, bool isolated,
+                   Judgement *judgements);
+
+// The hit with the same kind and symptom, or NULL.
+const Hit *judgement_find(const Judgement *judgement, const Hit *like);
+
+#endif

@@ -1,0 +1,139 @@
+#include "analysis/fuzz/kernel.h"
+
+enum { INSTRUCTION_WEIGHT = 8, EDGE_WEIGHT = 2 };
+
+Term *phi_incoming(Node *phi, unsigned from)
+{
+    for (unsigned i = 0; i < phi->operand_count; i++)
+        if (phi->operands[i].from == from)
+            return &phi->operands[i];
+    return NULL;
+}
+
+Kernel *kernel_copy(const Kernel *kernel)
+{
+    Kernel *copy = g_memdup2(kernel, sizeof *kernel);
+    for (unsigned i = 0; i < copy->routine_count; i++)
+        copy->routines[i].nodes = g_array_copy(kernel->routines[i].nodes);
+    return copy;
+}
+
+void kernel_free(Kernel *kernel)
+{
+    for (unsigned i = 0; kernel && i < kernel->routine_count; i++)
+        g_array_unref(kernel->routines[i].nodes);
+    g_free(kernel);
+}
+
+static void free_listed_kernel(void *kernel)
+{
+    kernel_free(kernel);
+}
+
+GPtrArray *kernel_list_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_listed_kernel);
+}
+
+typedef struct {
+    const Routine *routine;
+    const Flow *flow;
+    bool *marked;
+    Liveness *live;
+} Marker;
+
+static void mark_node(Marker *marker, unsigned number);
+
+// The use is in `block`, by a node with the number `user`.
+static void mark_use(Marker *marker, Term term, unsigned block, unsigned user)
+{
+    marker->live->weight += term.kind != TERM_CONSTANT;
+    if (term.kind != TERM_NODE)
+        return;
+    const Node *node = node_at(marker->routine, term.value);
+    bool in_order = node->block != block || node->kind == NODE_PHI || (unsigned)term.value < user;
+    marker->live->valid &=
+        !node->removed && in_order && has_block(marker->flow->dominators[block], node->block);
+    marker->live->weight += !node->basic;
+    mark_node(marker, term.value);
+}
+
+static void mark_node(Marker *marker, unsigned number)
+{
+    if (marker->marked[number])
+        return;
+    marker->marked[number] = true;
+    const Node *node = node_at(marker->routine, number);
+    marker->live->instructions += node->kind != NODE_ARGUMENT;
+    if (node->kind == NODE_CALL)
+        marker->live->routines[node->callee] = true;
+    for (unsigned i = 0; i < node->operand_count; i++) {
+        if (node->kind != NODE_PHI)
+            mark_use(marker, node->operands[i], node->block, number);
+        else if (operand_is_live(marker->flow, node, i))
+            mark_use(marker, node->operands[i], node->operands[i].from, MAX_NODES);
+    }
+}
+
+static void mark_routine(const Routine *routine, unsigned index, Liveness *live)
+{
+    Marker marker = {routine, &live->flows[index], live->nodes[index], live};
+    graph_flow(&routine->graph, &live->flows[index]);
+    memset(marker.marked, 0, routine->nodes->len);
+    FOR_BLOCKS(block, marker.flow->reachable)
+    {
+        live->instructions++;
+        live->weight += EDGE_WEIGHT * routine->graph.exits[block].count;
+        if (has_end(routine, block))
+            mark_use(&marker, routine->ends[block], block, MAX_NODES);
+    }
+    for (guint i = 0; i < routine->nodes->len; i++) {
+        const Node *node = node_at(routine, i);
+        if (node->recipe->flags & RECIPE_EFFECT && !node->removed &&
+            has_block(marker.flow->reachable, node->block))
+            mark_node(&marker, i);
+    }
+    live->weight += routine->sourceless;
+}
+
+void kernel_liveness(const Kernel *kernel, Liveness *live)
+{
+    memset(live->routines, 0, sizeof live->routines);
+    live->routines[kernel->entry] = live->valid = true;
+    live->instructions = 0;
+    live->weight = kernel->required_size[0] != 0;
+    for (unsigned i = kernel->entry + 1; i-- > 0;)
+        if (live->routines[i])
+            mark_routine(&kernel->routines[i], i, live);
+    live->weight += INSTRUCTION_WEIGHT * live->instructions;
+}
+
+static Traits node_traits(const Flow *flow, const Node *node)
+{
+    Traits traits = node->recipe->traits;
+    if (node->type == TYPE_I8 || node->type == TYPE_I16)
+        traits |= WITH(WIDTHS);
+    for (unsigned i = 0; i < node->operand_count; i++)
+        if (node->operands[i].kind >= TERM_UNDEF && operand_is_live(flow, node, i))
+            traits |= WITH(UNDEF);
+    return traits;
+}
+
+Traits kernel_traits(const Kernel *kernel)
+{
+    Liveness live;
+    kernel_liveness(kernel, &live);
+    Traits traits = (kernel->wave_size == 32 ? WITH(WAVE32) : 0) |
+                    (kernel->required_size[0] ? WITH(LAUNCH) : 0);
+    for (unsigned i = 0; i < kernel->routine_count; i++) {
+        const Routine *routine = &kernel->routines[i];
+        if (!live.routines[i])
+            continue;
+        traits |= graph_traits(&routine->graph, &live.flows[i]) |
+                  (routine->convention == CONVENTION_SHADER ? WITH(SHADER) : 0);
+        for (guint j = 0; j < routine->nodes->len; j++)
+            if (live.nodes[i][j])
+                traits |= node_traits(&live.flows[i], node_at(routine, j));
+    }
+    return traits;
+}

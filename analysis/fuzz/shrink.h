@@ -1,0 +1,11 @@
+// Makes a kernel as small as it can be while it shows the same kind of finding and symptom.
+#ifndef ANALYSIS_FUZZ_SHRINK_H
+#define ANALYSIS_FUZZ_SHRINK_H
+
+#include "analysis/fuzz/judge.h"
+
+// `hit` becomes the finding of the result, with its guilty pass. The result depends on the
+// compiler's answers alone, and not on how fast they come.
+Kernel *shrink_kernel(const Subject *subject, const Kernel *kernel, Hit *hit);
+
+#endif

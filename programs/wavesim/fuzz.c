@@ -1,0 +1,242 @@
+// wavesim fuzz
+#include "analysis/fuzz/campaign.h"
+#include "analysis/fuzz/folder.h"
+#include "analysis/fuzz/reproducer.h"
+#include "ir/text.h"
+#include "programs/wavesim/interrupt.h"
+#include "programs/wavesim/output.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+enum { DEFAULT_SECONDS = 60, SECONDS_BETWEEN_LOG_LINES = 10, LINE_WIDTH = 100 };
+
+typedef struct {
+    uint64_t number, count; // zeros without --shard
+} Shard;
+
+typedef struct {
+    const char *folder;
+    bool on_terminal; // one line is then written over and over
+    gint64 last_line;
+} Progress;
+
+static bool parse_shard(const char *text, Shard *shard, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(text ? text : "", "/", -1);
+    return !text ||
+           (g_strv_length(parts) == 2 &&
+            g_ascii_string_to_unsigned(parts[1], 10, 1, MAX_SHARDS, &shard->count, NULL) &&
+            g_ascii_string_to_unsigned(parts[0], 10, 1, shard->count, &shard->number, NULL)) ||
+           fail(error, ERROR_USAGE, "--shard %s: expected K/N with K from 1 to N, such as 2/8",
+                text);
+}
+
+// "miscompile by gvn (loop, ballot)". Free with g_free.
+static char *describe_group(const Group *group)
+{
+    g_autofree char *traits = traits_describe(group->traits);
+    return g_strconcat(group->kind, *group->pass ? " by " : "", group->pass,
+                       *group->symptom ? ": " : "", group->symptom, *traits ? " (" : "", traits,
+                       *traits ? ")" : "", NULL);
+}
+
+static void erase_progress(const Progress *progress)
+{
+    fputs(progress->on_terminal ? "\r\033[K" : "", stderr);
+}
+
+static void show_progress(void *context, const Ledger *ledger, const Group *found)
+{
+    Progress *progress = context;
+    gint64 now = g_get_monotonic_time();
+    erase_progress(progress);
+    if (found) {
+        g_autofree char *description = describe_group(found);
+        g_autofree char *path = folder_finding_path(progress->folder, found->file);
+        print_safely(stderr, "found %s: %s\n", path, description);
+    }
+    if (!progress->on_terminal &&
+        now - progress->last_line < SECONDS_BETWEEN_LOG_LINES * G_USEC_PER_SEC)
+        return;
+    progress->last_line = now;
+    fprintf(stderr,
+            "%.0f s: %" PRIu64 " kernels, %" PRIu64 " inconclusive, %u group%s of findings%s",
+            ledger->seconds, ledger->kernels, ledger->inconclusive, ledger->groups->len,
+            plural(ledger->groups->len), progress->on_terminal ? "" : "\n");
+}
+
+static char *replay_of(const Campaign *campaign, const Group *group)
+{
+    g_autofree char *path = folder_finding_path(campaign->folder, group->file);
+    g_autofree char *word = ir_shell_word(path);
+    return g_strconcat("wavesim ", replay_command(subject_runs_passes(&campaign->subject)),
+                       *path == '-' ? " ./" : " ", word, group->options, NULL);
+}
+
+static void print_json(const Campaign *campaign, const Ledger *total)
+{
+    Compiler *compiler = campaign->subject.compiler;
+    json_t *findings = json_array();
+    for (guint i = 0; i < total->groups->len; i++) {
+        const Group *group = total->groups->pdata[i];
+        g_autofree char *path = folder_finding_path(campaign->folder, group->file);
+        g_autofree char *replay = replay_of(campaign, group);
+        json_array_append_new(
+            findings,
+            json_pack("{ss so sI ss ss* so sI ss so}", "kind", group->kind, "file", json_text(path),
+                      "count", (json_int_t)group->count, "symptom", group->symptom, "pass",
+                      *group->pass ? group->pass : NULL, "traits", traits_json(group->traits),
+                      "instructions", (json_int_t)group->instructions, "message", group->message,
+                      "replay", json_text(replay)));
+    }
+    json_auto_t *object = json_pack(
+        "{si sI sI sf so so sb s{so so}}", "schema", 1, "kernels", (json_int_t)total->kernels,
+        "inconclusive", (json_int_t)total->inconclusive, "seconds", total->seconds, "findings",
+        findings, "coverage", coverage_json(total), "interrupted",
+        interrupt_has_come(campaign->interrupt), "compiler", "name",
+        json_text(compiler_name(compiler)), "version", json_text(compiler_version(compiler)));
+    json_dumpf(object, stdout, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6));
+    putchar('\n');
+}
+
+static void print_coverage(const Ledger *total, bool covered)
+{
+    const char *lead = covered ? "kernels with each trait:" : "never covered:";
+    size_t column = 0;
+    for (Trait trait = 0; trait < TRAIT_COUNT; trait++) {
+        if ((total->coverage[trait] > 0) != covered)
+            continue;
+        g_autofree char *item = g_strdup_printf(covered ? " %s %" PRIu64 : " %s", trait_name(trait),
+                                                total->coverage[trait]);
+        column += printf("%s", column ? "," : lead);
+        if (column + strlen(item) >= LINE_WIDTH)
+            column = printf("\n ") - 1;
+        column += printf("%s", item);
+    }
+    fputs(column ? "\n" : "", stdout);
+}
+
+static void print_text(const Campaign *campaign, const Ledger *total)
+{
+    uint64_t findings = 0;
+    for (guint i = 0; i < total->groups->len; i++) {
+        const Group *group = total->groups->pdata[i];
+        g_autofree char *description = describe_group(group), *replay = replay_of(campaign, group);
+        print_safely(stdout,
+                     "%s\n  seen %" PRIu64 " time%s, shrunk to %" PRIu64
+                     " instructions\n  replay: %s\n",
+                     description, group->count, plural(group->count), group->instructions, replay);
+        findings += group->count;
+    }
+    print_coverage(total, true);
+    print_coverage(total, false);
+    if (total->inconclusive)
+        print_safely(stdout, "the first inconclusive kernel: %s\n", total->doubt);
+    g_autofree char *compiler = compiler_describe(campaign->subject.compiler);
+    print_safely(stdout,
+                 "%" PRIu64 " kernel%s against %s in %.1f s: %" PRIu64 " finding%s in %u group%s, "
+                 "%" PRIu64 " inconclusive\n",
+                 total->kernels, plural(total->kernels), compiler, total->seconds, findings,
+                 plural(findings), total->groups->len, plural(total->groups->len),
+                 total->inconclusive);
+    if (interrupt_has_come(campaign->interrupt))
+        puts("interrupted; the same command goes on from here");
+}
+
+// Runs the shard, or without one each of the folder's shards in turn. Returns their sum.
+static Ledger *run_shards(const Campaign *campaign, Shard shard, GError **error)
+{
+    json_auto_t *settings = campaign_settings(campaign);
+    bool runs = campaign->count > 0;
+    g_autoptr(GPtrArray) before = folder_read(campaign->folder, settings, shard.count, runs, error);
+    if (!before)
+        return NULL;
+    if (!runs && !before->len) {
+        fail(error, ERROR_USAGE, "%s: no campaign is here for --count 0 to report on",
+             campaign->folder);
+        return NULL;
+    }
+    uint64_t count = before->len ? ((Ledger *)before->pdata[0])->shard_count : MAX(shard.count, 1);
+    for (uint64_t number = 1; runs && number <= count; number++) {
+        Campaign turn = *campaign;
+        gint64 now = g_get_monotonic_time();
+        if (!shard.number)
+            turn.deadline = now + (campaign->deadline - now) / (gint64)(count - number + 1);
+        if ((!shard.number || number == shard.number) && !campaign_run(&turn, number, count, error))
+            return NULL;
+    }
+    g_autoptr(GPtrArray) after = folder_read(campaign->folder, settings, count, runs, error);
+    Ledger *total = after ? ledger_new(settings, 1, 1) : NULL;
+    for (guint i = 0; after && i < after->len; i++)
+        if (!shard.number || ((Ledger *)after->pdata[i])->shard == shard.number)
+            ledger_merge(total, after->pdata[i]);
+    return total;
+}
+
+static bool prepare(const Options *options, Compiler *compiler, Campaign *campaign, GError **error)
+{
+    uint64_t seconds =
+        options->time || options_given(options, "count") ? options->time : DEFAULT_SECONDS;
+    *campaign = (Campaign){
+        .subject = {compiler, options->passes, options->scalarize,
+                    .timeout = options_timeout(options), .trials = options_trials(options)},
+        .seed = options->seed,
+        .folder = options->out,
+        .count = options_given(options, "count") ? options->count : UINT64_MAX,
+        .deadline =
+            seconds ? g_get_monotonic_time() + (gint64)seconds * G_USEC_PER_SEC : G_MAXINT64,
+        .jobs = options->jobs};
+    if (!options->runs)
+        campaign->subject.trials.runs = FUZZ_RUNS;
+    // Nobody reads the stack dump of a crashing opt, and naming its frames takes seconds.
+    g_setenv("LLVM_DISABLE_SYMBOLIZATION", "1", false);
+    compiler_version(compiler);
+    return subject_prepare(&campaign->subject, options->mcpu, error);
+}
+
+// Some kernels are always inconclusive. That says something about the campaign only if most are.
+static ExitStatus status_of(const Campaign *campaign, Shard shard, const Ledger *total)
+{
+    bool has_share = !shard.number || (shard.number - 1) * BATCH_KERNELS < campaign->count;
+    if (total->groups->len)
+        return EXIT_FINDING;
+    return interrupt_has_come(campaign->interrupt) ||
+                   (has_share && 2 * total->inconclusive >= total->kernels)
+               ? EXIT_INCONCLUSIVE
+               : EXIT_NOTHING_FOUND;
+}
+
+static ExitStatus fuzz(const Options *options)
+{
+    g_autoptr(GError) error = NULL;
+    Shard shard = {0};
+    if (!options->out || !*options->out)
+        fail(&error, ERROR_USAGE, "give --out DIR, the folder for the campaign and its findings");
+    g_autoptr(Compiler) compiler = !error && parse_shard(options->shard, &shard, &error)
+                                       ? options_compiler(options, &error)
+                                       : NULL;
+    Campaign campaign;
+    if (!compiler || !prepare(options, compiler, &campaign, &error))
+        return output_failure(options, error);
+    Progress progress = {options->out, wants_colour(stderr), g_get_monotonic_time()};
+    campaign.progress = show_progress;
+    campaign.context = &progress;
+    campaign.interrupt = interrupt_watch();
+    g_autoptr(Ledger) total = run_shards(&campaign, shard, &error);
+    erase_progress(&progress);
+    if (!total)
+        return output_failure(options, error);
+    (options->json ? print_json : print_text)(&campaign, total);
+    return status_of(&campaign, shard, total);
+}
+
+const Command fuzz_command = {
+    .name = "fuzz",
+    .synopsis = "--out DIR",
+    .summary = "Test a compiler's verdicts or passes on generated kernels, and shrink what fails.",
+    .example = "wavesim fuzz --out campaign --passes structurizecfg --time 60",
+    .options = "opt builtin timeout mcpu seed runs max-steps jobs passes scalarize "
+               "out count time shard json",
+    .run = fuzz,
+};
