@@ -2,6 +2,7 @@
 
 #include "analysis/uniformity/routes.h"
 #include "ir/attributes.h"
+#include "ir/dominators.h"
 
 enum { BASE_BUDGET = 1 << 18, BUDGET_PER_EDGE = 16, FREE_STEPS_PER_SIDE = 16 };
 enum { MAX_PARTIAL_JOINS = 4 };
@@ -26,6 +27,7 @@ struct Joins {
     uint32_t waiting_count, group_count;
     int64_t budget;
     const IrValue *branch;
+    GPtrArray *unsettled; // IrCycle: those whose rounds have yet to be mixed
 };
 
 static void push_waiting(Joins *joins, uint32_t position)
@@ -105,6 +107,36 @@ static JoinEdges edges_of_join(const Joins *joins, uint32_t from, uint32_t posit
     return (JoinEdges){0};
 }
 
+// Another header would give an irreducible cycle other rounds. Returns the cycle around a join in
+// which that choice decides whether the lanes meet, by LLVM's "diverged entry criterion", or NULL.
+static const IrCycle *cycle_that_depends_on_header(const Joins *joins, const IrBlock *join)
+{
+    const IrBlock *branch = joins->branch->block;
+    const IrCycle *found = NULL;
+    for (const IrCycle *cycle = joins->cycles->innermost[join->index]; cycle;
+         cycle = cycle->parent) {
+        if (cycle->reducible)
+            break;
+        const IrDominators *tree = ir_dominators(join->function);
+        if (ir_cycle_contains(joins->cycles, cycle, branch) &&
+            ((branch != join && ir_dominates(tree, branch, join)) ||
+             (cycle->header != join && ir_dominates(tree, cycle->header, join))))
+            break;
+        found = cycle;
+    }
+    return found;
+}
+
+static void note_dependence_on_header(Joins *joins, uint32_t position)
+{
+    const IrCycle *cycle =
+        joins->places[position].has_mixed_rounds
+            ? NULL
+            : cycle_that_depends_on_header(joins, joins->cycles->order[position]);
+    if (cycle)
+        g_ptr_array_add(joins->unsettled, (IrCycle *)cycle);
+}
+
 static void arrive(Joins *joins, uint32_t from, uint32_t position, uint32_t group)
 {
     uint32_t present = joins->places[position].group;
@@ -114,6 +146,7 @@ static void arrive(Joins *joins, uint32_t from, uint32_t position, uint32_t grou
         joins->places[position].came_from = from;
     } else if (present != group) {
         report_join(joins, position, edges_of_join(joins, from, position));
+        note_dependence_on_header(joins, position);
         set_group(joins, position, position);
     }
 }
@@ -129,7 +162,10 @@ static void give_up(Joins *joins, uint32_t position)
     for (uint32_t at = stretch + 1;
          at < joins->cycles->order_count && joins->places[at].stretch == stretch; at++) {
         report_join(joins, at, (JoinEdges){0});
-        report_divergent_exit(joins, cycle_headed_at(joins, at));
+        const IrCycle *cycle = cycle_headed_at(joins, at);
+        report_divergent_exit(joins, cycle);
+        if (cycle && !cycle->reducible)
+            g_ptr_array_add(joins->unsettled, (IrCycle *)cycle);
     }
 }
 
@@ -209,16 +245,17 @@ void joins_add_branch(Joins *joins, const IrValue *branch)
     joins->branch = branch;
     const IrCycle *mixed = cycle_with_mixed_rounds(joins->cycles, branch);
     if (mixed)
-        mix_rounds(joins, mixed);
-    if (!joins->routes) {
-        give_up(joins, position[block->index]);
-        return;
-    }
-    for (uint32_t i = 0; i < block->successor_count; i++) {
+        g_ptr_array_add(joins->unsettled, (IrCycle *)mixed);
+    for (uint32_t i = 0; joins->routes && i < block->successor_count; i++) {
         uint32_t side = position[block->successors[i]->index];
         arrive(joins, position[block->index], side, side);
     }
-    move_groups(joins, position[block->index]);
+    if (joins->routes)
+        move_groups(joins, position[block->index]);
+    else
+        give_up(joins, position[block->index]);
+    while (joins->unsettled->len)
+        mix_rounds(joins, g_ptr_array_steal_index(joins->unsettled, joins->unsettled->len - 1));
 }
 
 // Returns the number of edges.
@@ -245,6 +282,7 @@ Joins *joins_new(const IrFunction *function, JoinEvents events)
     Joins *joins = g_new(Joins, 1);
     *joins = (Joins){.cycles = cycles,
                      .events = events,
+                     .unsettled = g_ptr_array_new(),
                      .places = g_new(Place, cycles->order_count),
                      .waiting = g_new(uint32_t, cycles->order_count)};
     joins->budget = BASE_BUDGET + BUDGET_PER_EDGE * find_stretches(joins);
@@ -255,6 +293,7 @@ Joins *joins_new(const IrFunction *function, JoinEvents events)
 void joins_free(Joins *joins)
 {
     routes_free(joins->routes);
+    g_ptr_array_unref(joins->unsettled);
     g_free(joins->places);
     g_free(joins->waiting);
     g_free(joins);

@@ -118,8 +118,8 @@ static void on_mixed_rounds(void *context, const IrBlock *block, const IrValue *
         for (uint32_t j = 0; j < users.count; j++) {
             const IrValue *user = &block->function->values[users.indices[j]];
             if (crosses_an_edge(&block->instructions[i], user))
-                diverge(solver, user, "it uses a value of a cycle in which different rounds meet",
-                        branch);
+                diverge(solver, user,
+                        "it uses a value of a cycle in which different rounds can meet", branch);
         }
     }
 }
