@@ -23,6 +23,7 @@ typedef enum {
     SPACE_CONSTANT_32 = 6,
     SPACE_BUFFER_FAT = 7,
     SPACE_BUFFER_RESOURCE = 8,
+    SPACE_VECTOR_REGISTERS = 13, // after LLVM 22
 } AddressSpace;
 
 typedef enum {

@@ -61,7 +61,7 @@ Inventor inventor_for(const IrFunction *function, uint64_t seed)
     return inventor;
 }
 
-static bool is_tame(const Inventor *inventor)
+bool inventor_is_tame(const Inventor *inventor)
 {
     return inventor->seed % 3 == 0;
 }
@@ -99,7 +99,7 @@ static Word invent_integer(const Inventor *inventor, uint64_t key, unsigned widt
     case SOURCE_MEDIUM: return 1 + draw % 127;
     case SOURCE_BOUNDARY: return boundary_integer(draw, width);
     case SOURCE_RANDOM: return random_bits(key, width);
-    default: return draw % 8 + is_tame(inventor);
+    default: return draw % 8 + inventor_is_tame(inventor);
     }
 }
 
@@ -114,7 +114,9 @@ static Word invent_float(const Inventor *inventor, uint64_t key, ScalarType type
     case SOURCE_MEDIUM: return float_encode((double)(1 + draw % 1000) / 10, type);
     case SOURCE_BOUNDARY: return float_encode(boundaries[draw % G_N_ELEMENTS(boundaries)], type);
     case SOURCE_RANDOM: return random_bits(key, type.width);
-    default: return float_encode((double)(1 + draw % 16) / 2 - (is_tame(inventor) ? 0 : 4), type);
+    default:
+        return float_encode((double)(1 + draw % 16) / 2 - (inventor_is_tame(inventor) ? 0 : 4),
+                            type);
     }
 }
 

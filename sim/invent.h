@@ -19,9 +19,11 @@ typedef struct {
 
 Inventor inventor_for(const IrFunction *function, uint64_t seed);
 
-// A third of the seeds give only small positive numbers, which keep most kernels in bounds. The
-// others mix in boundary values, the function's constants and random bits. A pointer points into a
-// spare buffer.
+// A third of the seeds give only small positive numbers, which keep most kernels in bounds.
+bool inventor_is_tame(const Inventor *inventor);
+
+// The other seeds mix in boundary values, the function's constants and random bits. A pointer
+// points into a spare buffer.
 Word invent_scalar(const Inventor *inventor, uint64_t key, ScalarType type);
 
 // Writes bytes `from` to `to` of an endless array of records to `out`.

@@ -4,6 +4,8 @@
 #include "sim/floats.h"
 #include "sim/memory/address.h"
 
+#include <math.h>
+
 enum {
     INVENTED_BYTES = 1 << 20,
     INVENTED_BYTES_PER_ITEM = 64,
@@ -138,6 +140,25 @@ static void describe_buffer(const Launch *launch, const IrValue *argument, Input
                                            : DEFAULT_LOCAL_BYTES;
 }
 
+static void add_trigger(Input *input, LLVMValueRef constant)
+{
+    if (LLVMIsAConstantInt(constant) && input->trigger_count < MAX_TRIGGERS)
+        input->triggers[input->trigger_count++] = literal_bits(constant);
+}
+
+static void find_triggers(const IrValue *argument, Input *input)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(argument->llvm); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAICmpInst(user) && LLVMGetICmpPredicate(user) <= LLVMIntNE) {
+            add_trigger(input, LLVMGetOperand(user, 0));
+            add_trigger(input, LLVMGetOperand(user, 1));
+        }
+        for (unsigned i = 1; LLVMIsASwitchInst(user) && i < LLVMGetNumSuccessors(user); i++)
+            add_trigger(input, LLVMGetSwitchCaseValue(user, i));
+    }
+}
+
 static Input describe_input(const Launch *launch, const IrValue *argument, Given given)
 {
     LLVMTypeRef type = LLVMTypeOf(argument->llvm);
@@ -148,6 +169,9 @@ static Input describe_input(const Launch *launch, const IrValue *argument, Given
     if (LLVMGetTypeKind(type) == LLVMPointerTypeKind && given.kind != GIVEN_SCALAR &&
         input.shape.elements[0].type.kind == KIND_POINTER)
         describe_buffer(launch, argument, &input);
+    if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind &&
+        input.shape.elements[0].type.kind == KIND_INTEGER)
+        find_triggers(argument, &input);
     LLVMAttributeRef range = ir_argument_attribute(argument, "range");
     input.has_range = range != NULL;
     if (range)
@@ -194,6 +218,23 @@ void launch_free(Launch *launch)
     g_free(launch);
 }
 
+// `bits`, or if its class is excluded, a float of one that is not.
+static Word avoid_classes(Word bits, ScalarType type, unsigned excluded, uint64_t key)
+{
+    if (!(float_class(bits, type) & excluded))
+        return bits;
+    Word infinity = float_encode(INFINITY, type);
+    const Word magnitudes[] = {float_encode((double)(1 + key % 16), type),
+                               0,
+                               1,
+                               infinity,
+                               float_encode(NAN, type),
+                               infinity + 1};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(magnitudes) && float_class(bits, type) & excluded; i++)
+        bits = magnitudes[i / 2] | (i % 2 ? sign_bit(type.width) : 0);
+    return bits;
+}
+
 Word launch_scalar(const Launch *launch, uint32_t argument, uint32_t element, uint64_t item)
 {
     const Input *input = &launch->inputs[argument];
@@ -205,9 +246,11 @@ Word launch_scalar(const Launch *launch, uint32_t argument, uint32_t element, ui
     if (input->per_lane && launch->inventor.seed % 5 != 4)
         key = stir(key, item);
     Word bits = invent_scalar(&launch->inventor, key, type);
-    for (int retry = 0;
-         retry < 64 && is_float(type) && float_class(bits, type) & input->excluded_classes; retry++)
-        bits = invent_scalar(&launch->inventor, stir(key, retry), type);
+    uint64_t draw = stir(key, input->trigger_count);
+    if (input->trigger_count && !inventor_is_tame(&launch->inventor) && draw % 2)
+        bits = input->triggers[draw / 2 % input->trigger_count];
+    if (is_float(type))
+        bits = avoid_classes(bits, type, input->excluded_classes, key);
     Word span = (input->range.high - input->range.low) & low_bits(type.width);
     if (input->has_range && span)
         bits = input->range.low + ((bits - input->range.low) & low_bits(type.width)) % span;

@@ -30,6 +30,8 @@ typedef struct {
     uint32_t argument_count;
 } LaunchRequest;
 
+enum { MAX_TRIGGERS = 8 };
+
 typedef struct {
     Given given; // borrows from the request
     Shape shape; // of the argument itself
@@ -37,7 +39,9 @@ typedef struct {
     // For an invented scalar:
     bool has_range;
     Range range;
-    unsigned excluded_classes; // nofpclass
+    unsigned excluded_classes;   // nofpclass
+    Word triggers[MAX_TRIGGERS]; // constants that it is tested for, which chance would rarely hit
+    uint32_t trigger_count;
     // For a pointer:
     bool is_buffer;
     Shape contents;       // the record that the buffer repeats: a guess, unless it was given

@@ -119,7 +119,8 @@ static bool can_access(const Builder *b, LLVMValueRef pointer, LLVMTypeRef type)
 {
     ScalarType address = scalar_type_of(b->module, LLVMTypeOf(pointer));
     g_auto(Shape) shape = shape_of(b->module, stored_type(b->module, type));
-    bool modelled = address.kind == KIND_POINTER && address.width <= 64 && !shape.bit_packed;
+    bool modelled = address.kind == KIND_POINTER && address.width <= 64 &&
+                    address.space != SPACE_VECTOR_REGISTERS && !shape.bit_packed;
     for (uint32_t i = 0; i < shape.count; i++)
         modelled &= shape.elements[i].type.kind != KIND_OPAQUE;
     return modelled;

@@ -277,3 +277,8 @@ define i32 @one_lane_wins_a_compare_exchange() "gives"="100 10 10 10" {
   %r = select i1 %won, i32 100, i32 %old
   ret i32 %r
 }
+
+define i32 @vector_registers_are_not_modelled() "gives"="undef undef undef undef" {
+  %r = load i32, ptr addrspace(13) null
+  ret i32 %r
+}
