@@ -2,7 +2,7 @@ pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
 add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE commands PkgConfig::CRITERION)
-target_compile_definitions(unit_tests PRIVATE CASES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/unit/cases")
+target_compile_definitions(unit_tests PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 add_test(NAME unit COMMAND unit_tests)
 
 find_program(lit NAMES lit llvm-lit HINTS "${llvm_bindir}" REQUIRED)

@@ -110,12 +110,14 @@ static void list_values_of(const Evidence *evidence, const IrFunction *function,
         if (!verdicts_apply_to(value))
             continue;
         bool branch = is_branch(value);
-        json_array_append_new(
-            branch ? branches : values,
+        json_t *object =
             json_pack("{ss ss ss}", branch ? "block" : "name",
                       branch ? ir_block_name(value->block) : ir_value_name(value), "verdict",
                       verdicts_uniform(evidence->verdicts, value) ? "uniform" : "divergent",
-                      "observed", words[evidence->seen[function->index][i]]));
+                      "observed", words[evidence->seen[function->index][i]]);
+        if (!value->block)
+            json_object_set_new(object, "argument", json_true());
+        json_array_append_new(branch ? branches : values, object);
     }
     json_object_set_new(report->facts, "values", values);
     json_object_set_new(report->facts, "branches", branches);

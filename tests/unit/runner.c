@@ -23,7 +23,11 @@ static void read_values(Object *object, Returned *returned)
 Returned run_function(const IrFunction *function, Setting setting)
 {
     GError *error = NULL;
-    LaunchRequest request = {.grid = {1, 1, 1}};
+    Given words = {GIVEN_BUFFER, .element = integer_type(32),
+                   .size = volume(setting.block) * sizeof(uint32_t)};
+    LaunchRequest request = {
+        .grid = {1, 1, 1}, .arguments = &words, .argument_count = function->argument_count};
+    cr_assert_leq(function->argument_count, 1);
     memcpy(request.block, setting.block, sizeof request.block);
     g_autoptr(Program) program =
         program_new(function, (ProgramOptions){.engine = setting.engine}, &error);
@@ -34,7 +38,9 @@ Returned run_function(const IrFunction *function, Setting setting)
     Returned returned = {outcome->stop, g_array_new(false, false, sizeof(Lane))};
     if (!returned.fault.kind && outcome->reports->len)
         returned.fault = g_array_index(outcome->reports, Fault, 0);
-    read_values(&outcome->objects[SLOT_RETURNED], &returned);
+    read_values(function->argument_count ? outcome_buffer(outcome, 0)
+                                         : &outcome->objects[SLOT_RETURNED],
+                &returned);
     return returned;
 }
 

@@ -16,6 +16,8 @@ typedef struct {
     ScalarType type; // of the first element
 } Returned;
 
+// A function may have one argument: a zeroed buffer with a word for each work-item, which then
+// stands for what it returns.
 Returned run_function(const IrFunction *function, Setting setting);
 void returned_clear(Returned *returned);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Returned, returned_clear)

@@ -41,7 +41,7 @@ static void expect_result(const IrFunction *function, RunMode mode, const char *
 
 static void run_cases(const char *name)
 {
-    g_autofree char *path = g_strconcat(CASES_FOLDER "/", name, ".ll", NULL);
+    g_autofree char *path = g_strconcat(TESTS_FOLDER "/unit/cases/", name, ".ll", NULL);
     g_autofree char *text = NULL;
     cr_assert(g_file_get_contents(path, &text, NULL, NULL));
     g_autoptr(IrModule) module = parse("%s", text);
