@@ -1,1 +1,2 @@
-wavesim_part(ir USES llvm PkgConfig::GLIB)
+# The C++ runtime, which LLVM needs anyway, demangles names.
+wavesim_part(ir USES llvm PkgConfig::GLIB -l:libstdc++.so.6)

@@ -1,6 +1,7 @@
 #include "ir/entries.h"
 
 #include "ir/attributes.h"
+#include "ir/names.h"
 #include "ir/target.h"
 
 enum { NAMES_SHOWN = 12 };
@@ -9,23 +10,48 @@ static char *list_names(IrFunction *const *functions, uint32_t count)
 {
     GString *list = g_string_new(NULL);
     for (uint32_t i = 0; i < MIN(count, NAMES_SHOWN); i++)
-        g_string_append_printf(list, "%s%s", i ? ", " : "", functions[i]->name);
+        g_string_append_printf(list, "%s%s", i ? ", " : "", ir_function_label(functions[i]));
     if (count > NAMES_SHOWN)
         g_string_append_printf(list, " and %u more", count - NAMES_SHOWN);
     return g_string_free(list, false);
 }
 
-static IrFunction *find_named(const IrModule *module, const char *name, GError **error)
+// Of a source file with kernels, only those are launched unasked.
+static GPtrArray *candidates(const IrModule *module)
 {
-    IrFunction *function = ir_module_find(module, name);
-    if (!function && *name == '@')
-        function = ir_module_find(module, name + 1);
-    if (!function) {
-        g_autofree char *list = list_names(module->functions, module->function_count);
-        fail(error, ERROR_USAGE, "%s: no function is called '%s'; give --kernel one of: %s",
-             module->path, name, list);
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    g_autoptr(GPtrArray) kernels = g_ptr_array_new();
+    for (uint32_t i = 0; i < module->function_count; i++) {
+        IrFunction *function = module->functions[i];
+        if (!ir_function_is_incidental(function))
+            g_ptr_array_add(own, function);
+        if (module->is_compiled && ir_target(function).convention == CONVENTION_KERNEL)
+            g_ptr_array_add(kernels, function);
     }
-    return function;
+    return g_ptr_array_ref(kernels->len ? kernels : own);
+}
+
+static bool add_named(const IrModule *module, const char *name, GPtrArray *entries, GError **error)
+{
+    const char *bare = name + (*name == '@');
+    IrFunction *exact = ir_module_find(module, name);
+    if (exact || (exact = ir_module_find(module, bare)))
+        g_ptr_array_add(entries, exact);
+    // A name as reports give it is never ambiguous.
+    for (int round = 0; round < 2 && !entries->len; round++) {
+        for (uint32_t i = 0; i < module->function_count; i++) {
+            IrFunction *function = module->functions[i];
+            if (!ir_function_is_incidental(function) && ir_function_answers_to(function, bare) &&
+                (round || g_str_equal(ir_function_label(function), bare)))
+                g_ptr_array_add(entries, function);
+        }
+    }
+    if (entries->len)
+        return true;
+    g_autoptr(GPtrArray) choices = candidates(module);
+    g_autofree char *list = list_names((IrFunction **)choices->pdata, choices->len);
+    return fail(error, ERROR_USAGE, "%s: no function is called '%s'; give --kernel one of: %s",
+                module->path, name, list);
 }
 
 static void mark_reachable(const IrFunction *root, bool *reached)
@@ -49,10 +75,12 @@ static void mark_reachable(const IrFunction *root, bool *reached)
 static void add_all_entries(const IrModule *module, GPtrArray *entries)
 {
     g_autofree bool *reached = g_new0(bool, module->function_count);
+    g_autoptr(GPtrArray) choices = candidates(module);
     // Those that anyone can call come first, then those that nothing calls, then dead recursion.
     for (int round = 0; round < 3; round++) {
-        for (uint32_t i = 0; i < module->function_count; i++) {
-            IrFunction *function = module->functions[i];
+        for (guint choice = 0; choice < choices->len; choice++) {
+            IrFunction *function = choices->pdata[choice];
+            uint32_t i = function->index;
             bool is_entry = round == 0   ? !ir_callers_are_known(function)
                             : round == 1 ? !reached[i] && !LLVMGetFirstUse(function->llvm)
                                          : !reached[i];
@@ -66,20 +94,18 @@ static void add_all_entries(const IrModule *module, GPtrArray *entries)
 
 GPtrArray *ir_entries(const IrModule *module, const char *name, GError **error)
 {
-    if (!module->function_count) {
-        fail(error, ERROR_NO_FUNCTION, "%s: no function is defined here; wavesim needs a `define`",
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    add_all_entries(module, entries);
+    if (!entries->len) {
+        fail(error, ERROR_NO_FUNCTION,
+             module->is_compiled ? "%s: no kernel is defined here"
+                                 : "%s: no function is defined here; wavesim needs a `define`",
              module->path);
         return NULL;
     }
-    IrFunction *named = name ? find_named(module, name, error) : NULL;
-    if (name && !named)
-        return NULL;
-    GPtrArray *entries = g_ptr_array_new();
-    if (named)
-        g_ptr_array_add(entries, named);
-    else
-        add_all_entries(module, entries);
-    return entries;
+    if (name)
+        g_ptr_array_set_size(entries, 0);
+    return !name || add_named(module, name, entries, error) ? g_steal_pointer(&entries) : NULL;
 }
 
 const IrFunction *ir_single_entry(const IrModule *module, const char *name, GError **error)

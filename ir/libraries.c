@@ -62,7 +62,10 @@ GPtrArray *ir_device_libraries(LibraryChoice *choice, GError **error)
 {
     g_autofree char *folder = find_folder();
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    add_library(files, folder, choice->for_hip ? "hip" : "opencl");
+    if (choice->for_hip)
+        add_library(files, folder, "hip");
+    if (choice->for_opencl)
+        add_library(files, folder, "opencl");
     if (!add_library(files, folder, "ocml") || !add_library(files, folder, "ockl")) {
         fail(error, ERROR_TOOL,
              "the ROCm device libraries are not in %s; install them (Debian: rocm-device-libs), or "
@@ -70,6 +73,8 @@ GPtrArray *ir_device_libraries(LibraryChoice *choice, GError **error)
              folder);
         return NULL;
     }
+    // Each of the two calls the other.
+    add_library(files, folder, "ocml");
     add_library(files, folder, "oclc_daz_opt_off");
     add_library(files, folder, "oclc_unsafe_math_off");
     add_library(files, folder, "oclc_finite_only_off");

@@ -2,13 +2,15 @@
 #ifndef IR_LIBRARIES_H
 #define IR_LIBRARIES_H
 
-#include "ir/error.h"
+#include "ir/function.h"
+
+#define IR_LIBRARY_PACKAGE "the ROCm device libraries (Debian: rocm-device-libs)"
 
 typedef struct {
     unsigned gfx; // as in IrTarget
     unsigned wave_size;
     unsigned code_object; // 4, 5 or 6; 0 asks for the newest that the libraries support
-    bool for_hip;
+    bool for_opencl, for_hip;
 } LibraryChoice;
 
 // The files to link, in order, as strings. Settles choice->code_object if that is 0. They come from
@@ -17,5 +19,15 @@ GPtrArray *ir_device_libraries(LibraryChoice *choice, GError **error);
 
 // The root of the ROCm install, or NULL if there is none.
 const char *ir_rocm_root(void);
+
+// Links in what a module calls of the libraries, and reindexes it. `source` stays as it was, so an
+// outside opt sees only the user's IR. If they are not installed, this sets `lacks_libraries`.
+bool ir_link_libraries(IrModule *module, GError **error);
+
+// Whether ir_link_libraries brought a function in.
+bool ir_is_linked_in(const IrFunction *function);
+
+// Whether the libraries have symbols that are named like this one.
+bool ir_may_be_in_library(const char *name);
 
 #endif

@@ -20,10 +20,11 @@ typedef struct IrModule {
     char *path;     // as the user gave it, for messages
     GBytes *source; // the IR as it was read, less a byte order mark: what an outside opt is given
     bool is_bitcode;
-    bool is_compiled; // `path` is a source file, and `source` what clang made of it
-    char *triple;     // always with the architecture spelled amdgcn
-    char *cpu;        // for functions without "target-cpu"; empty if none is named
-    char *features;   // for functions without "target-features"; may be empty
+    bool is_compiled;     // `path` is a source file, and `source` what clang made of it
+    bool lacks_libraries; // it may call the device libraries, but they are not installed
+    char *triple;         // always with the architecture spelled amdgcn
+    char *cpu;            // for functions without "target-cpu"; empty if none is named
+    char *features;       // for functions without "target-features"; may be empty
     LLVMContextRef context;
     LLVMModuleRef llvm;
     LLVMTargetDataRef layout;

@@ -1,5 +1,6 @@
 #include "ir/position.h"
 
+#include "ir/libraries.h"
 #include "ir/text.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -142,7 +143,18 @@ IrPosition ir_source_position(const IrValue *value)
 bool ir_is_in_main_file(const IrValue *value)
 {
     IrPosition position = ir_source_position(value);
-    return position.file && is_main_file(value->function->module, position);
+    if (position.file)
+        return is_main_file(value->function->module, position);
+    return !value->function->module->is_compiled && !LLVMGetSubprogram(value->function->llvm) &&
+           !ir_is_linked_in(value->function);
+}
+
+bool ir_function_is_in_main_file(const IrFunction *function)
+{
+    LLVMMetadataRef subprogram = LLVMGetSubprogram(function->llvm);
+    return subprogram &&
+           is_main_file(function->module,
+                        position_of_file(function->module, LLVMDIScopeGetFile(subprogram)));
 }
 
 static GBytes *contents_of(const IrModule *module, IrPosition position)

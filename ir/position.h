@@ -19,8 +19,11 @@ IrPosition ir_function_position(const IrFunction *function);
 // innermost call in the file that was compiled.
 IrPosition ir_source_position(const IrValue *value);
 
-// Whether a source position lies in the file that was compiled rather than in a header.
+// Whether a value lies in the user's file rather than in a header or a library.
 bool ir_is_in_main_file(const IrValue *value);
+
+// Whether debug info puts a function in the file that was compiled.
+bool ir_function_is_in_main_file(const IrFunction *function);
 
 // The text of a position's line, or NULL if the file cannot be read. Free with g_free.
 char *ir_position_text(const IrModule *module, IrPosition position);

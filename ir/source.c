@@ -6,8 +6,24 @@
 
 enum { COMPILE_SECONDS = 600 };
 
-// Given to clang ahead of a HIP file.
+// These are read ahead of the file. The simulator knows printf and assert by the functions they
+// call; an opaque definition keeps the library's out, and the optimizer from changing the calls.
+static const char opencl_prelude[] =
+    "__attribute__((weak)) int printf(__constant const char *format, ...) { return 0; }\n"
+    "__attribute__((noreturn)) void __assert_fail(__constant const char *assertion);\n"
+    "#ifdef NDEBUG\n"
+    "#define assert(x) ((void)0)\n"
+    "#else\n"
+    "#define assert(x) ((x) ? (void)0 : __assert_fail(#x))\n"
+    "#endif\n";
+
 static const char hip_prelude[] =
+    "#define __WAVESIM_KEEP(name, ...) \\\n"
+    "  __attribute__((device)) long __keep_##name(__VA_ARGS__) __asm__(\"__ockl_\" #name); \\\n"
+    "  __attribute__((device, optnone, used)) long __keep_##name(__VA_ARGS__) { return 0; }\n"
+    "__WAVESIM_KEEP(printf_begin, long)\n"
+    "__WAVESIM_KEEP(printf_append_string_n, long, const char *, long, int)\n"
+    "__WAVESIM_KEEP(printf_append_args, long, int, long, long, long, long, long, long, long, int)\n"
     // The half-precision header of HIP 5 calls these, which its libraries do not define.
     "#define __llvm_amdgcn_rcp_f16(x) ((_Float16)1 / (x))\n"
     "#define __llvm_amdgcn_rcp_2f16(x) ((_Float16)1 / (x).data)\n";
@@ -17,16 +33,15 @@ bool ir_is_source_path(const char *path)
     return g_str_has_suffix(path, ".cl") || g_str_has_suffix(path, ".hip");
 }
 
-char *toolchain_find(const Toolchain *tools, const char *program, const char *package,
-                     GError **error)
+char *toolchain_find(const Toolchain *tools, const char *program, const char *package, GError **error)
 {
     g_autofree char *beside = g_build_filename(tools->folder, program, NULL);
     g_autofree char *versioned = g_strdup_printf("%s-%u", program, tools->version);
     char *path = g_find_program_in_path(beside);
-    if (!path && !(path = g_find_program_in_path(versioned)))
-        fail(error, ERROR_TOOL,
-             "this needs the %s of LLVM %u, but neither %s nor %s is there; install it (Debian: "
-             "%s-%u)",
+    if (!path)
+        path = g_find_program_in_path(versioned);
+    if (!path)
+        fail(error, ERROR_TOOL, "this needs the %s of LLVM %u, but there is neither %s nor %s; install it (Debian: %s-%u)",
              program, tools->version, beside, versioned, package, tools->version);
     return path;
 }
@@ -37,6 +52,7 @@ static LibraryChoice choose_libraries(const char *path, unsigned gfx, char *cons
     LibraryChoice choice = {.gfx = gfx,
                             .wave_size = gfx >= 0x1000 ? 32 : 64,
                             .for_hip = g_str_has_suffix(path, ".hip")};
+    choice.for_opencl = !choice.for_hip;
     for (; flags && *flags; flags++) {
         if (g_str_equal(*flags, "-mwavefrontsize64"))
             choice.wave_size = 64;
@@ -57,12 +73,13 @@ static void add_language(GStrvBuilder *command, const char *cpu, const LibraryCh
     if (!choice->for_hip) {
         // Without -fgnu89-inline, an `inline` function has no body at -O0.
         g_strv_builder_add_many(command, "-x", "cl", "-cl-std=CL2.0", "-cl-uniform-work-group-size",
-                                "-fgnu89-inline", "-target", IR_DEFAULT_TRIPLE, NULL);
+                                "-fgnu89-inline", "-cl-kernel-arg-info", "-target",
+                                IR_DEFAULT_TRIPLE, NULL);
         add_joined(command, "-mcpu=", cpu);
         return;
     }
     g_strv_builder_add_many(command, "-x", "hip", "--cuda-device-only", "--no-gpu-bundle-output",
-                            "-include", "/dev/stdin", NULL);
+                            "-fhip-kernel-arg-name", NULL);
     add_joined(command, "--offload-arch=", cpu);
     add_joined(command, "-D__AMDGCN_WAVEFRONT_SIZE=", choice->wave_size == 64 ? "64" : "32");
     if (ir_rocm_root())
@@ -108,7 +125,7 @@ static GStrv clang_command(const char *path, const char *cpu, const CompileOptio
     g_strv_builder_add_many(command, clang, "-S", "-emit-llvm", "-o", "-", "-w", "-ferror-limit=5",
                             "-fno-crash-diagnostics", "-gline-tables-only",
                             "-fdebug-compilation-dir=.", "-fno-discard-value-names", "-Xclang",
-                            "-disable-O0-optnone", NULL);
+                            "-disable-O0-optnone", "-include", "/dev/stdin", NULL);
     add_language(command, cpu, &choice);
     add_libraries(command, libraries, &choice);
     add_user_options(command, path, options);
@@ -131,7 +148,8 @@ static const char *missing_package(const char *errors)
 
 static GBytes *run_clang(const char *path, GStrv command, GError **error)
 {
-    g_autoptr(GBytes) prelude = g_bytes_new_static(hip_prelude, strlen(hip_prelude));
+    const char *text = g_str_has_suffix(path, ".hip") ? hip_prelude : opencl_prelude;
+    g_autoptr(GBytes) prelude = g_bytes_new_static(text, strlen(text));
     g_autoptr(GError) cause = NULL;
     g_autoptr(Process) clang = process_start((const char *const *)command, prelude, &cause);
     if (clang && process_wait(clang, COMPILE_SECONDS, &cause))

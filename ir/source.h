@@ -12,7 +12,7 @@ typedef struct {
     char **defines, **includes, **flags;
 } CompileOptions;
 
-// The LLVM whose clang and llvm-link are used. An opt cannot read the IR of a later LLVM.
+// The LLVM whose clang is used. An opt cannot read the IR of a later LLVM.
 typedef struct {
     char *folder;
     unsigned version; // the major one
@@ -33,7 +33,6 @@ IrModule *ir_compile(const char *path, const char *cpu, const CompileOptions *op
 
 // The path of a program such as "clang", or an error that names its Debian package: `package` and
 // the version. Free with g_free.
-char *toolchain_find(const Toolchain *tools, const char *program, const char *package,
-                     GError **error);
+char *toolchain_find(const Toolchain *tools, const char *program, const char *package, GError **error);
 
 #endif

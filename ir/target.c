@@ -3,7 +3,11 @@
 #include "ir/attributes.h"
 #include "ir/preamble.h"
 
+#include <llvm-c/DebugInfo.h>
+
 #define UNKNOWN_GFX UINT_MAX
+
+enum { DEFAULT_CODE_OBJECT = 6 };
 
 // Conventions that the C API's enum leaves out.
 enum { AMDGPU_CS_CHAIN = 104, AMDGPU_CS_CHAIN_PRESERVE = 105 };
@@ -220,4 +224,19 @@ bool ir_argument_is_scalar(const IrValue *argument)
 {
     return convention_of(argument->function->llvm) == CONVENTION_KERNEL ||
            ir_argument_attribute(argument, "inreg");
+}
+
+unsigned ir_code_object_version(const IrModule *module)
+{
+    const char *const names[] = {"amdhsa_code_object_version", "amdgpu_code_object_version"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        LLVMMetadataRef flag = LLVMGetModuleFlag(module->llvm, names[i], strlen(names[i]));
+        LLVMValueRef node = flag ? LLVMMetadataAsValue(module->context, flag) : NULL, number;
+        if (!node || LLVMGetMetadataKind(flag) != LLVMConstantAsMetadataMetadataKind)
+            continue;
+        LLVMGetMDNodeOperands(node, &number);
+        if (LLVMIsAConstantInt(number))
+            return LLVMConstIntGetZExtValue(number) / 100;
+    }
+    return DEFAULT_CODE_OBJECT;
 }

@@ -47,6 +47,9 @@ IrTarget ir_target(const IrFunction *function);
 // The gfx number of a CPU's name; 0 if it names no particular GPU.
 unsigned ir_gfx_number(const char *cpu);
 
+// 4, 5 or 6, by the module's flag. It decides the layout of the hidden kernel arguments.
+unsigned ir_code_object_version(const IrModule *module);
+
 // Whether a workgroup of this shape obeys the function's bounds.
 bool ir_target_allows(const IrTarget *target, const uint32_t block[3]);
 

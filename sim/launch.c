@@ -1,6 +1,7 @@
 #include "sim/launch.h"
 
 #include "ir/attributes.h"
+#include "ir/names.h"
 #include "sim/floats.h"
 #include "sim/memory/address.h"
 
@@ -54,12 +55,12 @@ static bool check_shape(const IrFunction *function, const Launch *launch, GError
     const char *path = function->module->path;
     if (required[0] && !ir_target_allows(&target, block))
         return fail(error, ERROR_USAGE, "%s: @%s has reqd_work_group_size: use --block %u,%u,%u",
-                    path, function->name, required[0], required[1], required[2]);
+                    path, ir_function_label(function), required[0], required[1], required[2]);
     if (!ir_target_allows(&target, block) || volume(block) - 1 >= IR_MAX_WORKGROUP_SIZE)
         return fail(error, ERROR_USAGE,
                     "%s: @%s takes workgroups of %u to %u work-items, not %u,%u,%u", path,
-                    function->name, target.min_workgroup_size, target.max_workgroup_size, block[0],
-                    block[1], block[2]);
+                    ir_function_label(function), target.min_workgroup_size,
+                    target.max_workgroup_size, block[0], block[1], block[2]);
     if ((Word)launch->grid[0] * launch->grid[1] * launch->grid[2] * volume(block) > MAX_WORK_ITEMS)
         return fail(error, ERROR_USAGE, "--grid: more work-items than the limit of 2^32");
     return true;
@@ -197,6 +198,8 @@ Launch *launch_new(const IrFunction *function, const LaunchRequest *request, uin
         memcpy(launch->grid, request->grid, sizeof launch->grid);
     if (!check_shape(function, launch, error))
         return NULL;
+    launch->dynamic_local_bytes =
+        request->dynamic_local_bytes ? request->dynamic_local_bytes : DEFAULT_LOCAL_BYTES;
     launch->inventor = inventor_for(function, seed);
     launch->input_count = function->argument_count;
     launch->inputs = g_new0(Input, function->argument_count);

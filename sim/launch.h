@@ -28,6 +28,7 @@ typedef struct {
     uint32_t grid[3], block[3]; // zeros if not given
     Given *arguments;           // by position; may be NULL
     uint32_t argument_count;
+    uint32_t dynamic_local_bytes; // 0 if not given
 } LaunchRequest;
 
 enum { MAX_TRIGGERS = 8 };
@@ -50,8 +51,9 @@ typedef struct {
 } Input;
 
 typedef struct {
-    uint32_t grid[3];  // workgroups
-    uint32_t block[3]; // work-items in one
+    uint32_t grid[3];             // workgroups
+    uint32_t block[3];            // work-items in one
+    uint32_t dynamic_local_bytes; // the size of local arrays that are declared without one
     Inventor inventor;
     Input *inputs;
     uint32_t input_count;

@@ -18,6 +18,8 @@ const Place *wave_place(const Wave *wave);
 unsigned wave_size(const Wave *wave);
 Mask wave_exec(const Wave *wave);
 unsigned wave_call_depth(const Wave *wave); // 0 in the entry function
+const IrValue *wave_caller(const Wave *wave,
+                           unsigned up); // the call that led here, or `up` further
 
 // The lanes of a value, valid during the callback. A conditional branch shows its condition, and
 // any other instruction without a result has no elements.
@@ -94,6 +96,8 @@ typedef struct {
                           Lane digest);
     // Optional. Once the observer sets it, the run ends with the current wave's turn.
     const bool *has_enough;
+    // One lane's printf.
+    void (*print)(void *context, const Wave *wave, const char *text);
 } Observer;
 
 #endif

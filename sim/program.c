@@ -78,6 +78,11 @@ void program_free(Program *program)
     g_free(program);
 }
 
+ProgramOptions program_options(const Program *program)
+{
+    return program->options;
+}
+
 uint32_t program_function_count(const Program *program)
 {
     return program->codes->len;

@@ -29,6 +29,8 @@ Program *program_new(const IrFunction *entry, ProgramOptions options, GError **e
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
+ProgramOptions program_options(const Program *program);
+
 // The functions that the program may run, the entry first.
 uint32_t program_function_count(const Program *program);
 const IrFunction *program_function(const Program *program, uint32_t index);

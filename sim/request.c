@@ -1,5 +1,7 @@
 #include "sim/request.h"
 
+#include "ir/attributes.h"
+#include "ir/names.h"
 #include "ir/text.h"
 #include "sim/floats.h"
 #include "sim/memory/address.h"
@@ -23,18 +25,31 @@ const IrValue *find_argument(const IrFunction *function, const char *name)
     if (g_ascii_string_to_unsigned(name, 10, 0, UINT32_MAX, &position, NULL))
         return position < function->argument_count ? &function->values[position] : NULL;
     const IrValue *value = ir_function_find(function, name);
-    // Clang renames a HIP kernel's pointer arguments.
-    g_autofree char *coerced = g_strconcat(name, ".coerce", NULL);
-    if (!value || value->block)
-        value = ir_function_find(function, coerced);
-    return value && !value->block ? value : NULL;
+    if (value && !value->block)
+        return value;
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        if (g_str_equal(ir_argument_label(&function->values[i]), name + (*name == '%')))
+            return &function->values[i];
+    return NULL;
+}
+
+bool is_struct_by_value(const IrValue *argument)
+{
+    return ir_argument_attribute(argument, "byref") &&
+           ir_target(argument->function).convention == CONVENTION_KERNEL;
+}
+
+const char *argument_name(const IrValue *argument)
+{
+    IrModule *module = argument->function->module;
+    return module->is_compiled ? ir_argument_label(argument) : ir_value_name(argument);
 }
 
 char *list_arguments(const IrFunction *function)
 {
     GString *list = g_string_new(function->argument_count ? "" : "none");
     for (uint32_t i = 0; i < function->argument_count; i++)
-        g_string_append_printf(list, "%s%s", i ? ", " : "", ir_value_name(&function->values[i]));
+        g_string_append_printf(list, "%s%s", i ? ", " : "", argument_name(&function->values[i]));
     return g_string_free(list, false);
 }
 
@@ -53,9 +68,9 @@ static bool parse_number(const char *text, ScalarType type, Word *bits)
     return end && !*end;
 }
 
-static bool parse_scalar(const IrValue *argument, const char *text, Given *given, GError **error)
+static bool parse_scalar(const IrValue *argument, LLVMTypeRef type, const char *text, Given *given,
+                         GError **error)
 {
-    LLVMTypeRef type = LLVMTypeOf(argument->llvm);
     g_auto(GStrv) numbers = g_strsplit(text, ",", -1);
     guint count = g_strv_length(numbers);
     if (!count || shape_count(type) > MAX_ELEMENTS || (count != 1 && count != shape_count(type)))
@@ -70,6 +85,24 @@ static bool parse_scalar(const IrValue *argument, const char *text, Given *given
             return fail(error, ERROR_USAGE, "'%s' is not a number that fits %s", number,
                         ir_value_text(argument));
     }
+    return true;
+}
+
+// A struct that is passed by value is a buffer that holds its fields.
+static bool parse_struct(const IrValue *argument, const char *text, Given *given, GError **error)
+{
+    LLVMTypeRef type = LLVMGetTypeAttributeValue(ir_argument_attribute(argument, "byref"));
+    if (!parse_scalar(argument, type, text, given, error))
+        return false;
+    g_auto(Shape) shape = shape_of(argument->function->module, type);
+    uint8_t *bytes = g_malloc0(shape.stride);
+    for (uint32_t i = 0; i < shape.count; i++)
+        memcpy(bytes + shape.elements[i].offset, &given->scalar[i],
+               size_in_memory(shape.elements[i].type));
+    given->kind = GIVEN_BUFFER;
+    given->fill = FILL_BYTES;
+    given->size = shape.stride;
+    given->bytes = g_bytes_new_take(bytes, shape.stride);
     return true;
 }
 
@@ -113,9 +146,11 @@ static bool parse_given(const IrValue *argument, const char *text, Given *given,
         return fail(error, ERROR_USAGE, "%s is given twice", ir_value_name(argument));
     LLVMTypeRef type = LLVMTypeOf(argument->llvm);
     if (LLVMGetTypeKind(type) != LLVMPointerTypeKind)
-        return parse_scalar(argument, text, given, error);
+        return parse_scalar(argument, type, text, given, error);
+    if (is_struct_by_value(argument) && *text != '@' && !strchr(text, ':'))
+        return parse_struct(argument, text, given, error);
     if (g_str_equal(text, "null") || g_str_equal(text, "0"))
-        return parse_scalar(argument, "0", given, error);
+        return parse_scalar(argument, type, "0", given, error);
     given->kind = GIVEN_BUFFER;
     if (!(*text == '@' ? read_buffer(text + 1, given, error) : parse_buffer(text, given, error)))
         return false;
@@ -140,6 +175,7 @@ LaunchRequest *request_new(const IrFunction *function, const LaunchWishes *wishe
     g_autoptr(LaunchRequest) request = g_new0(LaunchRequest, 1);
     memcpy(request->grid, wishes->grid, sizeof request->grid);
     memcpy(request->block, wishes->block, sizeof request->block);
+    request->dynamic_local_bytes = wishes->dynamic_local_bytes;
     request->argument_count = function->argument_count;
     request->arguments = g_new0(Given, function->argument_count);
     for (char **wish = wishes->arguments; wish && *wish; wish++) {
@@ -181,7 +217,7 @@ bool wishes_check_names(const LaunchWishes *wishes, const GPtrArray *functions, 
         const IrFunction *first = functions->pdata[0];
         g_autofree char *list = list_arguments(first);
         return fail(error, ERROR_USAGE, "--arg %s: %s has no such argument; those of @%s are: %s",
-                    *wish, first->module->path, first->name, list);
+                    *wish, first->module->path, ir_function_label(first), list);
     }
     return true;
 }

@@ -8,6 +8,7 @@ typedef struct {
     uint32_t grid[3], block[3]; // zeros if not given
     // NULL-terminated, or NULL: NAME=VALUE, NAME=TYPE:COUNT[:zero|iota|random] or NAME=@PATH.
     char **arguments;
+    uint64_t dynamic_local_bytes; // 0 if not given
 } LaunchWishes;
 
 // An argument that the function does not have is passed over; see wishes_check_names.
@@ -20,6 +21,12 @@ bool wishes_check_names(const LaunchWishes *wishes, const GPtrArray *functions, 
 
 // The argument with this name or position, or NULL.
 const IrValue *find_argument(const IrFunction *function, const char *name);
+
+// "%out", or "out" in compiled source. The module owns it.
+const char *argument_name(const IrValue *argument);
+
+// Whether a pointer argument is how a kernel takes a struct by value.
+bool is_struct_by_value(const IrValue *argument);
 
 // "%out, %n", for messages. Free with g_free.
 char *list_arguments(const IrFunction *function);

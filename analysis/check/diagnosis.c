@@ -1,12 +1,19 @@
 #include "analysis/check/diagnosis.h"
 
+#include "analysis/check/races.h"
+#include "ir/libraries.h"
+
 #include <inttypes.h>
+
+enum { MAX_PRINTED_BYTES = 16 << 20 };
 
 typedef struct {
     Report *report;
     const IrFunction *entry;
     uint64_t seed;
     GHashTable *warned;
+    GString *printed;
+    Races *races;
 } Watch;
 
 static void watch_operand(void *context, const Wave *wave, const Disagreement *disagreement)
@@ -15,6 +22,51 @@ static void watch_operand(void *context, const Wave *wave, const Disagreement *d
     if (g_hash_table_add(watch->warned, (void *)disagreement->instruction))
         finding_add_disagreement(watch->report->warnings, disagreement, watch->entry, watch->seed,
                                  wave_place(wave));
+}
+
+static void watch_print(void *context, G_GNUC_UNUSED const Wave *wave, const char *text)
+{
+    Watch *watch = context;
+    if (watch->printed->len < MAX_PRINTED_BYTES)
+        g_string_append(watch->printed, text);
+    else
+        report_note(watch->report, "what the kernel printed after %d MiB is dropped",
+                    MAX_PRINTED_BYTES >> 20);
+}
+
+static void watch_access(void *context, const Wave *wave, const Access *access)
+{
+    races_access(((Watch *)context)->races, wave, access);
+}
+
+static void watch_fence(void *context, const Wave *wave, const IrValue *instruction)
+{
+    races_fence(((Watch *)context)->races, wave, instruction);
+}
+
+static void watch_barrier(void *context, const Wave *wave)
+{
+    races_barrier(((Watch *)context)->races, wave);
+}
+
+static Outcome *run_watched(const Program *program, const Launch *launch, RunOptions options,
+                            Diagnosis *diagnosis)
+{
+    const IrFunction *entry = program_function(program, 0);
+    g_autoptr(GHashTable) warned = g_hash_table_new(NULL, NULL);
+    g_autoptr(Races) races = program_options(program).observe_memory
+                                 ? races_new(entry, launch, diagnosis->report)
+                                 : NULL;
+    Watch watch = {diagnosis->report,  entry, launch->inventor.seed, warned,
+                   diagnosis->printed, races};
+    Observer observer = {&watch, .nonuniform_operand = watch_operand, .print = watch_print};
+    if (races) {
+        observer.access = watch_access;
+        observer.fence = watch_fence;
+        observer.barrier = watch_barrier;
+    }
+    options.observer = &observer;
+    return run_program(program, launch, options);
 }
 
 static bool invents_inputs(const Launch *launch)
@@ -65,16 +117,16 @@ bool diagnose(const Program *program, const Launch *launch, RunOptions options,
     const IrFunction *entry = program_function(program, 0);
     uint64_t seed = launch->inventor.seed;
     Report *report = diagnosis->report = report_new(entry);
-    g_autoptr(GHashTable) warned = g_hash_table_new(NULL, NULL);
-    Watch watch = {report, entry, seed, warned};
+    diagnosis->printed = g_string_new(NULL);
     options.mode = MODE_DIAGNOSING;
-    options.observer = &(Observer){&watch, .nonuniform_operand = watch_operand};
-    const Outcome *outcome = diagnosis->outcome = run_program(program, launch, options);
+    const Outcome *outcome = diagnosis->outcome = run_watched(program, launch, options, diagnosis);
     const Fault *stop = &outcome->stop;
     if (stop->kind == FAULT_EXTERNAL) {
         g_autofree char *text = describe_fault(stop);
-        return fail(error, ERROR_INPUT, "%s: %s; link its definition in with llvm-link",
-                    entry->module->path, text);
+        return fail(error, ERROR_INPUT, "%s: %s; %s", entry->module->path, text,
+                    may_lack_library(stop->instruction) ? "install " IR_LIBRARY_PACKAGE
+                    : entry->module->is_compiled        ? "define it in this file"
+                                                        : "link its definition in with llvm-link");
     }
     for (guint i = 0; i < outcome->reports->len; i++) {
         const Fault *fault = &g_array_index(outcome->reports, Fault, i);
@@ -87,6 +139,7 @@ bool diagnose(const Program *program, const Launch *launch, RunOptions options,
         finding_add_fault(report->findings, fault_kind_name(stop->kind), stop, entry, seed);
     report_note_gaps(report, outcome);
     conclude(report, launch, outcome, invented);
+    json_object_set_new(report->facts, "printed", json_text(diagnosis->printed->str));
     json_object_set_new(report->facts, "kernel_seconds", json_real(outcome->seconds));
     json_object_set_new(report->facts, "steps", json_integer((json_int_t)outcome->steps));
     return true;
@@ -96,4 +149,6 @@ void diagnosis_clear(Diagnosis *diagnosis)
 {
     g_clear_pointer(&diagnosis->outcome, outcome_free);
     g_clear_pointer(&diagnosis->report, report_free);
+    if (diagnosis->printed)
+        g_string_free(g_steal_pointer(&diagnosis->printed), true);
 }

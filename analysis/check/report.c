@@ -1,5 +1,8 @@
 #include "analysis/check/report.h"
 
+#include "ir/attributes.h"
+#include "ir/libraries.h"
+#include "ir/names.h"
 #include "ir/position.h"
 #include "ir/text.h"
 
@@ -42,12 +45,14 @@ Report *report_new(const IrFunction *function)
 {
     Report *report = g_new(Report, 1);
     *report = (Report){.file = g_strdup(function->module->path),
-                       .name = g_strdup(function->name),
+                       .name = g_strdup(ir_function_label(function)),
                        .summary = g_strdup(""),
                        .findings = g_ptr_array_new_with_free_func(finding_free),
                        .warnings = g_ptr_array_new_with_free_func(finding_free),
                        .notes = g_ptr_array_new_with_free_func(g_free),
                        .facts = json_object()};
+    if (!g_str_equal(report->name, function->name))
+        json_object_set_new(report->facts, "symbol", json_text(function->name));
     return report;
 }
 
@@ -114,12 +119,22 @@ static void note_operations(Report *report, const GPtrArray *instructions, const
     }
 }
 
+bool may_lack_library(const IrValue *call)
+{
+    LLVMValueRef callee = ir_callee(call->llvm);
+    return call->function->module->lacks_libraries && callee &&
+           ir_may_be_in_library(ir_raw_name(callee));
+}
+
 void report_note_gaps(Report *report, const Outcome *outcome)
 {
     note_operations(report, outcome->unmodelled, "unmodelled",
                     "is not modelled here, so its result is undef");
     note_operations(report, outcome->stand_ins, "stand_ins",
                     "is not defined; a stand-in returns a hash of its arguments");
+    for (guint i = 0; i < outcome->stand_ins->len; i++)
+        if (may_lack_library(outcome->stand_ins->pdata[i]))
+            report_note(report, "to run built-in functions, install " IR_LIBRARY_PACKAGE);
 }
 
 void report_make_strict(Report *report)
@@ -193,8 +208,8 @@ void finding_locate(Finding *finding, const IrFunction *entry, uint64_t seed, co
         return;
     finding->place = *place;
     const uint32_t *group = place->workgroup;
-    finding_remark(finding, NULL, "in @%s, workgroup %u,%u,%u, wave %u%s", entry->name, group[0],
-                   group[1], group[2], place->wave, more);
+    finding_remark(finding, NULL, "in @%s, workgroup %u,%u,%u, wave %u%s", ir_function_label(entry),
+                   group[0], group[1], group[2], place->wave, more);
     json_object_set_new(
         finding->facts, "workgroup",
         json_pack("[III]", (json_int_t)group[0], (json_int_t)group[1], (json_int_t)group[2]));

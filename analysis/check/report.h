@@ -55,6 +55,9 @@ void report_note(Report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // Notes the unmodelled operations and stand-ins of a run, and lists them in the JSON.
 void report_note_gaps(Report *report, const Outcome *outcome);
 
+// Whether the callee may be undefined only because the device libraries are not installed.
+bool may_lack_library(const IrValue *call);
+
 // Turns warnings into findings, for --strict.
 void report_make_strict(Report *report);
 

@@ -1,5 +1,6 @@
 #include "analysis/check/verdict_check.h"
 
+#include "ir/names.h"
 #include "ir/text.h"
 
 #include <inttypes.h>
@@ -164,6 +165,14 @@ static void conclude(const Evidence *evidence, const IrFunction *function, Repor
     json_object_set_new(report->facts, "confirmed", json_integer(confirmed));
 }
 
+// A library's function is reported only if something is wrong with it, or it was asked for.
+static bool is_beside_the_point(const Evidence *evidence, const IrFunction *function)
+{
+    const char *asked = evidence->trials->kernel;
+    return ir_function_is_incidental(function) &&
+           !(asked && g_str_equal(asked + (*asked == '@'), function->name));
+}
+
 GPtrArray *judge_evidence(Evidence *evidence, bool list_values)
 {
     add_findings(evidence, WITNESS_FALSE_UNIFORM);
@@ -180,6 +189,11 @@ GPtrArray *judge_evidence(Evidence *evidence, bool list_values)
         Report *report = g_steal_pointer(&evidence->reports[i]);
         if (!report)
             continue;
+        if (!report->findings->len && !report->warnings->len &&
+            is_beside_the_point(evidence, evidence->module->functions[i])) {
+            report_free(report);
+            continue;
+        }
         remark_on_derived(report->findings);
         remark_on_derived(report->warnings);
         conclude(evidence, evidence->module->functions[i], report);

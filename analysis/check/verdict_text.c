@@ -1,6 +1,7 @@
 #include "analysis/check/verdict_text.h"
 
 #include "ir/attributes.h"
+#include "ir/libraries.h"
 #include "ir/text.h"
 
 #define HEADING "UniformityInfo for function '"
@@ -187,6 +188,11 @@ Verdicts *verdict_text_parse(const IrModule *module, const char *text, const cha
     bool read = true;
     for (uint32_t i = 0; read && i < module->function_count; i++) {
         const IrFunction *function = reader.function = module->functions[i];
+        if (ir_is_linked_in(function)) {
+            verdicts_withhold(verdicts, function,
+                              "it comes from a library, which the compiler did not see");
+            continue;
+        }
         reader.next = find_section(&reader);
         if (reader.next)
             read = read_function(&reader);

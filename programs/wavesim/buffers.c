@@ -1,5 +1,6 @@
 #include "programs/wavesim/buffers.h"
 
+#include "ir/names.h"
 #include "ir/text.h"
 #include "sim/floats.h"
 
@@ -49,8 +50,7 @@ static View view_of_object(const char *name, Object *object, bool as_unsigned)
 
 static View view_of(const Buffers *buffers, const IrValue *argument)
 {
-    const char *name = ir_raw_name(argument->llvm);
-    return view_of_object(*name ? name : ir_value_name(argument) + 1,
+    return view_of_object(ir_argument_label(argument),
                           outcome_buffer(buffers->outcome, argument->index),
                           !buffers->launch->inputs[argument->index].given.is_signed);
 }
@@ -76,7 +76,7 @@ static const IrValue *named_buffer(const Buffers *buffers, const char *option, c
         fail(error, ERROR_USAGE, "--%s %s: expected ARG=PATH, such as out=out.bin", option, text);
     else if (!argument)
         fail(error, ERROR_USAGE, "--%s %s: @%s has no such argument; its arguments are: %s", option,
-             text, buffers->entry->name, list);
+             text, ir_function_label(buffers->entry), list);
     else if (!is_global_buffer(buffers, argument->index))
         fail(error, ERROR_USAGE, "--%s %s: %s is not a buffer in global memory", option, text,
              ir_value_text(argument));
@@ -112,7 +112,7 @@ static GArray *shown_views(const Buffers *buffers)
     for (uint32_t i = 0; print ? print[i] != NULL : i < buffers->entry->argument_count; i++) {
         const IrValue *argument =
             print ? find_argument(buffers->entry, print[i]) : &buffers->entry->values[i];
-        if (!is_global_buffer(buffers, argument->index))
+        if (!is_global_buffer(buffers, argument->index) || (!print && is_struct_by_value(argument)))
             continue;
         View view = view_of(buffers, argument);
         // A caller who says "out" for clang's %out.coerce looks for "out".

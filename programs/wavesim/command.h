@@ -13,7 +13,7 @@ typedef enum {
 
 #define COMPILER_OPTIONS "opt builtin verdicts timeout "
 #define SOURCE_OPTIONS "optimize define include cflag "
-#define LAUNCH_OPTIONS SOURCE_OPTIONS "kernel mcpu grid block arg seed runs max-steps jobs "
+#define LAUNCH_OPTIONS SOURCE_OPTIONS "kernel mcpu grid block arg shared seed runs max-steps jobs "
 
 struct Command {
     const char *name, *synopsis, *summary, *example;

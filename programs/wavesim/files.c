@@ -1,5 +1,7 @@
 #include "programs/wavesim/files.h"
 
+#include "ir/libraries.h"
+
 #include <errno.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -47,16 +49,24 @@ Toolchain choose_toolchain(const Options *options)
     return (Toolchain){g_path_get_dirname(program), version};
 }
 
-IrModule *load_module(const Options *options, const char *path, GError **error)
+static IrModule *read_module(const Options *options, const char *path, GError **error)
 {
     if (ir_is_source_path(path)) {
         g_auto(Toolchain) tools = choose_toolchain(options);
         return ir_compile(path, options->mcpu, &options->compile, &tools, error);
     }
     g_autoptr(GBytes) source = ir_read_file(path, error);
-    return source ? ir_module_parse(g_str_equal(path, "-") ? "<stdin>" : path, source,
-                                    options->mcpu, error)
-                  : NULL;
+    const char *name = g_str_equal(path, "-") ? "<stdin>" : path;
+    return source ? ir_module_parse(name, source, options->mcpu, error) : NULL;
+}
+
+IrModule *load_module(const Options *options, const char *path, GError **error)
+{
+    g_autoptr(IrModule) module = read_module(options, path, error);
+    // A command that launches nothing shows the IR as it was written.
+    bool launches = command_takes(options->command, "grid");
+    return module && (!launches || ir_link_libraries(module, error)) ? g_steal_pointer(&module)
+                                                                     : NULL;
 }
 
 static int by_name(const void *left, const void *right)

@@ -2,6 +2,7 @@
 
 #include "ir/text.h"
 #include "programs/wavesim/command.h"
+#include "sim/memory/address.h"
 
 #include <inttypes.h>
 
@@ -36,6 +37,7 @@ static const Option table[] = {
     {"grid", TAKES_SIZE, FIELD(wishes.grid), "X[,Y[,Z]]", "Workgroups", true},
     {"block", TAKES_SIZE, FIELD(wishes.block), "X[,Y[,Z]]", "Work-items in a workgroup", true},
     {"arg", TAKES_TEXTS, FIELD(wishes.arguments), "NAME=VALUE", "A number, TYPE:COUNT[:zero|iota|random] or @PATH", true},
+    {"shared", TAKES_NUMBER, FIELD(wishes.dynamic_local_bytes), "BYTES", "The size of extern __shared__ memory (default: 65536)", true, 1, MAX_NARROW_OBJECT_BYTES},
     {"seed", TAKES_NUMBER, FIELD(seed), "N", "The seed of what is invented (default: 0)", false, 0, UINT64_MAX},
     {"runs", TAKES_NUMBER, FIELD(runs), "N", "Runs of each function, on consecutive seeds", false, 1, UINT32_MAX},
     {"max-steps", TAKES_NUMBER, FIELD(max_steps), "N", "Instructions that one wave may execute", true, 1, INT64_MAX},
@@ -46,6 +48,7 @@ static const Option table[] = {
     {"output", TAKES_TEXT, FIELD(output), "PATH", "Where to write the result", .letter = 'o'},
     {"keep", TAKES_TEXT, FIELD(keep), "DIR", "Keep the IR from just before and after the guilty pass"},
     {"why", TAKES_TEXT, FIELD(why), "VALUE", "Trace this value's divergence back to its source"},
+    {"races", TAKES_NOTHING, FIELD(races), NULL, "Look for data races between waves", true},
     {"print", TAKES_TEXTS, FIELD(print), "ARG", "Print a buffer"},
     {"save", TAKES_TEXTS, FIELD(save), "ARG=PATH", "Write a buffer's raw bytes"},
     {"expect", TAKES_TEXTS, FIELD(expect), "ARG=PATH", "Compare a buffer with raw bytes", true},
@@ -73,7 +76,7 @@ static void *field_of(const Options *options, const Option *option)
     return (char *)options + option->offset;
 }
 
-static bool command_takes(const Command *command, const char *name)
+bool command_takes(const Command *command, const char *name)
 {
     g_auto(GStrv) names = g_strsplit(command->options, " ", -1);
     return g_strv_contains((const char *const *)names, name);

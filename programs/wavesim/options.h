@@ -12,7 +12,7 @@ typedef struct {
     const Command *command;
     char **files;
     uint32_t file_count;
-    gboolean json, strict, scalarize;
+    gboolean races, json, strict, scalarize;
 
     char *opt, *verdicts;
     gboolean builtin;
@@ -35,6 +35,8 @@ typedef struct {
 
     uint64_t given; // a bit for each row of the table; read this through options_given
 } Options;
+
+bool command_takes(const Command *command, const char *option);
 
 // Fills `options` from the words after the command's name. --help prints and exits.
 bool options_parse(Options *options, char **words, GError **error);

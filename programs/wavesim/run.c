@@ -27,6 +27,9 @@ static bool run_once(const Program *program, const LaunchRequest *request, uint6
         !diagnose(program, launch, limits, &diagnosis, error))
         return false;
     buffers.outcome = diagnosis.outcome;
+    const char *printed = diagnosis.printed->str;
+    if (!output->json && *printed)
+        print_safely(stdout, "%s%s", printed, g_str_has_suffix(printed, "\n") ? "" : "\n");
     if (!buffers_compare(&buffers, diagnosis.report, error) ||
         !buffers_save(&buffers, diagnosis.report, error))
         return false;
@@ -49,7 +52,8 @@ static bool run_file(IrModule *module, Compiler *compiler, Output *output, GErro
     if (verdicts && verdicts_withheld(verdicts, entry))
         return fail(error, ERROR_TOOL, "%s: --scalarize has no verdicts for @%s: %s", module->path,
                     entry->name, verdicts_withheld(verdicts, entry));
-    g_autoptr(Program) program = program_new(entry, (ProgramOptions){.scalarize = verdicts}, error);
+    g_autoptr(Program) program = program_new(
+        entry, (ProgramOptions){.observe_memory = options->races, .scalarize = verdicts}, error);
     bool ran = program != NULL;
     for (uint64_t i = 0; ran && i < MAX(options->runs, 1); i++)
         ran = run_once(program, request, options->seed + i, output, error);
@@ -66,7 +70,7 @@ const Command run_command = {
     .synopsis = "FILE",
     .summary = "Run a kernel, show its buffers and report its errors.",
     .example = "wavesim run kernel.ll --block 64 --arg out=u32:64 --print out",
-    .options = COMPILER_OPTIONS LAUNCH_OPTIONS "print save expect scalarize strict json",
+    .options = COMPILER_OPTIONS LAUNCH_OPTIONS "races print save expect scalarize strict json",
     .least_files = 1,
     .most_files = 1,
     .run = run,

@@ -106,9 +106,12 @@ static Lane dpp(Exchange *x, unsigned data, Lane old)
     return immediate(x, data + 4) ? defined_lane(0) : old;
 }
 
+// clang writes __builtin_amdgcn_mov_dpp with a literal poison for `old`, and then calls the result
+// noundef. What it means is whatever the register held.
 static Lane update_dpp(Exchange *x)
 {
-    return dpp(x, 1, exchange_own(x, 0));
+    bool any_old = LLVMIsUndef(LLVMGetOperand(x->op->origin->llvm, 0));
+    return dpp(x, 1, any_old ? exchange_undefined(x, MARK_UNDEF | MARK_STALE) : exchange_own(x, 0));
 }
 
 static Lane move_dpp(Exchange *x)

@@ -1,8 +1,9 @@
 // Operations whose result in a lane depends only on that lane's operands.
 //
 // Each has one row in a table beside its meaning: integer.c, floating.c, cast.c, pointer.c, and
-// amdgcn.c for the target's own. An intrinsic is modelled by adding a row under its name. Lowering
-// splits vectors, and repeats a scalar operand for each element.
+// amdgcn.c, packed.c, steps.c and resource.c for the target's own. An intrinsic is modelled by
+// adding a row under its name. Lowering splits vectors, and repeats a scalar operand for each
+// element.
 #ifndef SIM_LANEWISE_OPERATION_H
 #define SIM_LANEWISE_OPERATION_H
 
@@ -39,6 +40,7 @@ typedef enum {
     TRAIT_BITWISE = 1 << 1,     // it works on a float's bits and never flushes subnormals
     TRAIT_DIVIDES = 1 << 2,     // an undefined `b` is undefined behaviour
     TRAIT_CHOOSES = 1 << 3,     // nnan and ninf speak only of its result
+    TRAIT_PACKED = 1 << 4,      // a vector operand or result is not split, but taken as one integer
 } Trait;
 
 typedef struct {
@@ -54,7 +56,8 @@ const Operation *operation_named(const char *name);
 
 // The tables, each ended by a row without a name.
 extern const Operation integer_operations[], floating_operations[], cast_operations[],
-    pointer_operations[], amdgcn_operations[];
+    pointer_operations[], amdgcn_operations[], packed_operations[], step_operations[],
+    resource_operations[];
 
 // Evaluates an op on the given operands. Sets *undefined_behaviour to a message, or to NULL.
 Lane operation_evaluate(const Op *op, const Lane *operands, const Wave *wave,

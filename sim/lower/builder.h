@@ -110,6 +110,20 @@ Bundle lower_call(Builder *b, LLVMValueRef call);
 // intrinsics.c
 Bundle lower_intrinsic(Builder *b, LLVMValueRef call, const char *name, size_t length);
 
+// guarded.c
+Bundle lower_masked_access(Builder *b, LLVMValueRef call);
+Bundle lower_buffer_load(Builder *b, LLVMValueRef call);
+Bundle lower_buffer_store(Builder *b, LLVMValueRef call);
+Bundle lower_buffer_update(Builder *b, LLVMValueRef call, const char *operation); // NULL swaps
+Bundle lower_buffer_compare_exchange(Builder *b, LLVMValueRef call);
+
+// runtime.c: false if the call is not one of printf or assert.
+bool lower_runtime_call(Builder *b, LLVMValueRef call, Bundle *result);
+
+// printf_record.c
+Bundle lower_printf_allocation(Builder *b, LLVMValueRef call);
+bool lower_printf_store(Builder *b, LLVMValueRef store); // false if it is an ordinary store
+
 // control.c
 void assign_slots(Builder *b);
 void lower_terminator(Builder *b, const IrValue *terminator);

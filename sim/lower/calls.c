@@ -2,35 +2,38 @@
 #include "sim/lower/builder.h"
 
 #include "ir/attributes.h"
+#include "ir/libraries.h"
 
-static bool is_only_comments(const char *assembly, size_t length)
+#define BLANK "(\\s|;.*)*"
+#define IDLE "(" BLANK "(s_waitcnt|s_nop)\\b.*)*" BLANK
+
+static bool is_assembly(const char *text, const char *pattern)
 {
-    bool in_comment = false;
-    for (size_t i = 0; i < length; i++) {
-        in_comment = assembly[i] == ';' || (in_comment && assembly[i] != '\n');
-        if (!in_comment && !g_ascii_isspace(assembly[i]))
-            return false;
-    }
-    return true;
+    g_autofree char *whole = g_strconcat("\\A(?>", pattern, ")\\z", NULL);
+    return g_regex_match_simple(whole, text, 0, 0);
 }
 
-// Assembly with no instruction does nothing, and hands a tied vector operand back. Libraries use
-// that to keep the optimizer from moving code.
+// Assembly that only waits does nothing, and hands a tied vector operand back. Libraries use that
+// to keep the optimizer from moving code. The one instruction that is known is a move.
 static Bundle lower_assembly(Builder *b, LLVMValueRef call, LLVMValueRef assembly)
 {
-    size_t text_length, length;
-    const char *text = LLVMGetInlineAsmAsmString(assembly, &text_length);
-    const char *raw = LLVMGetInlineAsmConstraintString(assembly, &length);
+    size_t length;
+    const char *raw = LLVMGetInlineAsmAsmString(assembly, &length);
+    g_autofree char *text = g_strndup(raw, length);
+    raw = LLVMGetInlineAsmConstraintString(assembly, &length);
     g_autofree char *constraints = g_strndup(raw, length);
-    bool empty = is_only_comments(text, text_length);
-    if (empty && !ir_value_has_result(b->origin))
+    bool idle = is_assembly(text, IDLE);
+    if (idle && !ir_value_has_result(b->origin))
         return (Bundle){0};
-    if (empty && (g_str_equal(constraints, "=v,0") || g_str_has_prefix(constraints, "=v,0,~")) &&
+    bool moves = is_assembly(text, BLANK "v_mov_b32(_e32|_e64)?\\s+\\$0\\s*,\\s*\\$1" BLANK) &&
+                 is_assembly(constraints, "=&?v,[v0](,~.*)?") &&
+                 LLVMSizeOfTypeInBits(b->module->layout, LLVMTypeOf(call)) <= 32;
+    if ((moves || (idle && is_assembly(constraints, "=v,0(,~.*)?"))) &&
         LLVMTypeOf(call) == LLVMTypeOf(LLVMGetOperand(call, 0)))
         return operand_bundle(b, call, 0);
     return emit_unmodelled(
         b, call,
-        !empty && (LLVMGetInlineAsmHasSideEffects(assembly) || strstr(constraints, "memory")));
+        !idle && (LLVMGetInlineAsmHasSideEffects(assembly) || strstr(constraints, "memory")));
 }
 
 static Bundle lower_arguments(Builder *b, LLVMValueRef call)
@@ -47,8 +50,23 @@ static Bundle lower_arguments(Builder *b, LLVMValueRef call)
     return concatenate(b, arguments, count);
 }
 
+// A pass that knows a math function by name may replace it with something that rounds otherwise.
+static Bundle as_library_result(Builder *b, Bundle exact)
+{
+    Bundle result = new_bundle(b, exact.count);
+    for (uint32_t i = 0; i < exact.count; i++)
+        result.regs[i] = !is_float(exact.regs[i].type)
+                             ? exact.regs[i]
+                             : emit_operation(b, "library result", exact.regs[i].type,
+                                              (Op){.operands = {exact.regs[i]}});
+    return result;
+}
+
 static Bundle lower_function_call(Builder *b, LLVMValueRef call)
 {
+    Bundle known;
+    if (lower_runtime_call(b, call, &known))
+        return known;
     LLVMValueRef callee = ir_callee(call);
     const IrFunction *defined = ir_module_function(b->module, callee);
     Op op = {.inputs = lower_arguments(b, call), .outputs = new_registers(b, LLVMTypeOf(call))};
@@ -59,6 +77,9 @@ static Bundle lower_function_call(Builder *b, LLVMValueRef call)
     } else if (defined) {
         op.detail = program_code(b->program, defined);
         emit(b, run_call, op);
+        if (b->program->options.track_latitude && ir_is_linked_in(defined) &&
+            !ir_is_linked_in(b->function))
+            return as_library_result(b, op.outputs);
     } else {
         emit(b, run_external_call, op);
         if (ir_attribute(call, LLVMAttributeFunctionIndex, "noreturn"))

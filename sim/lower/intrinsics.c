@@ -3,6 +3,7 @@
 #include "sim/lower/builder.h"
 
 #include "ir/attributes.h"
+#include "ir/names.h"
 #include "ir/position.h"
 #include "sim/crosslane/crossing.h"
 #include "sim/lanewise/operation.h"
@@ -14,6 +15,7 @@ struct Special {
     uint64_t number;
     const char *text;
     Handler *handler;
+    Bundle (*plain)(Builder *b, LLVMValueRef call); // instead of `lower`
 };
 
 static ScalarType result_type(const Builder *b, LLVMValueRef call)
@@ -116,7 +118,19 @@ static Bundle reduce_vector(Builder *b, LLVMValueRef call, const Special *row)
     return single(b, total);
 }
 
+static Bundle buffer_update(Builder *b, LLVMValueRef call, const Special *row)
+{
+    return lower_buffer_update(b, call, row->text);
+}
+
 #define AMDGCN "llvm.amdgcn."
+
+// The four forms of a buffer intrinsic: with or without an index, and with either type of resource.
+// clang-format off
+#define BUFFER(name, ...) \
+    {AMDGCN "raw.buffer." name, __VA_ARGS__}, {AMDGCN "raw.ptr.buffer." name, __VA_ARGS__}, \
+    {AMDGCN "struct.buffer." name, __VA_ARGS__}, {AMDGCN "struct.ptr.buffer." name, __VA_ARGS__}
+// clang-format on
 
 static const Special specials[] = {
     {AMDGCN "workitem.id.x", query, ID_WORK_ITEM, .handler = run_identity},
@@ -157,6 +171,32 @@ static const Special specials[] = {
     {"llvm.stacksave", query, .handler = run_stack_save},
     {"llvm.stackrestore", statement, 1, .handler = run_stack_restore},
 
+    {"llvm.masked.load", .plain = lower_masked_access},
+    {"llvm.masked.store", .plain = lower_masked_access},
+    {"llvm.masked.gather", .plain = lower_masked_access},
+    {"llvm.masked.scatter", .plain = lower_masked_access},
+    {AMDGCN "s.buffer.load", .plain = lower_buffer_load},
+    BUFFER("load", .plain = lower_buffer_load),
+    BUFFER("store", .plain = lower_buffer_store),
+    BUFFER("atomic.cmpswap", .plain = lower_buffer_compare_exchange),
+    BUFFER("atomic.swap", buffer_update),
+    BUFFER("atomic.add", buffer_update, .text = "add"),
+    BUFFER("atomic.and", buffer_update, .text = "and"),
+    BUFFER("atomic.cond.sub.u32", buffer_update, .text = "atomic usub_cond"),
+    BUFFER("atomic.dec", buffer_update, .text = "atomic udec_wrap"),
+    BUFFER("atomic.fadd", buffer_update, .text = "fadd"),
+    BUFFER("atomic.fmax", buffer_update, .text = "llvm.maxnum"),
+    BUFFER("atomic.fmin", buffer_update, .text = "llvm.minnum"),
+    BUFFER("atomic.inc", buffer_update, .text = "atomic uinc_wrap"),
+    BUFFER("atomic.or", buffer_update, .text = "or"),
+    BUFFER("atomic.smax", buffer_update, .text = "llvm.smax"),
+    BUFFER("atomic.smin", buffer_update, .text = "llvm.smin"),
+    BUFFER("atomic.sub", buffer_update, .text = "sub"),
+    BUFFER("atomic.sub.clamp.u32", buffer_update, .text = "llvm.usub.sat"),
+    BUFFER("atomic.umax", buffer_update, .text = "llvm.umax"),
+    BUFFER("atomic.umin", buffer_update, .text = "llvm.umin"),
+    BUFFER("atomic.xor", buffer_update, .text = "xor"),
+
     {"llvm.vector.reduce.add", reduce_vector, .text = "add"},
     {"llvm.vector.reduce.mul", reduce_vector, .text = "mul"},
     {"llvm.vector.reduce.and", reduce_vector, .text = "and"},
@@ -195,6 +235,24 @@ static const Special specials[] = {
     {"llvm.experimental.convergence.anchor", nothing},
     {"llvm.experimental.convergence.loop", nothing},
     {AMDGCN "s.waitcnt", nothing},
+    {AMDGCN "s.wait.bvhcnt", nothing},
+    {AMDGCN "s.wait.dscnt", nothing},
+    {AMDGCN "s.wait.expcnt", nothing},
+    {AMDGCN "s.wait.kmcnt", nothing},
+    {AMDGCN "s.wait.loadcnt", nothing},
+    {AMDGCN "s.wait.samplecnt", nothing},
+    {AMDGCN "s.wait.storecnt", nothing},
+    {AMDGCN "s.sendmsg", nothing},
+    {AMDGCN "s.dcache.inv", nothing},
+    {AMDGCN "s.dcache.inv.vol", nothing},
+    {AMDGCN "s.dcache.wb", nothing},
+    {AMDGCN "s.dcache.wb.vol", nothing},
+    {AMDGCN "buffer.wbinvl1", nothing},
+    {AMDGCN "buffer.wbinvl1.sc", nothing},
+    {AMDGCN "buffer.wbinvl1.vol", nothing},
+    {AMDGCN "s.incperflevel", nothing},
+    {AMDGCN "s.decperflevel", nothing},
+    {AMDGCN "s.sleep.var", nothing},
     {AMDGCN "s.sleep", nothing},
     {AMDGCN "s.nop", nothing},
     {AMDGCN "s.setprio", nothing},
@@ -215,6 +273,10 @@ static Bundle lower_crossing(Builder *b, LLVMValueRef call, const Crossing *cros
     if (!crossing_is_available(crossing, &b->program->target))
         return emit_unmodelled(b, call, false);
     const char *reason = crossing->reject ? crossing->reject(call, &b->program->target) : NULL;
+    // Until it is optimized, a library holds the code for all GPUs.
+    if (reason &&
+        (ir_function_is_incidental(b->function) || g_str_has_prefix(b->function->name, "__ockl_")))
+        return emit_unmodelled(b, call, false);
     if (reason)
         reject(b, reason);
     Bundle operands[MAX_OPERANDS], result = new_registers(b, LLVMTypeOf(call));
@@ -234,9 +296,25 @@ static Bundle lower_crossing(Builder *b, LLVMValueRef call, const Crossing *cros
     return result;
 }
 
+static Bundle lower_packed(Builder *b, LLVMValueRef call, const Operation *operation)
+{
+    LLVMTypeRef word = LLVMInt32TypeInContext(b->module->context), type = LLVMTypeOf(call);
+    Op op = {.flags = flags_of(call)};
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        Bundle operand = operand_bundle(b, call, i);
+        op.operands[i] = (operand.count > 1 ? reinterpret(b, operand, word) : operand).regs[0];
+    }
+    Bundle result =
+        single(b, emit_operation(b, operation->name,
+                                 has_members(type) ? integer_type(32) : result_type(b, call), op));
+    return has_members(type) ? reinterpret(b, result, type) : result;
+}
+
 Bundle lower_intrinsic(Builder *b, LLVMValueRef call, const char *name, size_t length)
 {
     const Operation *operation = operation_find(name, length);
+    if (operation && operation->traits & TRAIT_PACKED)
+        return lower_packed(b, call, operation);
     if (operation)
         return lower_lanewise(b, call, operation->name, LLVMGetNumArgOperands(call), 0);
     const Crossing *crossing = crossing_find(name, length);
@@ -244,6 +322,7 @@ Bundle lower_intrinsic(Builder *b, LLVMValueRef call, const char *name, size_t l
         return lower_crossing(b, call, crossing);
     for (size_t i = 0; i < G_N_ELEMENTS(specials); i++)
         if (strncmp(specials[i].name, name, length) == 0 && !specials[i].name[length])
-            return specials[i].lower(b, call, &specials[i]);
+            return specials[i].plain ? specials[i].plain(b, call)
+                                     : specials[i].lower(b, call, &specials[i]);
     return emit_unmodelled(b, call, ir_call_may_write(call));
 }

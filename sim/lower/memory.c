@@ -208,6 +208,8 @@ static Bundle lower_access(Builder *b, LLVMValueRef access, LLVMOpcode opcode)
 {
     LLVMValueRef pointer = LLVMGetOperand(access, opcode == LLVMStore);
     LLVMValueRef moved = opcode == LLVMLoad ? access : LLVMGetOperand(access, opcode != LLVMStore);
+    if (opcode == LLVMStore && lower_printf_store(b, access))
+        return (Bundle){0};
     if (is_test_idiom(pointer))
         return skip_idiom(b, access);
     if (!can_access(b, pointer, LLVMTypeOf(moved)))

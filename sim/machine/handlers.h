@@ -55,6 +55,14 @@ Handler run_compare_exchange; // operands 1 and 2: expected and new; outputs: ol
 Handler run_move_bytes;       // operands: target, source, size; detail: set if they may not overlap
 Handler run_set_bytes;        // operands: target, byte, size
 
+// memory/guarded.c: the same four with one more operand, the guard.
+Handler run_guarded_load, run_guarded_store, run_guarded_update, run_guarded_compare_exchange;
+
+// print/print.c
+typedef enum { PRINT_WHOLE, PRINT_BEGIN, PRINT_STRING, PRINT_NUMBERS, PRINT_HOST_CALL } PrintStep;
+Handler run_print;        // inputs: the call's arguments; detail: the PrintStep
+Handler run_print_record; // inputs: the fields; detail: the format
+
 // memory/stack.c
 Handler run_alloca; // operand 0: the count; immediate: the size of one; detail: its name
 Handler run_forget; // lifetime.start and lifetime.end

@@ -40,7 +40,10 @@ const Op *run_require_defined(Wave *wave, const Op *op)
     Marks stopping = wave->worker->options.mode == MODE_JUDGING ? MARKS_UNDEFINED : MARK_POISON;
     FOR_EACH_LANE (lane, wave_register(wave, op->operands[0])->marked & wave->exec) {
         Marks marks = wave_read(wave, op->operands[0], lane).marks;
-        if (marks & stopping && !(marks & MARK_UNMODELLED) && !is_idle_lane(wave, lane) &&
+        // Libraries pass on what they read from other lanes, and then select the valid ones.
+        bool is_merely_stale = marks & MARK_STALE && !(marks & MARK_POISON);
+        if (marks & stopping && !(marks & MARK_UNMODELLED) && !is_merely_stale &&
+            !is_idle_lane(wave, lane) &&
             !wave_may_rely_on(wave, op, lane, marks, "a noundef value"))
             return NULL;
     }

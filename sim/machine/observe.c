@@ -21,6 +21,14 @@ unsigned wave_call_depth(const Wave *wave)
     return wave->depth;
 }
 
+const IrValue *wave_caller(const Wave *wave, unsigned up)
+{
+    const Frame *frame = wave->frame;
+    while (up--)
+        frame = frame->caller;
+    return frame->call->origin;
+}
+
 ScalarType sample_type(const Sample *sample, uint32_t element)
 {
     return sample->elements[element].type;

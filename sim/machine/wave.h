@@ -35,6 +35,7 @@ typedef struct Worker {
     Frame **spare_frames; // by Code.index
     Register *scratch;    // holds a vector handler's result until it is blended in
     GHashTable *noted;    // instructions already in the outcome's lists
+    GHashTable *messages; // what work-items are about to print; NULL until one does
 } Worker;
 
 struct Wave {

@@ -48,6 +48,7 @@ void worker_free(Worker *worker)
         object_clear(&worker->locals[slot]);
     g_hash_table_unref(worker->noted);
     g_aligned_free(worker->scratch);
+    g_clear_pointer(&worker->messages, g_hash_table_unref);
     g_free(worker->locals);
     g_free(worker->waves);
     g_free(worker);
@@ -104,12 +105,22 @@ static void take_turn(Wave *wave)
     wave->fuel = MIN(wave->fuel, 0);
 }
 
+// A barrier in a function is another one for each call of that function.
+static bool wait_together(const Wave *left, const Wave *right)
+{
+    bool same = left->resume == right->resume;
+    for (const Frame *a = left->frame, *b = right->frame; same && a && b;
+         a = a->caller, b = b->caller)
+        same = a->call == b->call;
+    return same;
+}
+
 static void check_barrier(Worker *worker, Wave *waiting)
 {
     const Op *barrier = waiting->resume - 1;
     for (uint32_t i = 0; i < worker->wave_count; i++) {
         Wave *wave = &worker->waves[i];
-        bool here = wave->state == WAVE_AT_BARRIER && wave->resume == waiting->resume;
+        bool here = wave->state == WAVE_AT_BARRIER && wait_together(wave, waiting);
         Mask missing = wave->launched & ~(here ? wave->exec : 0);
         if (!missing)
             continue;

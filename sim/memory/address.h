@@ -87,10 +87,10 @@ static inline Address address_of(uint64_t pointer, unsigned space)
     return (Address){region, pointer};
 }
 
-// A raw buffer resource for `size` bytes: the base in the low 48 bits and the size in bits 64-95.
+// A raw buffer resource for `size` bytes; lanewise/resource.c knows the fields.
 static inline Word buffer_resource(uint64_t base, uint64_t size)
 {
-    return (Word)MIN(size, UINT32_MAX) << 64 | base;
+    return (Word)3 << 124 | (Word)MIN(size, UINT32_MAX) << 64 | base;
 }
 
 #endif

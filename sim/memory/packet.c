@@ -4,9 +4,7 @@
 
 #include "ir/attributes.h"
 
-#include <llvm-c/DebugInfo.h>
-
-enum { PACKET_BYTES = 64, HIDDEN_BYTES = 256, DEFAULT_CODE_OBJECT = 600 };
+enum { PACKET_BYTES = 64, HIDDEN_BYTES = 256 };
 
 static Object *make_constant(Object *objects, Slot slot, const char *name, uint64_t size)
 {
@@ -39,21 +37,6 @@ static void fill_dispatch_packet(Object *packet, const Launch *launch)
     put(packet, 40, 8, slot_address(REGION_GLOBAL, SLOT_KERNEL_ARGUMENTS));
 }
 
-static unsigned code_object_version(const IrModule *module)
-{
-    const char *const names[] = {"amdhsa_code_object_version", "amdgpu_code_object_version"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        LLVMMetadataRef flag = LLVMGetModuleFlag(module->llvm, names[i], strlen(names[i]));
-        LLVMValueRef node = flag ? LLVMMetadataAsValue(module->context, flag) : NULL, number;
-        if (!node || LLVMGetMetadataKind(flag) != LLVMConstantAsMetadataMetadataKind)
-            continue;
-        LLVMGetMDNodeOperands(node, &number);
-        if (LLVMIsAConstantInt(number))
-            return LLVMConstIntGetZExtValue(number);
-    }
-    return DEFAULT_CODE_OBJECT;
-}
-
 // Before code object 5 the block starts with the global offsets, which are zero like all the rest.
 static void fill_hidden_arguments(Object *hidden, const Launch *launch)
 {
@@ -62,6 +45,7 @@ static void fill_hidden_arguments(Object *hidden, const Launch *launch)
         put(hidden, 12 + 2 * i, 2, launch->block[i]);
     }
     put(hidden, 64, 2, dimensions_of(launch));
+    put(hidden, 120, 4, launch->dynamic_local_bytes);
 }
 
 // Lays the arguments out, and writes them if there is a segment. Returns where they end.
@@ -101,7 +85,7 @@ void setup_launch_packets(const Program *program, const Launch *launch, Object *
         make_constant(objects, SLOT_DISPATCH_PACKET, "the dispatch packet", PACKET_BYTES), launch);
     Object *hidden =
         make_constant(objects, SLOT_HIDDEN_ARGUMENTS, "the hidden arguments", HIDDEN_BYTES);
-    if (code_object_version(program->module) >= 500)
+    if (ir_code_object_version(program->module) >= 5)
         fill_hidden_arguments(hidden, launch);
     uint64_t end = place_arguments(kernel, launch, objects, NULL);
     place_arguments(kernel, launch, objects,

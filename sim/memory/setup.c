@@ -1,7 +1,7 @@
 #include "sim/memory/setup.h"
 
-#include "ir/text.h"
 #include "sim/floats.h"
+#include "sim/request.h"
 
 enum { SPARE_KEY = 1 << 20 };
 
@@ -55,7 +55,7 @@ static void set_up_argument(const Program *program, const Launch *launch, uint32
     const Input *input = &launch->inputs[index];
     Region region = region_of_input(input);
     describe(object, region, SLOT_ARGUMENTS + index,
-             ir_value_name(&entry_of(program)->values[index]), input->limit);
+             argument_name(&entry_of(program)->values[index]), input->limit);
     object->is_output = region == REGION_GLOBAL;
     object->record = &input->contents;
     object->key = index;
@@ -76,7 +76,9 @@ static void set_up_variables(const Program *program, const Launch *launch, Regio
             continue;
         uint32_t slot = slot_of((Address){region, image->base});
         Object *object = &objects[slot];
-        describe(object, region, slot, variable->name, image->limit);
+        describe(object, region, slot, variable->name,
+                 region == REGION_LOCAL && slot == SLOT_DYNAMIC_LOCAL ? launch->dynamic_local_bytes
+                                                                      : image->limit);
         object->read_only = image->read_only;
         object->is_output = image->is_output;
         object->record = &variable->record;

@@ -2,6 +2,7 @@
 
 #include "analysis/check/pipeline.h"
 #include "analysis/rewrite/rewrite.h"
+#include "ir/libraries.h"
 #include "ir/target.h"
 
 #define AFTER "<after>"
@@ -106,8 +107,8 @@ static bool read_result(const IrModule *before, Opt *opt, Transformed *result, G
                 before->path, own, opt_name(opt), cause->message);
 }
 
-bool transform(const IrModule *before, Compiler *compiler, char *const *passes, unsigned count,
-               int step_limit, Transformed *result, GError **error)
+static bool run_passes(const IrModule *before, Compiler *compiler, char *const *passes,
+                       unsigned count, int step_limit, Transformed *result, GError **error)
 {
     if (compiler->kind == COMPILER_SAVED)
         return fail(error, ERROR_USAGE,
@@ -123,6 +124,14 @@ bool transform(const IrModule *before, Compiler *compiler, char *const *passes, 
             return false;
     }
     return result->failure || read_result(before, compiler->opt, result, error);
+}
+
+// The passes see only the user's IR, so the libraries are linked afterwards.
+bool transform(const IrModule *before, Compiler *compiler, char *const *passes, unsigned count,
+               int step_limit, Transformed *result, GError **error)
+{
+    return run_passes(before, compiler, passes, count, step_limit, result, error) &&
+           (!result->module || ir_link_libraries(result->module, error));
 }
 
 void transformed_clear(Transformed *transformed)
