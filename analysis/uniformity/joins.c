@@ -109,9 +109,10 @@ static JoinEdges edges_of_join(const Joins *joins, uint32_t from, uint32_t posit
 
 // Another header would give an irreducible cycle other rounds. Returns the cycle around a join in
 // which that choice decides whether the lanes meet, by LLVM's "diverged entry criterion", or NULL.
-static const IrCycle *cycle_that_depends_on_header(const Joins *joins, const IrBlock *join)
+static const IrCycle *cycle_that_depends_on_header(const Joins *joins, uint32_t from,
+                                                   uint32_t position)
 {
-    const IrBlock *branch = joins->branch->block;
+    const IrBlock *branch = joins->branch->block, *join = joins->cycles->order[position];
     const IrCycle *found = NULL;
     for (const IrCycle *cycle = joins->cycles->innermost[join->index]; cycle;
          cycle = cycle->parent) {
@@ -122,17 +123,18 @@ static const IrCycle *cycle_that_depends_on_header(const Joins *joins, const IrB
             ((branch != join && ir_dominates(tree, branch, join)) ||
              (cycle->header != join && ir_dominates(tree, cycle->header, join))))
             break;
-        found = cycle;
+        // Lanes that join as they enter have not entered apart.
+        if (holds(cycle, from))
+            found = cycle;
     }
     return found;
 }
 
-static void note_dependence_on_header(Joins *joins, uint32_t position)
+static void note_dependence_on_header(Joins *joins, uint32_t from, uint32_t position)
 {
-    const IrCycle *cycle =
-        joins->places[position].has_mixed_rounds
-            ? NULL
-            : cycle_that_depends_on_header(joins, joins->cycles->order[position]);
+    const IrCycle *cycle = joins->places[position].has_mixed_rounds
+                               ? NULL
+                               : cycle_that_depends_on_header(joins, from, position);
     if (cycle)
         g_ptr_array_add(joins->unsettled, (IrCycle *)cycle);
 }
@@ -146,7 +148,7 @@ static void arrive(Joins *joins, uint32_t from, uint32_t position, uint32_t grou
         joins->places[position].came_from = from;
     } else if (present != group) {
         report_join(joins, position, edges_of_join(joins, from, position));
-        note_dependence_on_header(joins, position);
+        note_dependence_on_header(joins, from, position);
         set_group(joins, position, position);
     }
 }

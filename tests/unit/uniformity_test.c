@@ -240,6 +240,21 @@ Test(uniformity, an_irreducible_cycle_diverges_only_if_lanes_enter_it_apart)
     expect_after_irreducible_cycle("%dc", "%d");
 }
 
+Test(uniformity, verdicts_do_not_rest_on_the_choice_of_a_header)
+{
+    // With %b as the header, lanes from %side would meet lanes from %a there.
+    expect_named_verdicts(
+        KERNEL("") "br i1 %dc, label %side, label %a\n side: br label %b\n a: br label %b\n"
+                   "b: %d = phi i32 [1, %side], [2, %a]\n br i1 %uc, label %end, label %a\n end: "
+                   "ret void }");
+    // Here they join as they enter.
+    expect_named_verdicts(
+        KERNEL("") "br i1 %uc, label %b, label %fork\n"
+                   "fork: br i1 %dc, label %side, label %a\n side: br label %a\n a: br label %b\n"
+                   "b: %u = phi i32 [1, %entry], [2, %a]\n br i1 %uc, label %end, label %a\n end: "
+                   "ret void }");
+}
+
 // Exit `i` of a chain of branches enters a second chain at step `i`: every pair of steps can hold
 // the two sides of some branch, which is more than the budget allows to follow.
 Test(uniformity, a_spent_budget_costs_precision_but_no_join)
