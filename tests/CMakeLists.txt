@@ -8,11 +8,17 @@ add_test(NAME unit COMMAND unit_tests)
 find_program(lit NAMES lit llvm-lit HINTS "${llvm_bindir}" REQUIRED)
 foreach(engine best portable)
   add_test(NAME lit-${engine} COMMAND "${lit}" -v -s --no-progress-bar "-Dbuild=${PROJECT_BINARY_DIR}"
-           "-Dllvm=${llvm_bindir}" "-Dsanitizers=${WAVESIM_SANITIZE}" -Dengine=${engine} "${CMAKE_CURRENT_SOURCE_DIR}/lit")
+           "-Dllvm=${llvm_bindir}" "-Dsanitizers=${WAVESIM_SANITIZE}" -Dengine=${engine}
+           -Dviewer=${has_viewer} "${CMAKE_CURRENT_SOURCE_DIR}/lit")
   set_tests_properties(lit-${engine} PROPERTIES RESOURCE_LOCK lit)
 endforeach()
 
 add_executable(uniformity_bench bench/uniformity_bench.c)
 target_link_libraries(uniformity_bench PRIVATE uniformity)
+
+if(has_viewer)
+  add_executable(viewer_bench bench/viewer_bench.c)
+  target_link_libraries(viewer_bench PRIVATE commands)
+endif()
 
 add_subdirectory(fuzz)

@@ -10,6 +10,8 @@
 
 #include <inttypes.h>
 
+enum { LARGE_GRID = 64 }; // workgroups
+
 // The run must get as far as the recorded wave, whatever those before it take.
 enum { DEFAULT_SCENE_STEPS = 100 * 1000 * 1000 };
 
@@ -65,8 +67,9 @@ static const IrFunction *check_first(Scene *scene, const IrModule *module, Compi
                                      const Options *options, GError **error)
 {
     Trials trials = options_trials(options);
-    // The user has one run in mind, and it may be long.
-    if (!options->runs && (options_given(options, "seed") || options_given(options, "grid")))
+    // The user has one run in mind, or many would take long.
+    if (!options->runs &&
+        (options_given(options, "seed") || volume(options->wishes.grid) > LARGE_GRID))
         trials.runs = 1;
     const IrFunction *entry = ir_single_entry(module, options->kernel, NULL);
     trials.kernel = entry ? entry->name : options->kernel;
@@ -245,7 +248,7 @@ void scene_report(const Scene *scene, Output *output, json_t *more, bool aloud)
     for (guint i = 0; i < scene->reports->len; i++)
         (aloud ? output_report : output_count)(output, scene->reports->pdata[i]);
     if (aloud && !output->json)
-        printf("Verdicts: %s\n", scene->compiler);
+        printf("Checked against %s\n", scene->compiler);
 }
 
 ExitStatus scene_command(const Options *options, const char *picture,

@@ -19,6 +19,9 @@ config.environment["PATH"] = os.pathsep.join(
 )
 if lit_config.params.get("engine") == "portable":
     config.environment["WAVESIM_PORTABLE"] = "1"
+    config.available_features.add("portable")
+if lit_config.params.get("viewer") != "OFF":
+    config.available_features.add("viewer")
 config.substitutions += [
     ("%kernels", os.path.join(root, "programs", "kernels")),
     ("%inputs", os.path.join(here, "Inputs")),

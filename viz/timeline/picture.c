@@ -116,7 +116,7 @@ static void draw_heading(Painter *painter)
 {
     const Recording *recording = painter->timeline->recording;
     paragraph(painter, 0, (Pen){INK, true}, painter->timeline->title);
-    g_autofree char *verdicts = g_strconcat("Verdicts: ", recording->subject->compiler, NULL);
+    g_autofree char *verdicts = g_strconcat("Checked against ", recording->subject->compiler, NULL);
     paragraph(painter, 0, (Pen){FAINT}, verdicts);
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < painter->timeline->lines->len; i++) {

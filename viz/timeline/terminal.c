@@ -173,10 +173,10 @@ static void put_key(Printer *printer)
     } keys[] = {
         {TILE_ACTIVE, either(printer, "█ active", "# active")},
         {TILE_WAITING, either(printer, "· waiting", ". waiting")},
-        {TILE_WAY, "T F 1 2 the way taken at a split"},
-        {TILE_PARTLY, either(printer, "▓ ░ active in most, some of a fold",
-                             "+ - active in most, some of a fold")},
-        {TILE_VALUE, "a b equal values"},
+        {TILE_WAY, "T F or 1 2: the way taken"},
+        {TILE_PARTLY,
+         either(printer, "▓ ░ active mostly, at times", "+ - active mostly, at times")},
+        {TILE_VALUE, "a b: values"},
         {TILE_UNDEF, "? undef"},
         {TILE_POISON, "! poison"},
     };

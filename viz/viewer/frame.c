@@ -33,7 +33,7 @@ static void draw_banner(const Viewer *viewer, Canvas *canvas, Box box)
     int y = box.y + 4, right = box_right(box) - PADDING;
     int x = canvas_print(canvas, PADDING, y, right - PADDING,
                          (Pen){alarming ? ALARM : INK, alarming}, "%s", text->str);
-    g_autofree char *compiler = g_strconcat("Verdicts: ", subject->compiler, NULL);
+    g_autofree char *compiler = g_strconcat("Checked against ", subject->compiler, NULL);
     if (x + (text_length(compiler) + 1) * CHARACTER_WIDTH <= right)
         canvas_print_right(canvas, right, y, (Pen){FAINT}, "%s", compiler);
 }

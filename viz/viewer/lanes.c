@@ -47,21 +47,33 @@ static char *fit_value(const char *text, int width)
                : shorten(text, width, "…");
 }
 
-static void draw_cell(const Viewer *viewer, Canvas *canvas, Box box, unsigned lane)
+// Where values are long, only the first lane of each row has its number beside it.
+static bool numbers_every_lane(const Viewer *viewer, Box box)
+{
+    int room = (cell_of(viewer, box, 0).width - NUMBER_WIDTH - 4) / CHARACTER_WIDTH;
+    FOR_EACH_LANE (lane, viewer->details.holding.lanes)
+        if (text_length(viewer->details.holding.cells[lane].text) > room)
+            return false;
+    return true;
+}
+
+static void draw_cell(const Viewer *viewer, Canvas *canvas, Box box, unsigned lane, bool numbered)
 {
     const Cell *cell = &viewer->details.holding.cells[lane];
     bool holds = cell->step != NO_STEP, earlier = holds && cell->step != viewer->details.step;
     bool dark = holds && cell->marks && !earlier, picked = lane == viewer->lane;
     int y = box.y + (box.height - LINE_HEIGHT + 1) / 2;
-    box.x += NUMBER_WIDTH;
-    box.width -= NUMBER_WIDTH;
-    canvas_print_right(canvas, box.x - 2, y, (Pen){picked ? INK : FAINT, picked}, "%u", lane);
+    int column = (int)lane % COLUMNS, given_up = numbered ? NUMBER_WIDTH : NUMBER_WIDTH / COLUMNS;
+    box.x += numbered ? NUMBER_WIDTH : NUMBER_WIDTH - column * given_up;
+    box.width -= given_up;
+    if (numbered || column == 0)
+        canvas_print_right(canvas, box.x - 2, y, (Pen){picked ? INK : FAINT, picked}, "%u", lane);
     if (earlier)
         canvas_outline(canvas, box, 2, colour_of(viewer, lane));
     else
         canvas->fill(canvas, box, colour_of(viewer, lane));
-    g_autofree char *text = fit_value(cell->text, (box.width - 4) / CHARACTER_WIDTH);
-    canvas->text(canvas, box.x + 3, y, text, (Pen){dark ? PAPER : INK, !earlier});
+    g_autofree char *text = fit_value(cell->text, (box.width - 2) / CHARACTER_WIDTH);
+    canvas->text(canvas, box.x + 2, y, text, (Pen){dark ? PAPER : INK, !earlier});
     if (picked)
         canvas_outline(canvas, (Box){box.x - 1, box.y - 1, box.width + 2, box.height + 2}, 2, INK);
 }
@@ -150,8 +162,9 @@ static void draw(const Viewer *viewer, Canvas *canvas, Box box)
     }
     if (shows_routes(viewer))
         draw_routes(viewer, canvas, box);
+    bool numbered = numbers_every_lane(viewer, box);
     for (unsigned lane = 0; lane < viewer->recording->wave_size; lane++)
-        draw_cell(viewer, canvas, cell_of(viewer, box, lane), lane);
+        draw_cell(viewer, canvas, cell_of(viewer, box, lane), lane, numbered);
 }
 
 static void click(Viewer *viewer, Box box, int x, int y)

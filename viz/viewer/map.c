@@ -98,8 +98,8 @@ static void draw_blocks(const Viewer *viewer, Canvas *canvas, Box field)
         canvas->fill(canvas, (Box){x, y, end - x - 1, LINE_HEIGHT},
                      current ? CURRENT_PAPER : PANEL);
         canvas->fill(canvas, (Box){end - 1, field.y, 1, field.height}, PAPER);
-        if (end - x >= 3 * CHARACTER_WIDTH + 3)
-            canvas_print(canvas, x + 1, y, end - x - 3, (Pen){current ? INK : FAINT, current}, "%s",
+        if (end - x >= 3 * CHARACTER_WIDTH + 6)
+            canvas_print(canvas, x + 2, y, end - x - 6, (Pen){current ? INK : FAINT, current}, "%s",
                          ir_block_name(visit->block));
     }
 }

@@ -156,9 +156,10 @@ void viewer_resize(Viewer *viewer, int width, int height)
 
 Viewer *viewer_new(Recording *recording, Focus focus)
 {
+    uint32_t step = focus.step == NO_STEP ? steps_from(recording->splits, 0) : focus.step;
     Viewer *viewer = g_new(Viewer, 1);
     *viewer = (Viewer){.recording = recording,
-                       .step = focus.step == NO_STEP ? 0 : focus.step,
+                       .step = step == NO_STEP ? 0 : step,
                        .lane = NO_LANE,
                        .graph_row_height = GRAPH_ROW_HEIGHT};
     viewer->pinned = focus.chosen ? focus.value : NULL;

@@ -30,7 +30,8 @@ typedef enum { WHEEL_SCROLLS, WHEEL_SCROLLS_SIDEWAYS, WHEEL_ZOOMS } Wheel;
 
 typedef struct Viewer Viewer;
 
-// Takes the recording. Its subject must outlive the viewer.
+// Takes the recording. Its subject must outlive the viewer. Without a step in focus, it opens on
+// the first split.
 Viewer *viewer_new(Recording *recording, Focus focus);
 void viewer_free(Viewer *viewer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Viewer, viewer_free)
