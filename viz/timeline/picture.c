@@ -9,9 +9,10 @@
 enum {
     MARGIN = 20,
     INDENT = 2 * CHARACTER_WIDTH,
-    MAX_LABEL_WIDTH = 36 * CHARACTER_WIDTH,
+    MAX_LABEL_WIDTH = 56 * CHARACTER_WIDTH,
     LANES_WIDTH = 704,
-    NOTES_WIDTH = 46 * CHARACTER_WIDTH,
+    LEAST_NOTES_WIDTH = 46 * CHARACTER_WIDTH,
+    MAX_NOTES_WIDTH = 100 * CHARACTER_WIDTH,
 };
 
 typedef struct {
@@ -58,6 +59,24 @@ static void draw_tiles(const Painter *painter, const Line *line)
     }
 }
 
+static char *describe_split(const Line *line)
+{
+    GString *text = g_string_new("split:");
+    for (unsigned i = 0; i < line->way_count; i++)
+        g_string_append_printf(text, "%s %c→%s", i ? "," : "", timeline_way_letter(line->block, i),
+                               ir_block_name(line->ways[i].target));
+    return g_string_free(text, false);
+}
+
+// The count of lanes, then what draw_block_notes draws, with two characters for each triangle.
+static int notes_width(const Line *line)
+{
+    g_autofree char *split = describe_split(line);
+    return CHARACTER_WIDTH *
+           (4 + (line->flag ? text_length(line->flag->kind) + 1 : 0) +
+            (line->rejoins ? 2 + text_length("rejoin ") : 0) + 2 + text_length(split));
+}
+
 static void draw_block_notes(const Painter *painter, const Line *line, int x)
 {
     Canvas *canvas = painter->canvas;
@@ -70,12 +89,9 @@ static void draw_block_notes(const Painter *painter, const Line *line, int x)
     }
     if (!line->splits)
         return;
-    g_autoptr(GString) ways = g_string_new("split:");
-    for (unsigned i = 0; i < line->way_count; i++)
-        g_string_append_printf(ways, "%s %c→%s", i ? "," : "", timeline_way_letter(line->block, i),
-                               ir_block_name(line->ways[i].target));
+    g_autofree char *split = describe_split(line);
     canvas_triangle(canvas, x + 5, y + 12, 6, POINTS_DOWN, SPLIT);
-    canvas_print(canvas, x + 14, y, right - x - 14, (Pen){INK}, "%s", ways->str);
+    canvas_print(canvas, x + 14, y, right - x - 14, (Pen){INK}, "%s", split);
 }
 
 static void draw_line(Painter *painter, const Line *line)
@@ -150,10 +166,10 @@ static void draw_key(Painter *painter)
                 {TILE_WAITING, WAITING, "waiting"},
                 {TILE_WAY, SPLIT, "T, F: the way taken"},
                 {TILE_PARTLY, 0x7fb0d1, "active in part of a fold"},
-                {TILE_VALUE, 0xa2d5f2, "a, b: equal values"},
+                {TILE_VALUE, 0xa2d5f2, "same letter, same value"},
                 {TILE_UNDEF, FAINT, "? undef"},
                 {TILE_POISON, INK, "! poison"}};
-    int x = painter->lanes_x;
+    int x = MARGIN;
     painter->y += LINE_HEIGHT / 2;
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (painter->timeline->tile_kinds >> keys[i].kind & 1)
@@ -191,15 +207,17 @@ static void draw_conclusions(Painter *painter)
 GBytes *timeline_svg(const Timeline *timeline)
 {
     const Line *lines = (const Line *)timeline->lines->data;
-    int label_width = 14 * CHARACTER_WIDTH;
-    for (guint i = 0; i < timeline->lines->len; i++)
+    int label_width = 14 * CHARACTER_WIDTH, notes = LEAST_NOTES_WIDTH;
+    for (guint i = 0; i < timeline->lines->len; i++) {
+        notes = MAX(notes, notes_width(&lines[i]));
         label_width =
             MAX(label_width, (int)lines[i].indent * INDENT +
                                  (timeline_label_length(&lines[i]) + 2) * CHARACTER_WIDTH);
+    }
     Painter painter = {timeline, svg_new(), (int)timeline->recording->wave_size,
                        MARGIN + MIN(label_width, MAX_LABEL_WIDTH), .y = MARGIN};
     painter.notes_x = painter.lanes_x + LANES_WIDTH;
-    painter.width = painter.notes_x + NOTES_WIDTH + MARGIN;
+    painter.width = painter.notes_x + MIN(notes, MAX_NOTES_WIDTH) + MARGIN;
     draw_heading(&painter);
     for (guint i = 0; i < timeline->lines->len; i++)
         draw_line(&painter, &lines[i]);

@@ -103,7 +103,7 @@ static int indent_of(const Printer *printer, const Line *line)
 
 static void put_label(Printer *printer, const Line *line)
 {
-    put(printer, line->flag ? ALARM : BOLD, line->flag ? "! " : line->in_focus ? "> " : "  ");
+    put(printer, line->flag ? ALARM : BOLD, line->flag ? "* " : line->in_focus ? "> " : "  ");
     int indent = indent_of(printer, line);
     g_autofree char *label =
         timeline_label(line, printer->label_width - indent, either(printer, "…", "~"));
@@ -167,22 +167,31 @@ static void put_ruler(Printer *printer)
 
 static void put_key(Printer *printer)
 {
+    uint32_t kinds = printer->timeline->tile_kinds;
+    bool flagged = false, focused = false;
+    for (guint i = 0; i < printer->timeline->lines->len; i++) {
+        const Line *line = &g_array_index(printer->timeline->lines, Line, i);
+        flagged |= line->flag != NULL;
+        focused |= line->in_focus && !line->flag;
+    }
     const struct {
-        TileKind kind;
+        bool used;
         const char *text;
     } keys[] = {
-        {TILE_ACTIVE, either(printer, "█ active", "# active")},
-        {TILE_WAITING, either(printer, "· waiting", ". waiting")},
-        {TILE_WAY, "T F or 1 2: the way taken"},
-        {TILE_PARTLY,
+        {kinds >> TILE_ACTIVE & 1, either(printer, "█ active", "# active")},
+        {kinds >> TILE_WAITING & 1, either(printer, "· waiting", ". waiting")},
+        {kinds >> TILE_WAY & 1, "T F or 1 2: the way taken"},
+        {kinds >> TILE_PARTLY & 1,
          either(printer, "▓ ░ active mostly, at times", "+ - active mostly, at times")},
-        {TILE_VALUE, "a b: values"},
-        {TILE_UNDEF, "? undef"},
-        {TILE_POISON, "! poison"},
+        {kinds >> TILE_VALUE & 1, "a b: same letter, same value"},
+        {kinds >> TILE_UNDEF & 1, "? undef"},
+        {kinds >> TILE_POISON & 1, "! poison"},
+        {flagged, "* finding"},
+        {focused, "> the step in question"},
     };
     int column = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        if (!(printer->timeline->tile_kinds >> keys[i].kind & 1))
+        if (!keys[i].used)
             continue;
         if (column + 3 + text_length(keys[i].text) > COLUMNS) {
             end_line(printer);

@@ -42,7 +42,7 @@ static void label_block(Line *line, const Visit *visit)
     if (visit->round)
         g_snprintf(line->suffix, sizeof line->suffix, " #%u", visit->round);
     else if (visit->resumes)
-        g_strlcpy(line->suffix, " (back)", sizeof line->suffix);
+        g_strlcpy(line->suffix, " (cont.)", sizeof line->suffix);
 }
 
 static void add_block(Timeline *timeline, const Visit *visit, uint32_t focus)

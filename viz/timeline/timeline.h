@@ -26,7 +26,7 @@ typedef enum { LINE_BLOCK, LINE_FOLD, LINE_VALUE } LineKind;
 typedef struct {
     LineKind kind;
     char *label;
-    char suffix[24]; // of the label: " #3", " #4-60" or " (back)"
+    char suffix[24]; // of the label: " #3", " #4-60" or " (cont.)"
     unsigned indent;
     Tile tiles[MAX_LANES];
     unsigned lanes; // how many are active; in a fold, on average

@@ -38,11 +38,16 @@ static Colour colour_of(const Viewer *viewer, unsigned lane)
                                      : group_colour(cell->group, holding->group_count);
 }
 
+static bool is_address(const char *text)
+{
+    return g_str_has_prefix(text, "0x");
+}
+
 // Addresses differ at their end, so that is the part to keep.
 static char *fit_value(const char *text, int width)
 {
     int length = text_length(text);
-    return length > width && width > 1 && g_str_has_prefix(text, "0x")
+    return length > width && width > 1 && is_address(text)
                ? g_strconcat("…", text + length - width + 1, NULL)
                : shorten(text, width, "…");
 }
@@ -51,9 +56,11 @@ static char *fit_value(const char *text, int width)
 static bool numbers_every_lane(const Viewer *viewer, Box box)
 {
     int room = (cell_of(viewer, box, 0).width - NUMBER_WIDTH - 4) / CHARACTER_WIDTH;
-    FOR_EACH_LANE (lane, viewer->details.holding.lanes)
-        if (text_length(viewer->details.holding.cells[lane].text) > room)
+    FOR_EACH_LANE (lane, viewer->details.holding.lanes) {
+        const char *text = viewer->details.holding.cells[lane].text;
+        if (text_length(text) > room && !is_address(text))
             return false;
+    }
     return true;
 }
 
@@ -72,8 +79,9 @@ static void draw_cell(const Viewer *viewer, Canvas *canvas, Box box, unsigned la
         canvas_outline(canvas, box, 2, colour_of(viewer, lane));
     else
         canvas->fill(canvas, box, colour_of(viewer, lane));
-    g_autofree char *text = fit_value(cell->text, (box.width - 2) / CHARACTER_WIDTH);
-    canvas->text(canvas, box.x + 2, y, text, (Pen){dark ? PAPER : INK, !earlier});
+    g_autofree char *text =
+        fit_value(cell->text, (box.width - (numbered ? 4 : 2)) / CHARACTER_WIDTH);
+    canvas->text(canvas, box.x + (numbered ? 4 : 2), y, text, (Pen){dark ? PAPER : INK, !earlier});
     if (picked)
         canvas_outline(canvas, (Box){box.x - 1, box.y - 1, box.width + 2, box.height + 2}, 2, INK);
 }

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 
-PATIENCE = 120  # seconds; only a failing test waits this long
+PATIENCE = 60  # seconds; only a failing test waits this long
 VIEW = ["wavesim", "view", sys.argv[1], "--builtin", "--arg", "rounds=8", "--grid", "2",
         "--block", "128"]
 ACTIVE, WAITING = bytes.fromhex("0072b2"), bytes.fromhex("dde2e7")
@@ -28,7 +28,7 @@ def wait_for(what, condition):
 
 
 def find_window():
-    return subprocess.run(["xdotool", "search", "--onlyvisible", "--name", "^wavesim: "],
+    return subprocess.run(["xdotool", "search", "--onlyvisible", "--class", "wavesim"],
                           stdout=subprocess.PIPE, text=True).stdout.strip()
 
 
@@ -94,7 +94,7 @@ def drive():
     expect_title("step 60: the ret in %exit")
     click(1100, 412)
     expect_picture("a pinned value", screenshot("--step", "60", "--value", "shifted"))
-    click(350, 525)
+    click(350, 516)
     expect_title("lane 3")
     send("key", "Escape")
     click(1000, 629)
