@@ -1,6 +1,7 @@
 #include "sim/program.h"
 
 #include "sim/lower/builder.h"
+#include "sim/machine/grid.h"
 #include "sim/vector/engine.h"
 
 static void code_free(void *pointer)
@@ -57,8 +58,10 @@ Program *program_new(const IrFunction *entry, ProgramOptions options, GError **e
     program_code(program, entry);
     if (!lower_all(program, error))
         return NULL;
-    for (guint i = 0; i < program->codes->len; i++)
+    for (guint i = 0; i < program->codes->len; i++) {
         engine_choose_handlers(program, program->codes->pdata[i]);
+        grid_guard_atomics(program->codes->pdata[i]);
+    }
     LLVMTypeRef returned = LLVMGetReturnType(LLVMGlobalGetValueType(entry->llvm));
     if (shape_count(returned) <= MAX_ELEMENTS)
         program->returned = shape_of(entry->module, returned);

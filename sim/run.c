@@ -2,25 +2,36 @@
 
 #include "ir/attributes.h"
 #include "ir/text.h"
-#include "sim/machine/workgroup.h"
+#include "sim/machine/grid.h"
 #include "sim/memory/setup.h"
 
-Outcome *run_program(const Program *program, const Launch *launch, RunOptions options)
+Outcome *outcome_new(void)
 {
     Outcome *outcome = g_new(Outcome, 1);
     *outcome = (Outcome){.reports = g_array_new(false, false, sizeof(Fault)),
                          .unmodelled = g_ptr_array_new(),
                          .stand_ins = g_ptr_array_new()};
+    return outcome;
+}
+
+// NULL if `shared` and the attempt gave up.
+static Outcome *attempt(const Program *program, const Launch *launch, RunOptions options, bool shared)
+{
+    g_autoptr(Outcome) outcome = outcome_new();
     setup_global_memory(program, launch, outcome);
     int64_t start = g_get_monotonic_time();
-    Worker *worker = worker_new(program, launch, options, outcome);
-    uint64_t count = volume(launch->grid);
-    for (uint64_t i = 0; i < count; i++)
-        if (!worker_run_workgroup(worker, program->options.mirrored ? count - 1 - i : i))
-            break;
-    worker_free(worker);
+    if (!shared)
+        grid_run_in_order(program, launch, options, outcome);
+    else if (!grid_try_shared(program, launch, options, outcome))
+        return NULL;
     outcome->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
-    return outcome;
+    return g_steal_pointer(&outcome);
+}
+
+Outcome *run_program(const Program *program, const Launch *launch, RunOptions options)
+{
+    Outcome *outcome = grid_may_share(program, launch, options) ? attempt(program, launch, options, true) : NULL;
+    return outcome ? outcome : attempt(program, launch, options, false);
 }
 
 void outcome_free(Outcome *outcome)

@@ -23,6 +23,12 @@ typedef struct {
     RunMode mode;
     uint64_t max_steps; // instructions that one wave may execute
     const Observer *observer;
+    // Threads for the workgroups; 0 stands for 1. A run that has anything to report, or that an
+    // observer watches, gives just what it would on one.
+    uint32_t jobs;
+    // Optional: called often during a long run, with the workgroup that it has come to.
+    void (*progress)(void *context, uint64_t workgroup, uint64_t count);
+    void *progress_context;
 } RunOptions;
 
 typedef enum {
@@ -70,6 +76,7 @@ typedef struct {
     uint64_t steps;        // instructions executed by all waves
     uint64_t longest_wave; // and by the busiest
     double seconds;        // execution alone
+    bool was_shared;       // workgroups ran at the same time
     // Global memory as the run left it, by slot. An unused slot has no name.
     Object *objects;
     uint32_t object_count;
@@ -77,6 +84,7 @@ typedef struct {
 
 // The outcome refers to the program and the launch, which must outlive it.
 Outcome *run_program(const Program *program, const Launch *launch, RunOptions options);
+Outcome *outcome_new(void); // empty, and without memory
 void outcome_free(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
 

@@ -27,8 +27,18 @@ bool crossing_is_available(const Crossing *crossing, const IrTarget *target)
     }
 }
 
+enum { REMEMBERED_ROUTES = 31 };
+
+// Never 0, which some operations give.
+static Lane trace_of(unsigned operand, unsigned lane)
+{
+    return defined_lane((operand + 1) * MAX_LANES + lane);
+}
+
 Lane exchange_own(const Exchange *x, unsigned operand)
 {
+    if (x->tracing && x->crossing->data & OPERAND(operand))
+        return trace_of(operand, x->lane);
     return wave_read(x->wave, x->op->operands[operand], x->lane);
 }
 
@@ -49,6 +59,8 @@ static void observe_route(const Exchange *x, unsigned source)
 
 Lane exchange_from(Exchange *x, unsigned operand, unsigned source)
 {
+    if (x->tracing && exchange_is_active(x, source))
+        return trace_of(operand, source);
     observe_route(x, source);
     return exchange_is_active(x, source)
                ? wave_read(x->wave, x->op->operands[operand], source)
@@ -96,4 +108,41 @@ const Op *run_crossing(Wave *wave, const Op *op)
         wave_write(wave, op->result, lane, result);
     }
     return op + 1;
+}
+
+static void trace_route(Exchange *x, Route *route)
+{
+    FOR_EACH_LANE (lane, route->exec) {
+        x->lane = lane;
+        Lane trace = x->crossing->meaning(x);
+        if (trace.marks)
+            return;
+        if (trace.bits == trace_of(0, lane).bits) {
+            route->kept |= lane_bit(lane);
+        } else if (trace.bits) {
+            route->moved |= lane_bit(lane);
+            route->data = trace.bits / MAX_LANES - 1;
+            route->sources[lane] = trace.bits % MAX_LANES;
+        }
+    }
+    route->is_defined = true;
+}
+
+const Route *crossing_route(Wave *wave, const Op *op)
+{
+    Exchange x = {.wave = wave, .op = op, .crossing = op->detail, .tracing = true};
+    uint64_t selects = 0;
+    FOR_EACH_LANE (i, x.crossing->uniform) {
+        x.scalars[i] = wave_read(wave, op->operands[i], first_lane(wave->exec)).bits;
+        selects = selects << 32 | x.scalars[i];
+    }
+    Worker *worker = wave->worker;
+    if (!worker->routes)
+        worker->routes = g_new0(Route, REMEMBERED_ROUTES);
+    Route *route = &worker->routes[(uintptr_t)op % REMEMBERED_ROUTES];
+    if (route->op != op || route->exec != wave->exec || route->selects != selects) {
+        *route = (Route){op, wave->exec, selects};
+        trace_route(&x, route);
+    }
+    return route->is_defined ? route : NULL;
 }

@@ -18,6 +18,7 @@ typedef struct {
     Word scalars[MAX_OPERANDS]; // the operands that must be uniform
     Marks steering;             // the marks of what decided the result; they mark all of it
     bool for_all; // the result is that of all lanes; a meaning may set this when it sees so
+    bool tracing;                // lanes of data stand for where they come from
 } Exchange;
 
 // Which GPUs have an operation. With no CPU named, all are allowed.
@@ -51,6 +52,29 @@ bool crossing_is_available(const Crossing *crossing, const IrTarget *target);
 
 // The tables, each ended by a row without a name.
 extern const Crossing route_crossings[], mask_crossings[], reduction_crossings[];
+
+// Where each lane's result comes from, when that depends only on the mask and on uniform operands.
+// It is 0 in the lanes that are neither `moved` nor `kept`.
+typedef struct Route {
+    const Op *op;
+    Mask exec;
+    uint64_t selects; // the uniform operands
+    bool is_defined;
+    uint8_t data; // the operand that is moved
+    Mask moved;
+    Mask kept; // these have their own operand 0
+    uint32_t sources[MAX_LANES];
+} Route;
+
+// The route of such an op, which the worker remembers. NULL if a lane's result is undefined.
+const Route *crossing_route(Wave *wave, const Op *op);
+
+// How many neighbouring lanes a permute can reach. On gfx10 and gfx11 each half is on its own.
+static inline unsigned crossing_permute_span(const Wave *wave)
+{
+    unsigned generation = wave->worker->program->target.generation;
+    return generation == 10 || generation == 11 ? 32 : wave->size;
+}
 
 // An operand in the lane being computed.
 Lane exchange_own(const Exchange *x, unsigned operand);

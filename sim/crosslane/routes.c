@@ -205,11 +205,10 @@ static Lane swizzle(Exchange *x)
     return zero_if_inactive(x, 0, (x->lane & 32) + swizzle_source(x->lane & 31, pattern));
 }
 
-// The lane that `lane` names with a byte address. On gfx10 and gfx11 each half is on its own.
+// The lane that `lane` names with a byte address.
 static unsigned addressed_lane(const Exchange *x, unsigned lane, Word address)
 {
-    unsigned generation = target_of(x)->generation;
-    unsigned span = generation == 10 || generation == 11 ? 32 : x->wave->size;
+    unsigned span = crossing_permute_span(x->wave);
     return (lane & ~(span - 1)) + (address >> 2 & (span - 1));
 }
 

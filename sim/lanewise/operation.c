@@ -64,24 +64,29 @@ static Lane evaluate(const Operation *operation, Evaluation *e, const ScalarType
     return incoming && operation->rule ? operation->rule(e, lane, e->marks) : lane;
 }
 
+Evaluation operation_prepare(const Op *op, const Lane *operands, const Wave *wave,
+                             const Program *program)
+{
+    return (Evaluation){.in = operands,
+                        .count = op->operand_count,
+                        .type = op->result.type,
+                        .source = op->operands[0].type,
+                        .second = op->operands[1].type,
+                        .width = op->operands[0].type.width,
+                        .flags = op->flags,
+                        .immediate = op->immediate,
+                        .wave = wave,
+                        .program = program};
+}
+
 Lane operation_evaluate(const Op *op, const Lane *operands, const Wave *wave,
                         const Program *program, const char **undefined_behaviour)
 {
-    const Operation *operation = op->detail;
     ScalarType types[MAX_LANEWISE_OPERANDS] = {0};
     for (unsigned i = 0; i < op->operand_count; i++)
         types[i] = op->operands[i].type;
-    Evaluation e = {.in = operands,
-                    .count = op->operand_count,
-                    .type = op->result.type,
-                    .source = types[0],
-                    .second = types[1],
-                    .width = types[0].width,
-                    .flags = op->flags,
-                    .immediate = op->immediate,
-                    .wave = wave,
-                    .program = program};
-    Lane result = evaluate(operation, &e, types);
+    Evaluation e = operation_prepare(op, operands, wave, program);
+    Lane result = evaluate(op->detail, &e, types);
     *undefined_behaviour = e.undefined_behaviour;
     return result;
 }

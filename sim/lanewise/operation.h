@@ -59,6 +59,10 @@ extern const Operation integer_operations[], floating_operations[], cast_operati
     pointer_operations[], amdgcn_operations[], packed_operations[], step_operations[],
     resource_operations[];
 
+// All of an op's Evaluation but the bits of its operands.
+Evaluation operation_prepare(const Op *op, const Lane *operands, const Wave *wave,
+                             const Program *program);
+
 // Evaluates an op on the given operands. Sets *undefined_behaviour to a message, or to NULL.
 Lane operation_evaluate(const Op *op, const Lane *operands, const Wave *wave,
                         const Program *program, const char **undefined_behaviour);

@@ -14,6 +14,7 @@ static const Op *enter(Wave *wave, const Op *op, const Code *code, Mask lanes, M
     uint8_t *caller = wave->registers;
     Frame *frame = frame_push(wave, code, lanes);
     frame->call = op;
+    frame->has_arguments = false;
     frame->call_lanes = all;
     frame->uncalled = uncalled;
     for (uint32_t i = 0; i < code->parameters.count; i++)

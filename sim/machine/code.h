@@ -60,6 +60,7 @@ struct Op {
     uint8_t operand_count;
     uint32_t alignment; // of a memory access
     Handler *reference;
+    Handler *exclusive; // for an atomic access: what `run` calls while it holds the lock
     const void *detail; // depends on the handler: an Operation, a Branch, a message, ...
     Bundle inputs;      // further operands, of any number
     Bundle outputs;     // further results

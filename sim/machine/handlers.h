@@ -43,7 +43,9 @@ typedef enum { ID_WORK_ITEM, ID_WORKGROUP = 3, ID_WAVE = 6, ID_EXEC, ID_EXEC_HIG
 Handler run_identity; // immediate: the Identity, plus the dimension
 
 // machine/observe.c
-Handler run_observe;       // inputs
+// Runs a wave from `op` on, and spares the calls of run_observe that Observer.interest rules out.
+void run_sparing_observer(Wave *wave, const Op *op);
+Handler run_observe;       // inputs; immediate: the indices of function (high half) and value
 Handler run_observe_block; // detail: the IrBlock
 Handler run_fence;
 

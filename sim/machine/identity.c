@@ -1,16 +1,30 @@
 // Where a lane stands in the launch.
 #include "sim/machine/handlers.h"
 
-static void write_work_item_ids(Wave *wave, const Op *op, unsigned dimension)
+// They are the same in every workgroup, so a wave works them out once.
+static Register *work_item_ids(Wave *wave, unsigned dimension)
 {
+    if (wave->item_ids[dimension])
+        return wave->item_ids[dimension];
+    const ScalarType type = integer_type(32);
     const uint32_t *block = wave->worker->launch->block;
     uint32_t divisor = (dimension > 0 ? block[0] : 1) * (dimension > 1 ? block[1] : 1);
-    FOR_EACH_LANE (lane, wave->exec) {
-        uint32_t item = wave->place.wave * wave->size + lane;
-        wave_write(wave, op->result, lane,
-                   has_lane(wave->launched, lane) ? defined_lane(item / divisor % block[dimension])
-                                                  : wave_garbage(wave, op, lane, MARK_UNDEF));
-    }
+    Register *ids = wave->item_ids[dimension] = register_new(type);
+    ids->step = VECTOR_BYTES;
+    uint32_t *lanes = (uint32_t *)ids->lanes;
+    for (uint32_t lane = 0; lane < wave->size; lane++)
+        lanes[lane] = (wave->place.wave * wave->size + lane) / divisor % block[dimension];
+    if (register_is_uniform(ids, type, wave->launched))
+        register_broadcast(ids, type, lanes[0]);
+    return ids;
+}
+
+static void write_work_item_ids(Wave *wave, const Op *op, unsigned dimension)
+{
+    register_copy(wave_register(wave, op->result), work_item_ids(wave, dimension), op->result.type,
+                  wave->exec, must_keep(wave, op));
+    FOR_EACH_LANE (lane, wave->exec & ~wave->launched)
+        wave_write(wave, op->result, lane, wave_garbage(wave, op, lane, MARK_UNDEF));
 }
 
 static uint64_t wave_wide_value(const Wave *wave, Identity identity)

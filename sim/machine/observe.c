@@ -43,7 +43,7 @@ bool sample_is_plainly_uniform(const Sample *sample)
 {
     for (uint32_t i = 0; i < sample->element_count; i++) {
         Reg reg = sample->elements[i];
-        if (!register_is_plainly_uniform(wave_register(sample->wave, reg), reg.type, sample->exec))
+        if (!register_is_uniform(wave_register(sample->wave, reg), reg.type, sample->exec))
             return false;
     }
     return true;
@@ -57,19 +57,39 @@ bool sample_has_marks(const Sample *sample)
     return false;
 }
 
+static inline Interest interest_in(Interest *const *interests, const Op *op)
+{
+    return interests[op->immediate >> 32][(uint32_t)op->immediate];
+}
+
 const Op *run_observe(Wave *wave, const Op *op)
 {
     const Observer *observer = &wave->worker->observer;
-    const IrValue *value = op->origin;
-    Interest interest = observer->interest
-                            ? observer->interest[value->function->index][value->index]
-                            : INTEREST_ALWAYS;
+    Interest interest = observer->interest ? interest_in(observer->interest, op) : INTEREST_ALWAYS;
     if (interest == INTEREST_NONE || !observer->value)
         return op + 1;
-    Sample sample = {wave, value, wave->exec, op->inputs.count, op->inputs.regs};
+    Sample sample = {wave, op->origin, wave->exec, op->inputs.count, op->inputs.regs};
     if (interest == INTEREST_ALWAYS || !sample_is_plainly_uniform(&sample))
         observer->value(observer->context, &sample);
     return op + 1;
+}
+
+static inline bool needs_no_look(const Wave *wave, const Op *op, Interest interest)
+{
+    if (interest != INTEREST_UNLESS_UNIFORM || op->inputs.count != 1)
+        return interest == INTEREST_NONE;
+    Reg shown = op->inputs.regs[0];
+    return register_is_plainly_uniform(wave_register(wave, shown), shown.type, wave->exec);
+}
+
+void run_sparing_observer(Wave *wave, const Op *op)
+{
+    Interest *const *interests = wave->worker->observer.interest;
+    while (op) {
+        op = op->run(wave, op);
+        while (op && op->run == run_observe && needs_no_look(wave, op, interest_in(interests, op)))
+            op++;
+    }
 }
 
 const Op *run_observe_block(Wave *wave, const Op *op)

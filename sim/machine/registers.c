@@ -60,8 +60,9 @@ void register_broadcast(Register *target, ScalarType type, Word bits)
     unsigned bytes = lane_bytes(type);
     target->marked = target->step = 0;
     target->truth = bits & 1 ? ~(Mask)0 : 0;
-    for (unsigned lane = 0; bytes && lane < VECTOR_BYTES / bytes; lane++)
-        store_lane(target->lanes, bytes, lane, bits);
+    uint64_t low = bytes == 4 ? (uint32_t)bits * UINT64_C(0x100000001) : (uint64_t)bits;
+    uint64_t high = bytes == 16 ? bits >> 64 : low;
+    memcpy(target->lanes, (uint64_t[]){low, high, low, high}, VECTOR_BYTES);
 }
 
 void register_fill(Register *target, ScalarType type, Mask lanes, bool keep, Lane value)
@@ -85,4 +86,21 @@ void register_copy(Register *target, const Register *source, ScalarType type, Ma
     target->step = source->step;
     memcpy(target->lanes, source->lanes,
            source->step ? lane_bytes(type) * MAX_LANES : VECTOR_BYTES);
+}
+
+bool register_is_uniform(const Register *source, ScalarType type, Mask lanes)
+{
+    size_t bytes = lane_bytes(type), first = first_lane(lanes), last = last_lane(lanes);
+    if (!bytes || !source->step)
+        return register_is_plainly_uniform(source, type, lanes);
+    Word value = load_lane(source->lanes, bytes, first);
+    if (source->marked & lanes || value != load_lane(source->lanes, bytes, last))
+        return false;
+    const uint8_t *start = source->lanes + first * bytes;
+    if (!memcmp(start, start + bytes, (last - first) * bytes))
+        return true;
+    FOR_EACH_LANE (lane, lanes)
+        if (load_lane(source->lanes, bytes, lane) != value)
+            return false;
+    return true;
 }

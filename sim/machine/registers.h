@@ -47,6 +47,12 @@ static inline Marks *register_marks(const Register *owner)
     return (Marks *)owner + 2 * (size_t)owner->shadow;
 }
 
+// A register outside any frame, which therefore cannot hold marks. Free with g_aligned_free.
+static inline Register *register_new(ScalarType type)
+{
+    return g_aligned_alloc0(1, register_bytes(type, false), VECTOR_BYTES);
+}
+
 Lane register_read(const Register *source, ScalarType type, unsigned lane);
 void register_write(Register *target, ScalarType type, unsigned lane, Lane value);
 
@@ -60,6 +66,9 @@ void register_spread(Register *target, ScalarType type);
 void register_fill(Register *target, ScalarType type, Mask lanes, bool keep, Lane value);
 void register_copy(Register *target, const Register *source, ScalarType type, Mask lanes,
                    bool keep);
+
+// Whether `lanes` are equal and unmarked.
+bool register_is_uniform(const Register *source, ScalarType type, Mask lanes);
 
 // True only if `lanes` are equal and unmarked, without comparing them.
 static inline bool register_is_plainly_uniform(const Register *source, ScalarType type, Mask lanes)

@@ -4,14 +4,14 @@
 
 enum { NO_SLOT = UINT32_MAX };
 
-static void add_lanes(Frame *frame, uint32_t slot, Mask lanes)
+static inline void add_lanes(Frame *frame, uint32_t slot, Mask lanes)
 {
     frame->waiting[slot] |= lanes;
     frame->pending[slot / 64] |= lane_bit(slot % 64);
     frame->first_word = MIN(frame->first_word, slot / 64);
 }
 
-static Mask remove_lanes(Frame *frame, uint32_t slot)
+static inline Mask remove_lanes(Frame *frame, uint32_t slot)
 {
     Mask lanes = frame->waiting[slot];
     frame->waiting[slot] = 0;
@@ -19,23 +19,22 @@ static Mask remove_lanes(Frame *frame, uint32_t slot)
     return lanes;
 }
 
-static uint32_t first_slot(Frame *frame)
+static inline uint32_t first_slot(Frame *frame)
 {
+    if (G_LIKELY(frame->pending[0]))
+        return first_lane(frame->pending[0]);
     for (; frame->first_word * 64 < frame->code->slot_count; frame->first_word++)
         if (frame->pending[frame->first_word])
             return frame->first_word * 64 + first_lane(frame->pending[frame->first_word]);
     return NO_SLOT;
 }
 
-const Op *schedule_next(Wave *wave)
+// The wave's mask is set.
+static inline const Op *start_slot(Wave *wave, uint32_t index)
 {
-    Frame *frame = wave->frame;
-    uint32_t index = first_slot(frame);
-    if (index == NO_SLOT)
-        return call_finish(wave);
-    const CodeSlot *slot = &frame->code->slots[index];
-    const Op *first = &frame->code->ops[slot->first_op];
-    wave_set_exec(wave, remove_lanes(frame, index));
+    const Code *code = wave->frame->code;
+    const CodeSlot *slot = &code->slots[index];
+    const Op *first = &code->ops[slot->first_op];
     wave->fuel -= slot->steps;
     if (G_LIKELY(wave->fuel >= 0))
         return first;
@@ -43,10 +42,25 @@ const Op *schedule_next(Wave *wave)
     return NULL;
 }
 
+static inline const Op *start_first_slot(Wave *wave)
+{
+    Frame *frame = wave->frame;
+    uint32_t index = first_slot(frame);
+    if (index == NO_SLOT)
+        return call_finish(wave);
+    wave_set_exec(wave, remove_lanes(frame, index));
+    return start_slot(wave, index);
+}
+
+const Op *schedule_next(Wave *wave)
+{
+    return start_first_slot(wave);
+}
+
 const Op *schedule_entry(Wave *wave)
 {
-    add_lanes(wave->frame, 0, wave->frame->live);
-    return schedule_next(wave);
+    wave_set_exec(wave, wave->frame->live);
+    return start_slot(wave, 0);
 }
 
 static Mask contest_bit(uint32_t edge)
@@ -55,7 +69,7 @@ static Mask contest_bit(uint32_t edge)
 }
 
 // Goes to the phi copies of the first taken edge from `index` on, or else to the next block.
-static const Op *run_copies_from(Wave *wave, const Branch *branch, uint32_t index)
+static inline const Op *run_copies_from(Wave *wave, const Branch *branch, uint32_t index)
 {
     for (; index < branch->edge_count; index++) {
         const Edge *edge = &branch->edges[index];
@@ -68,7 +82,7 @@ static const Op *run_copies_from(Wave *wave, const Branch *branch, uint32_t inde
             wave->keep |= KEEP_WAITING;
         return &wave->frame->code->ops[edge->copies];
     }
-    return schedule_next(wave);
+    return start_first_slot(wave);
 }
 
 // Lanes that leave through llvm.amdgcn.loop wait until no lane takes its back edge.
@@ -86,6 +100,7 @@ static const Op *follow_edges(Wave *wave, const Op *op)
     const Observer *observer = &wave->worker->observer;
     Frame *frame = wave->frame;
     wave->contested = 0;
+    wave->goes_straight = false;
     for (uint32_t i = 0; i < branch->edge_count; i++) {
         const Edge *edge = &branch->edges[i];
         if (!wave->taken[i])
@@ -103,18 +118,56 @@ static const Op *follow_edges(Wave *wave, const Op *op)
     return run_copies_from(wave, branch, 0);
 }
 
+// Whether lanes can take an edge without waiting in its slot, because no other lane waits anywhere.
+static inline bool can_go_straight(const Wave *wave, const Edge *edge)
+{
+    return wave->exec == wave->frame->live && edge->parking == NO_PARKING && !wave->worker->observer.edge;
+}
+
+static inline const Op *go_straight(Wave *wave, const Edge *edge)
+{
+    if (edge->copies == NO_COPIES)
+        return start_slot(wave, edge->slot);
+    wave->goes_straight = true;
+    return &wave->frame->code->ops[edge->copies];
+}
+
+// What follow_edges does for one edge that is neither parked nor observed.
+static inline void wait_at(Wave *wave, const Branch *branch, uint32_t index, Mask lanes)
+{
+    Frame *frame = wave->frame;
+    uint32_t slot = branch->edges[index].slot;
+    wave->taken[index] = lanes;
+    wave->contested |= (Mask)(frame->waiting[slot] != 0) << index;
+    frame->waiting[slot] |= lanes;
+    frame->pending[0] |= (Mask)(lanes != 0) << slot;
+    frame->first_word = 0;
+}
+
+// The first edge has the highest slot.
+static inline bool is_plain(const Wave *wave, const Branch *branch)
+{
+    return branch->edges[0].slot < 64 && branch->edges[branch->true_edge].parking == NO_PARKING &&
+           !wave->worker->observer.edge;
+}
+
 const Op *run_end_of_edge(Wave *wave, const Op *op)
 {
-    return run_copies_from(wave, op->detail, op->immediate + 1);
+    const Branch *branch = op->detail;
+    return wave->goes_straight ? start_slot(wave, branch->edges[op->immediate].slot)
+                               : run_copies_from(wave, branch, op->immediate + 1);
 }
 
 const Op *run_jump(Wave *wave, const Op *op)
 {
+    const Branch *branch = op->detail;
+    if (can_go_straight(wave, branch->edges))
+        return go_straight(wave, branch->edges);
     wave->taken[0] = wave->exec;
     return follow_edges(wave, op);
 }
 
-static bool may_branch(Wave *wave, const Op *op)
+static inline bool may_branch(Wave *wave, const Op *op)
 {
     FOR_EACH_LANE (lane, wave_register(wave, op->operands[0])->marked & wave->exec)
         if (!wave_may_rely_on(wave, op, lane, wave_read(wave, op->operands[0], lane).marks,
@@ -128,10 +181,20 @@ const Op *run_branch(Wave *wave, const Op *op)
     if (!may_branch(wave, op))
         return NULL;
     const Branch *branch = op->detail;
-    Mask truth = wave_register(wave, op->operands[0])->truth;
+    Mask exec = wave->exec, truth = wave_register(wave, op->operands[0])->truth & exec;
+    const Edge *edge = &branch->edges[truth ? branch->true_edge : branch->default_edge];
+    if ((!truth || truth == exec) && can_go_straight(wave, edge))
+        return go_straight(wave, edge);
+    if (branch->edge_count == 2 && is_plain(wave, branch)) {
+        wave->contested = 0;
+        wave->goes_straight = false;
+        wait_at(wave, branch, branch->true_edge, truth);
+        wait_at(wave, branch, branch->default_edge, exec & ~truth);
+        return run_copies_from(wave, branch, 0);
+    }
     wave->taken[branch->true_edge] = 0;
-    wave->taken[branch->default_edge] = wave->exec & ~truth;
-    wave->taken[branch->true_edge] |= wave->exec & truth;
+    wave->taken[branch->default_edge] = exec & ~truth;
+    wave->taken[branch->true_edge] |= truth;
     return follow_edges(wave, op);
 }
 
@@ -156,9 +219,12 @@ const Op *run_switch(Wave *wave, const Op *op)
         return NULL;
     const Branch *branch = op->detail;
     memset(wave->taken, 0, branch->edge_count * sizeof(Mask));
-    FOR_EACH_LANE (lane, wave->exec)
-        wave->taken[edge_for(branch, wave_read(wave, op->operands[0], lane).bits)] |=
-            lane_bit(lane);
+    Reg value = op->operands[0];
+    if (register_is_plainly_uniform(wave_register(wave, value), value.type, wave->exec))
+        wave->taken[edge_for(branch, wave_read(wave, value, first_lane(wave->exec)).bits)] = wave->exec;
+    else
+        FOR_EACH_LANE (lane, wave->exec)
+            wave->taken[edge_for(branch, wave_read(wave, value, lane).bits)] |= lane_bit(lane);
     return follow_edges(wave, op);
 }
 

@@ -23,6 +23,9 @@ G_GNUC_PRINTF(5, 0)
 static Fault describe(const Wave *wave, const Op *op, unsigned lane, FaultKind kind,
                       const char *format, va_list arguments)
 {
+    // Only one thread may ask LLVM for positions, and a shared run gives up at a fault anyway.
+    if (wave->worker->lock)
+        return (Fault){.kind = kind};
     Fault fault = {.kind = kind,
                    .instruction = op->origin,
                    .in_main_file = innermost_in_main_file(wave, op),
@@ -85,7 +88,7 @@ void wave_note(Wave *wave, const Op *op, GPtrArray *list)
 Lane wave_uniform_operand(Wave *wave, const Op *op, Reg reg, unsigned position)
 {
     Lane result = wave_read(wave, reg, first_lane(wave->exec));
-    if (register_is_plainly_uniform(wave_register(wave, reg), reg.type, wave->exec))
+    if (register_is_uniform(wave_register(wave, reg), reg.type, wave->exec))
         return result;
     Disagreement found = {op->origin, position, reg.type, .lanes = {NO_LANE, NO_LANE}};
     FOR_EACH_LANE (lane, wave->exec) {

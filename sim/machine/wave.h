@@ -18,6 +18,7 @@ typedef struct Frame {
     Mask call_lanes;        // the caller's mask
     Mask uncalled;          // those of its lanes that still have another function to call
     uint32_t private_count; // private objects on entry
+    bool has_arguments; // its parameters still hold those of the launch
 } Frame;
 
 typedef enum { WAVE_READY, WAVE_AT_BARRIER, WAVE_DONE } WaveState;
@@ -33,15 +34,25 @@ typedef struct Worker {
     Wave *waves;
     uint32_t wave_count;
     Frame **spare_frames; // by Code.index
-    Register *scratch;    // holds a vector handler's result until it is blended in
+    struct Route *routes; // of cross-lane ops that ran lately; NULL before the first
+    // Room for the vector handlers: a result until it is blended in, and the places of an access.
+    Register *scratch;
+    uint32_t *indices;
     GHashTable *noted;    // instructions already in the outcome's lists
     GHashTable *messages; // what work-items are about to print; NULL until one does
+    // Called between turns, each time that the worker has done some tens of thousands of steps.
+    void (*pulse)(struct Worker *worker);
+    void *pulse_context;
+    uint64_t steps_since_pulse;
+    GRecMutex *lock; // set while other workers share global memory
 } Worker;
 
 struct Wave {
     Mask exec;
     uint8_t *registers; // the frame's
     uint8_t keep;       // the set of Keep that holds now
+    bool goes_straight; // the current branch sends all live lanes one way
+    Register *scratch;  // the worker's
     int64_t fuel;       // steps until the wave gives way to the others
     Frame *frame;
     Worker *worker;
@@ -56,6 +67,7 @@ struct Wave {
     const Op *resume;
     uint64_t steps; // in its turns so far
     Place place;
+    Register *item_ids[3]; // by dimension; NULL until they are asked for
 };
 
 static inline Register *wave_register(const Wave *wave, Reg reg)

@@ -1,5 +1,6 @@
 #include "sim/machine/workgroup.h"
 
+#include "sim/machine/handlers.h"
 #include "sim/machine/schedule.h"
 #include "sim/memory/setup.h"
 
@@ -22,11 +23,13 @@ Worker *worker_new(const Program *program, const Launch *launch, RunOptions opti
         .locals = g_new0(Object, program->slot_count[REGION_LOCAL]),
         .wave_count = (items + size - 1) / size,
         .spare_frames = g_new0(Frame *, program->codes->len),
-        .scratch = g_aligned_alloc0(1, register_bytes(integer_type(64), false), VECTOR_BYTES),
+        .scratch = register_new(integer_type(64)),
+        .indices = g_aligned_alloc(MAX_LANES, sizeof(uint32_t), VECTOR_BYTES),
         .noted = g_hash_table_new(NULL, NULL)};
     worker->waves = g_new(Wave, worker->wave_count);
     for (uint32_t i = 0; i < worker->wave_count; i++)
         worker->waves[i] = (Wave){.worker = worker,
+                                  .scratch = worker->scratch,
                                   .size = size,
                                   .all = low_bits(size),
                                   .launched = low_bits(MIN(size, items - i * size)),
@@ -43,12 +46,16 @@ void worker_free(Worker *worker)
             object_clear(&wave->privates[slot]);
         g_free(wave->privates);
         g_free(wave->taken);
+        for (int dimension = 0; dimension < 3; dimension++)
+            g_aligned_free(wave->item_ids[dimension]);
     }
     for (uint32_t slot = 0; slot < worker->program->slot_count[REGION_LOCAL]; slot++)
         object_clear(&worker->locals[slot]);
     g_hash_table_unref(worker->noted);
     g_aligned_free(worker->scratch);
     g_clear_pointer(&worker->messages, g_hash_table_unref);
+    g_aligned_free(worker->indices);
+    g_free(worker->routes);
     g_free(worker->locals);
     g_free(worker->waves);
     g_free(worker);
@@ -58,8 +65,10 @@ static void pass_arguments(Wave *wave)
 {
     const Launch *launch = wave->worker->launch;
     const Reg *parameter = wave->frame->code->parameters.regs;
+    wave->frame->has_arguments = true;
     for (uint32_t i = 0; i < launch->input_count; i++) {
         const Input *input = &launch->inputs[i];
+        wave->frame->has_arguments &= !input->per_lane;
         for (uint32_t element = 0; element < input->shape.count; element++, parameter++) {
             if (!input->per_lane)
                 register_fill(wave_register(wave, *parameter), parameter->type, wave->all, false,
@@ -75,7 +84,8 @@ static void start_wave(Wave *wave)
 {
     setup_private_memory(wave);
     frame_push(wave, wave->worker->program->codes->pdata[0], wave->launched);
-    pass_arguments(wave);
+    if (!wave->frame->has_arguments)
+        pass_arguments(wave);
     wave->fuel = 0;
     schedule_entry(wave);
 }
@@ -83,7 +93,16 @@ static void start_wave(Wave *wave)
 static bool stopped(const Worker *worker)
 {
     const bool *has_enough = worker->observer.has_enough;
-    return worker->outcome->stop.kind != FAULT_NONE || (has_enough && *has_enough);
+    return worker->outcome->stop.kind != FAULT_NONE || (has_enough && __atomic_load_n(has_enough, __ATOMIC_RELAXED));
+}
+
+static void count_towards_pulse(Worker *worker, uint64_t steps)
+{
+    worker->steps_since_pulse += steps;
+    if (worker->steps_since_pulse < STEPS_PER_TURN)
+        return;
+    worker->steps_since_pulse = 0;
+    worker->pulse(worker);
 }
 
 // Between turns, `fuel` is minus the steps of the block that the wave is about to start.
@@ -99,9 +118,13 @@ static void take_turn(Wave *wave)
                    "a wave did not end within %" PRIu64 " steps", budget);
         return;
     }
-    for (const Op *op = wave->resume; op;)
-        op = op->run(wave, op);
+    if (wave->worker->observer.interest)
+        run_sparing_observer(wave, wave->resume);
+    else
+        for (const Op *op = wave->resume; op;)
+            op = op->run(wave, op);
     wave->steps += granted - MAX(wave->fuel, 0);
+    count_towards_pulse(wave->worker, granted - MAX(wave->fuel, 0));
     wave->fuel = MIN(wave->fuel, 0);
 }
 

@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-enum { BYTES_PER_STEP = 64 }; // what a memory intrinsic costs, so that it cannot outlast the budget
-
 bool pointer_is_movable(const Wave *wave, Word pointer, ScalarType type)
 {
     Address address = address_of(pointer, type.space);

@@ -4,6 +4,8 @@
 
 #include "sim/machine/wave.h"
 
+enum { BYTES_PER_STEP = 64 }; // what a memory intrinsic costs, so that it cannot outlast the budget
+
 typedef struct {
     Object *object; // NULL if the access failed
     uint64_t offset;

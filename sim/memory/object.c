@@ -33,18 +33,32 @@ static void need_marks(Object *object)
         object->marks = g_malloc0(object->capacity);
 }
 
-bool object_reach(Object *object, uint64_t end)
+static void lock(const Object *object)
 {
-    if (end <= object->size)
-        return true;
-    if (end > object->limit)
-        return false;
+    if (object->lock)
+        g_rec_mutex_lock(object->lock);
+}
+
+static void unlock(const Object *object)
+{
+    if (object->lock)
+        g_rec_mutex_unlock(object->lock);
+}
+
+void object_share(Object *object, GRecMutex *guard)
+{
+    if (guard)
+        reserve(object, object->limit);
+    object->lock = guard;
+}
+
+static void grow(Object *object, uint64_t end)
+{
     uint64_t from = storage_for(object, object->size), to = storage_for(object, end);
     reserve(object, to);
-    object->size = end;
     if (!object->inventor) {
         need_marks(object);
-        object->marked_count += to - from;
+        object_count_marks(object, to - from);
     } else if (object->region == REGION_PRIVATE) {
         invent_private(object, from, to);
     } else {
@@ -52,6 +66,19 @@ bool object_reach(Object *object, uint64_t end)
     }
     if (object->marks)
         memset(object->marks + from, object->inventor ? 0 : MARK_UNWRITTEN, to - from);
+    __atomic_store_n(&object->size, end, __ATOMIC_RELEASE);
+}
+
+bool object_reach(Object *object, uint64_t end)
+{
+    if (end <= object_size(object))
+        return true;
+    if (end > object->limit)
+        return false;
+    lock(object);
+    if (end > object->size)
+        grow(object, end);
+    unlock(object);
     return true;
 }
 
@@ -96,9 +123,10 @@ void object_clear(Object *object)
 Lane object_read(const Object *object, uint64_t offset, unsigned size, unsigned lane, uint64_t seed)
 {
     Lane value = {0};
+    bool has_marks = object_has_marks(object);
     for (unsigned i = 0; i < size; i++) {
         uint64_t index = object_index(object, offset + i, lane);
-        Marks marks = object->marks ? object->marks[index] : 0;
+        Marks marks = has_marks ? object->marks[index] : 0;
         uint8_t byte, undefined = 0;
         if (marks & MARK_UNWRITTEN) {
             byte = stir(seed, object->base + index);
@@ -106,8 +134,9 @@ Lane object_read(const Object *object, uint64_t offset, unsigned size, unsigned 
             marks = MARK_UNDEF;
         } else {
             byte = object->bytes[index];
+            const uint8_t *known = g_atomic_pointer_get(&object->known);
             if (marks & MARK_UNDEF)
-                undefined = object->known ? ~object->known[index] : UINT8_MAX;
+                undefined = known ? ~known[index] : UINT8_MAX;
         }
         value.bits |= (Word)byte << 8 * i;
         value.undefined |= (Word)undefined << 8 * i;
@@ -121,22 +150,24 @@ static void write_marks(Object *object, uint64_t index, Marks marks, uint8_t und
     if (!undefined)
         marks &= ~MARKS_UNDEF_WITH_REASONS;
     need_marks(object);
-    object->marked_count += (marks != 0) - (object->marks[index] != 0);
+    object_count_marks(object, (marks != 0) - (object->marks[index] != 0));
     object->marks[index] = marks;
     if (!object->known && undefined && undefined != UINT8_MAX)
-        object->known = g_malloc0(object->capacity);
+        g_atomic_pointer_set(&object->known, g_malloc0(object->capacity));
     if (object->known)
         object->known[index] = ~undefined;
 }
 
 void object_write(Object *object, uint64_t offset, unsigned size, unsigned lane, Lane value)
 {
-    for (unsigned i = 0; i < size; i++) {
-        uint64_t index = object_index(object, offset + i, lane);
-        object->bytes[index] = value.bits >> 8 * i;
-        if (value.marks || object->marked_count)
-            write_marks(object, index, value.marks, value.undefined >> 8 * i);
-    }
+    for (unsigned i = 0; i < size; i++)
+        object->bytes[object_index(object, offset + i, lane)] = value.bits >> 8 * i;
+    if (!value.marks && !object_has_marks(object))
+        return;
+    lock(object);
+    for (unsigned i = 0; i < size; i++)
+        write_marks(object, object_index(object, offset + i, lane), value.marks, value.undefined >> 8 * i);
+    unlock(object);
 }
 
 bool object_range_has_marks(const Object *object, uint64_t index, uint64_t size)
@@ -149,10 +180,17 @@ bool object_range_has_marks(const Object *object, uint64_t index, uint64_t size)
 
 void object_unmark(Object *object, uint64_t index, uint64_t size)
 {
+    enum { STRETCH = 128 }; // whose count fits a byte, so that the loop works on whole vectors
     uint8_t *marks = object->marks + index;
-    uint32_t count = 0;
-    for (uint64_t i = 0; i < size; i++)
-        count += marks[i] != 0;
-    memset(marks, 0, size);
-    object->marked_count -= count;
+    uint64_t total = 0;
+    for (uint64_t start = 0; start < size; start += STRETCH) {
+        uint8_t count = 0;
+        for (uint64_t i = start; i < MIN(size, start + STRETCH); i++)
+            count += marks[i] != 0;
+        total += count;
+    }
+    if (total) {
+        memset(marks, 0, size);
+        object_count_marks(object, -total);
+    }
 }

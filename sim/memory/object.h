@@ -23,6 +23,9 @@ typedef struct Object {
     const Inventor *inventor;
     uint64_t key;
     const Shape *record; // what the object is an array of; may be NULL without an inventor
+    // Set while several threads use the object. Its storage then stays in place, and the lock
+    // guards its growth and the making of `marks` and `known`.
+    GRecMutex *lock;
 } Object;
 
 // A private object holds all lanes, interleaved word by word: an access at one address in all
@@ -45,6 +48,25 @@ static inline bool object_has_marks(const Object *object)
 {
     return __atomic_load_n(&object->marked_count, __ATOMIC_ACQUIRE);
 }
+
+// `change` may be negative.
+static inline void object_count_marks(Object *object, uint64_t change)
+{
+    if (object->lock)
+        __atomic_fetch_add(&object->marked_count, change, __ATOMIC_RELEASE);
+    else
+        object->marked_count += change;
+}
+
+// How many of up to eight bytes' Marks are not empty.
+static inline unsigned count_marked_bytes(uint64_t marks)
+{
+    const uint64_t ones = UINT64_MAX / 0xff, low = ones * 0x7f;
+    return ((((marks & low) + low) | marks) >> 7 & ones) * ones >> 56;
+}
+
+// Lets several threads use the object, or with NULL ends that.
+void object_share(Object *object, GRecMutex *lock);
 
 // These take a range of the storage of an object that has marks.
 bool object_range_has_marks(const Object *object, uint64_t index, uint64_t size);

@@ -15,13 +15,28 @@ static Region region_of_input(const Input *input)
     return region_of_space(input->shape.elements[0].type.space);
 }
 
-static Word given_element(const Given *given, uint64_t key, uint64_t index)
+static uint64_t given_element(const Given *given, uint64_t key, uint64_t index)
 {
     ScalarType type = given->element;
     if (given->fill == FILL_IOTA)
         return is_float(type) ? float_encode((double)index, type) : index;
     uint64_t draw = stir(key, index);
     return is_float(type) ? float_encode((double)(draw >> 11) * 0x1p-53, type) : draw;
+}
+
+static void write_given(uint8_t *out, uint64_t bytes, const Given *given, uint64_t key)
+{
+    unsigned size = size_in_memory(given->element);
+    if (given->fill == FILL_BYTES) {
+        memcpy(out, g_bytes_get_data(given->bytes, NULL), bytes);
+    } else if (given->fill == FILL_IOTA && size == 4) {
+        bool floats = is_float(given->element);
+        for (int32_t i = 0; i < (int32_t)(bytes / 4); i++)
+            memcpy(out + 4 * (size_t)i, floats ? (void *)&(float){(float)i} : &(int32_t){i}, 4);
+    } else {
+        for (uint64_t i = 0; i < bytes / size; i++)
+            memcpy(out + i * size, &(Word){given_element(given, key, i)}, size);
+    }
 }
 
 static void fill_given(Object *object, const Given *given, uint64_t key)
@@ -31,12 +46,15 @@ static void fill_given(Object *object, const Given *given, uint64_t key)
     object_make_zero(object);
     if (given->fill == FILL_UNSTATED || given->fill == FILL_ZERO || !object->size)
         return;
-    unsigned size = given->fill == FILL_BYTES ? 1 : size_in_memory(given->element);
-    const uint8_t *bytes = given->fill == FILL_BYTES ? g_bytes_get_data(given->bytes, NULL) : NULL;
-    for (unsigned lane = 0; lane < (object->region == REGION_PRIVATE ? MAX_LANES : 1); lane++)
-        for (uint64_t i = 0; i < object->size / size; i++)
-            object_write(object, i * size, size, lane,
-                         defined_lane(bytes ? bytes[i] : given_element(given, key, i)));
+    if (object->region != REGION_PRIVATE) {
+        write_given(object->bytes, object->size, given, key);
+        return;
+    }
+    g_autofree uint8_t *bytes = g_malloc0(object->size);
+    write_given(bytes, object->size, given, key);
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
+        for (uint64_t i = 0; i < object->size; i++)
+            object->bytes[object_index(object, i, lane)] = bytes[i];
 }
 
 // Describes an object but leaves its storage, which a workgroup or wave takes over from the last.

@@ -239,46 +239,34 @@ SPECIALIZED S compare_by(uint64_t predicate, F a, F b)
         each;                                                                                      \
     })
 
-// Each defines a kernel as an expression in a, b and c, and handlers for it. The plain handler of
-// an integer operation is for types that fill their lanes.
+// Each defines a kernel as an expression in a, b and c.
 #define INTEGER(name, result, count, expression)                                                   \
-    SPECIALIZED Chunk name##_kernel(Chunks *k)                                                     \
-    {                                                                                              \
-        G_GNUC_UNUSED const U a = (U)k->a, b = (U)k->b, c = (U)k->c;                               \
-        return (Chunk)(expression);                                                                \
-    }                                                                                              \
-    VECTOR_HANDLER(name##_checked, name##_kernel, true, SIZE, result, SIZE, count)
-#define COMMON_INTEGER(name, result, count, expression)                                            \
-    INTEGER(name, result, count, expression)                                                       \
-    SPECIALIZED Chunk name##_full_kernel(Chunks *k)                                                \
-    {                                                                                              \
-        k->width = LANE_BITS;                                                                      \
-        return name##_kernel(k);                                                                   \
-    }                                                                                              \
-    VECTOR_HANDLER(name##_plain, name##_full_kernel, false, SIZE, result, SIZE, count)
+    KERNEL(name, ({                                                                                \
+               G_GNUC_UNUSED const U a = (U)k->a, b = (U)k->b, c = (U)k->c;                        \
+               (Chunk)(expression);                                                                \
+           }), SIZE, result, SIZE, count)
 #define FLOAT(name, result, count, expression)                                                     \
-    SPECIALIZED Chunk name##_kernel(Chunks *k)                                                     \
-    {                                                                                              \
-        G_GNUC_UNUSED const F a = screened(k, (F)k->a),                                            \
-                              b = (count) > 1 ? screened(k, (F)k->b) : a,                          \
-                              c = (count) > 2 ? screened(k, (F)k->c) : a;                          \
-        return (result) ? (Chunk)screened(k, (F)(expression)) : (Chunk)(expression);               \
-    }                                                                                              \
-    VECTOR_HANDLER(name##_checked, name##_kernel, true, SIZE, result, SIZE, count)
-#define COMMON_FLOAT(name, result, count, expression)                                              \
-    FLOAT(name, result, count, expression)                                                         \
-    VECTOR_HANDLER(name##_plain, name##_kernel, false, SIZE, result, SIZE, count)
+    KERNEL(name, ({                                                                                \
+               G_GNUC_UNUSED const F a = screened(k, (F)k->a),                                     \
+                                     b = (count) > 1 ? screened(k, (F)k->b) : a,                   \
+                                     c = (count) > 2 ? screened(k, (F)k->c) : a;                   \
+               (result) ? (Chunk)screened(k, (F)(expression)) : (Chunk)(expression);               \
+           }), SIZE, result, SIZE, count)
+
+// Quick handlers for a kernel: one for ops without flags, and one for those with.
+#define PLAIN(name, commutes) QUICK_HANDLER(name, plain, commutes, false)
+#define FLAGGED(name, commutes) PLAIN(name, commutes) QUICK_HANDLER(name, flagged, commutes, true)
 
 // clang-format off
-COMMON_INTEGER(add, SIZE, 2, add(k, a, b))
-COMMON_INTEGER(sub, SIZE, 2, subtract(k, a, b))
-COMMON_INTEGER(mul, SIZE, 2, multiply(k, a, b))
-COMMON_INTEGER(shl, SIZE, 2, shift_left(k, a, b))
-COMMON_INTEGER(lshr, SIZE, 2, shift_right(k, a, b))
-COMMON_INTEGER(ashr, SIZE, 2, shift_right_signed(k, a, b))
-COMMON_INTEGER(or, SIZE, 2, bit_or(k, a, b))
-INTEGER(and, SIZE, 2, a & b)
-INTEGER(xor, SIZE, 2, a ^ b)
+INTEGER(add, SIZE, 2, add(k, a, b))                     FLAGGED(add, true)
+INTEGER(sub, SIZE, 2, subtract(k, a, b))                FLAGGED(sub, false)
+INTEGER(mul, SIZE, 2, multiply(k, a, b))                PLAIN(mul, true)
+INTEGER(shl, SIZE, 2, shift_left(k, a, b))              PLAIN(shl, false)
+INTEGER(lshr, SIZE, 2, shift_right(k, a, b))            PLAIN(lshr, false)
+INTEGER(ashr, SIZE, 2, shift_right_signed(k, a, b))
+INTEGER(or, SIZE, 2, bit_or(k, a, b))                   PLAIN(or, true)
+INTEGER(and, SIZE, 2, a & b)                            PLAIN(and, true)
+INTEGER(xor, SIZE, 2, a ^ b)                            PLAIN(xor, true)
 INTEGER(umin, SIZE, 2, pick(a < b, a, b))
 INTEGER(umax, SIZE, 2, pick(a > b, a, b))
 INTEGER(smin, SIZE, 2, pick(raised(k, a) < raised(k, b), a, b))
@@ -295,21 +283,21 @@ INTEGER(bswap, SIZE, 1, reverse_groups(k, a, 8))
 INTEGER(bitreverse, SIZE, 1, reverse_groups(k, a, 1))
 INTEGER(in_range, 0, 3, wrapped(k, a - b) < wrapped(k, c - b))
 INTEGER(is_aligned, 0, 1, (a & (Unsigned)(k->immediate - 1)) == 0)
-COMMON_INTEGER(eq, 0, 2, compared(k, a, b, a == b))
-COMMON_INTEGER(ne, 0, 2, compared(k, a, b, a != b))
-COMMON_INTEGER(ugt, 0, 2, compared(k, a, b, a > b))
-COMMON_INTEGER(ult, 0, 2, compared(k, a, b, a < b))
-COMMON_INTEGER(sgt, 0, 2, compared(k, a, b, raised(k, a) > raised(k, b)))
-COMMON_INTEGER(slt, 0, 2, compared(k, a, b, raised(k, a) < raised(k, b)))
+INTEGER(eq, 0, 2, compared(k, a, b, a == b))            PLAIN(eq, true)
+INTEGER(ne, 0, 2, compared(k, a, b, a != b))
+INTEGER(ugt, 0, 2, compared(k, a, b, a > b))            PLAIN(ugt, false)
+INTEGER(ult, 0, 2, compared(k, a, b, a < b))            PLAIN(ult, false)
+INTEGER(sgt, 0, 2, compared(k, a, b, raised(k, a) > raised(k, b))) PLAIN(sgt, false)
+INTEGER(slt, 0, 2, compared(k, a, b, raised(k, a) < raised(k, b))) PLAIN(slt, false)
 INTEGER(uge, 0, 2, compared(k, a, b, a >= b))
 INTEGER(ule, 0, 2, compared(k, a, b, a <= b))
 INTEGER(sge, 0, 2, compared(k, a, b, raised(k, a) >= raised(k, b)))
 INTEGER(sle, 0, 2, compared(k, a, b, raised(k, a) <= raised(k, b)))
 
-COMMON_FLOAT(fadd, SIZE, 2, number(k, a + b))
-COMMON_FLOAT(fsub, SIZE, 2, number(k, a - b))
-COMMON_FLOAT(fmul, SIZE, 2, number(k, a * b))
-COMMON_FLOAT(fma, SIZE, 3, number(k, EACH(MATH(fma)(a[i], b[i], c[i]))))
+FLOAT(fadd, SIZE, 2, number(k, a + b))                  PLAIN(fadd, true)
+FLOAT(fsub, SIZE, 2, number(k, a - b))                  PLAIN(fsub, false)
+FLOAT(fmul, SIZE, 2, number(k, a * b))                  PLAIN(fmul, true)
+FLOAT(fma, SIZE, 3, number(k, EACH(MATH(fma)(a[i], b[i], c[i]))))
 FLOAT(fdiv, SIZE, 2, number(k, a / b))
 FLOAT(sqrt, SIZE, 1, number(k, EACH(MATH(sqrt)(a[i]))))
 FLOAT(floor, SIZE, 1, number(k, EACH(MATH(floor)(a[i]))))
@@ -323,56 +311,55 @@ FLOAT(copysign, SIZE, 2, ((U)a & ~top_bit) | ((U)b & top_bit))
 FLOAT(fmin, SIZE, 2, extreme(k, a, b, a < b))
 FLOAT(fmax, SIZE, 2, extreme(k, a, b, a > b))
 FLOAT(fcmp, 0, 2, compare_by(k->immediate, a, b))
-COMMON_FLOAT(olt, 0, 2, a < b)
-COMMON_FLOAT(ogt, 0, 2, a > b)
+FLOAT(olt, 0, 2, a < b)
+FLOAT(ogt, 0, 2, a > b)
+FLOAT(ule_float, 0, 2, ~(a > b))
+FLOAT(uge_float, 0, 2, ~(a < b))
 
-#define BOTH(name) name##_plain, name##_checked
-#define ONE(name) name##_checked, name##_checked
+#define QUICK(name) name##_any, name##_plain
 
 static const Row integer_rows[] = {
-    {"add", BOTH(add)}, {"sub", BOTH(sub)}, {"mul", BOTH(mul)},
-    {"shl", BOTH(shl)}, {"lshr", BOTH(lshr)}, {"ashr", BOTH(ashr)},
-    {"and", ONE(and)}, {"or", BOTH(or)}, {"xor", ONE(xor)},
-    {"llvm.umin", ONE(umin)}, {"llvm.umax", ONE(umax)},
-    {"llvm.smin", ONE(smin)}, {"llvm.smax", ONE(smax)}, {"llvm.abs", ONE(abs)},
-    {"llvm.uadd.sat", ONE(uadd_sat)}, {"llvm.usub.sat", ONE(usub_sat)},
-    {"llvm.ctpop", ONE(ctpop)}, {"llvm.ctlz", ONE(ctlz)}, {"llvm.cttz", ONE(cttz)},
-    {"llvm.bswap", ONE(bswap)}, {"llvm.bitreverse", ONE(bitreverse)},
-    {"in range", ONE(in_range)}, {"is aligned", ONE(is_aligned)},
+    {"add", QUICK(add), add_flagged}, {"sub", QUICK(sub), sub_flagged}, {"mul", QUICK(mul)},
+    {"shl", QUICK(shl)}, {"lshr", QUICK(lshr)}, {"ashr", ashr_any},
+    {"and", QUICK(and)}, {"or", QUICK(or)}, {"xor", QUICK(xor)},
+    {"llvm.umin", umin_any}, {"llvm.umax", umax_any},
+    {"llvm.smin", smin_any}, {"llvm.smax", smax_any}, {"llvm.abs", abs_any},
+    {"llvm.uadd.sat", uadd_sat_any}, {"llvm.usub.sat", usub_sat_any},
+    {"llvm.ctpop", ctpop_any}, {"llvm.ctlz", ctlz_any}, {"llvm.cttz", cttz_any},
+    {"llvm.bswap", bswap_any}, {"llvm.bitreverse", bitreverse_any},
+    {"in range", in_range_any}, {"is aligned", is_aligned_any},
     {NULL},
 };
 
-static const Row funnel_rows[] = {{"llvm.fshl", ONE(fshl)}, {"llvm.fshr", ONE(fshr)}, {NULL}};
+static const Row funnel_rows[] = {{"llvm.fshl", fshl_any}, {"llvm.fshr", fshr_any}, {NULL}};
 
 // In the order of LLVMIntPredicate.
 static const Row comparison_rows[] = {
-    {"eq", BOTH(eq)}, {"ne", BOTH(ne)},
-    {"ugt", BOTH(ugt)}, {"uge", ONE(uge)}, {"ult", BOTH(ult)}, {"ule", ONE(ule)},
-    {"sgt", BOTH(sgt)}, {"sge", ONE(sge)}, {"slt", BOTH(slt)}, {"sle", ONE(sle)},
+    {"eq", QUICK(eq)}, {"ne", ne_any},
+    {"ugt", QUICK(ugt)}, {"uge", uge_any}, {"ult", QUICK(ult)}, {"ule", ule_any},
+    {"sgt", QUICK(sgt)}, {"sge", sge_any}, {"slt", QUICK(slt)}, {"sle", sle_any},
 };
 
 static const Row float_rows[] = {
-    {"fadd", BOTH(fadd)}, {"fsub", BOTH(fsub)}, {"fmul", BOTH(fmul)}, {"fdiv", ONE(fdiv)},
-    {"fneg", ONE(fneg)}, {"fcmp", ONE(fcmp)},
-    {"llvm.fma", BOTH(fma)}, {"llvm.fmuladd", BOTH(fma)}, {"llvm.sqrt", ONE(sqrt)},
-    {"llvm.floor", ONE(floor)}, {"llvm.ceil", ONE(ceil)}, {"llvm.trunc", ONE(trunc)},
-    {"llvm.rint", ONE(rint)}, {"llvm.nearbyint", ONE(rint)}, {"llvm.roundeven", ONE(rint)},
-    {"llvm.canonicalize", ONE(canonicalize)},
-    {"llvm.fabs", ONE(fabs)}, {"llvm.copysign", ONE(copysign)},
-    {"llvm.minnum", ONE(fmin)}, {"llvm.minimum", ONE(fmin)}, {"llvm.minimumnum", ONE(fmin)},
-    {"llvm.maxnum", ONE(fmax)}, {"llvm.maximum", ONE(fmax)}, {"llvm.maximumnum", ONE(fmax)},
+    {"fadd", QUICK(fadd)}, {"fsub", QUICK(fsub)}, {"fmul", QUICK(fmul)}, {"fdiv", fdiv_any},
+    {"fneg", fneg_any}, {"fcmp", fcmp_any},
+    {"llvm.fma", fma_any}, {"llvm.fmuladd", fma_any}, {"llvm.sqrt", sqrt_any},
+    {"llvm.floor", floor_any}, {"llvm.ceil", ceil_any}, {"llvm.trunc", trunc_any},
+    {"llvm.rint", rint_any}, {"llvm.nearbyint", rint_any}, {"llvm.roundeven", rint_any},
+    {"llvm.canonicalize", canonicalize_any},
+    {"llvm.fabs", fabs_any}, {"llvm.copysign", copysign_any},
+    {"llvm.minnum", fmin_any}, {"llvm.minimum", fmin_any}, {"llvm.minimumnum", fmin_any},
+    {"llvm.maxnum", fmax_any}, {"llvm.maximum", fmax_any}, {"llvm.maximumnum", fmax_any},
     {NULL},
 };
 // clang-format on
 
 static Handler *choose_for_floats(const Op *op)
 {
-    bool plain = !telling_flags(op);
-    if (is_operation(op, "fcmp") && op->immediate == LLVMRealOLT)
-        return plain ? olt_plain : olt_checked;
-    if (is_operation(op, "fcmp") && op->immediate == LLVMRealOGT)
-        return plain ? ogt_plain : ogt_checked;
-    return ENGINE(find_row)(float_rows, op);
+    static Handler *const comparisons[LLVMRealPredicateTrue + 1] = {
+        [LLVMRealOLT] = olt_any, [LLVMRealOGT] = ogt_any, [LLVMRealULE] = ule_float_any, [LLVMRealUGE] = uge_float_any};
+    return is_operation(op, "fcmp") && comparisons[op->immediate] ? comparisons[op->immediate]
+                                                                  : ENGINE(find_row)(float_rows, op);
 }
 
 static Handler *choose_arithmetic(const Op *op)
@@ -388,6 +375,5 @@ static Handler *choose_arithmetic(const Op *op)
     // The order of two objects is latitude.
     if (type.kind == KIND_POINTER && op->flags & FLAG_TRACK_LATITUDE && op->immediate > LLVMIntNE)
         return NULL;
-    const Row *row = &comparison_rows[op->immediate - LLVMIntEQ];
-    return telling_flags(op) || type.width != LANE_BITS ? row->checked : row->plain;
+    return ENGINE(choose_from_row)(&comparison_rows[op->immediate - LLVMIntEQ], op);
 }

@@ -158,47 +158,40 @@ SPECIALIZED Chunk divide(Chunks *k, bool is_signed, bool wants_remainder, unsign
                    ones(k->width));
 }
 
-// Defines a handler from an expression in `k`, and its Layout.
-#define CAST(name, expression, ...)                                                                \
-    SPECIALIZED Chunk name##_kernel(Chunks *k)                                                     \
-    {                                                                                              \
-        return expression;                                                                         \
-    }                                                                                              \
-    VECTOR_HANDLER(name, name##_kernel, true, __VA_ARGS__)
-// The same for all four pairs of lane sizes, which the expression sees as `from` and `to`.
+// Defines kernels for all four pairs of lane sizes, which the expression sees as `from` and `to`.
 #define CASTS(name, expression)                                                                    \
     SPECIALIZED Chunk name(Chunks *k, G_GNUC_UNUSED unsigned from, G_GNUC_UNUSED unsigned to)      \
     {                                                                                              \
         return expression;                                                                         \
     }                                                                                              \
-    CAST(name##_4_4, name(k, 4, 4), 8, 4, 4, 1)                                                    \
-    CAST(name##_4_8, name(k, 4, 8), 8, 8, 4, 1)                                                    \
-    CAST(name##_8_4, name(k, 8, 4), 8, 4, 8, 1)                                                    \
-    CAST(name##_8_8, name(k, 8, 8), 8, 8, 8, 1)
+    KERNEL(name##_4_4, name(k, 4, 4), 8, 4, 4, 1)                                                    \
+    KERNEL(name##_4_8, name(k, 4, 8), 8, 8, 4, 1)                                                    \
+    KERNEL(name##_8_4, name(k, 8, 4), 8, 4, 8, 1)                                                    \
+    KERNEL(name##_8_8, name(k, 8, 8), 8, 8, 8, 1)
 #define DIVISION(name, is_signed, wants_remainder)                                                 \
-    CAST(name##_4_4, divide(k, is_signed, wants_remainder, 4), 8, 4, 4, 2)                         \
-    CAST(name##_8_8, divide(k, is_signed, wants_remainder, 8), 8, 8, 8, 2)
+    KERNEL(name##_4_4, divide(k, is_signed, wants_remainder, 4), 8, 4, 4, 2)                         \
+    KERNEL(name##_8_8, divide(k, is_signed, wants_remainder, 8), 8, 8, 8, 2)
 
 // clang-format off
-CAST(zext_0_4, extend_mask(k, false, 4), 4, 4, 0, 1)
-CAST(zext_0_8, extend_mask(k, false, 8), 8, 8, 0, 1)
-CAST(zext_4_4, extend_word_zero(k), 4, 4, 4, 1)
-CAST(zext_4_8, extend_zero(k), 8, 8, 4, 1)
-CAST(zext_8_8, extend_zero(k), 8, 8, 8, 1)
-CAST(sext_0_4, extend_mask(k, true, 4), 4, 4, 0, 1)
-CAST(sext_0_8, extend_mask(k, true, 8), 8, 8, 0, 1)
-CAST(sext_4_4, extend_word_sign(k), 4, 4, 4, 1)
-CAST(sext_4_8, extend_sign(k), 8, 8, 4, 1)
-CAST(sext_8_8, extend_sign(k), 8, 8, 8, 1)
-CAST(trunc_4_0, truncate_to_mask(k), 8, 0, 4, 1)
-CAST(trunc_8_0, truncate_to_mask(k), 8, 0, 8, 1)
-CAST(trunc_4_4, truncate_bits(k), 8, 4, 4, 1)
-CAST(trunc_8_4, truncate_bits(k), 8, 4, 8, 1)
-CAST(trunc_8_8, truncate_bits(k), 8, 8, 8, 1)
-CAST(trunc_word, truncate_word(k), 4, 4, 4, 1)
-CAST(sitofp_word, from_word(k), 4, 4, 4, 1)
-CAST(fpext_4_8, change_format(k, 4, 8), 8, 8, 4, 1)
-CAST(fptrunc_8_4, change_format(k, 8, 4), 8, 4, 8, 1)
+KERNEL(zext_0_4, extend_mask(k, false, 4), 4, 4, 0, 1)
+KERNEL(zext_0_8, extend_mask(k, false, 8), 8, 8, 0, 1)
+KERNEL(zext_4_4, extend_word_zero(k), 4, 4, 4, 1)
+KERNEL(zext_4_8, extend_zero(k), 8, 8, 4, 1)
+KERNEL(zext_8_8, extend_zero(k), 8, 8, 8, 1)
+KERNEL(sext_0_4, extend_mask(k, true, 4), 4, 4, 0, 1)
+KERNEL(sext_0_8, extend_mask(k, true, 8), 8, 8, 0, 1)
+KERNEL(sext_4_4, extend_word_sign(k), 4, 4, 4, 1)
+KERNEL(sext_4_8, extend_sign(k), 8, 8, 4, 1)
+KERNEL(sext_8_8, extend_sign(k), 8, 8, 8, 1)
+KERNEL(trunc_4_0, truncate_to_mask(k), 8, 0, 4, 1)
+KERNEL(trunc_8_0, truncate_to_mask(k), 8, 0, 8, 1)
+KERNEL(trunc_4_4, truncate_bits(k), 8, 4, 4, 1)
+KERNEL(trunc_8_4, truncate_bits(k), 8, 4, 8, 1)
+KERNEL(trunc_8_8, truncate_bits(k), 8, 8, 8, 1)
+KERNEL(trunc_word, truncate_word(k), 4, 4, 4, 1)
+KERNEL(sitofp_word, from_word(k), 4, 4, 4, 1)
+KERNEL(fpext_4_8, change_format(k, 4, 8), 8, 8, 4, 1)
+KERNEL(fptrunc_8_4, change_format(k, 8, 4), 8, 4, 8, 1)
 CASTS(uitofp, from_integer(k, false, to))
 CASTS(sitofp, from_integer(k, true, to))
 CASTS(fptoui, from_float(k, false, from))
@@ -208,18 +201,22 @@ DIVISION(sdiv, true, false)
 DIVISION(urem, false, true)
 DIVISION(srem, true, true)
 
-#define WIDE(name) {{NULL}, {NULL, name##_4_4, name##_4_8}, {NULL, name##_8_4, name##_8_8}}
-#define SAME(name) {{NULL}, {NULL, name##_4_4}, {NULL, NULL, name##_8_8}}
+QUICK_HANDLER(zext_4_8, plain, false, false)
+QUICK_HANDLER(zext_4_8, flagged, false, true)
+QUICK_HANDLER(sext_4_8, plain, false, false)
+
+#define WIDE(name) {{NULL}, {NULL, name##_4_4_any, name##_4_8_any}, {NULL, name##_8_4_any, name##_8_8_any}}
+#define SAME(name) {{NULL}, {NULL, name##_4_4_any}, {NULL, NULL, name##_8_8_any}}
 
 static const struct {
     const char *name;
     Handler *handlers[3][3]; // by the lane bytes of the operand and of the result, over 4
 } casts[] = {
-    {"zext", {{NULL, zext_0_4, zext_0_8}, {NULL, zext_4_4, zext_4_8}, {NULL, NULL, zext_8_8}}},
-    {"sext", {{NULL, sext_0_4, sext_0_8}, {NULL, sext_4_4, sext_4_8}, {NULL, NULL, sext_8_8}}},
-    {"trunc", {{NULL}, {trunc_4_0, trunc_4_4}, {trunc_8_0, trunc_8_4, trunc_8_8}}},
-    {"fpext", {{NULL}, {NULL, NULL, fpext_4_8}}},
-    {"fptrunc", {{NULL}, {NULL}, {NULL, fptrunc_8_4}}},
+    {"zext", {{NULL, zext_0_4_any, zext_0_8_any}, {NULL, zext_4_4_any, zext_4_8_any}, {NULL, NULL, zext_8_8_any}}},
+    {"sext", {{NULL, sext_0_4_any, sext_0_8_any}, {NULL, sext_4_4_any, sext_4_8_any}, {NULL, NULL, sext_8_8_any}}},
+    {"trunc", {{NULL}, {trunc_4_0_any, trunc_4_4_any}, {trunc_8_0_any, trunc_8_4_any, trunc_8_8_any}}},
+    {"fpext", {{NULL}, {NULL, NULL, fpext_4_8_any}}},
+    {"fptrunc", {{NULL}, {NULL}, {NULL, fptrunc_8_4_any}}},
     {"uitofp", WIDE(uitofp)}, {"sitofp", WIDE(sitofp)},
     {"fptoui", WIDE(fptoui)}, {"fptosi", WIDE(fptosi)},
     {"udiv", SAME(udiv)}, {"sdiv", SAME(sdiv)}, {"urem", SAME(urem)}, {"srem", SAME(srem)},
@@ -246,10 +243,14 @@ Handler *ENGINE(choose_cast)(G_GNUC_UNUSED const Program *program, const Op *op)
     if (is_operation(op, "inttoptr") ||
         (is_operation(op, "ptrtoint") && !(op->flags & FLAG_TRACK_LATITUDE)))
         return choose_resize(op);
+    if (from.width == 32 && to.width == 64 && is_operation(op, "zext"))
+        return telling_flags(op) ? zext_4_8_flagged : zext_4_8_plain;
+    if (from.width == 32 && to.width == 64 && is_operation(op, "sext"))
+        return sext_4_8_plain;
     if (is_operation(op, "sitofp") && from.width == 32 && to.width == 32)
-        return sitofp_word;
+        return sitofp_word_any;
     if (is_operation(op, "trunc") && from.width <= 32 && to.width > 1 && !telling_flags(op))
-        return trunc_word;
+        return trunc_word_any;
     for (size_t i = 0; i < G_N_ELEMENTS(casts); i++)
         if (is_operation(op, casts[i].name))
             return casts[i].handlers[lane_bytes(from) / 4][lane_bytes(to) / 4];

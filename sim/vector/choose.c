@@ -1,11 +1,17 @@
 #include "sim/vector/parts.h"
 
-Handler *ENGINE(find_row)(const Row *rows, const Op *op)
+Handler *ENGINE(choose_from_row)(const Row *row, const Op *op)
 {
     unsigned width = op->operands[0].type.width;
+    Handler *quick = telling_flags(op) ? row->flagged : row->plain;
+    return quick && (width == 32 || width == 64) ? quick : row->any;
+}
+
+Handler *ENGINE(find_row)(const Row *rows, const Op *op)
+{
     for (const Row *row = rows; row->name; row++)
         if (is_operation(op, row->name))
-            return telling_flags(op) || (width != 32 && width != 64) ? row->checked : row->plain;
+            return ENGINE(choose_from_row)(row, op);
     return NULL;
 }
 
@@ -26,7 +32,23 @@ static Handler *choose_lanewise(const Program *program, const Op *op)
                                    : NULL;
     handler = handler ? handler : ENGINE(choose_move)(program, op);
     handler = handler ? handler : ENGINE(choose_pointer)(program, op);
-    return handler ? handler : ENGINE(choose_cast)(program, op);
+    handler = handler ? handler : ENGINE(choose_cast)(program, op);
+    return handler ? handler : ENGINE(choose_scalar)(program, op);
+}
+
+static Handler *choose_access(const Program *program, const Op *op)
+{
+    if (op->reference == run_load)
+        return ENGINE(choose_load)(program, op);
+    // The handlers that write go through the lanes in rising order.
+    if (program->options.mirrored)
+        return NULL;
+    if (op->reference == run_store)
+        return ENGINE(choose_store)(program, op);
+    if (op->reference == run_atomic_update)
+        return ENGINE(choose_atomic)(program, op);
+    bool on_bytes = op->reference == run_move_bytes || op->reference == run_set_bytes;
+    return on_bytes ? ENGINE(choose_bytes)(program, op) : NULL;
 }
 
 Handler *ENGINE(choose)(const Program *program, const Op *op)
@@ -38,6 +60,8 @@ Handler *ENGINE(choose)(const Program *program, const Op *op)
         return NULL;
     if (op->reference == run_lanewise)
         return choose_lanewise(program, op);
+    if (op->reference == run_crossing)
+        return ENGINE(choose_crossing)(program, op);
     Handler *handler = ENGINE(choose_move)(program, op);
-    return handler ? handler : ENGINE(choose_access)(program, op);
+    return handler || program->options.observe_memory ? handler : choose_access(program, op);
 }

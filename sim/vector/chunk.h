@@ -18,7 +18,7 @@
 
 // Unrolling costs much time to compile, so it is kept for the build whose speed counts.
 #if defined(VECTOR_AVX2) && defined(NDEBUG)
-#define UNROLLED _Pragma("GCC unroll 8")
+#define UNROLLED _Pragma("GCC unroll 16")
 #else
 #define UNROLLED _Pragma("GCC unroll 1")
 #endif
@@ -38,19 +38,38 @@ typedef U32 Chunk; // of any lane size
 
 enum { HALF_WAVE = MAX_LANES / 2, WORDS = CHUNK_BYTES / 4 };
 
-// The first visits the halves of the wave that have a lane in `lanes`, and the second the chunks of
-// one half. Each counts in lanes.
-#define FOR_EACH_HALF(half, lanes)                                                                 \
-    for (unsigned half = (uint32_t)(lanes) ? 0 : HALF_WAVE, /* NOLINT(*-macro-parentheses) */      \
-         half##_end = (lanes) >> HALF_WAVE ? MAX_LANES : HALF_WAVE;                                \
-         (half) < half##_end; (half) += HALF_WAVE)
-#define FOR_EACH_CHUNK(lane, size)                                                                 \
-    UNROLLED for (unsigned lane = 0; (lane) < HALF_WAVE; /* NOLINT(*-macro-parentheses) */         \
-                  (lane) += CHUNK_BYTES / (size))
+// Visits the first lane of each chunk of `size`-byte lanes. The upper half of the wave is skipped
+// if `lanes` has none there. The first is for short bodies that must be fast.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define FOR_EACH_CHUNK(lane, lanes, size)                                                          \
+    UNROLLED for (size_t lane = 0; lane < MAX_LANES; lane += CHUNK_BYTES / (size))                 \
+        if (lane == HALF_WAVE && !((lanes) >> HALF_WAVE))                                          \
+            break;                                                                                 \
+        else
+#define LOOP_OVER_CHUNKS(lane, lanes, size)                                                        \
+    for (size_t lane = 0, lane##_end = lanes_walked(lanes); lane < lane##_end;                     \
+         lane += CHUNK_BYTES / (size))
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline unsigned lanes_walked(Mask lanes)
+{
+    return lanes >> HALF_WAVE ? MAX_LANES : HALF_WAVE;
+}
+
+// Whether all lanes that a walk visits are among `lanes`.
+static inline bool fills_walk(Mask lanes)
+{
+    return lanes == UINT64_MAX || lanes == UINT32_MAX;
+}
 
 SPECIALIZED Chunk splat(uint64_t value, unsigned size)
 {
     return size == 4 ? (U32){0} + (uint32_t)value : (Chunk)((U64){0} + value);
+}
+
+SPECIALIZED Chunk add_to_lanes(Chunk chunk, uint64_t value, unsigned size)
+{
+    return size == 4 ? chunk + (uint32_t)value : (Chunk)((U64)chunk + value);
 }
 
 SPECIALIZED Chunk load_chunk(const void *from)
@@ -73,13 +92,15 @@ SPECIALIZED Chunk lane_numbers(unsigned size)
     return size == 4 ? load_chunk(narrow) : load_chunk(wide);
 }
 
-// All ones in the lanes whose bit is set, counting from bit `first`.
-SPECIALIZED Chunk expand_mask(uint32_t mask, unsigned first, unsigned size)
+// All ones in the lanes of the chunk at `lane` whose bit is set.
+SPECIALIZED Chunk expand_mask(Mask mask, size_t lane, unsigned size)
 {
     static const uint32_t narrow[] = {1, 2, 4, 8, 16, 32, 64, 128},
                           wide[] = {1, 1, 2, 2, 4, 4, 8, 8};
-    U32 bits = load_chunk(size == 4 ? narrow : wide) << first;
-    return (Chunk)((splat(mask, 4) & bits) == bits);
+    // In unrolled code one broadcast then serves half a wave.
+    unsigned within = __builtin_constant_p(lane) ? lane % HALF_WAVE : 0;
+    U32 bits = load_chunk(size == 4 ? narrow : wide) << within;
+    return (Chunk)((splat(mask >> (lane - within), 4) & bits) == bits);
 }
 
 // The top bit of each lane.
@@ -107,6 +128,19 @@ SPECIALIZED bool is_zero(Chunk chunk)
 SPECIALIZED Chunk blend(Chunk choice, Chunk chosen, Chunk other)
 {
     return (choice & chosen) | (~choice & other);
+}
+
+// Takes `chosen` in the lanes of the chunk at `lane` whose bit is set.
+SPECIALIZED Chunk blend_by_mask(Mask mask, size_t lane, unsigned size, Chunk chosen, Chunk other)
+{
+#ifdef VECTOR_AVX2
+    // The instruction looks only at the top bit of each word.
+    U32 places = size == 4 ? lane_numbers(4) : lane_numbers(4) / 2;
+    U32 tops = splat(mask >> (lane & HALF_WAVE), 4) << (31 - (uint32_t)lane % HALF_WAVE - places);
+    return (Chunk)_mm256_blendv_ps((__m256)other, (__m256)chosen, (__m256)tops);
+#else
+    return blend(expand_mask(mask, lane, size), chosen, other);
+#endif
 }
 
 SPECIALIZED U64 widen(HalfU32 words)
@@ -189,14 +223,20 @@ SPECIALIZED U32 gather_words(const uint8_t *bytes, U32 offsets)
 #endif
 }
 
-// The chunk at `lane` of a half of a register, with its `size`-byte lanes zero-extended to `as`.
-// A uniform register has a step of 0, so this walks only through the others.
-SPECIALIZED Chunk read_chunk(const uint8_t *lanes, size_t step, unsigned half, unsigned lane,
-                             unsigned size, unsigned as)
+// The chunk at `lane` of a register, with its `size`-byte lanes zero-extended to `as`. `reach` is
+// all ones, or 0 to stay on the first vector of a uniform register.
+SPECIALIZED Chunk read_chunk(const uint8_t *lanes, size_t reach, size_t lane, unsigned size,
+                             unsigned as)
 {
-    const uint8_t *at = lanes + half * size / VECTOR_BYTES * step +
-                        lane * size / VECTOR_BYTES * step + lane * size % VECTOR_BYTES;
+    const uint8_t *at = lanes + (lane * size & reach);
     return size == as ? *(const Chunk *)at : (Chunk)widen(*(const HalfU32 *)at);
+}
+
+#define EVERY_LANE SIZE_MAX
+
+static inline size_t reach_of(const Register *source)
+{
+    return source->step ? EVERY_LANE : 0;
 }
 
 // One lane of a register.
@@ -205,6 +245,11 @@ SPECIALIZED uint64_t read_lane(const Register *source, unsigned lane, unsigned s
     uint64_t value = 0;
     memcpy(&value, source->lanes + (source->step ? lane * size : 0), size);
     return value;
+}
+
+SPECIALIZED void write_lane(Register *target, unsigned lane, unsigned size, uint64_t value)
+{
+    memcpy(target->lanes + lane * size, &value, size);
 }
 
 // Makes a register hold one unmarked value, which fills `chunk`.

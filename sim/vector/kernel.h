@@ -19,14 +19,43 @@ typedef struct {
     unsigned work, result, operands, count;
 } Layout;
 
-SPECIALIZED Chunk read_operand(const Register *source, size_t step, unsigned half, unsigned lane,
-                               Layout layout)
+// An op's operands as a walk reads them. Those that it lacks repeat the first.
+typedef struct {
+    const Register *regs[3];
+    size_t reach[3];
+} Sources;
+
+SPECIALIZED Sources sources_of(const Wave *wave, const Op *op, Layout layout)
 {
-    return layout.operands
-               ? read_chunk(source->lanes, step, half, lane, layout.operands, layout.work)
-               : expand_mask(source->truth >> half, lane, layout.work);
+    const Register *a = wave_register(wave, op->operands[0]),
+                   *b = layout.count > 1 ? wave_register(wave, op->operands[1]) : a,
+                   *c = layout.count > 2 ? wave_register(wave, op->operands[2]) : b;
+    return (Sources){{a, b, c}, {reach_of(a), reach_of(b), reach_of(c)}};
 }
 
+SPECIALIZED Chunks chunks_of(const Op *op, uint16_t flags)
+{
+    return (Chunks){.width = op->operands[0].type.width,
+                    .result_width = op->result.type.width,
+                    .flags = flags,
+                    .immediate = op->immediate};
+}
+
+SPECIALIZED Chunk read_operand(Sources in, unsigned operand, size_t lane, Layout layout)
+{
+    return layout.operands ? read_chunk(in.regs[operand]->lanes, in.reach[operand], lane,
+                                        layout.operands, layout.work)
+                           : expand_mask(in.regs[operand]->truth, lane, layout.work);
+}
+
+SPECIALIZED void read_operands(Chunks *k, Sources in, size_t lane, Layout layout)
+{
+    k->a = read_operand(in, 0, lane, layout);
+    k->b = read_operand(in, 1, lane, layout);
+    k->c = read_operand(in, 2, lane, layout);
+}
+
+// Computes once for the wave what is equal in all lanes.
 SPECIALIZED const Op *apply_once(Wave *wave, const Op *op, Kernel *kernel, Layout layout, Chunks *k)
 {
     Chunk result = kernel(k);
@@ -37,59 +66,116 @@ SPECIALIZED const Op *apply_once(Wave *wave, const Op *op, Kernel *kernel, Layou
     return finish_uniform(wave, op, layout.result == layout.work ? result : splat(result[0], 4));
 }
 
-SPECIALIZED const Op *apply(Wave *wave, const Op *op, Kernel *kernel, Layout layout, bool checked)
+// What a walk has found so far.
+typedef struct {
+    Register *room;
+    Mask redo, truth;
+} Walk;
+
+SPECIALIZED Walk start_walk(const Wave *wave, const Op *op, Sources in)
 {
-    const Register *a = wave_register(wave, op->operands[0]),
-                   *b = layout.count > 1 ? wave_register(wave, op->operands[1]) : a,
-                   *c = layout.count > 2 ? wave_register(wave, op->operands[2]) : a;
-    const size_t a_step = a->step, b_step = b->step, c_step = c->step;
-    const Mask exec = wave->exec;
-    Chunks k = {.width = op->operands[0].type.width,
-                .result_width = op->result.type.width,
-                .flags = checked ? op->flags : 0,
-                .immediate = op->immediate};
-    if (layout.operands ? !(a_step | b_step | c_step)
-                        : register_is_plainly_uniform(a, integer_type(1), exec)) {
-        k.a =
-            layout.operands ? read_operand(a, 0, 0, 0, layout) : splat(a->truth & exec ? -1 : 0, 4);
-        k.b = read_operand(b, 0, 0, 0, layout);
-        k.c = read_operand(c, 0, 0, 0, layout);
-        return apply_once(wave, op, kernel, layout, &k);
-    }
-    Register *room = result_room(wave, op);
-    Mask redo = a->marked | b->marked | c->marked, truth = 0;
-    FOR_EACH_HALF (half, exec) {
-        uint32_t doubts = 0, truths = 0;
-        uint8_t *out = room->lanes + half * layout.result;
-        FOR_EACH_CHUNK (lane, layout.work) {
-            k.a = read_operand(a, a_step, half, lane, layout);
-            k.b = read_operand(b, b_step, half, lane, layout);
-            k.c = read_operand(c, c_step, half, lane, layout);
-            k.doubt = (Chunk){0};
-            Chunk result = kernel(&k);
-            doubts |= sign_bits(k.doubt, layout.work) << lane;
-            if (!layout.result)
-                truths |= sign_bits(result, layout.work) << lane;
-            else if (layout.result == layout.work)
-                *(Chunk *)(out + lane * layout.result) = result;
-            else
-                *(HalfU32 *)(out + lane * layout.result) = narrow((U64)result);
-        }
-        redo |= (Mask)doubts << half;
-        truth |= (Mask)truths << half;
-    }
-    if (!layout.result)
-        return finish_mask(wave, op, truth, redo & exec);
-    room->marked = 0;
-    room->step = VECTOR_BYTES;
-    return finish(wave, op, room, redo & exec);
+    return (Walk){result_room(wave, op), in.regs[0]->marked | in.regs[1]->marked | in.regs[2]->marked};
 }
 
-// Defines a handler. The last arguments are its Layout.
-#define VECTOR_HANDLER(name, kernel, checked, ...)                                                 \
-    static const Op *name(Wave *wave, const Op *op)                                                \
+SPECIALIZED void apply_at(Walk *walk, size_t lane, Kernel *kernel, Layout layout, Chunks *k)
+{
+    k->doubt = (Chunk){0};
+    Chunk result = kernel(k);
+    uint8_t *out = walk->room->lanes + lane * layout.result;
+    walk->redo |= (Mask)sign_bits(k->doubt, layout.work) << lane;
+    if (!layout.result)
+        walk->truth |= (Mask)sign_bits(result, layout.work) << lane;
+    else if (layout.result == layout.work)
+        *(Chunk *)out = result;
+    else
+        *(HalfU32 *)out = narrow((U64)result);
+}
+
+SPECIALIZED const Op *end_walk(Wave *wave, const Op *op, Walk walk, Layout layout)
+{
+    return layout.result ? finish_lanes(wave, op, walk.room, walk.redo & wave->exec)
+                         : finish_mask(wave, op, walk.truth, walk.redo & wave->exec);
+}
+
+// The walk for any operands, in little code.
+SPECIALIZED const Op *apply(Wave *wave, const Op *op, Kernel *kernel, Layout layout)
+{
+    Sources in = sources_of(wave, op, layout);
+    Chunks k = chunks_of(op, op->flags);
+    if (layout.operands ? !(in.reach[0] | in.reach[1] | in.reach[2])
+                        : register_is_plainly_uniform(in.regs[0], integer_type(1), wave->exec)) {
+        read_operands(&k, in, 0, layout);
+        k.a = layout.operands ? k.a : splat(in.regs[0]->truth & wave->exec ? -1 : 0, 4);
+        return apply_once(wave, op, kernel, layout, &k);
+    }
+    Walk walk = start_walk(wave, op, in);
+    LOOP_OVER_CHUNKS (lane, wave->exec, layout.work) {
+        read_operands(&k, in, lane, layout);
+        apply_at(&walk, lane, kernel, layout, &k);
+    }
+    return end_walk(wave, op, walk, layout);
+}
+
+typedef struct {
+    bool commutes, has_flags;
+    Handler *general; // for a uniform first operand beside a varying second one
+} Haste;
+
+// The walk for the commonest ops, whose one or two operands fill their lanes. It is unrolled, and
+// what depends only on a uniform second operand is computed once.
+SPECIALIZED const Op *apply_quickly(Wave *wave, const Op *op, Kernel *kernel, Layout layout,
+                                    Haste haste)
+{
+    Sources in = sources_of(wave, op, layout);
+    const Register *a = in.regs[0], *b = in.regs[1];
+    const Mask exec = wave->exec;
+    Chunks k = chunks_of(op, haste.has_flags ? op->flags : 0);
+    k.width = 8 * layout.operands;
+    if (!a->step && !b->step) {
+        read_operands(&k, in, 0, layout);
+        return apply_once(wave, op, kernel, layout, &k);
+    }
+    if (!a->step) {
+        if (!haste.commutes)
+            return haste.general(wave, op);
+        a = in.regs[1];
+        b = in.regs[0];
+    }
+    Walk walk = start_walk(wave, op, in);
+    if (layout.count > 1 && b->step) {
+        FOR_EACH_CHUNK (lane, exec, layout.work) {
+            k.a = read_chunk(a->lanes, EVERY_LANE, lane, layout.operands, layout.work);
+            k.b = read_chunk(b->lanes, EVERY_LANE, lane, layout.operands, layout.work);
+            apply_at(&walk, lane, kernel, layout, &k);
+        }
+    } else {
+        k.b = read_chunk(b->lanes, 0, 0, layout.operands, layout.work);
+        FOR_EACH_CHUNK (lane, exec, layout.work) {
+            k.a = read_chunk(a->lanes, EVERY_LANE, lane, layout.operands, layout.work);
+            apply_at(&walk, lane, kernel, layout, &k);
+        }
+    }
+    return end_walk(wave, op, walk, layout);
+}
+
+// Defines the kernel `name`_kernel and the handler `name`_any. The last arguments are the Layout.
+#define KERNEL(name, body, ...)                                                                    \
+    static const Layout name##_layout = {__VA_ARGS__};                                             \
+    SPECIALIZED Chunk name##_kernel(Chunks *k)                                                     \
     {                                                                                              \
-        return apply(wave, op, kernel, (Layout){__VA_ARGS__}, checked);                            \
+        return body;                                                                               \
+    }                                                                                              \
+    static __attribute__((noinline)) const Op *name##_any(Wave *wave, const Op *op)                \
+    {                                                                                              \
+        return apply(wave, op, name##_kernel, name##_layout);                                      \
+    }
+
+// Defines the handler `name`_`variant` for a kernel.
+#define QUICK_HANDLER(name, variant, commutes, has_flags)                                          \
+    static const Op *name##_##variant(Wave *wave, const Op *op)                                    \
+    {                                                                                              \
+        return apply_quickly(wave, op, name##_kernel, name##_layout,                               \
+                             (Haste){commutes, has_flags, name##_any});                            \
     }
 
 // The top bit of each lane that is a float which the op's flags speak of.

@@ -3,25 +3,8 @@
 
 SPECIALIZED void copy_lanes(uint8_t *to, const uint8_t *from, Mask lanes, unsigned size)
 {
-    FOR_EACH_HALF (half, lanes)
-        FOR_EACH_CHUNK (lane, size)
-            *(Chunk *)(to + (size_t)half * size + lane * size) =
-                *(const Chunk *)(from + (size_t)half * size + lane * size);
-}
-
-// Gives `lanes` of `to` the values in `from`, and the others those in `other`.
-SPECIALIZED void blend_lanes(uint8_t *to, const uint8_t *from, size_t from_step,
-                             const uint8_t *other, size_t other_step, Mask lanes, Mask needed,
-                             unsigned size)
-{
-    FOR_EACH_HALF (half, needed) {
-        uint8_t *out = to + half * size;
-        FOR_EACH_CHUNK (lane, size)
-            *(Chunk *)(out + lane * size) =
-                blend(expand_mask(lanes >> half, lane, size),
-                      read_chunk(from, from_step, half, lane, size, size),
-                      read_chunk(other, other_step, half, lane, size, size));
-    }
+    FOR_EACH_CHUNK (lane, lanes, size)
+        *(Chunk *)(to + lane * size) = *(const Chunk *)(from + lane * size);
 }
 
 // The details of marks, for lanes whose bits are copied.
@@ -40,28 +23,32 @@ static void copy_marks(Register *target, const Register *source, Mask marked, un
     target->marked |= marked;
 }
 
+// Gives `lanes` of the target the source's bits, unmarked.
 SPECIALIZED void merge(Register *target, const Register *source, Mask lanes, unsigned size)
 {
+    const size_t reach = reach_of(source);
     if (!target->step) {
         Chunk old = *(const Chunk *)target->lanes;
-        if (!source->step && is_zero(old ^ *(const Chunk *)source->lanes))
+        if (!reach && is_zero(old ^ *(const Chunk *)source->lanes))
             return;
-        UNROLLED for (unsigned at = VECTOR_BYTES; at < MAX_LANES * size; at += CHUNK_BYTES) *
-            (Chunk *)(target->lanes + at) = old;
+        FOR_EACH_CHUNK (lane, UINT64_MAX, size)
+            *(Chunk *)(target->lanes + lane * size) = old;
         target->step = VECTOR_BYTES;
     }
     target->marked &= ~lanes;
-    blend_lanes(target->lanes, source->lanes, source->step, target->lanes, VECTOR_BYTES, lanes,
-                lanes, size);
+    FOR_EACH_CHUNK (lane, lanes, size) {
+        Chunk *at = (Chunk *)(target->lanes + lane * size);
+        *at = blend_by_mask(lanes, lane, size, read_chunk(source->lanes, reach, lane, size, size), *at);
+    }
 }
 
 const Op *ENGINE(settle)(Wave *wave, const Op *op, Mask redo)
 {
     Register *result = wave_register(wave, op->result);
     if (must_keep(wave, op) && op->result.type.width <= 32)
-        merge(result, wave->worker->scratch, wave->exec, 4);
+        merge(result, wave->scratch, wave->exec, 4);
     else if (must_keep(wave, op))
-        merge(result, wave->worker->scratch, wave->exec, 8);
+        merge(result, wave->scratch, wave->exec, 8);
     return redo ? run_lanewise_in(wave, op, redo) : op + 1;
 }
 
@@ -83,12 +70,12 @@ SPECIALIZED const Op *copy(Wave *wave, const Op *op, const Register *source, uns
     return op + 1;
 }
 
-static const Op *copy_32(Wave *wave, const Op *op, const Register *source)
+static inline const Op *copy_32(Wave *wave, const Op *op, const Register *source)
 {
     return copy(wave, op, source, 4);
 }
 
-static const Op *copy_64(Wave *wave, const Op *op, const Register *source)
+static inline const Op *copy_64(Wave *wave, const Op *op, const Register *source)
 {
     return copy(wave, op, source, 8);
 }
@@ -122,10 +109,12 @@ SPECIALIZED const Op *choose(Wave *wave, const Op *op, unsigned size)
     if (register_is_plainly_uniform(condition, integer_type(1), exec))
         return copy_operand(wave, op, truth & exec ? 1 : 2, size);
     Register *room = result_room(wave, op);
-    blend_lanes(room->lanes, a->lanes, a->step, b->lanes, b->step, truth, exec, size);
-    room->marked = 0;
-    room->step = VECTOR_BYTES;
-    return finish(wave, op, room, redo);
+    const size_t a_reach = reach_of(a), b_reach = reach_of(b);
+    FOR_EACH_CHUNK (lane, exec, size)
+        *(Chunk *)(room->lanes + lane * size) =
+            blend_by_mask(truth, lane, size, read_chunk(a->lanes, a_reach, lane, size, size),
+                          read_chunk(b->lanes, b_reach, lane, size, size));
+    return finish_lanes(wave, op, room, redo);
 }
 
 SPECIALIZED const Op *freeze(Wave *wave, const Op *op, unsigned size)
@@ -175,7 +164,7 @@ LOGIC(mask_xor, a->truth ^ b->truth)
 static Handler *choose_lanewise(const Op *op, unsigned size)
 {
     static const Row logic_rows[] = {
-        {"and", NULL, mask_and}, {"or", NULL, mask_or}, {"xor", NULL, mask_xor}, {NULL}};
+        {"and", mask_and}, {"or", mask_or}, {"xor", mask_xor}, {NULL}};
     // Choosing neither flushes nor rounds.
     if (op->flags & (FLAG_NO_NANS | FLAG_NO_INFINITIES | FLAG_DISJOINT))
         return NULL;

@@ -6,17 +6,22 @@
 #include "sim/vector/chunk.h"
 #include "sim/vector/engine.h"
 
-// The handlers of a lanewise Operation: for an op without flags, and for one with.
+// The handlers of a lanewise Operation.
 typedef struct {
     const char *name;
-    Handler *plain, *checked;
+    Handler *any;
+    Handler *plain, *flagged; // optional: for operands that fill their lanes, without and with flags
 } Row;
+
+Handler *ENGINE(choose_from_row)(const Row *row, const Op *op);
 
 // NULL if `rows`, which end with one without a name, have none for the op.
 Handler *ENGINE(find_row)(const Row *rows, const Op *op);
 
 Chooser ENGINE(choose_32), ENGINE(choose_64); // arithmetic and comparisons, by lane size
-Chooser ENGINE(choose_cast), ENGINE(choose_move), ENGINE(choose_pointer), ENGINE(choose_access);
+Chooser ENGINE(choose_cast), ENGINE(choose_move), ENGINE(choose_pointer), ENGINE(choose_scalar);
+Chooser ENGINE(choose_crossing);
+Chooser ENGINE(choose_load), ENGINE(choose_store), ENGINE(choose_atomic), ENGINE(choose_bytes);
 
 // The flags that can change a lanewise op's result or marks.
 static inline uint16_t telling_flags(const Op *op)
@@ -35,7 +40,7 @@ static inline bool is_operation(const Op *op, const char *name)
 // Where a handler writes all lanes of its result: in place, unless inactive lanes must be kept.
 static inline Register *result_room(const Wave *wave, const Op *op)
 {
-    return must_keep(wave, op) ? wave->worker->scratch : wave_register(wave, op->result);
+    return must_keep(wave, op) ? wave->scratch : wave_register(wave, op->result);
 }
 
 // Moves the active lanes of a result from result_room to their place, and has the reference
@@ -44,8 +49,16 @@ const Op *ENGINE(settle)(Wave *wave, const Op *op, Mask redo);
 
 SPECIALIZED const Op *finish(Wave *wave, const Op *op, const Register *room, Mask redo)
 {
-    return G_LIKELY(!redo && room != wave->worker->scratch) ? op + 1
+    return G_LIKELY(!redo && room != wave->scratch) ? op + 1
                                                             : ENGINE(settle)(wave, op, redo);
+}
+
+// Ends a handler that wrote each lane.
+SPECIALIZED const Op *finish_lanes(Wave *wave, const Op *op, Register *room, Mask redo)
+{
+    room->marked = 0;
+    room->step = VECTOR_BYTES;
+    return finish(wave, op, room, redo);
 }
 
 // Ends a handler whose result fills `chunk` in all lanes.

@@ -60,37 +60,37 @@ typedef struct {
 
 // The index is taken as signed. With `bias` added, it is small and positive in all usual steps.
 SPECIALIZED Extremes step_lanes(const Wave *wave, const Op *op, Register *room, Bounds bounds,
-                                uint32_t bias, unsigned size, unsigned index_size, bool masked)
+                                uint32_t bias, unsigned size, unsigned index_size)
 {
     const Register *base = wave_register(wave, op->operands[0]),
                    *index = wave_register(wave, op->operands[1]);
-    const size_t base_step = base->step, index_step = index->step;
+    const size_t base_reach = reach_of(base), index_reach = reach_of(index);
     const Mask exec = wave->exec;
     const uint64_t scale = op->immediate, sign = (uint64_t)1 << (op->operands[1].type.width - 1);
     Extremes most = {0};
-    FOR_EACH_HALF (half, exec) {
-        uint8_t *out = room->lanes + half * size;
-        FOR_EACH_CHUNK (lane, size) {
-            Chunk from = read_chunk(base->lanes, base_step, half, lane, size, size), to, depth;
-            Chunk count = read_chunk(index->lanes, index_step, half, lane, index_size, size);
-            if (size == 4) {
-                count = (count ^ (uint32_t)sign) + (bias - (uint32_t)sign);
-                to = from + (count - bias) * (uint32_t)scale;
-                depth = greater_words(from - (uint32_t)bounds.low, to - (uint32_t)bounds.low);
-            } else {
-                count = (Chunk)(((U64)count ^ sign) + (bias - sign));
-                to = (Chunk)((U64)from + multiply_words((U64)count, (U64)splat(scale, 8)) -
-                             bias * scale);
-                depth =
-                    greater_words((Chunk)((U64)from - bounds.low), (Chunk)((U64)to - bounds.low));
-            }
-            *(Chunk *)(out + lane * size) = to;
-            Chunk active = masked ? expand_mask(exec >> half, lane, size) : ~(Chunk){0};
-            most.index = greater_words(most.index, count & active);
-            most.depth = greater_words(most.depth, depth & active);
+    LOOP_OVER_CHUNKS (lane, exec, size) {
+        Chunk from = read_chunk(base->lanes, base_reach, lane, size, size), to, depth;
+        Chunk count = read_chunk(index->lanes, index_reach, lane, index_size, size);
+        if (size == 4) {
+            count = (count ^ (uint32_t)sign) + (bias - (uint32_t)sign);
+            to = from + (count - bias) * (uint32_t)scale;
+            depth = greater_words(from - (uint32_t)bounds.low, to - (uint32_t)bounds.low);
+        } else {
+            count = (Chunk)(((U64)count ^ sign) + (bias - sign));
+            to = (Chunk)((U64)from + multiply_words((U64)count, (U64)splat(scale, 8)) - bias * scale);
+            depth = greater_words((Chunk)((U64)from - bounds.low), (Chunk)((U64)to - bounds.low));
         }
+        *(Chunk *)(room->lanes + lane * size) = to;
+        Chunk active = fills_walk(exec) ? ~(Chunk){0} : expand_mask(exec, lane, size);
+        most.index = greater_words(most.index, count & active);
+        most.depth = greater_words(most.depth, depth & active);
     }
     return most;
+}
+
+SPECIALIZED uint64_t greatest_lane(U32 words, unsigned size)
+{
+    return size == 4 ? greatest_word(words) : greatest_word_pair(words);
 }
 
 // The usual step: from one pointer, by indices that are not negative. False if it is another.
@@ -101,25 +101,35 @@ SPECIALIZED bool step_forwards(const Wave *wave, const Op *op, Register *room, u
     const Mask exec = wave->exec;
     const Chunk from = splat(pointer, size), scale = splat(op->immediate, size);
     U32 most = {0};
-    FOR_EACH_HALF (half, exec) {
-        uint8_t *out = room->lanes + half * size;
-        FOR_EACH_CHUNK (lane, size) {
-            Chunk count = read_chunk(indices, VECTOR_BYTES, half, lane, index_size, size);
-            *(Chunk *)(out + lane * size) =
-                size == 4 ? from + count * scale
-                          : (Chunk)((U64)from + multiply_words((U64)count, (U64)scale));
-            most =
-                greater_words(most, masked ? count & expand_mask(exec >> half, lane, size) : count);
-        }
+    FOR_EACH_CHUNK (lane, exec, size) {
+        Chunk count = read_chunk(indices, EVERY_LANE, lane, index_size, size);
+        *(Chunk *)(room->lanes + lane * size) =
+            size == 4 ? from + count * scale : (Chunk)((U64)from + multiply_words((U64)count, (U64)scale));
+        most = greater_words(most, masked ? count & expand_mask(exec, lane, size) : count);
     }
-    uint64_t greatest = size == 4 ? greatest_word(most) : greatest_word_pair(most);
+    uint64_t greatest = greatest_lane(most, size);
     return !(greatest >> (MIN(op->operands[1].type.width, 32) - 1)) &&
            (!(op->flags & WRAP_FLAGS) || step_is_safe(op, bounds, pointer, (int64_t)greatest));
 }
 
-static inline bool has_whole_halves(Mask exec)
+// The other usual step: many pointers by one index, as to a field. False if it may give poison.
+SPECIALIZED bool step_together(const Wave *wave, const Op *op, Register *room, int64_t count,
+                               Bounds bounds, unsigned size)
 {
-    return exec == UINT64_MAX || exec == UINT32_MAX;
+    const uint8_t *bases = wave_register(wave, op->operands[0])->lanes;
+    const Mask exec = wave->exec;
+    const uint64_t offset = count * op->immediate;
+    U32 most = {0};
+    FOR_EACH_CHUNK (lane, exec, size) {
+        Chunk from = read_chunk(bases, EVERY_LANE, lane, size, size);
+        *(Chunk *)(room->lanes + lane * size) = add_to_lanes(from, offset, size);
+        Chunk depth = add_to_lanes(from, -bounds.low, size);
+        most = greater_words(most, fills_walk(exec) ? depth : depth & expand_mask(exec, lane, size));
+    }
+    uint64_t depth = greatest_lane(most, size);
+    return !(op->flags & WRAP_FLAGS) ||
+           (count >= 0 && (depth <= UINT32_MAX || !(op->flags & FLAG_IN_BOUNDS)) &&
+            step_is_safe(op, bounds, bounds.low + depth, count));
 }
 
 SPECIALIZED const Op *step_apart(Wave *wave, const Op *op, Bounds bounds, unsigned size,
@@ -129,9 +139,8 @@ SPECIALIZED const Op *step_apart(Wave *wave, const Op *op, Bounds bounds, unsign
     // Offsets then stay within 31 bits, so that nothing wraps.
     uint32_t reach = size == 4 ? (1U << 30) / (uint32_t)op->immediate : 1U << 30;
     uint32_t bias = op->flags & FLAG_NO_UNSIGNED_WRAP ? 0 : reach;
-    Extremes most = step_lanes(wave, op, room, bounds, bias, size, index_size, true);
-    uint64_t index = size == 4 ? greatest_word(most.index) : greatest_word_pair(most.index),
-             depth = size == 4 ? greatest_word(most.depth) : greatest_word_pair(most.depth);
+    Extremes most = step_lanes(wave, op, room, bounds, bias, size, index_size);
+    uint64_t index = greatest_lane(most.index, size), depth = greatest_lane(most.depth, size);
     Mask redo = (wave_register(wave, op->operands[0])->marked |
                  wave_register(wave, op->operands[1])->marked) &
                 wave->exec;
@@ -143,9 +152,7 @@ SPECIALIZED const Op *step_apart(Wave *wave, const Op *op, Bounds bounds, unsign
         redo = wave->exec;
     else if (!inside)
         redo |= unsafe_lanes(wave, op, bounds);
-    room->marked = 0;
-    room->step = VECTOR_BYTES;
-    return finish(wave, op, room, redo);
+    return finish_lanes(wave, op, room, redo);
 }
 
 SPECIALIZED const Op *step(Wave *wave, const Op *op, unsigned size, unsigned index_size,
@@ -157,26 +164,22 @@ SPECIALIZED const Op *step(Wave *wave, const Op *op, unsigned size, unsigned ind
     Bounds bounds;
     if (!find_bounds(wave, op, pointer, size, &bounds))
         return op->reference(wave, op);
-    if (base->step)
-        return apart(wave, op, bounds);
-    if (!index->step) {
-        int64_t count = signed_index(op, read_lane(index, 0, index_size));
-        if (op->flags & WRAP_FLAGS && !step_is_safe(op, bounds, pointer, count))
-            return op->reference(wave, op);
-        return finish_uniform(wave, op, splat(pointer + count * op->immediate, size));
-    }
+    int64_t count = signed_index(op, read_lane(index, 0, index_size));
+    if (!base->step && !index->step)
+        return op->flags & WRAP_FLAGS && !step_is_safe(op, bounds, pointer, count)
+                   ? op->reference(wave, op)
+                   : finish_uniform(wave, op, splat(pointer + count * op->immediate, size));
     Register *room = result_room(wave, op);
-    if (!(has_whole_halves(wave->exec)
-              ? step_forwards(wave, op, room, pointer, bounds, size, index_size, false)
-              : step_forwards(wave, op, room, pointer, bounds, size, index_size, true)))
-        return apart(wave, op, bounds);
-    room->marked = 0;
-    room->step = VECTOR_BYTES;
-    return finish(wave, op, room, index->marked & wave->exec);
+    bool done = base->step ? !index->step && step_together(wave, op, room, count, bounds, size)
+                : fills_walk(wave->exec)
+                    ? step_forwards(wave, op, room, pointer, bounds, size, index_size, false)
+                    : step_forwards(wave, op, room, pointer, bounds, size, index_size, true);
+    return done ? finish_lanes(wave, op, room, (base->marked | index->marked) & wave->exec)
+                : apart(wave, op, bounds);
 }
 
 #define STEP(name, size, index_size)                                                               \
-    static const Op *name##_apart(Wave *wave, const Op *op, Bounds bounds)                         \
+    static __attribute__((noinline)) const Op *name##_apart(Wave *wave, const Op *op, Bounds bounds)                         \
     {                                                                                              \
         return step_apart(wave, op, bounds, size, index_size);                                     \
     }                                                                                              \
@@ -193,16 +196,6 @@ SPECIALIZED Chunk to_flat(Chunks *k, uint64_t aperture)
     return (Chunk)(((U64)k->a | aperture << 32) & (U64)((U64)k->a != UINT32_MAX));
 }
 
-SPECIALIZED Chunk from_local(Chunks *k)
-{
-    return to_flat(k, LOCAL_APERTURE);
-}
-
-SPECIALIZED Chunk from_private(Chunks *k)
-{
-    return to_flat(k, PRIVATE_APERTURE);
-}
-
 SPECIALIZED Chunk among_global(Chunks *k)
 {
     U64 aperture = (U64)k->a >> 32;
@@ -210,20 +203,20 @@ SPECIALIZED Chunk among_global(Chunks *k)
     return k->a;
 }
 
-VECTOR_HANDLER(local_to_flat, from_local, false, 8, 8, 4, 1)
-VECTOR_HANDLER(private_to_flat, from_private, false, 8, 8, 4, 1)
-VECTOR_HANDLER(global_to_global, among_global, false, 8, 8, 8, 1)
+KERNEL(local_to_flat, to_flat(k, LOCAL_APERTURE), 8, 8, 4, 1)
+KERNEL(private_to_flat, to_flat(k, PRIVATE_APERTURE), 8, 8, 4, 1)
+KERNEL(global_to_global, among_global(k), 8, 8, 8, 1)
 
 static Handler *choose_space_cast(ScalarType from, ScalarType to)
 {
     if (to.width != 64 || region_of_space(to.space) != REGION_GLOBAL)
         return NULL;
     if (from.width == 64)
-        return region_of_space(from.space) == REGION_GLOBAL ? global_to_global : NULL;
+        return region_of_space(from.space) == REGION_GLOBAL ? global_to_global_any : NULL;
     if (from.width != 32 || to.space != SPACE_FLAT)
         return NULL;
-    return from.space == SPACE_LOCAL     ? local_to_flat
-           : from.space == SPACE_PRIVATE ? private_to_flat
+    return from.space == SPACE_LOCAL     ? local_to_flat_any
+           : from.space == SPACE_PRIVATE ? private_to_flat_any
                                          : NULL;
 }
 
