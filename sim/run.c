@@ -15,7 +15,8 @@ Outcome *outcome_new(void)
 }
 
 // NULL if `shared` and the attempt gave up.
-static Outcome *attempt(const Program *program, const Launch *launch, RunOptions options, bool shared)
+static Outcome *attempt(const Program *program, const Launch *launch, RunOptions options,
+                        bool shared)
 {
     g_autoptr(Outcome) outcome = outcome_new();
     setup_global_memory(program, launch, outcome);
@@ -30,7 +31,8 @@ static Outcome *attempt(const Program *program, const Launch *launch, RunOptions
 
 Outcome *run_program(const Program *program, const Launch *launch, RunOptions options)
 {
-    Outcome *outcome = grid_may_share(program, launch, options) ? attempt(program, launch, options, true) : NULL;
+    Outcome *outcome =
+        grid_may_share(program, launch, options) ? attempt(program, launch, options, true) : NULL;
     return outcome ? outcome : attempt(program, launch, options, false);
 }
 

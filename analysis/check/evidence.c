@@ -72,7 +72,10 @@ static void prepare_function(Evidence *evidence, const IrFunction *function)
 
 static void record_outcome(Evidence *evidence, const Program *program, const Outcome *outcome)
 {
-    report_note_gaps(evidence->reports[program_function(program, 0)->index], outcome);
+    Report *report = evidence->reports[program_function(program, 0)->index];
+    report_note_gaps(report, outcome);
+    double earlier = json_real_value(json_object_get(report->facts, "kernel_seconds"));
+    json_object_set_new(report->facts, "kernel_seconds", json_real(earlier + outcome->seconds));
     for (uint32_t i = 0; i < program_function_count(program); i++) {
         uint32_t index = program_function(program, i)->index;
         evidence->run_counts[index]++;
@@ -114,8 +117,10 @@ static bool run_entry(Watch *watch, const IrFunction *entry, GError **error)
         if (!launch)
             return false;
         excuse_callees(watch, program, launch);
-        g_autoptr(Outcome) outcome =
-            run_program(program, launch, (RunOptions){MODE_JUDGING, trials->max_steps, &observer});
+        g_autoptr(Outcome) outcome = run_program(
+            program, launch,
+            (RunOptions){MODE_JUDGING, trials->max_steps, &observer, .progress = trials->progress,
+                         .progress_context = trials->progress_context});
         record_outcome(evidence, program, outcome);
     }
     return true;

@@ -15,6 +15,8 @@ typedef struct {
     uint64_t seed; // of the first run; the others count up from it
     uint32_t runs;
     uint64_t max_steps;
+    void (*progress)(void *context, uint64_t workgroup, uint64_t count); // as in RunOptions
+    void *progress_context;
 } Trials;
 
 #endif

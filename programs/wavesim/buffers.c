@@ -109,6 +109,8 @@ static GArray *shown_views(const Buffers *buffers)
 {
     GArray *views = g_array_new(false, false, sizeof(View));
     char **print = buffers->options->print;
+    if (!print && buffers->options->no_buffers)
+        return views;
     for (uint32_t i = 0; print ? print[i] != NULL : i < buffers->entry->argument_count; i++) {
         const IrValue *argument =
             print ? find_argument(buffers->entry, print[i]) : &buffers->entry->values[i];

@@ -3,15 +3,20 @@
 #include "analysis/check/verdict_check.h"
 #include "ir/entries.h"
 #include "programs/wavesim/files.h"
+#include "programs/wavesim/progress.h"
 
 static bool check_file(IrModule *module, Compiler *compiler, Output *output, GError **error)
 {
     Trials trials = options_trials(output->options);
+    RunProgress progress = run_progress_start();
+    trials.progress = run_progress_show;
+    trials.progress_context = &progress;
     // A wrong --kernel or an empty module should not wait for opt.
     g_autoptr(GPtrArray) entries = ir_entries(module, trials.kernel, error);
     g_autoptr(Verdicts) verdicts = entries ? compiler_verdicts(compiler, module, error) : NULL;
     g_autoptr(Evidence) evidence =
         verdicts ? evidence_gather(module, verdicts, &trials, error) : NULL;
+    run_progress_erase(&progress);
     if (!evidence)
         return false;
     note_caution(evidence);

@@ -50,6 +50,7 @@ static const Option table[] = {
     {"why", TAKES_TEXT, FIELD(why), "VALUE", "Trace this value's divergence back to its source"},
     {"races", TAKES_NOTHING, FIELD(races), NULL, "Look for data races between waves", true},
     {"print", TAKES_TEXTS, FIELD(print), "ARG", "Print a buffer"},
+    {"no-buffers", TAKES_NOTHING, FIELD(no_buffers), NULL, "Print only the buffers of --print, also in JSON"},
     {"save", TAKES_TEXTS, FIELD(save), "ARG=PATH", "Write a buffer's raw bytes"},
     {"expect", TAKES_TEXTS, FIELD(expect), "ARG=PATH", "Compare a buffer with raw bytes", true},
     {"workgroup", TAKES_TEXT, FIELD(workgroup), "X[,Y[,Z]]", "The workgroup to show (default: a finding's, or 0)"},
@@ -295,5 +296,7 @@ char *options_replay(const Options *options, const char *path, const char *entry
     g_string_append_printf(command, " --seed %" PRIu64, seed);
     if (options->command->repeats_runs)
         g_string_append(command, " --runs 1");
+    if (options->command == &run_command)
+        g_string_append(command, " --jobs 1");
     return g_string_free(command, false);
 }

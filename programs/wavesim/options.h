@@ -12,7 +12,7 @@ typedef struct {
     const Command *command;
     char **files;
     uint32_t file_count;
-    gboolean races, json, strict, scalarize;
+    gboolean races, json, strict, scalarize, no_buffers;
 
     char *opt, *verdicts;
     gboolean builtin;

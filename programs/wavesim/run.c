@@ -3,6 +3,7 @@
 #include "ir/entries.h"
 #include "programs/wavesim/buffers.h"
 #include "programs/wavesim/files.h"
+#include "programs/wavesim/progress.h"
 
 enum { DEFAULT_RUN_STEPS = 100 * 1000 * 1000 };
 
@@ -14,6 +15,28 @@ static LaunchRequest *request_for(const IrFunction *entry, const LaunchWishes *w
     return wishes_check_names(wishes, entries, error) ? request_new(entry, wishes, error) : NULL;
 }
 
+// Runs the kernel and holds its buffers against --expect.
+static bool examine(const Program *program, Buffers *buffers, uint32_t jobs, Diagnosis *diagnosis,
+                    GError **error)
+{
+    const Options *options = buffers->options;
+    RunProgress progress = run_progress_start();
+    RunOptions limits = {.max_steps = options->max_steps ? options->max_steps : DEFAULT_RUN_STEPS,
+                         .jobs = jobs,
+                         .progress = run_progress_show,
+                         .progress_context = &progress};
+    bool ran = diagnose(program, buffers->launch, limits, diagnosis, error);
+    run_progress_erase(&progress);
+    buffers->outcome = diagnosis->outcome;
+    if (!ran || !buffers_compare(buffers, diagnosis->report, error))
+        return false;
+    if (!diagnosis->outcome->was_shared || !diagnosis->report->findings->len)
+        return true;
+    // Only what one thread finds is sure to replay.
+    diagnosis_clear(diagnosis);
+    return examine(program, buffers, 1, diagnosis, error);
+}
+
 static bool run_once(const Program *program, const LaunchRequest *request, uint64_t seed,
                      Output *output, GError **error)
 {
@@ -21,18 +44,14 @@ static bool run_once(const Program *program, const LaunchRequest *request, uint6
     const IrFunction *entry = program_function(program, 0);
     g_autoptr(Launch) launch = launch_new(entry, request, seed, error);
     Buffers buffers = {options, entry, launch};
-    RunOptions limits = {.max_steps = options->max_steps ? options->max_steps : DEFAULT_RUN_STEPS};
     g_auto(Diagnosis) diagnosis = {0};
     if (!launch || !buffers_check_options(&buffers, error) ||
-        !diagnose(program, launch, limits, &diagnosis, error))
+        !examine(program, &buffers, options->jobs, &diagnosis, error) ||
+        !buffers_save(&buffers, diagnosis.report, error))
         return false;
-    buffers.outcome = diagnosis.outcome;
     const char *printed = diagnosis.printed->str;
     if (!output->json && *printed)
         print_safely(stdout, "%s%s", printed, g_str_has_suffix(printed, "\n") ? "" : "\n");
-    if (!buffers_compare(&buffers, diagnosis.report, error) ||
-        !buffers_save(&buffers, diagnosis.report, error))
-        return false;
     if (!output->json && (options->print || diagnosis.outcome->stop.kind == FAULT_NONE))
         buffers_print(&buffers);
     output_report_with(output, diagnosis.report, buffers_write_json, &buffers);
@@ -70,7 +89,8 @@ const Command run_command = {
     .synopsis = "FILE",
     .summary = "Run a kernel, show its buffers and report its errors.",
     .example = "wavesim run kernel.ll --block 64 --arg out=u32:64 --print out",
-    .options = COMPILER_OPTIONS LAUNCH_OPTIONS "races print save expect scalarize strict json",
+    .options =
+        COMPILER_OPTIONS LAUNCH_OPTIONS "races print no-buffers save expect scalarize strict json",
     .least_files = 1,
     .most_files = 1,
     .run = run,

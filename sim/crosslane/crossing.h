@@ -18,7 +18,7 @@ typedef struct {
     Word scalars[MAX_OPERANDS]; // the operands that must be uniform
     Marks steering;             // the marks of what decided the result; they mark all of it
     bool for_all; // the result is that of all lanes; a meaning may set this when it sees so
-    bool tracing;                // lanes of data stand for where they come from
+    bool tracing; // lanes of data stand for where they come from
 } Exchange;
 
 // Which GPUs have an operation. With no CPU named, all are allowed.

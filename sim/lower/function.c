@@ -14,7 +14,9 @@ bool is_believed_uniform(const Builder *b, const IrValue *value)
 void emit_observation(Builder *b, Bundle shown)
 {
     if (b->program->options.observe_values)
-        emit(b, run_observe, (Op){.inputs = shown, .immediate = (uint64_t)b->function->index << 32 | b->origin->index});
+        emit(b, run_observe,
+             (Op){.inputs = shown,
+                  .immediate = (uint64_t)b->function->index << 32 | b->origin->index});
 }
 
 static Bundle shared_registers(Builder *b, const IrValue *value)

@@ -22,7 +22,8 @@ typedef struct {
 static void show_progress(const Grid *grid, const Worker *worker)
 {
     if (grid->options.progress)
-        grid->options.progress(grid->options.progress_context, worker->waves->place.workgroup_index, grid->count);
+        grid->options.progress(grid->options.progress_context, worker->waves->place.workgroup_index,
+                               grid->count);
 }
 
 static void pulse_in_order(Worker *worker)
@@ -30,7 +31,8 @@ static void pulse_in_order(Worker *worker)
     show_progress(worker->pulse_context, worker);
 }
 
-void grid_run_in_order(const Program *program, const Launch *launch, RunOptions options, Outcome *outcome)
+void grid_run_in_order(const Program *program, const Launch *launch, RunOptions options,
+                       Outcome *outcome)
 {
     Grid grid = {.options = options, .count = volume(launch->grid)};
     Worker *worker = worker_new(program, launch, options, outcome);
@@ -47,7 +49,8 @@ bool grid_may_share(const Program *program, const Launch *launch, RunOptions opt
     const Observer *observer = options.observer;
     return options.jobs > 1 && volume(launch->grid) > 1 && !program->options.observe_values &&
            !program->options.observe_memory && !program->options.mirrored &&
-           !(observer && (observer->barrier || observer->edge || observer->route || observer->fence));
+           !(observer &&
+             (observer->barrier || observer->edge || observer->route || observer->fence));
 }
 
 static void give_up(Grid *grid)
@@ -55,7 +58,14 @@ static void give_up(Grid *grid)
     __atomic_store_n(&grid->has_given_up, true, __ATOMIC_RELAXED);
 }
 
-static void give_up_for_operand(void *grid, G_GNUC_UNUSED const Wave *wave, G_GNUC_UNUSED const Disagreement *disagreement)
+static void give_up_for_operand(void *grid, G_GNUC_UNUSED const Wave *wave,
+                                G_GNUC_UNUSED const Disagreement *disagreement)
+{
+    give_up(grid);
+}
+
+static void give_up_for_print(void *grid, G_GNUC_UNUSED const Wave *wave,
+                              G_GNUC_UNUSED const char *text)
 {
     give_up(grid);
 }
@@ -63,13 +73,15 @@ static void give_up_for_operand(void *grid, G_GNUC_UNUSED const Wave *wave, G_GN
 static void give_up_if_eventful(Worker *worker)
 {
     const Outcome *outcome = worker->outcome;
-    if (outcome->stop.kind != FAULT_NONE || outcome->reports->len || outcome->unmodelled->len || outcome->stand_ins->len)
+    if (outcome->stop.kind != FAULT_NONE || outcome->reports->len || outcome->unmodelled->len ||
+        outcome->stand_ins->len)
         give_up(worker->pulse_context);
 }
 
 static void run_batches(Grid *grid, Worker *worker)
 {
-    for (uint64_t first; (first = __atomic_fetch_add(&grid->next, grid->batch, __ATOMIC_RELAXED)) < grid->count;) {
+    for (uint64_t first;
+         (first = __atomic_fetch_add(&grid->next, grid->batch, __ATOMIC_RELAXED)) < grid->count;) {
         for (uint64_t i = first; i < MIN(first + grid->batch, grid->count); i++) {
             bool goes_on = worker_run_workgroup(worker, i);
             give_up_if_eventful(worker);
@@ -84,7 +96,8 @@ static void work(Grid *grid, GRecMutex *lock, void (*pulse)(Worker *))
 {
     Outcome *own = outcome_new(), *whole = grid->outcome;
     own->objects = whole->objects;
-    Observer observer = {grid, .nonuniform_operand = give_up_for_operand, .has_enough = &grid->has_given_up};
+    Observer observer = {grid, .nonuniform_operand = give_up_for_operand,
+                         .print = give_up_for_print, .has_enough = &grid->has_given_up};
     RunOptions options = grid->options;
     options.observer = &observer;
     Worker *worker = worker_new(grid->program, grid->launch, options, own);
@@ -134,7 +147,8 @@ static void pulse_of_leader(Worker *worker)
     grid->outcome->was_shared = grid->helpers->len;
 }
 
-bool grid_try_shared(const Program *program, const Launch *launch, RunOptions options, Outcome *outcome)
+bool grid_try_shared(const Program *program, const Launch *launch, RunOptions options,
+                     Outcome *outcome)
 {
     uint64_t count = volume(launch->grid), batch = count / options.jobs / BATCHES_PER_JOB;
     Grid grid = {program, launch, options, outcome, count, CLAMP(batch, 1, MAX_BATCH)};
@@ -162,7 +176,8 @@ static const Op *run_exclusively(Wave *wave, const Op *op)
 void grid_guard_atomics(Code *code)
 {
     for (Op *op = code->ops; op < code->ops + code->op_count; op++) {
-        if (op->flags & FLAG_ATOMIC && region_of_space(op->operands[0].type.space) == REGION_GLOBAL) {
+        if (op->flags & FLAG_ATOMIC &&
+            region_of_space(op->operands[0].type.space) == REGION_GLOBAL) {
             op->exclusive = op->run;
             op->run = run_exclusively;
         }

@@ -121,7 +121,8 @@ static const Op *follow_edges(Wave *wave, const Op *op)
 // Whether lanes can take an edge without waiting in its slot, because no other lane waits anywhere.
 static inline bool can_go_straight(const Wave *wave, const Edge *edge)
 {
-    return wave->exec == wave->frame->live && edge->parking == NO_PARKING && !wave->worker->observer.edge;
+    return wave->exec == wave->frame->live && edge->parking == NO_PARKING &&
+           !wave->worker->observer.edge;
 }
 
 static inline const Op *go_straight(Wave *wave, const Edge *edge)
@@ -221,7 +222,8 @@ const Op *run_switch(Wave *wave, const Op *op)
     memset(wave->taken, 0, branch->edge_count * sizeof(Mask));
     Reg value = op->operands[0];
     if (register_is_plainly_uniform(wave_register(wave, value), value.type, wave->exec))
-        wave->taken[edge_for(branch, wave_read(wave, value, first_lane(wave->exec)).bits)] = wave->exec;
+        wave->taken[edge_for(branch, wave_read(wave, value, first_lane(wave->exec)).bits)] =
+            wave->exec;
     else
         FOR_EACH_LANE (lane, wave->exec)
             wave->taken[edge_for(branch, wave_read(wave, value, lane).bits)] |= lane_bit(lane);

@@ -18,7 +18,7 @@ typedef struct Frame {
     Mask call_lanes;        // the caller's mask
     Mask uncalled;          // those of its lanes that still have another function to call
     uint32_t private_count; // private objects on entry
-    bool has_arguments; // its parameters still hold those of the launch
+    bool has_arguments;     // its parameters still hold those of the launch
 } Frame;
 
 typedef enum { WAVE_READY, WAVE_AT_BARRIER, WAVE_DONE } WaveState;

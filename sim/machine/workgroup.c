@@ -14,18 +14,17 @@ Worker *worker_new(const Program *program, const Launch *launch, RunOptions opti
 {
     unsigned size = program->target.wave_size, items = volume(launch->block);
     Worker *worker = g_new(Worker, 1);
-    *worker = (Worker){
-        .program = program,
-        .launch = launch,
-        .options = options,
-        .observer = options.observer ? *options.observer : (Observer){0},
-        .outcome = outcome,
-        .locals = g_new0(Object, program->slot_count[REGION_LOCAL]),
-        .wave_count = (items + size - 1) / size,
-        .spare_frames = g_new0(Frame *, program->codes->len),
-        .scratch = register_new(integer_type(64)),
-        .indices = g_aligned_alloc(MAX_LANES, sizeof(uint32_t), VECTOR_BYTES),
-        .noted = g_hash_table_new(NULL, NULL)};
+    *worker = (Worker){.program = program,
+                       .launch = launch,
+                       .options = options,
+                       .observer = options.observer ? *options.observer : (Observer){0},
+                       .outcome = outcome,
+                       .locals = g_new0(Object, program->slot_count[REGION_LOCAL]),
+                       .wave_count = (items + size - 1) / size,
+                       .spare_frames = g_new0(Frame *, program->codes->len),
+                       .scratch = register_new(integer_type(64)),
+                       .indices = g_aligned_alloc(MAX_LANES, sizeof(uint32_t), VECTOR_BYTES),
+                       .noted = g_hash_table_new(NULL, NULL)};
     worker->waves = g_new(Wave, worker->wave_count);
     for (uint32_t i = 0; i < worker->wave_count; i++)
         worker->waves[i] = (Wave){.worker = worker,
@@ -93,7 +92,8 @@ static void start_wave(Wave *wave)
 static bool stopped(const Worker *worker)
 {
     const bool *has_enough = worker->observer.has_enough;
-    return worker->outcome->stop.kind != FAULT_NONE || (has_enough && __atomic_load_n(has_enough, __ATOMIC_RELAXED));
+    return worker->outcome->stop.kind != FAULT_NONE ||
+           (has_enough && __atomic_load_n(has_enough, __ATOMIC_RELAXED));
 }
 
 static void count_towards_pulse(Worker *worker, uint64_t steps)

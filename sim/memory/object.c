@@ -166,7 +166,8 @@ void object_write(Object *object, uint64_t offset, unsigned size, unsigned lane,
         return;
     lock(object);
     for (unsigned i = 0; i < size; i++)
-        write_marks(object, object_index(object, offset + i, lane), value.marks, value.undefined >> 8 * i);
+        write_marks(object, object_index(object, offset + i, lane), value.marks,
+                    value.undefined >> 8 * i);
     unlock(object);
 }
 

@@ -244,14 +244,16 @@ SPECIALIZED S compare_by(uint64_t predicate, F a, F b)
     KERNEL(name, ({                                                                                \
                G_GNUC_UNUSED const U a = (U)k->a, b = (U)k->b, c = (U)k->c;                        \
                (Chunk)(expression);                                                                \
-           }), SIZE, result, SIZE, count)
+           }),                                                                                     \
+           SIZE, result, SIZE, count)
 #define FLOAT(name, result, count, expression)                                                     \
     KERNEL(name, ({                                                                                \
                G_GNUC_UNUSED const F a = screened(k, (F)k->a),                                     \
                                      b = (count) > 1 ? screened(k, (F)k->b) : a,                   \
                                      c = (count) > 2 ? screened(k, (F)k->c) : a;                   \
                (result) ? (Chunk)screened(k, (F)(expression)) : (Chunk)(expression);               \
-           }), SIZE, result, SIZE, count)
+           }),                                                                                     \
+           SIZE, result, SIZE, count)
 
 // Quick handlers for a kernel: one for ops without flags, and one for those with.
 #define PLAIN(name, commutes) QUICK_HANDLER(name, plain, commutes, false)
@@ -261,7 +263,7 @@ SPECIALIZED S compare_by(uint64_t predicate, F a, F b)
 INTEGER(add, SIZE, 2, add(k, a, b))                     FLAGGED(add, true)
 INTEGER(sub, SIZE, 2, subtract(k, a, b))                FLAGGED(sub, false)
 INTEGER(mul, SIZE, 2, multiply(k, a, b))                PLAIN(mul, true)
-INTEGER(shl, SIZE, 2, shift_left(k, a, b))              PLAIN(shl, false)
+INTEGER(shl, SIZE, 2, shift_left(k, a, b))              FLAGGED(shl, false)
 INTEGER(lshr, SIZE, 2, shift_right(k, a, b))            PLAIN(lshr, false)
 INTEGER(ashr, SIZE, 2, shift_right_signed(k, a, b))
 INTEGER(or, SIZE, 2, bit_or(k, a, b))                   PLAIN(or, true)
@@ -320,7 +322,7 @@ FLOAT(uge_float, 0, 2, ~(a < b))
 
 static const Row integer_rows[] = {
     {"add", QUICK(add), add_flagged}, {"sub", QUICK(sub), sub_flagged}, {"mul", QUICK(mul)},
-    {"shl", QUICK(shl)}, {"lshr", QUICK(lshr)}, {"ashr", ashr_any},
+    {"shl", QUICK(shl), shl_flagged}, {"lshr", QUICK(lshr)}, {"ashr", ashr_any},
     {"and", QUICK(and)}, {"or", QUICK(or)}, {"xor", QUICK(xor)},
     {"llvm.umin", umin_any}, {"llvm.umax", umax_any},
     {"llvm.smin", smin_any}, {"llvm.smax", smax_any}, {"llvm.abs", abs_any},
@@ -356,10 +358,13 @@ static const Row float_rows[] = {
 
 static Handler *choose_for_floats(const Op *op)
 {
-    static Handler *const comparisons[LLVMRealPredicateTrue + 1] = {
-        [LLVMRealOLT] = olt_any, [LLVMRealOGT] = ogt_any, [LLVMRealULE] = ule_float_any, [LLVMRealUGE] = uge_float_any};
-    return is_operation(op, "fcmp") && comparisons[op->immediate] ? comparisons[op->immediate]
-                                                                  : ENGINE(find_row)(float_rows, op);
+    static Handler *const comparisons[LLVMRealPredicateTrue + 1] = {[LLVMRealOLT] = olt_any,
+                                                                    [LLVMRealOGT] = ogt_any,
+                                                                    [LLVMRealULE] = ule_float_any,
+                                                                    [LLVMRealUGE] = uge_float_any};
+    return is_operation(op, "fcmp") && comparisons[op->immediate]
+               ? comparisons[op->immediate]
+               : ENGINE(find_row)(float_rows, op);
 }
 
 static Handler *choose_arithmetic(const Op *op)

@@ -9,8 +9,9 @@ SPECIALIZED bool find_indices(const Wave *wave, const Op *op, Places *places, un
     Mask exec = wave->exec;
     if (wave_register(wave, op->operands[1])->marked & exec)
         return false;
-    Pattern pattern = op->operands[0].type.width == 64 ? find_places(wave, op, places, size, 8, true)
-                                                       : find_places(wave, op, places, size, 4, true);
+    Pattern pattern = op->operands[0].type.width == 64
+                          ? find_places(wave, op, places, size, 8, true)
+                          : find_places(wave, op, places, size, 4, true);
     if (pattern == PATTERN_UNUSUAL || is_private(places->object) ||
         (pattern != PATTERN_SCATTERED && places->start > INT32_MAX))
         return false;
@@ -18,14 +19,17 @@ SPECIALIZED bool find_indices(const Wave *wave, const Op *op, Places *places, un
         uint32_t stride = pattern == PATTERN_RUN ? size : 0;
         LOOP_OVER_CHUNKS (lane, exec, 4)
             *(U32 *)(places->indices + lane) =
-                (lane_numbers(4) + ((uint32_t)lane - first_lane(exec))) * stride + (uint32_t)places->start;
+                (lane_numbers(4) + ((uint32_t)lane - first_lane(exec))) * stride +
+                (uint32_t)places->start;
     }
     return !scattered_have_marks(places, exec, size);
 }
 
-static __attribute__((noinline)) bool find_indices_of(const Wave *wave, const Op *op, Places *places)
+static __attribute__((noinline)) bool find_indices_of(const Wave *wave, const Op *op,
+                                                      Places *places)
 {
-    return op->result.type.width == 32 ? find_indices(wave, op, places, 4) : find_indices(wave, op, places, 8);
+    return op->result.type.width == 32 ? find_indices(wave, op, places, 4)
+                                       : find_indices(wave, op, places, 8);
 }
 
 typedef uint64_t Update(const Op *op, uint64_t old, uint64_t value, unsigned size);
@@ -42,7 +46,8 @@ SPECIALIZED const Op *update_lanes(Wave *wave, const Op *op, Update *update, uns
     Register *room = result_room(wave, op);
     FOR_EACH_LANE (lane, wave->exec) {
         uint8_t *at = bytes + indices[lane];
-        uint64_t old = get(at, 4, size), value = get(values->lanes + (lane * size & reach), 4, size);
+        uint64_t old = get(at, 4, size),
+                 value = get(values->lanes + (lane * size & reach), 4, size);
         put(at, 4, size, update(op, old, value, size));
         write_lane(room, lane, size, old);
     }
@@ -56,7 +61,9 @@ static inline int64_t as_signed(uint64_t value, unsigned size)
 
 static uint64_t by_meaning(const Op *op, uint64_t old, uint64_t value)
 {
-    return operation_combine(op->detail, op->result.type, op->flags, defined_lane(old), defined_lane(value)).bits;
+    return operation_combine(op->detail, op->result.type, op->flags, defined_lane(old),
+                             defined_lane(value))
+        .bits;
 }
 
 SPECIALIZED uint64_t add_floats(const Op *op, uint64_t old, uint64_t value, unsigned size)
@@ -68,13 +75,15 @@ SPECIALIZED uint64_t add_floats(const Op *op, uint64_t old, uint64_t value, unsi
 }
 
 #define UPDATE(name, expression)                                                                   \
-    SPECIALIZED uint64_t name(G_GNUC_UNUSED const Op *op, G_GNUC_UNUSED uint64_t old, uint64_t value, G_GNUC_UNUSED unsigned size) \
+    SPECIALIZED uint64_t name(G_GNUC_UNUSED const Op *op, G_GNUC_UNUSED uint64_t old,              \
+                              uint64_t value, G_GNUC_UNUSED unsigned size)                         \
     {                                                                                              \
         return expression;                                                                         \
     }                                                                                              \
     static const Op *atomic_##name(Wave *wave, const Op *op)                                       \
     {                                                                                              \
-        return op->result.type.width == 32 ? update_lanes(wave, op, name, 4) : update_lanes(wave, op, name, 8); \
+        return op->result.type.width == 32 ? update_lanes(wave, op, name, 4)                       \
+                                           : update_lanes(wave, op, name, 8);                      \
     }
 
 // clang-format off

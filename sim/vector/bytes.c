@@ -20,7 +20,8 @@ static bool find_ranges(const Wave *wave, Reg reg, uint64_t size, Ranges *ranges
         return false;
     uint64_t origin = pointer - address.value + object->base, most = 0, seen = 0;
     FOR_EACH_LANE (lane, wave->exec) {
-        uint64_t offset = (wide ? read_lane(pointers, lane, 8) : read_lane(pointers, lane, 4)) - origin;
+        uint64_t offset =
+            (wide ? read_lane(pointers, lane, 8) : read_lane(pointers, lane, 4)) - origin;
         ranges->offsets[lane] = offset;
         most = MAX(most, offset);
         seen |= offset;
@@ -41,7 +42,8 @@ static void reach_ranges(const Ranges *ranges, Mask exec, uint64_t size)
 static uint64_t common_size(const Wave *wave, const Op *op)
 {
     const Register *sizes = wave_register(wave, op->operands[2]);
-    uint64_t size = op->operands[2].type.width > 32 ? read_lane(sizes, 0, 8) : read_lane(sizes, 0, 4);
+    uint64_t size =
+        op->operands[2].type.width > 32 ? read_lane(sizes, 0, 8) : read_lane(sizes, 0, 4);
     return sizes->step || wave->outer_exec ? 0 : size;
 }
 
@@ -56,10 +58,12 @@ static uint64_t piece_size(const Ranges *to, const Ranges *from, uint64_t size)
 // Whether whole rows of private memory can be moved at once.
 static bool fills_rows(const Wave *wave, const Ranges *ranges, uint64_t piece)
 {
-    return is_private(ranges->object) && ranges->is_same && piece == PRIVATE_WORD && is_one_run(wave->exec);
+    return is_private(ranges->object) && ranges->is_same && piece == PRIVATE_WORD &&
+           is_one_run(wave->exec);
 }
 
-static void move_piece(Object *to, uint64_t to_index, const Object *from, uint64_t from_index, uint64_t size)
+static void move_piece(Object *to, uint64_t to_index, const Object *from, uint64_t from_index,
+                       uint64_t size)
 {
     if (size == PRIVATE_WORD)
         memcpy(to->bytes + to_index, from->bytes + from_index, PRIVATE_WORD);
@@ -80,7 +84,8 @@ static const Op *move_bytes(Wave *wave, const Op *op)
     Ranges to, from;
     uint64_t size = common_size(wave, op);
     if (!size || !find_ranges(wave, op->operands[0], size, &to) ||
-        !find_ranges(wave, op->operands[1], size, &from) || to.object->read_only || to.object == from.object)
+        !find_ranges(wave, op->operands[1], size, &from) || to.object->read_only ||
+        to.object == from.object)
         return op->reference(wave, op);
     reach_ranges(&to, wave->exec, size);
     reach_ranges(&from, wave->exec, size);
@@ -93,7 +98,8 @@ static const Op *move_bytes(Wave *wave, const Op *op)
             // What has been moved so far does no harm if it is moved again.
             if (piece_has_marks(from.object, source, length))
                 return op->reference(wave, op);
-            move_piece(to.object, object_index(to.object, to.offsets[lane] + at, lane), from.object, source, length);
+            move_piece(to.object, object_index(to.object, to.offsets[lane] + at, lane), from.object,
+                       source, length);
         }
     }
     wave->fuel -= (int64_t)(size / BYTES_PER_STEP * count_lanes(wave->exec));
@@ -105,7 +111,8 @@ static const Op *set_bytes(Wave *wave, const Op *op)
     Ranges to;
     const Register *values = wave_register(wave, op->operands[1]);
     uint64_t size = common_size(wave, op);
-    if (!size || values->marked & wave->exec || !find_ranges(wave, op->operands[0], size, &to) || to.object->read_only)
+    if (!size || values->marked & wave->exec || !find_ranges(wave, op->operands[0], size, &to) ||
+        to.object->read_only)
         return op->reference(wave, op);
     reach_ranges(&to, wave->exec, size);
     uint64_t piece = piece_size(&to, &to, size);
@@ -130,7 +137,8 @@ static bool is_usual_pointer(ScalarType type)
 
 Handler *ENGINE(choose_bytes)(G_GNUC_UNUSED const Program *program, const Op *op)
 {
-    if (!is_usual_pointer(op->operands[0].type) || op->operands[2].type.width == 1 || op->alignment || op->immediate)
+    if (!is_usual_pointer(op->operands[0].type) || op->operands[2].type.width == 1 ||
+        op->alignment || op->immediate)
         return NULL;
     if (op->reference == run_set_bytes)
         return set_bytes;

@@ -164,12 +164,12 @@ SPECIALIZED Chunk divide(Chunks *k, bool is_signed, bool wants_remainder, unsign
     {                                                                                              \
         return expression;                                                                         \
     }                                                                                              \
-    KERNEL(name##_4_4, name(k, 4, 4), 8, 4, 4, 1)                                                    \
-    KERNEL(name##_4_8, name(k, 4, 8), 8, 8, 4, 1)                                                    \
-    KERNEL(name##_8_4, name(k, 8, 4), 8, 4, 8, 1)                                                    \
+    KERNEL(name##_4_4, name(k, 4, 4), 8, 4, 4, 1)                                                  \
+    KERNEL(name##_4_8, name(k, 4, 8), 8, 8, 4, 1)                                                  \
+    KERNEL(name##_8_4, name(k, 8, 4), 8, 4, 8, 1)                                                  \
     KERNEL(name##_8_8, name(k, 8, 8), 8, 8, 8, 1)
 #define DIVISION(name, is_signed, wants_remainder)                                                 \
-    KERNEL(name##_4_4, divide(k, is_signed, wants_remainder, 4), 8, 4, 4, 2)                         \
+    KERNEL(name##_4_4, divide(k, is_signed, wants_remainder, 4), 8, 4, 4, 2)                       \
     KERNEL(name##_8_8, divide(k, is_signed, wants_remainder, 8), 8, 8, 8, 2)
 
 // clang-format off

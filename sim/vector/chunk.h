@@ -42,10 +42,10 @@ enum { HALF_WAVE = MAX_LANES / 2, WORDS = CHUNK_BYTES / 4 };
 // if `lanes` has none there. The first is for short bodies that must be fast.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_EACH_CHUNK(lane, lanes, size)                                                          \
-    UNROLLED for (size_t lane = 0; lane < MAX_LANES; lane += CHUNK_BYTES / (size))                 \
-        if (lane == HALF_WAVE && !((lanes) >> HALF_WAVE))                                          \
-            break;                                                                                 \
-        else
+    UNROLLED for (size_t lane = 0; lane < MAX_LANES;                                               \
+                  lane +=                                                                          \
+                  CHUNK_BYTES / (size)) if (lane == HALF_WAVE && !((lanes) >> HALF_WAVE)) break;   \
+    else
 #define LOOP_OVER_CHUNKS(lane, lanes, size)                                                        \
     for (size_t lane = 0, lane##_end = lanes_walked(lanes); lane < lane##_end;                     \
          lane += CHUNK_BYTES / (size))
@@ -210,17 +210,14 @@ SPECIALIZED uint32_t greatest_word(U32 words)
     return MAX((uint32_t)pair, pair >> 32);
 }
 
-// The words at byte offsets below 2^31.
+// The words at byte offsets. AVX2's own gather is slower than this on processors that guard
+// against its side channel.
 SPECIALIZED U32 gather_words(const uint8_t *bytes, U32 offsets)
 {
-#ifdef VECTOR_AVX2
-    return (U32)_mm256_i32gather_epi32((const int *)bytes, (__m256i)offsets, 1);
-#else
-    uint32_t words[WORDS];
-    for (unsigned i = 0; i < WORDS; i++)
-        memcpy(&words[i], bytes + offsets[i], 4);
-    return load_chunk(words);
-#endif
+    U32 words;
+    UNROLLED for (unsigned i = 0; i < WORDS; i++) words[i] =
+        *(const uint32_t *)(bytes + offsets[i]);
+    return words;
 }
 
 // The chunk at `lane` of a register, with its `size`-byte lanes zero-extended to `as`. `reach` is

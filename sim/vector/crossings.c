@@ -8,7 +8,8 @@ static bool is_unusual(const Wave *wave, const Op *op)
     for (unsigned i = 0; i < op->operand_count; i++) {
         const Register *source = wave_register(wave, op->operands[i]);
         if (source->marked & wave->exec ||
-            (crossing->uniform & OPERAND(i) && !register_is_uniform(source, op->operands[i].type, wave->exec)))
+            (crossing->uniform & OPERAND(i) &&
+             !register_is_uniform(source, op->operands[i].type, wave->exec)))
             return true;
     }
     return wave->worker->observer.route;
@@ -24,8 +25,9 @@ static const Op *spread_lane(Wave *wave, const Op *op, unsigned lane)
     if (is_unusual(wave, op) || !has_lane(wave->exec, lane))
         return op->reference(wave, op);
     const Register *source = wave_register(wave, op->operands[0]);
-    return finish_uniform(wave, op, op->result.type.width > 32 ? splat(read_lane(source, lane, 8), 8)
-                                                               : splat(read_lane(source, lane, 4), 4));
+    return finish_uniform(wave, op,
+                          op->result.type.width > 32 ? splat(read_lane(source, lane, 8), 8)
+                                                     : splat(read_lane(source, lane, 4), 4));
 }
 
 static const Op *read_first(Wave *wave, const Op *op)
@@ -46,8 +48,9 @@ static const Op *finish_votes(Wave *wave, const Op *op, Mask votes)
 
 static const Op *ballot(Wave *wave, const Op *op)
 {
-    return is_unusual(wave, op) ? op->reference(wave, op)
-                                : finish_votes(wave, op, wave_register(wave, op->operands[0])->truth);
+    return is_unusual(wave, op)
+               ? op->reference(wave, op)
+               : finish_votes(wave, op, wave_register(wave, op->operands[0])->truth);
 }
 
 // llvm.amdgcn.icmp on 32 bits with eq or ne, which is how older libraries write a ballot.
@@ -56,11 +59,14 @@ static const Op *compare(Wave *wave, const Op *op)
     uint32_t predicate = word_at(wave, op, 2, 0);
     if (is_unusual(wave, op) || (predicate != LLVMIntEQ && predicate != LLVMIntNE))
         return op->reference(wave, op);
-    const Register *a = wave_register(wave, op->operands[0]), *b = wave_register(wave, op->operands[1]);
+    const Register *a = wave_register(wave, op->operands[0]),
+                   *b = wave_register(wave, op->operands[1]);
     Mask equal = 0;
     LOOP_OVER_CHUNKS (lane, wave->exec, 4)
         equal |= (Mask)sign_bits((Chunk)(read_chunk(a->lanes, reach_of(a), lane, 4, 4) ==
-                                         read_chunk(b->lanes, reach_of(b), lane, 4, 4)), 4) << lane;
+                                         read_chunk(b->lanes, reach_of(b), lane, 4, 4)),
+                                 4)
+                 << lane;
     return finish_votes(wave, op, predicate == LLVMIntEQ ? equal : ~equal);
 }
 
@@ -68,16 +74,19 @@ SPECIALIZED const Op *count_below(Wave *wave, const Op *op, int first)
 {
     if (is_unusual(wave, op))
         return op->reference(wave, op);
-    const Register *masks = wave_register(wave, op->operands[0]), *bases = wave_register(wave, op->operands[1]);
+    const Register *masks = wave_register(wave, op->operands[0]),
+                   *bases = wave_register(wave, op->operands[1]);
     Register *room = result_room(wave, op);
     LOOP_OVER_CHUNKS (lane, wave->exec, 4) {
         S32 count = (S32)lane_numbers(4) + ((int)lane - first);
-        U32 below = (((splat(1, 4) << ((U32)count & 31)) - 1) | (U32)(count > 31)) & (U32)(count > 0);
+        U32 below =
+            (((splat(1, 4) << ((U32)count & 31)) - 1) | (U32)(count > 31)) & (U32)(count > 0);
         U32 bits = read_chunk(masks->lanes, reach_of(masks), lane, 4, 4) & below;
         bits -= bits >> 1 & 0x55555555;
         bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
-        *(Chunk *)(room->lanes + lane * 4) = read_chunk(bases->lanes, reach_of(bases), lane, 4, 4) +
-                                             (((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24);
+        *(Chunk *)(room->lanes + lane * 4) =
+            read_chunk(bases->lanes, reach_of(bases), lane, 4, 4) +
+            (((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24);
     }
     return finish_lanes(wave, op, room, 0);
 }
@@ -96,14 +105,17 @@ static const Op *pull(Wave *wave, const Op *op)
 {
     if (is_unusual(wave, op))
         return op->reference(wave, op);
-    const Register *addresses = wave_register(wave, op->operands[0]), *data = wave_register(wave, op->operands[1]);
+    const Register *addresses = wave_register(wave, op->operands[0]),
+                   *data = wave_register(wave, op->operands[1]);
     const uint32_t within = crossing_permute_span(wave) - 1, reach = reach_of(data);
     const Mask exec = wave->exec;
     Register *room = result_room(wave, op);
     LOOP_OVER_CHUNKS (lane, exec, 4) {
-        U32 source = (read_chunk(addresses->lanes, reach_of(addresses), lane, 4, 4) >> 2 & within) + ((uint32_t)lane & ~within);
+        U32 source = (read_chunk(addresses->lanes, reach_of(addresses), lane, 4, 4) >> 2 & within) +
+                     ((uint32_t)lane & ~within);
         U32 half = blend((Chunk)(source >= HALF_WAVE), splat(exec >> HALF_WAVE, 4), splat(exec, 4));
-        *(Chunk *)(room->lanes + lane * 4) = gather_words(data->lanes, source * 4 & reach) & -(half >> (source & 31) & 1);
+        *(Chunk *)(room->lanes + lane * 4) =
+            gather_words(data->lanes, source * 4 & reach) & -(half >> (source & 31) & 1);
     }
     return finish_lanes(wave, op, room, 0);
 }
@@ -124,12 +136,15 @@ SPECIALIZED const Op *follow(Wave *wave, const Op *op, unsigned size)
             Chunk moved = gather_words(data->lanes, load_chunk(route->sources + lane) * 4 & reach);
             *(Chunk *)(room->lanes + lane * 4) =
                 (moved & expand_mask(route->moved, lane, 4)) |
-                (read_chunk(first->lanes, reach_of(first), lane, 4, 4) & expand_mask(route->kept, lane, 4));
+                (read_chunk(first->lanes, reach_of(first), lane, 4, 4) &
+                 expand_mask(route->kept, lane, 4));
         }
     }
     FOR_EACH_LANE (lane, size == 8 ? wave->exec : 0)
-        write_lane(room, lane, 8, has_lane(route->moved, lane)  ? read_lane(data, route->sources[lane], 8)
-                                  : has_lane(route->kept, lane) ? read_lane(first, lane, 8) : 0);
+        write_lane(room, lane, 8,
+                   has_lane(route->moved, lane)  ? read_lane(data, route->sources[lane], 8)
+                   : has_lane(route->kept, lane) ? read_lane(first, lane, 8)
+                                                 : 0);
     return finish_lanes(wave, op, room, 0);
 }
 
@@ -141,15 +156,25 @@ static const Op *follow_route(Wave *wave, const Op *op)
 Handler *ENGINE(choose_crossing)(G_GNUC_UNUSED const Program *program, const Op *op)
 {
     static const Row rows[] = {
-        {"readfirstlane", read_first}, {"readlane", read_selected},  {"ballot", ballot},
-        {"mbcnt.lo", count_low},       {"mbcnt.hi", count_high},     {"ds.bpermute", pull},
-        {"update.dpp", follow_route},  {"mov.dpp", follow_route},    {"mov.dpp8", follow_route},
-        {"ds.swizzle", follow_route},  {"permlane16", follow_route}, {"permlanex16", follow_route},
-        {"permlane64", follow_route},  {"icmp", compare},
+        {"readfirstlane", read_first},
+        {"readlane", read_selected},
+        {"ballot", ballot},
+        {"mbcnt.lo", count_low},
+        {"mbcnt.hi", count_high},
+        {"ds.bpermute", pull},
+        {"update.dpp", follow_route},
+        {"mov.dpp", follow_route},
+        {"mov.dpp8", follow_route},
+        {"ds.swizzle", follow_route},
+        {"permlane16", follow_route},
+        {"permlanex16", follow_route},
+        {"permlane64", follow_route},
+        {"icmp", compare},
     };
     const char *name = ((const Crossing *)op->detail)->name + strlen("llvm.amdgcn.");
     for (size_t i = 0; op->result.type.width > 1 && i < G_N_ELEMENTS(rows); i++)
         if (g_str_equal(name, rows[i].name))
-            return rows[i].any == compare && lane_bytes(op->operands[0].type) != 4 ? NULL : rows[i].any;
+            return rows[i].any == compare && lane_bytes(op->operands[0].type) != 4 ? NULL
+                                                                                   : rows[i].any;
     return NULL;
 }

@@ -74,7 +74,8 @@ typedef struct {
 
 SPECIALIZED Walk start_walk(const Wave *wave, const Op *op, Sources in)
 {
-    return (Walk){result_room(wave, op), in.regs[0]->marked | in.regs[1]->marked | in.regs[2]->marked};
+    return (Walk){result_room(wave, op),
+                  in.regs[0]->marked | in.regs[1]->marked | in.regs[2]->marked};
 }
 
 SPECIALIZED void apply_at(Walk *walk, size_t lane, Kernel *kernel, Layout layout, Chunks *k)

@@ -1,5 +1,4 @@
 #include "sim/vector/places.h"
-#define SCALARG 0
 
 static bool row_has_marks(const uint8_t *marks, Mask exec, uint32_t covered)
 {
@@ -69,14 +68,9 @@ SPECIALIZED bool load_scattered(const Places *places, Register *room, Mask exec,
     const uint8_t *bytes = places->object->bytes;
     const uint32_t *indices = places->indices;
     size_t second_word = second_word_of(places->object);
-    if (size == 4 && !SCALARG) {
-        FOR_EACH_CHUNK (lane, exec, 4)
-            *(Chunk *)(room->lanes + lane * 4) = gather_words(bytes, *(const U32 *)(indices + lane));
-        return true;
-    }
     LOOP_OVER_CHUNKS (lane, exec, 4) {
-        UNROLLED for (size_t i = 0; i < WORDS; i++)
-            write_lane(room, lane + i, MAX(size, 4), get(bytes + indices[lane + i], second_word, size));
+        UNROLLED for (size_t i = 0; i < WORDS; i++) write_lane(
+            room, lane + i, MAX(size, 4), get(bytes + indices[lane + i], second_word, size));
     }
     return true;
 }
@@ -91,7 +85,8 @@ SPECIALIZED const Op *load(Wave *wave, const Op *op, unsigned size, unsigned poi
     if (pattern == PATTERN_SAME && !is_private(object)) {
         if (object_has_marks(object) && get(object->marks + places.start, 4, size))
             return op->reference(wave, op);
-        return finish_uniform(wave, op, splat(get(object->bytes + places.start, 4, size), MAX(size, 4)));
+        return finish_uniform(wave, op,
+                              splat(get(object->bytes + places.start, 4, size), MAX(size, 4)));
     }
     Register *room = result_room(wave, op);
     room->marked = 0;

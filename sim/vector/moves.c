@@ -38,7 +38,8 @@ SPECIALIZED void merge(Register *target, const Register *source, Mask lanes, uns
     target->marked &= ~lanes;
     FOR_EACH_CHUNK (lane, lanes, size) {
         Chunk *at = (Chunk *)(target->lanes + lane * size);
-        *at = blend_by_mask(lanes, lane, size, read_chunk(source->lanes, reach, lane, size, size), *at);
+        *at = blend_by_mask(lanes, lane, size, read_chunk(source->lanes, reach, lane, size, size),
+                            *at);
     }
 }
 
@@ -163,8 +164,7 @@ LOGIC(mask_xor, a->truth ^ b->truth)
 
 static Handler *choose_lanewise(const Op *op, unsigned size)
 {
-    static const Row logic_rows[] = {
-        {"and", mask_and}, {"or", mask_or}, {"xor", mask_xor}, {NULL}};
+    static const Row logic_rows[] = {{"and", mask_and}, {"or", mask_or}, {"xor", mask_xor}, {NULL}};
     // Choosing neither flushes nor rounds.
     if (op->flags & (FLAG_NO_NANS | FLAG_NO_INFINITIES | FLAG_DISJOINT))
         return NULL;

@@ -10,7 +10,8 @@
 typedef struct {
     const char *name;
     Handler *any;
-    Handler *plain, *flagged; // optional: for operands that fill their lanes, without and with flags
+    Handler *plain,
+        *flagged; // optional: for operands that fill their lanes, without and with flags
 } Row;
 
 Handler *ENGINE(choose_from_row)(const Row *row, const Op *op);
@@ -49,8 +50,7 @@ const Op *ENGINE(settle)(Wave *wave, const Op *op, Mask redo);
 
 SPECIALIZED const Op *finish(Wave *wave, const Op *op, const Register *room, Mask redo)
 {
-    return G_LIKELY(!redo && room != wave->scratch) ? op + 1
-                                                            : ENGINE(settle)(wave, op, redo);
+    return G_LIKELY(!redo && room != wave->scratch) ? op + 1 : ENGINE(settle)(wave, op, redo);
 }
 
 // Ends a handler that wrote each lane.

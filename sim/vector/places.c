@@ -8,7 +8,8 @@ SPECIALIZED bool are_consecutive(const uint8_t *pointers, Mask exec, uint64_t or
     Chunk expected = add_to_lanes(lane_numbers(pointer_size) * size, origin, pointer_size);
     Chunk differences = {0};
     FOR_EACH_CHUNK (lane, exec, pointer_size) {
-        Chunk difference = read_chunk(pointers, EVERY_LANE, lane, pointer_size, pointer_size) ^ expected;
+        Chunk difference =
+            read_chunk(pointers, EVERY_LANE, lane, pointer_size, pointer_size) ^ expected;
         differences |= masked ? difference & expand_mask(exec, lane, pointer_size) : difference;
         expected = add_to_lanes(expected, CHUNK_BYTES / pointer_size * size, pointer_size);
     }
@@ -17,8 +18,9 @@ SPECIALIZED bool are_consecutive(const uint8_t *pointers, Mask exec, uint64_t or
 
 // Sets the indices to the pointers less `origin`. Returns the greatest, or UINT32_MAX if one is
 // too far away or has a bit of `misaligned`.
-SPECIALIZED uint32_t find_offsets(uint32_t *indices, const uint8_t *pointers, Mask exec, uint64_t origin,
-                                  uint32_t misaligned, unsigned pointer_size, bool masked)
+SPECIALIZED uint32_t find_offsets(uint32_t *indices, const uint8_t *pointers, Mask exec,
+                                  uint64_t origin, uint32_t misaligned, unsigned pointer_size,
+                                  bool masked)
 {
     U32 most = {0}, seen = {0};
     U64 far = {0};
@@ -60,7 +62,8 @@ SPECIALIZED Pattern scatter(const Wave *wave, const Op *op, const Places *places
     Object *object = places->object;
     Mask exec = wave->exec;
     uint32_t misaligned = MAX(op->alignment, is_private(object) ? MIN(size, PRIVATE_WORD) : 1) - 1;
-    uint32_t most = fills_walk(exec)
+    uint32_t most =
+        fills_walk(exec)
             ? find_offsets(places->indices, pointers, exec, origin, misaligned, pointer_size, false)
             : find_offsets(places->indices, pointers, exec, origin, misaligned, pointer_size, true);
     if (most > INT32_MAX || !reaches(object, most, size))
@@ -71,12 +74,15 @@ SPECIALIZED Pattern scatter(const Wave *wave, const Op *op, const Places *places
 }
 
 #define FOR_POINTERS_OF(pointer_size)                                                              \
-    bool ENGINE(are_consecutive_##pointer_size)(const uint8_t *pointers, Mask exec, uint64_t origin, unsigned size) \
+    bool ENGINE(are_consecutive_##pointer_size)(const uint8_t *pointers, Mask exec,                \
+                                                uint64_t origin, unsigned size)                    \
     {                                                                                              \
-        return fills_walk(exec) ? are_consecutive(pointers, exec, origin, size, pointer_size, false) \
-                                : are_consecutive(pointers, exec, origin, size, pointer_size, true); \
+        return fills_walk(exec)                                                                    \
+                   ? are_consecutive(pointers, exec, origin, size, pointer_size, false)            \
+                   : are_consecutive(pointers, exec, origin, size, pointer_size, true);            \
     }                                                                                              \
-    Pattern ENGINE(scatter_##pointer_size)(const Wave *wave, const Op *op, const Places *places, uint64_t origin, unsigned size) \
+    Pattern ENGINE(scatter_##pointer_size)(const Wave *wave, const Op *op, const Places *places,   \
+                                           uint64_t origin, unsigned size)                         \
     {                                                                                              \
         return scatter(wave, op, places, origin, size, pointer_size);                              \
     }

@@ -24,7 +24,8 @@ typedef bool Consecutive(const uint8_t *pointers, Mask exec, uint64_t origin, un
 Consecutive ENGINE(are_consecutive_4), ENGINE(are_consecutive_8);
 
 // Checks and sets the indices, for pointers at which `origin` stands for offset 0.
-typedef Pattern Scatter(const Wave *wave, const Op *op, const Places *places, uint64_t origin, unsigned size);
+typedef Pattern Scatter(const Wave *wave, const Op *op, const Places *places, uint64_t origin,
+                        unsigned size);
 Scatter ENGINE(scatter_4), ENGINE(scatter_8);
 
 // Whether the handlers can move this type through the op's pointer.
@@ -61,7 +62,8 @@ SPECIALIZED Pattern find_places(const Wave *wave, const Op *op, Places *places, 
     uint64_t offset = address.value + op->immediate - object->base;
     *places = (Places){object, offset, wave->worker->indices};
     if (!pointers->step || first == last)
-        return reaches(object, offset, size) && !(is_private(object) && offset % MIN(size, PRIVATE_WORD))
+        return reaches(object, offset, size) &&
+                       !(is_private(object) && offset % MIN(size, PRIVATE_WORD))
                    ? PATTERN_SAME
                    : PATTERN_UNUSUAL;
     if (read_lane(pointers, last, pointer_size) - pointer == (last - first) * size &&
@@ -69,7 +71,8 @@ SPECIALIZED Pattern find_places(const Wave *wave, const Op *op, Places *places, 
         (pointer_size == 4 ? ENGINE(are_consecutive_4) : ENGINE(are_consecutive_8))(
             pointers->lanes, exec, pointer - first * size, size))
         return reaches(object, offset, (last - first + 1) * size) ? PATTERN_RUN : PATTERN_UNUSUAL;
-    return (pointer_size == 4 ? ENGINE(scatter_4) : ENGINE(scatter_8))(wave, op, places, pointer - offset, size);
+    return (pointer_size == 4 ? ENGINE(scatter_4) : ENGINE(scatter_8))(wave, op, places,
+                                                                       pointer - offset, size);
 }
 
 // How far the second half of 8 bytes lies from the first.
@@ -128,12 +131,15 @@ SPECIALIZED uint32_t covered_bytes(uint64_t offset, unsigned size)
         return action(wave, op, size, pointer_size);                                               \
     }
 #define ACCESS_PAIR(action, size)                                                                  \
-    ACCESS(action##_##size##_narrow, action, size, 4) ACCESS(action##_##size##_wide, action, size, 8)
+    ACCESS(action##_##size##_narrow, action, size, 4)                                              \
+    ACCESS(action##_##size##_wide, action, size, 8)
 #define ACCESS_HANDLERS(action)                                                                    \
-    ACCESS_PAIR(action, 1) ACCESS_PAIR(action, 2) ACCESS_PAIR(action, 4) ACCESS_PAIR(action, 8)    \
-    static Handler *const action##s[][2] = {{action##_1_narrow, action##_1_wide},                  \
-                                            {action##_2_narrow, action##_2_wide},                  \
-                                            {action##_4_narrow, action##_4_wide},                  \
-                                            {action##_8_narrow, action##_8_wide}};
+    ACCESS_PAIR(action, 1)                                                                         \
+    ACCESS_PAIR(action, 2)                                                                         \
+    ACCESS_PAIR(action, 4) ACCESS_PAIR(action, 8) static Handler *const action##s[][2] = {         \
+        {action##_1_narrow, action##_1_wide},                                                      \
+        {action##_2_narrow, action##_2_wide},                                                      \
+        {action##_4_narrow, action##_4_wide},                                                      \
+        {action##_8_narrow, action##_8_wide}};
 
 #endif

@@ -10,7 +10,8 @@ static inline uint64_t bits_of(const Register *source, ScalarType type, unsigned
 
 static inline bool is_screened(uint16_t flags, Word bits, ScalarType type)
 {
-    return flags && is_float(type) && float_class(bits, type) & (CLASS_NAN | CLASS_INFINITY | CLASS_SUBNORMAL);
+    return flags && is_float(type) &&
+           float_class(bits, type) & (CLASS_NAN | CLASS_INFINITY | CLASS_SUBNORMAL);
 }
 
 static const Op *run_meaning(Wave *wave, const Op *op)

@@ -14,7 +14,8 @@ static void unmark_row(Object *object, size_t row, Mask exec, uint32_t covered)
 }
 
 // One word of each lane's value.
-SPECIALIZED Chunk word_of(const Register *value, size_t reach, size_t lane, unsigned word, unsigned size)
+SPECIALIZED Chunk word_of(const Register *value, size_t reach, size_t lane, unsigned word,
+                          unsigned size)
 {
     if (size < 8)
         return read_chunk(value->lanes, reach, lane, 4, 4);
@@ -34,7 +35,8 @@ SPECIALIZED void store_row(const Places *places, const Register *value, Mask exe
         LOOP_OVER_CHUNKS (lane, exec, 4) {
             Chunk part = word_of(value, reach, lane, word, size) << shift;
             if (size < 4 || !fills_walk(exec))
-                part = blend(expand_mask(exec, lane, 4) & covered, part, load_chunk(words + lane * 4));
+                part =
+                    blend(expand_mask(exec, lane, 4) & covered, part, load_chunk(words + lane * 4));
             store_chunk(words + lane * 4, part);
         }
         if (object->marked_count)
@@ -59,14 +61,17 @@ SPECIALIZED void store_run(const Places *places, const Register *value, Mask exe
         object_unmark(places->object, places->start, count * size);
 }
 
-SPECIALIZED void store_scattered(const Places *places, const Register *value, Mask exec, unsigned size)
+SPECIALIZED void store_scattered(const Places *places, const Register *value, Mask exec,
+                                 unsigned size)
 {
     Object *object = places->object;
     uint8_t *bytes = object->bytes;
     const uint32_t *indices = places->indices;
-    const size_t second_word = second_word_of(object), reach = reach_of(value), lane_size = MAX(size, 4);
+    const size_t second_word = second_word_of(object), reach = reach_of(value),
+                 lane_size = MAX(size, 4);
     FOR_EACH_LANE (lane, exec)
-        put(bytes + indices[lane], second_word, size, get(value->lanes + (lane * lane_size & reach), 4, size));
+        put(bytes + indices[lane], second_word, size,
+            get(value->lanes + (lane * lane_size & reach), 4, size));
     if (!object_has_marks(object))
         return;
     uint8_t *marks = object->marks;
@@ -83,8 +88,9 @@ SPECIALIZED const Op *store(Wave *wave, const Op *op, unsigned size, unsigned po
     const Register *value = wave_register(wave, op->operands[1]);
     Mask exec = wave->exec;
     Places places;
-    Pattern pattern = value->marked & exec ? PATTERN_UNUSUAL
-                                           : find_places(wave, op, &places, size, pointer_size, true);
+    Pattern pattern = value->marked & exec
+                          ? PATTERN_UNUSUAL
+                          : find_places(wave, op, &places, size, pointer_size, true);
     if (pattern == PATTERN_UNUSUAL)
         return op->reference(wave, op);
     if (pattern == PATTERN_SCATTERED) {
@@ -103,7 +109,8 @@ ACCESS_HANDLERS(store)
 Handler *ENGINE(choose_store)(const Program *program, const Op *op)
 {
     ScalarType type = op->operands[1].type;
-    if (!ENGINE(is_usual_access)(op, type) || (type.kind == KIND_POINTER && program->options.track_latitude))
+    if (!ENGINE(is_usual_access)(op, type) ||
+        (type.kind == KIND_POINTER && program->options.track_latitude))
         return NULL;
     return stores[first_lane(type.width / 8)][op->operands[0].type.width == 64];
 }

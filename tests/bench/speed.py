@@ -1,0 +1,141 @@
+"""Measures wavesim against Oclgrind and PoCL, and against itself. docs/performance.md has the method.
+
+usage: speed.py WAVESIM OPT [SECTION...]     sections: engines check jobs scale startup
+Exits with 1 if an output is wrong or a figure misses its goal.
+"""
+
+import functools
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import zlib
+from pathlib import Path
+from statistics import geometric_mean
+
+from launches import KERNELS, LAUNCHES, buffer_bytes, options
+
+HERE = Path(__file__).parent
+SMALL_FILE = HERE.parent.parent / "programs" / "kernels" / "divergent-join.ll"
+OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt.so", {"OCLGRIND_NUM_THREADS": "1"}
+POCL = "libOpenCL.so.1", {"OCL_ICD_VENDORS": "pocl.icd", "POCL_MAX_PTHREAD_COUNT": "1"}
+REPEATS = 7
+SCALABLE = ["hash", "saxpy", "collatz", "reduce", "bsearch"]  # a larger grid is more of the same work
+
+wavesim, opt, *sections = sys.argv[1:]
+failures = []
+
+
+def goal(label, value, least=None, most=None):
+    met = value >= least if least else value <= most
+    bound = f"at least {least}" if least else f"at most {most}"
+    print(f"  {label:<58}{value:9.2f}   {bound}: {'met' if met else 'MISSED'}")
+    if not met:
+        failures.append(label)
+
+
+def expect_crc(label, crc, wanted):
+    if crc != wanted:
+        print(f"  {label}: WRONG OUTPUT, CRC {crc} and not {wanted}")
+        failures.append(label)
+
+
+def simulate(command, name, *words, scale=1):
+    """The reports of one wavesim command on a kernel."""
+    words = [wavesim, command, KERNELS / f"{name}.cl", "--json", *options(name, scale), *words]
+    return json.loads(subprocess.run(words, stdout=subprocess.PIPE, check=True).stdout)["functions"]
+
+
+@functools.cache
+def run(name, jobs=1, scale=1):
+    """The least kernel time of `wavesim run`, and the CRC of the output."""
+    output = LAUNCHES[name]["output"]
+    with tempfile.TemporaryDirectory() as folder:
+        saved = Path(folder) / "output"
+        words = ["--jobs", str(jobs), "--runs", str(REPEATS), "--save", f"{output}={saved}"]
+        reports = simulate("run", name, *words, "--no-buffers", scale=scale)
+        return min(report["kernel_seconds"] for report in reports), zlib.crc32(saved.read_bytes())
+
+
+def run_opencl(platform, name, repeats):
+    library, settings = platform
+    words = [sys.executable, HERE / "opencl.py", library, name, str(repeats)]
+    answer = json.loads(subprocess.check_output(words, env=os.environ | settings))
+    return answer["seconds"], answer["crc32"]
+
+
+def engines():
+    print("Kernel time in ms, on one thread")
+    print(f"  {'kernel':<12}{'wavesim':>9}{'Oclgrind':>10}{'PoCL':>8}{'Oclgrind/wavesim':>18}{'wavesim/PoCL':>14}")
+    rows = []
+    for name, launch in LAUNCHES.items():
+        results = run(name), run_opencl(OCLGRIND, name, 1), run_opencl(POCL, name, REPEATS + 1)
+        for program, (_, crc) in zip(["wavesim", "Oclgrind", "PoCL"], results):
+            expect_crc(f"{name} on {program}", crc, launch["crc32"])
+        own, oclgrind, pocl = (seconds * 1000 for seconds, _ in results)
+        rows.append((oclgrind / own, own / pocl))
+        print(f"  {name:<12}{own:9.2f}{oclgrind:10.0f}{pocl:8.2f}{oclgrind / own:18.0f}{own / pocl:14.2f}")
+    faster, slower = zip(*rows)
+    goal("times faster than Oclgrind, geometric mean", geometric_mean(faster), least=400)
+    goal("times faster than Oclgrind, worst kernel", min(faster), least=100)
+    goal("time over PoCL's, geometric mean", geometric_mean(slower), most=2.5)
+
+
+def check():
+    print("Checking verdicts on one launch (--runs 1), over a plain run of it")
+    for name in LAUNCHES:
+        words = ["--runs", "1", "--max-steps", "100000000", "--builtin"]
+        reports = [simulate("check", name, *words, "--kernel", name)[0] for _ in range(3)]
+        goal(name, min(report["kernel_seconds"] for report in reports) / run(name)[0], most=1.5)
+
+
+def jobs():
+    print("Two threads against one, with ten times the grid")
+    speedups = []
+    for name in SCALABLE:
+        (alone, wanted), (together, crc) = run(name, 1, 10), run(name, 2, 10)
+        expect_crc(f"{name} at ten times the grid on two threads", crc, wanted)
+        speedups.append(alone / together)
+        print(f"  {name:<12}{alone * 1000:9.1f} ms{together * 1000:9.1f} ms{alone / together:8.2f}")
+    for name, launch in LAUNCHES.items():
+        expect_crc(f"{name} on two threads", run(name, 2)[1], launch["crc32"])
+    goal("times faster, geometric mean", geometric_mean(speedups), least=1.7)
+
+
+def peak_bytes(name, scale):
+    words = [wavesim, "run", KERNELS / f"{name}.cl", *options(name, scale)]
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL) as process:
+        return os.wait4(process.pid, 0)[2].ru_maxrss * 1024
+
+
+def scale():
+    print("Ten times the grid, on one thread")
+    for name in SCALABLE:
+        goal(f"{name}: times as long", run(name, 1, 10)[0] / run(name)[0], most=11)
+    small, large = peak_bytes("saxpy", 10), peak_bytes("saxpy", 20)
+    buffers = buffer_bytes("saxpy", 10)
+    print(f"  saxpy peaks at {small >> 20} MiB with {buffers >> 20} MiB of buffers, and at {large >> 20} MiB with twice that")
+    goal("bytes of memory for each further byte of buffers", (large - small) / buffers, most=1.5)
+
+
+def wall_seconds(words):
+    start = time.perf_counter()
+    subprocess.run(words, capture_output=True, check=True)
+    return time.perf_counter() - start
+
+
+def startup():
+    commands = [wavesim, "check", "--opt", opt, SMALL_FILE], [opt, "-passes=print<uniformity>", "-disable-output", SMALL_FILE]
+    own, theirs = (min(wall_seconds(words) for _ in range(20)) for words in commands)
+    print(f"Checking {SMALL_FILE.name} takes {own * 1000:.1f} ms, and opt alone {theirs * 1000:.1f} ms")
+    goal("check over opt", own / theirs, most=2.5)
+
+
+sys.stdout.reconfigure(line_buffering=True)
+for section in (engines, check, jobs, scale, startup):
+    if not sections or section.__name__ in sections:
+        section()
+        print()
+sys.exit(1 if failures else 0)
