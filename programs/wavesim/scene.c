@@ -48,6 +48,9 @@ static void add_flags(GArray *flags, const GPtrArray *findings, bool are_warning
                          kinds[witness->kind].sign,
                          {witness->seed, {group[0], group[1], group[2]}, witness->place.wave},
                          witness->exec};
+            if (witness->kind == WITNESS_OPERAND)
+                flag.operand = ir_function_value(
+                    value->function, LLVMGetOperand(value->llvm, witness->disagreement.operand));
             g_array_append_val(flags, flag);
         }
     }
@@ -144,20 +147,23 @@ static bool choose_focus(Scene *scene, const Options *options, GError **error)
         const Flag *flag = &scene->subject.flags[i];
         if (!focus->value || focus->value == flag->value)
             focus->step = history_find_flag(recording, flag);
-        if (focus->step != NO_STEP)
-            focus->value = flag->value;
+        if (focus->step != NO_STEP && !focus->chosen) {
+            focus->value = flag->operand ? flag->operand : flag->value;
+            focus->chosen = flag->operand != NULL;
+        }
     }
     if (focus->value && focus->step == NO_STEP)
         focus->step = history_find(recording, focus->value, SIGN_DIFFERS, 0, 1);
     if (focus->value && focus->step == NO_STEP)
-        focus->step = history_find(recording, focus->value, 0, 0, 1);
+        focus->step = history_find(recording, focus->value, SIGN_NONE, 0, 1);
     if (!options_given(options, "step"))
         return true;
     if (options->step >= recording->step_count)
         return fail(error, ERROR_USAGE, "there is no step %u: the last is %u",
                     (unsigned)options->step, recording->step_count - 1);
     focus->step = options->step;
-    if (!options->value)
+    focus->chosen = options->value != NULL;
+    if (!focus->chosen)
         focus->value = recording->steps[focus->step].value;
     return true;
 }

@@ -110,7 +110,7 @@ void history_writes(const Recording *recording, const IrValue *value, uint32_t s
 {
     for (unsigned lane = 0; lane < MAX_LANES; lane++)
         writes[lane] = NO_STEP;
-    uint32_t last = history_find(recording, value, 0, step, -1);
+    uint32_t last = history_find(recording, value, SIGN_NONE, step, -1);
     if (last == NO_STEP)
         return;
     // The call that counts: the current one, or else the last of the value's function.

@@ -149,7 +149,7 @@ static void watch_value(void *context, const Sample *sample)
     step.lanes[0] = difference.lanes[0];
     step.lanes[1] = difference.lanes[1];
     add_step(recorder, step);
-    recorder->pending = 0;
+    recorder->pending = SIGN_NONE;
     if (value->block && value == ir_block_terminator(value->block))
         recorder->live &= ~(last_visit(recorder)->exec & ~sample->exec);
     if (value->opcode == LLVMRet && depth == 0)

@@ -12,6 +12,7 @@ typedef struct {
 
 // What can be remarkable about one execution of an instruction.
 typedef enum __attribute__((packed)) {
+    SIGN_NONE = 0,
     SIGN_DIFFERS = 1 << 0,     // two defined lanes differ
     SIGN_STALE = 1 << 1,       // lanes differ only through reads of inactive lanes
     SIGN_BAD_OPERAND = 1 << 2, // an operand that must be uniform is not
@@ -27,6 +28,7 @@ typedef struct {
     Sign sign; // what an execution of the value has if it shows the finding
     WaveChoice wave;
     Mask exec;
+    const IrValue *operand; // the one that is not uniform, for SIGN_BAD_OPERAND; may be NULL
 } Flag;
 
 typedef struct {
@@ -46,7 +48,7 @@ typedef struct {
 typedef struct {
     const IrValue *value; // may be NULL
     uint32_t step;        // or NO_STEP
-    bool chosen;          // the user named the value; otherwise it is that of the step
+    bool chosen;          // the value stays selected; otherwise it is just that of the step
 } Focus;
 
 #define NO_STEP UINT32_MAX

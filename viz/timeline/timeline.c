@@ -169,10 +169,14 @@ static void answer(Timeline *timeline, Focus focus)
     if (!focus.value || !verdicts_apply_to(focus.value))
         return;
     g_autofree char *name = describe_value(focus.value);
-    uint32_t step = focus.step;
-    if (step == NO_STEP || recording->steps[step].value != focus.value ||
-        !(recording->steps[step].signs & SIGN_DIFFERS))
+    uint32_t step = history_find(recording, focus.value, SIGN_DIFFERS, focus.step, -1);
+    if (step == NO_STEP)
         step = history_find(recording, focus.value, SIGN_DIFFERS, 0, 1);
+    if (step == NO_STEP && history_find(recording, focus.value, SIGN_STALE, 0, 1) != NO_STEP) {
+        timeline->question =
+            g_strdup_printf("%s differs only through reads of inactive lanes.", name);
+        return;
+    }
     if (step == NO_STEP) {
         const Seen *seen = recording->seen[focus.value->function->index];
         timeline->question = g_strdup_printf(

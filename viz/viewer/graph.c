@@ -176,9 +176,9 @@ static void click(Viewer *viewer, Box box, int x, int y)
         if (!box_contains(node_of(viewer, box, block), x, y))
             continue;
         uint32_t step =
-            history_find(viewer->recording, block->instructions, 0, viewer->step + 1, 1);
+            history_find(viewer->recording, block->instructions, SIGN_NONE, viewer->step + 1, 1);
         if (step == NO_STEP)
-            step = history_find(viewer->recording, block->instructions, 0, 0, 1);
+            step = history_find(viewer->recording, block->instructions, SIGN_NONE, 0, 1);
         viewer_go(viewer, step, "execution of that block in this wave");
         return;
     }

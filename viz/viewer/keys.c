@@ -29,10 +29,11 @@ static void go_among(Viewer *viewer, const GArray *steps, int direction, const c
 static void go_to_execution(Viewer *viewer, int direction)
 {
     const IrValue *value = viewer->pinned ? viewer->pinned : current_step(viewer)->value;
-    viewer_go(viewer,
-              history_find(viewer->recording, value, 0, viewer->step + direction, direction),
-              direction > 0 ? "later execution of this instruction"
-                            : "earlier execution of this instruction");
+    viewer_go(
+        viewer,
+        history_find(viewer->recording, value, SIGN_NONE, viewer->step + direction, direction),
+        direction > 0 ? "later execution of this instruction"
+                      : "earlier execution of this instruction");
 }
 
 // From anywhere but a finding, this first returns to the one that was shown last.
@@ -52,7 +53,7 @@ static void go_to_finding(Viewer *viewer, int direction)
     flag = &subject->flags[viewer->flag];
     if (!viewer_show_wave(viewer, flag->wave))
         return;
-    viewer_pin(viewer, NULL);
+    viewer_pin(viewer, flag->operand);
     viewer_go(viewer, history_find_flag(viewer->recording, flag),
               "step in the recording that shows the finding");
 }

@@ -32,8 +32,8 @@ static Colour shade_of(uint32_t active, uint32_t steps, bool live)
 {
     if (!active)
         return live ? WAITING : PAPER;
-    return blend(WAITING, ACTIVE,
-                 active == steps ? 1 : (1.0 + active * SHADES / steps) / (SHADES + 1));
+    uint32_t shade = 1 + active * SHADES / steps;
+    return blend(WAITING, ACTIVE, shade / (SHADES + 1.0));
 }
 
 static void draw_column(const Viewer *viewer, Canvas *canvas, Box column, uint32_t first,
@@ -98,9 +98,10 @@ static void draw_blocks(const Viewer *viewer, Canvas *canvas, Box field)
         canvas->fill(canvas, (Box){x, y, end - x - 1, LINE_HEIGHT},
                      current ? CURRENT_PAPER : PANEL);
         canvas->fill(canvas, (Box){end - 1, field.y, 1, field.height}, PAPER);
-        if (end - x >= 3 * CHARACTER_WIDTH + 6)
+        const char *name = ir_block_name(visit->block);
+        if (end - x >= (int)MIN(strlen(name), 3) * CHARACTER_WIDTH + 6)
             canvas_print(canvas, x + 2, y, end - x - 6, (Pen){current ? INK : FAINT, current}, "%s",
-                         ir_block_name(visit->block));
+                         name);
     }
 }
 

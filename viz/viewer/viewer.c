@@ -46,7 +46,7 @@ static void find_details(Viewer *viewer)
     if (!value)
         return;
     snapshots_prefetch(recording, &viewer->step, 1);
-    uint32_t last = history_find(recording, value, 0, viewer->step, -1);
+    uint32_t last = history_find(recording, value, SIGN_NONE, viewer->step, -1);
     Mask lanes = last == NO_STEP              ? 0
                  : ir_value_has_result(value) ? (Mask)low_bits(recording->wave_size)
                                               : recording->steps[last].exec;
@@ -122,7 +122,7 @@ bool viewer_show_wave(Viewer *viewer, WaveChoice choice)
     const IrValue *value = current_step(viewer)->value;
     uint32_t step = viewer->step;
     if (step >= recording->step_count || recording->steps[step].value != value)
-        step = history_find(recording, value, 0, 0, 1);
+        step = history_find(recording, value, SIGN_NONE, 0, 1);
     recording_free(viewer->recording);
     viewer->recording = recording;
     show_all_steps(viewer);
