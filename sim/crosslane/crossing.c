@@ -83,7 +83,7 @@ static Marks convention_marks(const Wave *wave, const Op *op)
     return marks;
 }
 
-const Op *run_crossing(Wave *wave, const Op *op)
+const Op *run_crossing_in(Wave *wave, const Op *op, Mask lanes)
 {
     const Crossing *crossing = op->detail;
     Exchange x = {.wave = wave, .op = op, .crossing = crossing, .for_all = crossing->wave_wide};
@@ -96,7 +96,7 @@ const Op *run_crossing(Wave *wave, const Op *op)
             common |= (scalar.marks & ~MARK_POISON) | (is_defined(scalar) ? 0 : MARK_UNDEF);
         }
     }
-    FOR_EACH_LANE (lane, wave->exec) {
+    FOR_EACH_LANE (lane, lanes) {
         x.lane = lane;
         x.steering = common;
         Lane result = crossing->meaning(&x);
@@ -110,14 +110,19 @@ const Op *run_crossing(Wave *wave, const Op *op)
     return op + 1;
 }
 
+const Op *run_crossing(Wave *wave, const Op *op)
+{
+    return run_crossing_in(wave, op, wave->exec);
+}
+
 static void trace_route(Exchange *x, Route *route)
 {
     FOR_EACH_LANE (lane, route->exec) {
         x->lane = lane;
         Lane trace = x->crossing->meaning(x);
-        if (trace.marks)
-            return;
-        if (trace.bits == trace_of(0, lane).bits) {
+        if (trace.marks) {
+            route->undefined |= lane_bit(lane);
+        } else if (trace.bits == trace_of(0, lane).bits) {
             route->kept |= lane_bit(lane);
         } else if (trace.bits) {
             route->moved |= lane_bit(lane);
@@ -125,7 +130,6 @@ static void trace_route(Exchange *x, Route *route)
             route->sources[lane] = trace.bits % MAX_LANES;
         }
     }
-    route->is_defined = true;
 }
 
 const Route *crossing_route(Wave *wave, const Op *op)
@@ -144,5 +148,5 @@ const Route *crossing_route(Wave *wave, const Op *op)
         *route = (Route){op, wave->exec, selects};
         trace_route(&x, route);
     }
-    return route->is_defined ? route : NULL;
+    return route;
 }

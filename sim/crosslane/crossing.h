@@ -54,20 +54,22 @@ bool crossing_is_available(const Crossing *crossing, const IrTarget *target);
 extern const Crossing route_crossings[], mask_crossings[], reduction_crossings[];
 
 // Where each lane's result comes from, when that depends only on the mask and on uniform operands.
-// It is 0 in the lanes that are neither `moved` nor `kept`.
+// It is 0 in the lanes that are in none of the masks.
 typedef struct Route {
     const Op *op;
     Mask exec;
     uint64_t selects; // the uniform operands
-    bool is_defined;
-    uint8_t data; // the operand that is moved
-    Mask moved;
+    uint8_t data;     // the operand that is moved
+    Mask moved, undefined;
     Mask kept; // these have their own operand 0
     uint32_t sources[MAX_LANES];
 } Route;
 
-// The route of such an op, which the worker remembers. NULL if a lane's result is undefined.
+// The route of such an op, which the worker remembers.
 const Route *crossing_route(Wave *wave, const Op *op);
+
+// run_crossing for some of the active lanes of such an op.
+const Op *run_crossing_in(Wave *wave, const Op *op, Mask lanes);
 
 // How many neighbouring lanes a permute can reach. On gfx10 and gfx11 each half is on its own.
 static inline unsigned crossing_permute_span(const Wave *wave)

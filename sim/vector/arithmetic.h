@@ -301,6 +301,7 @@ FLOAT(fsub, SIZE, 2, number(k, a - b))                  PLAIN(fsub, false)
 FLOAT(fmul, SIZE, 2, number(k, a * b))                  PLAIN(fmul, true)
 FLOAT(fma, SIZE, 3, number(k, EACH(MATH(fma)(a[i], b[i], c[i]))))
 FLOAT(fdiv, SIZE, 2, number(k, a / b))
+FLOAT(rcp, SIZE, 1, number(k, 1 / a))
 FLOAT(sqrt, SIZE, 1, number(k, EACH(MATH(sqrt)(a[i]))))
 FLOAT(floor, SIZE, 1, number(k, EACH(MATH(floor)(a[i]))))
 FLOAT(ceil, SIZE, 1, number(k, EACH(MATH(ceil)(a[i]))))
@@ -344,7 +345,7 @@ static const Row comparison_rows[] = {
 
 static const Row float_rows[] = {
     {"fadd", QUICK(fadd)}, {"fsub", QUICK(fsub)}, {"fmul", QUICK(fmul)}, {"fdiv", fdiv_any},
-    {"fneg", fneg_any}, {"fcmp", fcmp_any},
+    {"llvm.amdgcn.rcp", rcp_any}, {"fneg", fneg_any}, {"fcmp", fcmp_any},
     {"llvm.fma", fma_any}, {"llvm.fmuladd", fma_any}, {"llvm.sqrt", sqrt_any},
     {"llvm.floor", floor_any}, {"llvm.ceil", ceil_any}, {"llvm.trunc", trunc_any},
     {"llvm.rint", rint_any}, {"llvm.nearbyint", rint_any}, {"llvm.roundeven", rint_any},

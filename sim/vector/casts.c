@@ -131,6 +131,16 @@ SPECIALIZED Chunk from_float(Chunks *k, bool is_signed, unsigned size)
     return (Chunk)(negated_if(negative, to_integer(magnitude)) & ones(k->result_width));
 }
 
+// ldexp of a float. A double holds the exact result.
+SPECIALIZED Chunk scale_single(Chunks *k)
+{
+    U64 biased = sign_extended((U64)k->b, 32) + 1023;
+    F64 value = decode(k, 4);
+    k->doubt |= (Chunk)((biased - 512) >> 10 != 0) |
+                (Chunk)(value != value); // NOLINT(misc-redundant-expression)
+    return encode(k, value * (F64)(biased << 52), 4);
+}
+
 SPECIALIZED U64 divide_magnitudes(U64 a, U64 b, unsigned size)
 {
     if (size == 4)
@@ -190,6 +200,7 @@ KERNEL(trunc_8_4, truncate_bits(k), 8, 4, 8, 1)
 KERNEL(trunc_8_8, truncate_bits(k), 8, 8, 8, 1)
 KERNEL(trunc_word, truncate_word(k), 4, 4, 4, 1)
 KERNEL(sitofp_word, from_word(k), 4, 4, 4, 1)
+KERNEL(ldexp_single, scale_single(k), 8, 4, 4, 2)
 KERNEL(fpext_4_8, change_format(k, 4, 8), 8, 8, 4, 1)
 KERNEL(fptrunc_8_4, change_format(k, 8, 4), 8, 4, 8, 1)
 CASTS(uitofp, from_integer(k, false, to))
@@ -247,6 +258,8 @@ Handler *ENGINE(choose_cast)(G_GNUC_UNUSED const Program *program, const Op *op)
         return telling_flags(op) ? zext_4_8_flagged : zext_4_8_plain;
     if (from.width == 32 && to.width == 64 && is_operation(op, "sext"))
         return sext_4_8_plain;
+    if (is_operation(op, "llvm.ldexp") && from.width == 32 && op->operands[1].type.width == 32)
+        return ldexp_single_any;
     if (is_operation(op, "sitofp") && from.width == 32 && to.width == 32)
         return sitofp_word_any;
     if (is_operation(op, "trunc") && from.width <= 32 && to.width > 1 && !telling_flags(op))

@@ -33,17 +33,18 @@ static Handler *choose_lanewise(const Program *program, const Op *op)
     handler = handler ? handler : ENGINE(choose_move)(program, op);
     handler = handler ? handler : ENGINE(choose_pointer)(program, op);
     handler = handler ? handler : ENGINE(choose_cast)(program, op);
+    handler = handler ? handler : ENGINE(choose_half)(program, op);
     return handler ? handler : ENGINE(choose_scalar)(program, op);
 }
 
 static Handler *choose_access(const Program *program, const Op *op)
 {
-    if (op->reference == run_load)
+    if (op->reference == run_load || op->reference == run_guarded_load)
         return ENGINE(choose_load)(program, op);
     // The handlers that write go through the lanes in rising order.
     if (program->options.mirrored)
         return NULL;
-    if (op->reference == run_store)
+    if (op->reference == run_store || op->reference == run_guarded_store)
         return ENGINE(choose_store)(program, op);
     if (op->reference == run_atomic_update)
         return ENGINE(choose_atomic)(program, op);

@@ -2,10 +2,11 @@
 #include "sim/crosslane/crossing.h"
 #include "sim/vector/parts.h"
 
-static bool is_unusual(const Wave *wave, const Op *op)
+// Looks at the operands from `first` on.
+static bool is_unusual_from(const Wave *wave, const Op *op, unsigned first)
 {
     const Crossing *crossing = op->detail;
-    for (unsigned i = 0; i < op->operand_count; i++) {
+    for (unsigned i = first; i < op->operand_count; i++) {
         const Register *source = wave_register(wave, op->operands[i]);
         if (source->marked & wave->exec ||
             (crossing->uniform & OPERAND(i) &&
@@ -13,6 +14,11 @@ static bool is_unusual(const Wave *wave, const Op *op)
             return true;
     }
     return wave->worker->observer.route;
+}
+
+static bool is_unusual(const Wave *wave, const Op *op)
+{
+    return is_unusual_from(wave, op, 0);
 }
 
 static uint32_t word_at(const Wave *wave, const Op *op, unsigned operand, unsigned lane)
@@ -123,9 +129,7 @@ static const Op *pull(Wave *wave, const Op *op)
 // Takes each lane's result from the operand and lane that a route names.
 SPECIALIZED const Op *follow(Wave *wave, const Op *op, unsigned size)
 {
-    const Route *route = is_unusual(wave, op) ? NULL : crossing_route(wave, op);
-    if (!route)
-        return op->reference(wave, op);
+    const Route *route = crossing_route(wave, op);
     const Register *first = wave_register(wave, op->operands[0]),
                    *second = wave_register(wave, op->operands[op->operand_count > 1]);
     const Register *data = route->data ? second : first;
@@ -145,11 +149,18 @@ SPECIALIZED const Op *follow(Wave *wave, const Op *op, unsigned size)
                    has_lane(route->moved, lane)  ? read_lane(data, route->sources[lane], 8)
                    : has_lane(route->kept, lane) ? read_lane(first, lane, 8)
                                                  : 0);
-    return finish_lanes(wave, op, room, 0);
+    finish_lanes(wave, op, room, 0);
+    // A marked operand 0 is usual, and mostly unused: the `old` of a DPP move is poison.
+    Mask redo = route->undefined | (first->marked & route->kept);
+    return redo ? run_crossing_in(wave, op, redo) : op + 1;
 }
 
 static const Op *follow_route(Wave *wave, const Op *op)
 {
+    bool has_old =
+        ((const Crossing *)op->detail)->data & OPERAND(1) && !(op->flags & FLAG_TRACK_LATITUDE);
+    if (is_unusual_from(wave, op, has_old))
+        return op->reference(wave, op);
     return op->result.type.width > 32 ? follow(wave, op, 8) : follow(wave, op, 4);
 }
 

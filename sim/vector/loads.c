@@ -99,10 +99,19 @@ SPECIALIZED const Op *load(Wave *wave, const Op *op, unsigned size, unsigned poi
 
 ACCESS_HANDLERS(load)
 
+static Handler *load_for(const Op *op)
+{
+    return loads[first_lane(op->result.type.width / 8)][op->operands[0].type.width == 64];
+}
+
+static const Op *guarded_load(Wave *wave, const Op *op)
+{
+    return with_guard(wave, op, load_for(op));
+}
+
 Handler *ENGINE(choose_load)(G_GNUC_UNUSED const Program *program, const Op *op)
 {
-    ScalarType type = op->result.type;
-    return ENGINE(is_usual_access)(op, type)
-               ? loads[first_lane(type.width / 8)][op->operands[0].type.width == 64]
-               : NULL;
+    if (!ENGINE(is_usual_access)(op, op->result.type))
+        return NULL;
+    return op->reference == run_load ? load_for(op) : guarded_load;
 }

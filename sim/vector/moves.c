@@ -11,14 +11,19 @@ SPECIALIZED void copy_lanes(uint8_t *to, const uint8_t *from, Mask lanes, unsign
 static void copy_marks(Register *target, const Register *source, Mask marked, unsigned size)
 {
     uint8_t *to = register_undefined_bits(target);
-    if (target->marked & ~marked) {
-        FOR_EACH_LANE (lane, marked) {
-            register_marks(target)[lane] = register_marks(source)[lane];
-            memcpy(to + lane * size, register_undefined_bits(source) + lane * size, size);
-        }
-    } else {
-        memcpy(register_marks(target), register_marks(source), MAX_LANES);
-        memcpy(to, register_undefined_bits(source), MAX_LANES * size);
+    const uint8_t *from = register_undefined_bits(source);
+    if (size)
+        LOOP_OVER_CHUNKS (lane, marked, size)
+            *(Chunk *)(to + lane * size) =
+                blend(expand_mask(marked, lane, size), *(const Chunk *)(from + lane * size),
+                      *(const Chunk *)(to + lane * size));
+    uint64_t *to_marks = (uint64_t *)register_marks(target);
+    const uint64_t *from_marks = (const uint64_t *)register_marks(source), ones = UINT64_MAX / 0xff;
+    for (unsigned i = 0; i < MAX_LANES / 8; i++) {
+        // Bit n of the mask's byte becomes all of byte n.
+        uint64_t chosen =
+            (((marked >> 8 * i & 0xff) * ones & 0x8040201008040201) + ones * 0x7f) >> 7 & ones;
+        to_marks[i] ^= (to_marks[i] ^ from_marks[i]) & chosen * 0xff;
     }
     target->marked |= marked;
 }
@@ -104,18 +109,26 @@ SPECIALIZED const Op *choose(Wave *wave, const Op *op, unsigned size)
                    *a = wave_register(wave, op->operands[1]),
                    *b = wave_register(wave, op->operands[2]);
     Mask exec = wave->exec, truth = condition->truth;
-    Mask redo = (condition->marked | (a->marked & truth) | (b->marked & ~truth)) & exec;
-    if (!size)
-        return finish_mask(wave, op, (a->truth & truth) | (b->truth & ~truth), redo);
     if (register_is_plainly_uniform(condition, integer_type(1), exec))
         return copy_operand(wave, op, truth & exec ? 1 : 2, size);
-    Register *room = result_room(wave, op);
-    const size_t a_reach = reach_of(a), b_reach = reach_of(b);
-    FOR_EACH_CHUNK (lane, exec, size)
-        *(Chunk *)(room->lanes + lane * size) =
-            blend_by_mask(truth, lane, size, read_chunk(a->lanes, a_reach, lane, size, size),
-                          read_chunk(b->lanes, b_reach, lane, size, size));
-    return finish_lanes(wave, op, room, redo);
+    Mask redo = condition->marked & exec;
+    if (size) {
+        Register *room = result_room(wave, op);
+        const size_t a_reach = reach_of(a), b_reach = reach_of(b);
+        FOR_EACH_CHUNK (lane, exec, size)
+            *(Chunk *)(room->lanes + lane * size) =
+                blend_by_mask(truth, lane, size, read_chunk(a->lanes, a_reach, lane, size, size),
+                              read_chunk(b->lanes, b_reach, lane, size, size));
+        finish_lanes(wave, op, room, 0);
+    } else {
+        finish_mask(wave, op, (a->truth & truth) | (b->truth & ~truth), 0);
+    }
+    // Vectors are built by putting elements into poison, so marked operands are common here.
+    if (a->marked & truth & exec)
+        copy_marks(wave_register(wave, op->result), a, a->marked & truth & exec, size);
+    if (b->marked & ~truth & exec)
+        copy_marks(wave_register(wave, op->result), b, b->marked & ~truth & exec, size);
+    return redo ? run_lanewise_in(wave, op, redo) : op + 1;
 }
 
 SPECIALIZED const Op *freeze(Wave *wave, const Op *op, unsigned size)

@@ -21,7 +21,7 @@ Handler *ENGINE(find_row)(const Row *rows, const Op *op);
 
 Chooser ENGINE(choose_32), ENGINE(choose_64); // arithmetic and comparisons, by lane size
 Chooser ENGINE(choose_cast), ENGINE(choose_move), ENGINE(choose_pointer), ENGINE(choose_scalar);
-Chooser ENGINE(choose_crossing);
+Chooser ENGINE(choose_half), ENGINE(choose_crossing);
 Chooser ENGINE(choose_load), ENGINE(choose_store), ENGINE(choose_atomic), ENGINE(choose_bytes);
 
 // The flags that can change a lanewise op's result or marks.

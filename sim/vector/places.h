@@ -124,6 +124,19 @@ SPECIALIZED uint32_t covered_bytes(uint64_t offset, unsigned size)
     return size >= 4 ? UINT32_MAX : ((1U << 8 * size) - 1) << 8 * (offset % PRIVATE_WORD);
 }
 
+// Runs an access for the lanes whose guard, the last operand, is true.
+static inline const Op *with_guard(Wave *wave, const Op *op, Handler *access)
+{
+    const Register *guard = wave_register(wave, op->operands[op->operand_count - 1]);
+    Mask exec = wave->exec;
+    if (guard->marked & exec || !(guard->truth & exec))
+        return op->reference(wave, op);
+    wave->exec &= guard->truth;
+    const Op *next = access(wave, op);
+    wave->exec = exec;
+    return next;
+}
+
 // Defines `action`s: handlers by the logarithm of the size, and by whether the pointer has 64 bits.
 #define ACCESS(name, action, size, pointer_size)                                                   \
     static const Op *name(Wave *wave, const Op *op)                                                \
@@ -136,10 +149,11 @@ SPECIALIZED uint32_t covered_bytes(uint64_t offset, unsigned size)
 #define ACCESS_HANDLERS(action)                                                                    \
     ACCESS_PAIR(action, 1)                                                                         \
     ACCESS_PAIR(action, 2)                                                                         \
-    ACCESS_PAIR(action, 4) ACCESS_PAIR(action, 8) static Handler *const action##s[][2] = {         \
-        {action##_1_narrow, action##_1_wide},                                                      \
-        {action##_2_narrow, action##_2_wide},                                                      \
-        {action##_4_narrow, action##_4_wide},                                                      \
-        {action##_8_narrow, action##_8_wide}};
+    ACCESS_PAIR(action, 4)                                                                         \
+    ACCESS_PAIR(action,                                                                            \
+                8) static Handler *const action##s[][2] = {{action##_1_narrow, action##_1_wide},   \
+                                                           {action##_2_narrow, action##_2_wide},   \
+                                                           {action##_4_narrow, action##_4_wide},   \
+                                                           {action##_8_narrow, action##_8_wide}};
 
 #endif

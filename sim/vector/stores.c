@@ -106,11 +106,21 @@ SPECIALIZED const Op *store(Wave *wave, const Op *op, unsigned size, unsigned po
 
 ACCESS_HANDLERS(store)
 
+static Handler *store_for(const Op *op)
+{
+    return stores[first_lane(op->operands[1].type.width / 8)][op->operands[0].type.width == 64];
+}
+
+static const Op *guarded_store(Wave *wave, const Op *op)
+{
+    return with_guard(wave, op, store_for(op));
+}
+
 Handler *ENGINE(choose_store)(const Program *program, const Op *op)
 {
     ScalarType type = op->operands[1].type;
     if (!ENGINE(is_usual_access)(op, type) ||
         (type.kind == KIND_POINTER && program->options.track_latitude))
         return NULL;
-    return stores[first_lane(type.width / 8)][op->operands[0].type.width == 64];
+    return op->reference == run_store ? store_for(op) : guarded_store;
 }

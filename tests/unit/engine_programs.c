@@ -55,7 +55,7 @@ static Type integer_type(Writer *w)
 
 static Type float_type(Writer *w)
 {
-    return below(w, 8) ? FLOAT + below(w, 2) : HALF;
+    return below(w, 4) ? FLOAT + below(w, 2) : HALF;
 }
 
 static Type any_type(Writer *w)
@@ -140,7 +140,7 @@ static void write_float(Writer *w)
     case 0:
         ADD(w, type, "call %s %s @llvm.%s(%s)", flags, name,
             PICK(w, "sqrt", "floor", "ceil", "trunc", "rint", "fabs", "canonicalize", "exp2",
-                 "round"),
+                 "amdgcn.rcp", "round"),
             a);
         break;
     case 1:
@@ -153,6 +153,7 @@ static void write_float(Writer *w)
         ADD(w, type, "call %s %s @llvm.%s(%s, %s, %s)", flags, name, PICK(w, "fma", "fmuladd"), a,
             typed(w, type), typed(w, type));
         ADD(w, type, "fneg %s %s", flags, a);
+        ADD(w, type, "call %s %s @llvm.ldexp(%s, %s)", flags, name, a, typed(w, I32));
         break;
     default:
         ADD(w, type, "%s %s %s, %s", PICK(w, "fadd", "fsub", "fmul", "fdiv"), flags, a,
@@ -250,10 +251,39 @@ static void write_access(Writer *w)
             type == I32 && !below(w, 4) ? ", !range !{i32 -5, i32 1000000000}" : "");
 }
 
+static void write_guarded_access(Writer *w)
+{
+    const char *address = write_address(w, I64);
+    const char *guard = LET(w, "insertelement <1 x i1> poison, %s, i32 0",
+                            PICK(w, "i1 %odd", "i1 true", typed(w, I1)));
+    const char *loaded =
+        LET(w, "call <1 x i32> @llvm.masked.load(%s, <1 x i1> %s, <1 x i32> splat (i32 7))",
+            address, guard);
+    ADD(w, I32, "extractelement <1 x i32> %s, i32 0", loaded);
+    g_string_append_printf(w->text,
+                           "  call void @llvm.masked.store(<1 x i32> %s, %s, <1 x i1> %s)\n",
+                           loaded, write_address(w, I32), guard);
+}
+
 static void write_crossing(Writer *w)
 {
     const char *value = typed(w, I32);
-    switch (below(w, 8)) {
+    switch (below(w, 13)) {
+    case 7: write_guarded_access(w); break;
+    case 8:
+        ADD(w, I64, "call i64 @llvm.amdgcn.icmp(%s, %s, i32 %d)", value, typed(w, I32),
+            32 + below(w, 3));
+        break;
+    case 9:
+        ADD(w, I64, "call i64 @llvm.amdgcn.permlane%s16(%s, %s, i32 %%n, i32 %%few, i1 %d, i1 %d)",
+            PICK(w, "", "x"), typed(w, I64), typed(w, I64), below(w, 2), below(w, 2));
+        break;
+    case 10:
+        ADD(w, I32, "call i32 @llvm.amdgcn.%s",
+            PICK(w, format(w, "mov.dpp(%s, i32 273, i32 15, i32 7, i1 0)", value),
+                 format(w, "mov.dpp8(%s, i32 1193046)", value),
+                 format(w, "permlane64(%s)", value)));
+        break;
     case 0: ADD(w, I64, "call i64 @llvm.amdgcn.ballot(%s)", typed(w, I1)); break;
     case 1: ADD(w, I64, "call i64 @llvm.amdgcn.readfirstlane(%s)", typed(w, I64)); break;
     case 2:
