@@ -88,17 +88,31 @@ void register_copy(Register *target, const Register *source, ScalarType type, Ma
            source->step ? lane_bytes(type) * MAX_LANES : VECTOR_BYTES);
 }
 
+typedef uint32_t Quad __attribute__((vector_size(16), may_alias));
+
+// Whether `lanes` all equal the one at `first`, for lanes of one or two words.
+static inline bool all_equal(const uint8_t *values, Mask lanes, size_t first, size_t bytes)
+{
+    const uint32_t *words = (const uint32_t *)(values + first * bytes);
+    const Quad wanted = {words[0], words[bytes / 8], words[0], words[bytes / 8]};
+    const Quad bits = bytes == 4 ? (Quad){1, 2, 4, 8} : (Quad){1, 1, 2, 2};
+    Quad differences = {0};
+    for (const Quad *at = (const Quad *)values; lanes; lanes >>= sizeof(Quad) / bytes, at++)
+        differences |= (*at ^ wanted) & (Quad)(((uint32_t)lanes & bits) == bits);
+    return !(differences[0] | differences[1] | differences[2] | differences[3]);
+}
+
 bool register_is_uniform(const Register *source, ScalarType type, Mask lanes)
 {
-    size_t bytes = lane_bytes(type), first = first_lane(lanes), last = last_lane(lanes);
+    size_t bytes = lane_bytes(type), first = first_lane(lanes);
     if (!bytes || !source->step)
         return register_is_plainly_uniform(source, type, lanes);
     Word value = load_lane(source->lanes, bytes, first);
-    if (source->marked & lanes || value != load_lane(source->lanes, bytes, last))
+    if (source->marked & lanes || value != load_lane(source->lanes, bytes, last_lane(lanes)))
         return false;
-    const uint8_t *start = source->lanes + first * bytes;
-    if (!memcmp(start, start + bytes, (last - first) * bytes))
-        return true;
+    if (bytes <= 8)
+        return bytes == 4 ? all_equal(source->lanes, lanes, first, 4)
+                          : all_equal(source->lanes, lanes, first, 8);
     FOR_EACH_LANE (lane, lanes)
         if (load_lane(source->lanes, bytes, lane) != value)
             return false;
