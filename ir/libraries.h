@@ -27,6 +27,13 @@ bool ir_link_libraries(IrModule *module, GError **error);
 // Whether ir_link_libraries brought a function in.
 bool ir_is_linked_in(const IrFunction *function);
 
+// Whether a module was compiled or linked with the libraries, or is OpenCL as they are.
+bool ir_uses_libraries(const IrModule *module);
+
+// Whether two function types differ only as those with an event_t do between versions of clang: in
+// the address space of the result and of the last parameter.
+bool ir_differ_only_in_events(LLVMTypeRef called, LLVMTypeRef defined);
+
 // Whether the libraries have symbols that are named like this one.
 bool ir_may_be_in_library(const char *name);
 

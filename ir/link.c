@@ -26,6 +26,25 @@ bool ir_is_linked_in(const IrFunction *function)
                                          strlen(LINKED_IN));
 }
 
+bool ir_uses_libraries(const IrModule *module)
+{
+    return LLVMGetNamedMetadataNumOperands(module->llvm, "opencl.ocl.version") > 0;
+}
+
+bool ir_differ_only_in_events(LLVMTypeRef called, LLVMTypeRef defined)
+{
+    unsigned count = LLVMCountParamTypes(called);
+    LLVMTypeRef event = LLVMGetReturnType(called), their_event = LLVMGetReturnType(defined);
+    if (!count || event == their_event || LLVMGetTypeKind(event) != LLVMPointerTypeKind ||
+        LLVMGetTypeKind(their_event) != LLVMPointerTypeKind)
+        return false;
+    g_autofree LLVMTypeRef *parameters = g_new(LLVMTypeRef, count);
+    LLVMGetParamTypes(called, parameters);
+    bool takes_event = parameters[count - 1] == event;
+    parameters[count - 1] = their_event;
+    return takes_event && LLVMFunctionType(their_event, parameters, count, false) == defined;
+}
+
 static bool is_wanted(LLVMValueRef global)
 {
     return LLVMIsDeclaration(global) && LLVMGetFirstUse(global) &&
@@ -67,7 +86,9 @@ static bool may_resolve(LLVMValueRef own, LLVMValueRef theirs)
 {
     LLVMValueRef function = LLVMIsAGlobalAlias(theirs) ? LLVMAliasGetAliasee(theirs) : theirs;
     return LLVMIsAFunction(function) && ir_may_be_in_library(ir_raw_name(own)) &&
-           LLVMGlobalGetValueType(own) == LLVMGlobalGetValueType(function) &&
+           (LLVMGlobalGetValueType(own) == LLVMGlobalGetValueType(function) ||
+            ir_differ_only_in_events(LLVMGlobalGetValueType(own),
+                                     LLVMGlobalGetValueType(function))) &&
            LLVMGetFunctionCallConv(own) == LLVMGetFunctionCallConv(function);
 }
 

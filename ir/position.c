@@ -86,6 +86,8 @@ IrPosition ir_function_position(const IrFunction *function)
 
 IrPosition ir_value_position(const IrValue *value)
 {
+    if (value->function->module->is_compiled && ir_source_position(value).file)
+        return ir_source_position(value);
     IrPosition position = ir_function_position(value->function);
     if (value->line)
         position.line = value->line;

@@ -11,7 +11,8 @@ typedef struct {
 } IrPosition;
 
 // The line in the .ll file. An argument, and an instruction that LLVM made up while reading, has
-// that of its function. Bitcode and compiled source have a file but no lines.
+// that of its function. Bitcode has a file but no lines, and compiled source only its source
+// position.
 IrPosition ir_value_position(const IrValue *value);
 IrPosition ir_function_position(const IrFunction *function);
 

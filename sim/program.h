@@ -35,4 +35,7 @@ ProgramOptions program_options(const Program *program);
 uint32_t program_function_count(const Program *program);
 const IrFunction *program_function(const Program *program, uint32_t index);
 
+// The names of all intrinsics that have a meaning here, without type suffixes.
+GPtrArray *modelled_intrinsics(void);
+
 #endif

@@ -4,6 +4,7 @@
 #include "analysis/check/verdict_check.h"
 #include "analysis/fuzz/child.h"
 #include "analysis/fuzz/symptom.h"
+#include "ir/libraries.h"
 #include "ir/text.h"
 #include "programs/wavesim/files.h"
 #include "programs/wavesim/interrupt.h"
@@ -104,7 +105,8 @@ static unsigned count_instructions(const IrModule *module)
 {
     unsigned count = 0;
     for (uint32_t i = 0; i < module->function_count; i++)
-        count += module->functions[i]->value_count - module->functions[i]->argument_count;
+        if (!ir_is_linked_in(module->functions[i]))
+            count += module->functions[i]->value_count - module->functions[i]->argument_count;
     return count;
 }
 
@@ -215,7 +217,8 @@ static bool deliver(const void *context, void *instructions, GError **error)
     }
     g_autoptr(GBytes) source = g_bytes_new(text->str, text->len);
     g_autoptr(IrModule) module = ir_module_parse(options->output, source, options->mcpu, error);
-    g_autoptr(GPtrArray) labels = module ? list_findings(options, module, error) : NULL;
+    g_autoptr(GPtrArray) labels =
+        module && ir_link_libraries(module, error) ? list_findings(options, module, error) : NULL;
     if (!labels)
         return false;
     if (!has_finding(labels, reduction->goal.finding))

@@ -2,11 +2,13 @@
 
 #include "sim/machine/handlers.h"
 
+const Crossing *const crossing_tables[] = {route_crossings, mask_crossings, reduction_crossings,
+                                           NULL};
+
 const Crossing *crossing_find(const char *name, size_t length)
 {
-    static const Crossing *const tables[] = {route_crossings, mask_crossings, reduction_crossings};
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-        for (const Crossing *row = tables[i]; row->name; row++)
+    for (size_t i = 0; crossing_tables[i]; i++)
+        for (const Crossing *row = crossing_tables[i]; row->name; row++)
             if (strncmp(row->name, name, length) == 0 && !row->name[length])
                 return row;
     return NULL;

@@ -52,6 +52,7 @@ bool crossing_is_available(const Crossing *crossing, const IrTarget *target);
 
 // The tables, each ended by a row without a name.
 extern const Crossing route_crossings[], mask_crossings[], reduction_crossings[];
+extern const Crossing *const crossing_tables[]; // all of them, then NULL
 
 // Where each lane's result comes from, when that depends only on the mask and on uniform operands.
 // It is 0 in the lanes that are in none of the masks.

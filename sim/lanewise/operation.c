@@ -2,13 +2,15 @@
 
 #include "sim/machine/handlers.h"
 
+const Operation *const operation_tables[] = {
+    integer_operations,  cast_operations,     pointer_operations,
+    floating_operations, amdgcn_operations,   packed_operations,
+    step_operations,     resource_operations, NULL};
+
 const Operation *operation_find(const char *name, size_t length)
 {
-    static const Operation *const tables[] = {
-        integer_operations, cast_operations,   pointer_operations, floating_operations,
-        amdgcn_operations,  packed_operations, step_operations,    resource_operations};
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-        for (const Operation *row = tables[i]; row->name; row++)
+    for (size_t i = 0; operation_tables[i]; i++)
+        for (const Operation *row = operation_tables[i]; row->name; row++)
             if (*row->name == *name && strncmp(row->name, name, length) == 0 && !row->name[length])
                 return row;
     return NULL;

@@ -58,6 +58,7 @@ const Operation *operation_named(const char *name);
 extern const Operation integer_operations[], floating_operations[], cast_operations[],
     pointer_operations[], amdgcn_operations[], packed_operations[], step_operations[],
     resource_operations[];
+extern const Operation *const operation_tables[]; // all of them, then NULL
 
 // All of an op's Evaluation but the bits of its operands.
 Evaluation operation_prepare(const Op *op, const Lane *operands, const Wave *wave,

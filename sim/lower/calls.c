@@ -62,6 +62,24 @@ static Bundle as_library_result(Builder *b, Bundle exact)
     return result;
 }
 
+static Reg cast_pointer(Builder *b, Reg pointer, ScalarType type)
+{
+    return emit_operation(b, "addrspacecast", type, (Op){.operands = {pointer}});
+}
+
+// An asynchronous copy in a library that is older than the clang which calls it.
+static Bundle lower_call_with_event(Builder *b, const IrFunction *callee, Op op)
+{
+    LLVMTypeRef event = LLVMGetReturnType(LLVMGlobalGetValueType(callee->llvm));
+    Reg *last = &op.inputs.regs[op.inputs.count - 1];
+    ScalarType own = last->type;
+    *last = cast_pointer(b, *last, scalar_type_of(b->module, event));
+    op.outputs = new_registers(b, event);
+    op.detail = program_code(b->program, callee);
+    emit(b, run_call, op);
+    return single(b, cast_pointer(b, op.outputs.regs[0], own));
+}
+
 static Bundle lower_function_call(Builder *b, LLVMValueRef call)
 {
     Bundle known;
@@ -70,6 +88,9 @@ static Bundle lower_function_call(Builder *b, LLVMValueRef call)
     LLVMValueRef callee = ir_callee(call);
     const IrFunction *defined = ir_module_function(b->module, callee);
     Op op = {.inputs = lower_arguments(b, call), .outputs = new_registers(b, LLVMTypeOf(call))};
+    if (defined && ir_uses_libraries(b->module) &&
+        ir_differ_only_in_events(LLVMGetCalledFunctionType(call), LLVMGlobalGetValueType(callee)))
+        return lower_call_with_event(b, defined, op);
     if (!callee || !ir_call_matches(call, callee)) {
         // A direct call that does not match its callee meets its fault there too.
         op.operands[0] = bundle_of(b, LLVMGetCalledValue(call)).regs[0];

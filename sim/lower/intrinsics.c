@@ -3,10 +3,12 @@
 #include "sim/lower/builder.h"
 
 #include "ir/attributes.h"
-#include "ir/names.h"
+#include "ir/libraries.h"
 #include "ir/position.h"
 #include "sim/crosslane/crossing.h"
 #include "sim/lanewise/operation.h"
+
+#include <llvm-c/DebugInfo.h>
 
 typedef struct Special Special;
 struct Special {
@@ -274,8 +276,7 @@ static Bundle lower_crossing(Builder *b, LLVMValueRef call, const Crossing *cros
         return emit_unmodelled(b, call, false);
     const char *reason = crossing->reject ? crossing->reject(call, &b->program->target) : NULL;
     // Until it is optimized, a library holds the code for all GPUs.
-    if (reason &&
-        (ir_function_is_incidental(b->function) || g_str_has_prefix(b->function->name, "__ockl_")))
+    if (reason && ir_uses_libraries(b->module) && !LLVMGetSubprogram(b->function->llvm))
         return emit_unmodelled(b, call, false);
     if (reason)
         reject(b, reason);
@@ -325,4 +326,19 @@ Bundle lower_intrinsic(Builder *b, LLVMValueRef call, const char *name, size_t l
             return specials[i].plain ? specials[i].plain(b, call)
                                      : specials[i].lower(b, call, &specials[i]);
     return emit_unmodelled(b, call, ir_call_may_write(call));
+}
+
+GPtrArray *modelled_intrinsics(void)
+{
+    GPtrArray *names = g_ptr_array_new();
+    for (const Operation *const *table = operation_tables; *table; table++)
+        for (const Operation *row = *table; row->name; row++)
+            if (g_str_has_prefix(row->name, "llvm."))
+                g_ptr_array_add(names, (void *)row->name);
+    for (const Crossing *const *table = crossing_tables; *table; table++)
+        for (const Crossing *row = *table; row->name; row++)
+            g_ptr_array_add(names, (void *)row->name);
+    for (size_t i = 0; i < G_N_ELEMENTS(specials); i++)
+        g_ptr_array_add(names, (void *)specials[i].name);
+    return names;
 }

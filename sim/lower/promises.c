@@ -1,6 +1,7 @@
 #include "sim/lower/builder.h"
 
 #include "ir/attributes.h"
+#include "ir/libraries.h"
 
 typedef struct {
     GArray *ranges; // Range; the value is in one of them
@@ -47,7 +48,8 @@ static Reg keep_in_element(Builder *b, Reg value, const Promises *promises)
             b, value, "llvm.is.fpclass",
             (Op){.operands = {value, integer_register(b, 32, ~promises->excluded_classes)}});
     if (promises->noundef)
-        emit(b, run_require_defined, (Op){.operands = {value}});
+        emit(b, run_require_defined,
+             (Op){.operands = {value}, .immediate = ir_uses_libraries(b->module)});
     return value;
 }
 

@@ -17,7 +17,7 @@ Handler run_crossing; // detail: the Crossing; immediate: the field of a pair
 Handler run_copy;
 Handler run_first_lane; // the scalar model's view of a value; immediate: write all lanes
 Handler run_freeze;
-Handler run_require_defined; // noundef
+Handler run_require_defined; // noundef; immediate: the module uses the device libraries
 Handler run_assume;
 Handler run_scalar_argument; // an inreg operand; immediate: its position
 Handler run_enter_whole_wave, run_leave_whole_wave;

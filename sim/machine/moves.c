@@ -38,6 +38,10 @@ const Op *run_require_defined(Wave *wave, const Op *op)
 {
     // Undef is an over-approximation, so only a judging run may stop for it.
     Marks stopping = wave->worker->options.mode == MODE_JUDGING ? MARKS_UNDEFINED : MARK_POISON;
+    // clang puts noundef on nearly every call, and libraries hand poison round only to drop it. A
+    // kernel's author hears of the poison that is used.
+    if (wave->worker->options.mode == MODE_DIAGNOSING && op->immediate)
+        return op + 1;
     FOR_EACH_LANE (lane, wave_register(wave, op->operands[0])->marked & wave->exec) {
         Marks marks = wave_read(wave, op->operands[0], lane).marks;
         // Libraries pass on what they read from other lanes, and then select the valid ones.

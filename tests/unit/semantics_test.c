@@ -71,3 +71,13 @@ CASES(values)
 CASES(control)
 CASES(memory)
 CASES(workgroups)
+
+Test(semantics, amdgcn)
+{
+    run_cases("amdgcn");
+}
+
+Test(semantics, buffers)
+{
+    run_cases("buffers");
+}

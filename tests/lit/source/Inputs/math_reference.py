@@ -6,6 +6,7 @@ import re
 import struct
 import subprocess
 import sys
+from decimal import Decimal
 from pathlib import Path
 
 path, scratch, *options = sys.argv[1:]
@@ -25,6 +26,8 @@ if WIDE:
 UNLIKE_PYTHON = {
     "x": lambda x, y: x / y,
     "rsqrt": lambda x, y: 1 / math.sqrt(x),
+    # The host's own cbrt is less exact than the bound.
+    "cbrt": lambda x, y: math.copysign(Decimal(abs(x)) ** (Decimal(1) / 3), x),
     "exp10": lambda x, y: math.pow(10, x),
     "sincos": lambda x, y: math.cos(x),
     # The float tgamma of ROCm 5.2 misses its bound below zero: it rounds |x| + 3, and can overflow.
@@ -40,9 +43,9 @@ def reference(name, x, y):
     binary = name in ("hypot", "fmod", "remainder", "pow", "atan2")
     try:
         value = UNLIKE_PYTHON[name](x, y) if name in UNLIKE_PYTHON else getattr(math, name)(*(x, y)[: 1 + binary])
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         return None
-    return value if abs(value) < 2.0**MOST else None
+    return value if abs(value) < 2.0**MOST and not math.isnan(x + y) else None
 
 
 def draw(generator):
@@ -50,12 +53,17 @@ def draw(generator):
     return math.ldexp(generator.uniform(-1, 1), exponent)
 
 
+# The libraries take other paths for these, which must raise no alarm.
+SPECIAL = [0.0, -0.0, 1.0, -1.0, math.inf, -math.inf, math.nan, 2.0**LEAST, 2.0**MOST, -(2.0**MOST)]
 generator = random.Random(1)
-packed = struct.pack(f"{2 * COUNT}{CODE}", *(draw(generator) for _ in range(2 * COUNT)))
+pairs = [(x, y) for x in SPECIAL for y in SPECIAL]
+pairs += [(draw(generator), draw(generator)) for _ in range(COUNT - len(pairs))]
+packed = struct.pack(f"{2 * COUNT}{CODE}", *(pair[side] for side in (0, 1) for pair in pairs))
 inputs = struct.unpack(f"{2 * COUNT}{CODE}", packed)
 names = re.findall(r"PUT\(+(?!value)(\w+)", Path(path).read_text())
 launch = f"--grid {COUNT // 64} --block 64 --arg out=u8:{len(names) * len(packed) // 2} --arg in=@-".split()
-subprocess.run(["wavesim", "run", path, *options, *launch, "--save", f"out={scratch}"], input=packed, check=True)
+said = subprocess.check_output(["wavesim", "run", path, *options, *launch, "--save", f"out={scratch}"], input=packed)
+assert b"undefined" not in said, said
 outputs = struct.unpack(f"{len(names) * COUNT}{CODE}", Path(scratch).read_bytes())
 
 for row, name in enumerate(names):
