@@ -134,7 +134,7 @@ Lane object_read(const Object *object, uint64_t offset, unsigned size, unsigned 
             marks = MARK_UNDEF;
         } else {
             byte = object->bytes[index];
-            const uint8_t *known = g_atomic_pointer_get(&object->known);
+            const uint8_t *known = __atomic_load_n(&object->known, __ATOMIC_ACQUIRE);
             if (marks & MARK_UNDEF)
                 undefined = known ? ~known[index] : UINT8_MAX;
         }
