@@ -38,6 +38,12 @@ static Bundle first_operand(Builder *b, LLVMValueRef call, G_GNUC_UNUSED const S
     return operand_bundle(b, call, 0);
 }
 
+// A whole-wave operand is written in all lanes, even those that have left its loop.
+static Bundle copy_for_active_lanes(Builder *b, LLVMValueRef call, G_GNUC_UNUSED const Special *row)
+{
+    return emit_each(b, run_copy, operand_bundle(b, call, 0), 0);
+}
+
 // One op of the row's handler, on the first `number` operands.
 static Bundle statement(Builder *b, LLVMValueRef call, const Special *row)
 {
@@ -156,8 +162,8 @@ static const Special specials[] = {
     {AMDGCN "kill", statement, 1, .handler = run_kill},
     {AMDGCN "endpgm", end_program},
     {AMDGCN "end.cf", nothing},
-    {AMDGCN "strict.wwm", first_operand},
-    {AMDGCN "wwm", first_operand},
+    {AMDGCN "strict.wwm", copy_for_active_lanes},
+    {AMDGCN "wwm", copy_for_active_lanes},
     {AMDGCN "unreachable", stop, FAULT_UNDEFINED_BEHAVIOUR, "unreachable code is reached"},
     {"llvm.trap", stop, FAULT_TRAP, "the kernel traps"},
     {"llvm.ubsantrap", stop, FAULT_TRAP, "the kernel traps"},

@@ -190,3 +190,18 @@ latch:
 exit:
   ret i64 %r
 }
+
+define i32 @whole_wave_results_keep_the_round_in_which_a_lane_left() "gives"="0 1 2 3" {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  br label %loop
+loop:
+  %round = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %round, 1
+  %filled = call i32 @llvm.amdgcn.set.inactive.i32(i32 %round, i32 9)
+  %r = call i32 @llvm.amdgcn.strict.wwm.i32(i32 %filled)
+  %leaves = icmp eq i32 %round, %id
+  br i1 %leaves, label %exit, label %loop
+exit:
+  ret i32 %r
+}
