@@ -27,6 +27,8 @@ static bool branch_is_structured(const IrBlock *block)
     if (ir_block_terminator(block)->opcode != LLVMBr)
         return false;
     const IrBlock *rejoin = ir_immediate_dominator(ir_post_dominators(block->function), block);
+    if (!rejoin || !ir_dominates(ir_dominators(block->function), block, rejoin))
+        return false;
     for (int side = 0; side < 2; side++) {
         if (block->successors[side] != rejoin)
             continue;

@@ -12,7 +12,7 @@ const IrBlock *ir_find_irreducible_cycle(const IrFunction *function);
 
 // Whether the function is in structurizecfg's form, as far as the verdicts call its branches
 // divergent: each such branch either closes a loop, or skips a region and lands on the block where
-// all lanes rejoin.
+// all lanes rejoin. No path gets to that block but through the branch.
 bool ir_is_structured(const IrFunction *function, const Verdicts *verdicts);
 
 #endif

@@ -81,7 +81,8 @@ static void emit_phi_copies(Builder *b, const IrBlock *from, const IrBlock *to)
         sources[i] = incoming_value(b, phi, from, &undefined);
         if (!is_believed_uniform(b, phi))
             sources[i] = save_overwritten(b, sources[i], b->values[phi->index], to);
-        else if (undefined && (!b->is_structured || ir_is_back_edge(b->cycles, from, to)))
+        else if (sources[i].regs == b->values[phi->index].regs || // the phi feeds itself
+                 (undefined && (!b->is_structured || ir_is_back_edge(b->cycles, from, to))))
             sources[i].count = 0;
     }
     // Scalar registers first: their sources may be phis that the other copies overwrite.
