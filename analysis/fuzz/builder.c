@@ -86,11 +86,11 @@ Term find_value(Builder *builder, unsigned block, Type type, Want want)
     return found;
 }
 
-Term find_counter(Builder *builder)
+Term find_counter(Builder *builder, unsigned block)
 {
-    Term found = find_value(builder, builder->block, TYPE_I32, WANT_SAFE);
+    Term found = find_value(builder, block, TYPE_I32, WANT_SAFE);
     for (guint i = 0, seen = 0; i < builder->routine->nodes->len; i++)
-        if (builder->facts[i].counts && is_at_hand(builder, i, builder->block) &&
+        if (builder->facts[i].counts && is_at_hand(builder, i, block) &&
             roll(builder->dice, ++seen) == 0)
             found = node_term(builder->routine, i);
     return found;
@@ -126,7 +126,7 @@ static Term test_bits(Builder *builder, Term value)
 static Term make_varying_condition(Builder *builder)
 {
     Dice *dice = builder->dice;
-    Term lane = builder->lane, counter = find_counter(builder);
+    Term lane = builder->lane, counter = find_counter(builder, builder->block);
     switch (roll(dice, facts_of(builder, counter).counts ? 6 : 3)) {
     case 0: return test_bits(builder, lane);
     case 1: return test_bits(builder, pick_value(builder, TYPE_I32, WANT_VARYING | WANT_SAFE));
@@ -150,7 +150,7 @@ Term make_condition(Builder *builder, bool varying)
         return ready;
     if (varying)
         return make_varying_condition(builder);
-    Term counter = find_counter(builder);
+    Term counter = find_counter(builder, builder->block);
     if (!facts_of(builder, counter).counts || chance(dice, 40))
         return test_bits(builder, pick_value(builder, TYPE_I32, WANT_SAFE));
     Term round = word(roll_between(dice, 1, 2));

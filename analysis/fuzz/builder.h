@@ -74,8 +74,8 @@ Want random_want(Builder *builder);
 // A value that is at hand at the end of a block, or else a constant.
 Term find_value(Builder *builder, unsigned block, Type type, Want want);
 
-// The counter of a loop in or before the current block, or else find_value's i32.
-Term find_counter(Builder *builder);
+// The counter of a loop in or before a block, or else any safe i32.
+Term find_counter(Builder *builder, unsigned block);
 
 // A value for the current block, computed there if none of the type is at hand.
 Term pick_value(Builder *builder, Type type, Want want);
@@ -84,6 +84,9 @@ Term pick_value(Builder *builder, Type type, Want want);
 Term make_condition(Builder *builder, bool varying);
 
 // statements.c
+
+// A safe i32 through readfirstlane, if that may stand in the current block.
+Term read_first_lane(Builder *builder, Term value);
 
 // An operand that is the same in all lanes, whether or not a compiler can tell.
 Term pick_scalar(Builder *builder, Type type);

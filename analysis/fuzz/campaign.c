@@ -46,11 +46,11 @@ json_t *campaign_settings(const Campaign *campaign)
     g_autofree char *seed = g_strdup_printf("%" PRIu64, campaign->seed);
     g_autofree char *compiler =
         subject->compiler->opt ? compiler_describe(subject->compiler) : g_strdup("builtin");
-    return json_pack("{so so sb ss ss? sI sI si}", "compiler", json_text(compiler), "passes",
+    return json_pack("{so so sb ss ss? sI sI}", "compiler", json_text(compiler), "passes",
                      subject->passes ? json_text(subject->passes) : json_null(), "scalarize",
                      subject->scalarize, "seed", seed, "mcpu", cpu, "runs",
                      (json_int_t)subject->trials.runs, "max-steps",
-                     (json_int_t)subject->trials.max_steps, "generator", GENERATOR_VERSION);
+                     (json_int_t)subject->trials.max_steps);
 }
 
 Subject campaign_subject(const Campaign *campaign, uint64_t number)
@@ -304,8 +304,7 @@ static Ledger *open_ledger(const Campaign *campaign, uint64_t shard, uint64_t sh
                            GError **error)
 {
     json_auto_t *settings = campaign_settings(campaign);
-    g_autoptr(GPtrArray) ledgers =
-        folder_read(campaign->folder, settings, shard_count, true, error);
+    g_autoptr(GPtrArray) ledgers = folder_read(campaign->folder, settings, shard_count, error);
     for (guint i = 0; ledgers && i < ledgers->len; i++)
         if (((const Ledger *)ledgers->pdata[i])->shard == shard)
             return g_ptr_array_steal_index(ledgers, i);

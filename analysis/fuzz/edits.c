@@ -32,6 +32,8 @@ static void list_node_edits(Lister *lister, const Flow *flow, unsigned number)
         return;
     if (node->type < TYPE_PAIR)
         offer(lister, EDIT_FOCUS, number, 0, (Term){0});
+    if (node->recipe->traits & CROSS_LANE_TRAITS)
+        offer(lister, EDIT_PROBE, number, 0, (Term){0});
     if (node->type == TYPE_VOID)
         offer(lister, EDIT_REMOVE, number, 0, (Term){0});
     else
@@ -113,7 +115,7 @@ static bool focus(Routine *routine, unsigned number)
                   .block = node_at(routine, number)->block,
                   .operand_count = 2,
                   .operands = {node_term(routine, number), node_term(routine, routine->slot)}};
-    if (routine->sourceless || routine->nodes->len == MAX_NODES)
+    if (routine->sourceless || routine->nodes->len >= MAX_NODES)
         return false;
     for (guint i = 0; i < routine->nodes->len; i++) {
         Node *node = node_at(routine, i);
@@ -123,6 +125,18 @@ static bool focus(Routine *routine, unsigned number)
     if (store.operands[0].type != TYPE_VOID)
         g_array_append_val(routine->nodes, store);
     return true;
+}
+
+// Where a pass regroups lanes, any cross-lane call shows it. This one makes such findings alike.
+static bool probe(Routine *routine, unsigned number, unsigned wave_size)
+{
+    Node ballot = {.recipe = recipe_named("ballot"),
+                   .type = wave_size == 32 ? TYPE_I32 : TYPE_I64,
+                   .block = node_at(routine, number)->block,
+                   .operand_count = 1,
+                   .operands = {constant_term(TYPE_I1, true)}};
+    g_array_append_val(routine->nodes, ballot);
+    return focus(routine, routine->nodes->len - 1);
 }
 
 static bool is_phi_in(const Node *node, unsigned block)
@@ -213,6 +227,7 @@ static bool change(Kernel *kernel, const Edit *edit)
         kernel->required_size[0] = 0;
         return true;
     case EDIT_FOCUS: return focus(routine, edit->at);
+    case EDIT_PROBE: return probe(routine, edit->at, kernel->wave_size);
     case EDIT_REMOVE: return node_at(routine, edit->at)->removed = true;
     case EDIT_REPLACE: return replace_node(routine, edit->at, edit->term);
     case EDIT_OPERAND:

@@ -9,6 +9,7 @@ typedef enum {
     EDIT_PROMOTE,     // the routine becomes the entry
     EDIT_FORGET,      // the routine and the kernel lose their optional attributes
     EDIT_FOCUS,       // node `at` is the only effect, or the only value that is stored
+    EDIT_PROBE,       // the same for a ballot of all lanes that stands where node `at` does
     EDIT_REMOVE,      // the effect `at` goes
     EDIT_REPLACE,     // `term` takes the place of node `at`
     EDIT_OPERAND,     // `term` becomes operand `part` of node `at`

@@ -35,14 +35,14 @@ static bool write_file(const char *path, const char *text, GError **error)
 }
 
 static bool check_settings(const char *path, const Ledger *ledger, const json_t *settings,
-                           bool resume, GError **error)
+                           GError **error)
 {
     const char *name;
     json_t *wanted;
     json_object_foreach((json_t *)settings, name, wanted)
     {
         const json_t *found = json_object_get(ledger->settings, name);
-        if (json_equal(found, wanted) || (!resume && g_str_equal(name, "generator")))
+        if (json_equal(found, wanted))
             continue;
         g_autofree char *old = found ? json_dumps(found, JSON_ENCODE_ANY) : g_strdup("null");
         g_autofree char *new = json_dumps(wanted, JSON_ENCODE_ANY);
@@ -55,14 +55,14 @@ static bool check_settings(const char *path, const Ledger *ledger, const json_t 
 }
 
 static Ledger *read_ledger(const char *folder, const char *name, const json_t *settings,
-                           uint64_t shard_count, bool resume, GError **error)
+                           uint64_t shard_count, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(GBytes) bytes = ir_read_file(path, error);
     g_autoptr(Ledger) ledger =
         bytes ? ledger_parse(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error)
               : NULL;
-    if (!ledger || !check_settings(path, ledger, settings, resume, error))
+    if (!ledger || !check_settings(path, ledger, settings, error))
         return NULL;
     g_autofree char *expected = ledger_path(folder, ledger->shard);
     if (!g_str_equal(path, expected))
@@ -88,14 +88,14 @@ static int by_shard(const void *left, const void *right)
 }
 
 GPtrArray *folder_read(const char *folder, const json_t *settings, uint64_t shard_count,
-                       bool resume, GError **error)
+                       GError **error)
 {
     g_autoptr(GPtrArray) ledgers = g_ptr_array_new_with_free_func(free_listed_ledger);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         if (!g_pattern_match_simple("shard-*.json", name))
             continue;
-        Ledger *ledger = read_ledger(folder, name, settings, shard_count, resume, error);
+        Ledger *ledger = read_ledger(folder, name, settings, shard_count, error);
         if (!ledger)
             return NULL;
         shard_count = ledger->shard_count;

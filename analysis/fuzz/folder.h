@@ -6,10 +6,9 @@
 #include "analysis/fuzz/ledger.h"
 
 // The ledgers in a folder, by shard; none if there is no such folder. Fails if they disagree with
-// each other or with `settings`, or with a `shard_count` that is not 0. Only to `resume` must the
-// generator be the same.
+// each other or with `settings`, or with a `shard_count` that is not 0.
 GPtrArray *folder_read(const char *folder, const json_t *settings, uint64_t shard_count,
-                       bool resume, GError **error);
+                       GError **error);
 
 // Makes the folder if need be, and claims a shard until the returned descriptor is closed. -1 on
 // error.

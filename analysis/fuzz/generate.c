@@ -89,7 +89,14 @@ static void close_sparse_phi(Builder *builder, Term phi, Want want)
     Dice *dice = builder->dice;
     unsigned block = node_at(builder->routine, phi.value)->block;
     unsigned source = roll_member(dice, builder->flow.predecessors[block]);
-    Term value = find_value(builder, source, phi.type, want);
+    BlockSet latches = builder->flow.predecessors[block] & ~(only_block(block) - 1);
+    if (latches && chance(dice, 50))
+        source = roll_member(dice, latches);
+    // This changes from round to round, and is uniform even where the counter is not.
+    builder->block = source;
+    Term value = phi.type == TYPE_I32 && chance(dice, 50)
+                     ? read_first_lane(builder, find_counter(builder, source))
+                     : find_value(builder, source, phi.type, want);
     unsigned home = value.kind == TERM_NODE ? node_at(builder->routine, value.value)->block : 0;
     FOR_BLOCKS(from, builder->flow.predecessors[block])
     {
@@ -166,7 +173,8 @@ static void end_block(Generator *generator)
         block == generator->varying_block || chance(builder->dice, builder->plan->varying_branches);
     if (!exits && !builder->routine->sourceless) {
         Term last = find_value(builder, block, TYPE_I32, WANT_UNIFORM);
-        add_sink(builder, EMIT(builder, "xor", TYPE_I32, last, word(block)));
+        Term counter = find_counter(builder, block);
+        add_sink(builder, EMIT(builder, "xor", TYPE_I32, last, counter));
     }
     if (!has_end(builder->routine, block))
         return;
@@ -263,14 +271,24 @@ static void sink_unused_values(Builder *builder)
     }
 }
 
+// A branch whose condition is free, rather than a guard, if there is one.
+static unsigned choose_varying_block(Builder *builder)
+{
+    BlockSet branches = 0, free = 0;
+    for (unsigned block = 0; block < builder->layout.graph.count; block++) {
+        branches |= builder->layout.graph.exits[block].count > 1 ? only_block(block) : 0;
+        free |= builder->layout.guards[block].head ? 0 : branches & only_block(block);
+    }
+    return branches
+               ? roll_member(builder->dice, free && chance(builder->dice, 50) ? free : branches)
+               : 0;
+}
+
 static void fill_blocks(Generator *generator)
 {
     Builder *builder = &generator->builder;
     const Graph *graph = &builder->layout.graph;
-    BlockSet branches = 0;
-    for (unsigned block = 0; block < graph->count; block++)
-        branches |= graph->exits[block].count > 1 ? only_block(block) : 0;
-    generator->varying_block = branches ? roll_member(builder->dice, branches) : 0;
+    generator->varying_block = choose_varying_block(builder);
     for (builder->block = 0; builder->block < graph->count; builder->block++) {
         if (has_block(builder->layout.heads, builder->block))
             add_counter(generator, builder->block);
@@ -325,7 +343,7 @@ static Traits choose_traits(Dice *dice)
     for (Trait trait = 0; trait < TRAIT_COUNT; trait++)
         if (chance(dice, trait < TRAIT_FIRST_CROSS_LANE ? percents[trait] : cross_lane))
             traits |= (Traits)1 << trait;
-    return traits;
+    return traits | (chance(dice, 30) ? WITH(READFIRSTLANE) : 0);
 }
 
 static Gpu choose_gpu(Dice *dice, const Profile *profile)

@@ -5,7 +5,7 @@
 #include "analysis/fuzz/kernel.h"
 
 enum {
-    // Campaigns store seeds, not kernels. Raise this whenever a seed comes to mean another kernel.
+    // Reproducers name it. Raise it whenever a seed comes to mean another kernel.
     GENERATOR_VERSION = 1,
     OLDEST_LLVM = 16,
 };

@@ -139,6 +139,14 @@ static void blame(const Subject *subject, Judgement *judgement, const GError *er
         COPY_TEXT(judgement->doubt, error->message);
 }
 
+static bool has_sought_hit(const Subject *subject, const Judgement *judgements, unsigned count)
+{
+    for (unsigned i = 0; subject->until && i < count; i++)
+        if (judgement_find(&judgements[i], subject->until))
+            return true;
+    return false;
+}
+
 void judge_kernels(const Subject *subject, Kernel *const *kernels, unsigned count, bool isolated,
                    Judgement *judgements)
 {
@@ -148,13 +156,15 @@ void judge_kernels(const Subject *subject, Kernel *const *kernels, unsigned coun
     if (error && count > 1) {
         // Halving would wait out a hang once more at each level.
         unsigned part = error->code == ERROR_TOOL_HANG ? 1 : (count + 1) / 2;
-        for (unsigned i = 0; i < count; i += part)
+        memset(judgements, 0, count * sizeof *judgements);
+        for (unsigned i = 0; i < count && !has_sought_hit(subject, judgements, i); i += part)
             judge_kernels(subject, kernels + i, MIN(part, count - i), isolated, judgements + i);
         return;
     }
     if (error)
         blame(subject, judgements, error);
     for (unsigned i = 0; i < count; i++) {
+        judgements[i].judged = true;
         judgements[i].traits = kernel_traits(kernels[i]);
         make_ascii(judgements[i].doubt);
     }

@@ -8,17 +8,6 @@
 
 enum { MAX_HITS = 3 };
 
-// What is tested: the verdicts, unless there are passes or `scalarize`.
-typedef struct {
-    Compiler *compiler;
-    const char *passes;
-    bool scalarize;
-    bool find_guilty;
-    unsigned timeout; // in seconds
-    Profile profile;
-    Trials trials;
-} Subject;
-
 // A finding, as plain data that can cross between processes.
 typedef struct {
     char kind[24];
@@ -28,7 +17,20 @@ typedef struct {
     uint64_t seed; // of the run that shows it
 } Hit;
 
+// What is tested: the verdicts, unless there are passes or `scalarize`.
 typedef struct {
+    Compiler *compiler;
+    const char *passes;
+    bool scalarize;
+    bool find_guilty;
+    unsigned timeout; // in seconds
+    Profile profile;
+    Trials trials;
+    const Hit *until; // if not NULL, a crash or a hang is traced no further than the first such hit
+} Subject;
+
+typedef struct {
+    bool judged; // false only after `until`
     Traits traits;
     char doubt[160]; // why the kernel could not be judged; empty if it could
     bool stopped;    // a run of the kernel itself did not reach its end

@@ -65,6 +65,7 @@ static void mark_node(Marker *marker, unsigned number)
     marker->marked[number] = true;
     const Node *node = node_at(marker->routine, number);
     marker->live->instructions += node->kind != NODE_ARGUMENT;
+    marker->live->weight += (node->recipe->traits & CROSS_LANE_TRAITS & ~WITH(BALLOT)) != 0;
     if (node->kind == NODE_CALL)
         marker->live->routines[node->callee] = true;
     for (unsigned i = 0; i < node->operand_count; i++) {

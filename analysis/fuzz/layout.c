@@ -9,7 +9,9 @@ typedef struct {
     Dice *dice;
     Traits allowed;
     bool structured;
-    unsigned size, loops;
+    unsigned size;
+    unsigned loop_percent;
+    unsigned loops, last_head;
 } Nest;
 
 static void add_edge(Graph *graph, unsigned from, unsigned to)
@@ -41,13 +43,18 @@ static unsigned add_choice(Nest *nest, unsigned block, unsigned arms, unsigned d
 
 static unsigned add_loop(Nest *nest, unsigned block, unsigned depth)
 {
+    Graph *graph = nest->graph;
     nest->loops++;
     bool tests_first = !nest->structured && chance(nest->dice, 50);
-    unsigned head = add_block_after(nest->graph, block);
-    unsigned body = tests_first ? add_block_after(nest->graph, head) : head;
+    // With no block before it, a loop is entered straight from a join or from another loop's exit.
+    bool is_bare = block && !nest->structured && block != nest->last_head && chance(nest->dice, 40);
+    unsigned head = nest->last_head = is_bare ? block : add_block_after(graph, block);
+    unsigned body = tests_first ? add_block_after(graph, head) : head;
     unsigned latch = add_statements(nest, body, depth + 1);
-    add_edge(nest->graph, latch, head);
-    return add_block_after(nest->graph, tests_first ? head : latch);
+    if (tests_first && chance(nest->dice, 30))
+        add_edge(graph, add_block_after(graph, latch), head);
+    add_edge(graph, latch, head);
+    return add_block_after(graph, tests_first ? head : latch);
 }
 
 // Goes on from a block that has no exits yet, and returns the next such block.
@@ -58,8 +65,8 @@ static unsigned add_statements(Nest *nest, unsigned block, unsigned depth)
         unsigned arms = nest->structured ? 1 : roll_between(nest->dice, 1, 2);
         if (nest->allowed & WITH(SWITCH) && chance(nest->dice, 25))
             arms = 3;
-        bool loops =
-            nest->allowed & WITH(LOOP) && nest->loops < MAX_HEADS - 1 && chance(nest->dice, 55);
+        bool loops = nest->allowed & WITH(LOOP) && nest->loops < MAX_HEADS &&
+                     chance(nest->dice, nest->loop_percent);
         block = loops ? add_loop(nest, block, depth) : add_choice(nest, block, arms, depth);
     }
     return block;
@@ -172,6 +179,17 @@ static void change(Graph *graph, Dice *dice, Traits allowed, BlockSet heads)
         exits->targets[roll(dice, exits->count)] = target;
 }
 
+// Lets a block of a loop jump ahead, most often into a later loop.
+static void add_break(Graph *graph, Dice *dice, BlockSet heads)
+{
+    unsigned from = roll(dice, graph->count - 1);
+    BlockSet later = (only_block(graph->count) - 1) & ~(only_block(from + 1) - 1) &
+                     ~graph_successors(graph, from);
+    if (graph->exits[from].count == 1 && later && heads & (only_block(from + 1) - 1))
+        add_edge(graph, from,
+                 roll_member(dice, later & heads && chance(dice, 60) ? later & heads : later));
+}
+
 // Puts a block on an edge, numbered right after the edge's source.
 static void lengthen(Graph *graph, unsigned from, unsigned position)
 {
@@ -208,18 +226,23 @@ static void shuffle_edges(Graph *graph, Dice *dice)
 void layout_make(Layout *layout, Dice *dice, Traits allowed, bool structured, unsigned size)
 {
     bool nested = structured || chance(dice, 50);
+    unsigned loop_percent = chance(dice, 50) ? 85 : 40;
     do {
         *layout = (Layout){.graph.count = 1};
         if (nested)
-            add_statements(&(Nest){&layout->graph, dice, allowed, structured, size}, 0, 0);
+            add_statements(&(Nest){&layout->graph, dice, allowed, structured, size, loop_percent},
+                           0, 0);
         else
             make_acyclic(&layout->graph, dice, allowed, size);
     } while (!is_acceptable(layout, allowed));
     unsigned changes = structured || size < 2 ? 0 : roll(dice, nested ? size : 2 * size);
+    bool breaks = nested && chance(dice, 50);
     unsigned arms = changes && chance(dice, 30) ? roll_between(dice, 1, 3) : 0;
     for (unsigned i = 0; i < changes + arms; i++) {
         Layout changed = *layout;
-        if (i < changes)
+        if (i < changes && breaks)
+            add_break(&changed.graph, dice, layout->heads);
+        else if (i < changes)
             change(&changed.graph, dice, allowed, layout->heads);
         else
             add_arm(&changed.graph, dice);

@@ -168,7 +168,7 @@ static bool read_count(const json_t *value, uint64_t *count)
     return json_is_integer(value) && *count <= MAX_COUNT;
 }
 
-// A later wavesim may know more traits. It cannot resume our campaigns, nor we its.
+// A later wavesim may know more traits.
 static bool read_traits(const json_t *names, Traits *traits)
 {
     for (size_t i = 0; i < json_array_size(names); i++)

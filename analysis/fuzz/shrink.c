@@ -7,8 +7,7 @@
 enum {
     GROUP_SIZE = 64,
     BUILTIN_GROUP_SIZE = 16,
-    FAILURE_GROUP_SIZE = 4, // a crash takes the whole group with it
-    MOST_HANGS = 4,         // each costs the whole timeout
+    MOST_HANGS = 4, // each costs the whole timeout
     MOST_CANDIDATES = 6000,
 };
 
@@ -19,8 +18,8 @@ typedef struct {
     unsigned weight;
     unsigned group_size, successes_left, candidates_left;
     bool isolated;
-    GHashTable *tried;  // the edits of this sweep
-    GHashTable *judged; // the texts of candidates
+    GHashTable *tried;  // the edits that failed in this sweep
+    GHashTable *failed; // the texts of candidates that did not show the finding
 } Shrinker;
 
 typedef struct {
@@ -70,7 +69,8 @@ static GArray *propose(const Shrinker *shrinker)
     return proposals;
 }
 
-// Judges candidates, and keeps the smallest that still shows the finding. `works` gets a flag each.
+// Judges candidates, and keeps the smallest that still shows the finding. `works` is cleared for
+// those that are known not to.
 static void adopt_best(Shrinker *shrinker, const GPtrArray *candidates, bool *works)
 {
     if (!candidates->len)
@@ -81,7 +81,8 @@ static void adopt_best(Shrinker *shrinker, const GPtrArray *candidates, bool *wo
     shrinker->candidates_left -= MIN(candidates->len, shrinker->candidates_left);
     for (guint i = 0; i < candidates->len; i++) {
         const Hit *hit = judgement_find(&judgements[i], &shrinker->hit);
-        if (!(works[i] = hit && !judgements[i].stopped))
+        works[i] = !judgements[i].judged || (hit && !judgements[i].stopped);
+        if (!works[i] || !hit)
             continue;
         Liveness live;
         kernel_liveness(candidates->pdata[i], &live);
@@ -113,25 +114,28 @@ static void combine(Shrinker *shrinker, const Edit *edits, const bool *works, un
 static unsigned try_group(Shrinker *shrinker, const Proposal *proposals, unsigned count)
 {
     g_autoptr(GPtrArray) candidates = kernel_list_new();
+    g_autoptr(GHashTable) texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Edit edits[GROUP_SIZE];
     unsigned used = 0;
     for (; used < count && candidates->len < shrinker->group_size; used++) {
         const Edit *edit = &proposals[used].edit;
         g_autoptr(Kernel) edited = edit_apply(shrinker->best, edit, &(unsigned){0});
-        g_hash_table_add(shrinker->tried, edit_key(edit));
-        if (!g_hash_table_add(shrinker->judged, kernels_print(&edited, 1)))
+        char *text = kernels_print(&edited, 1);
+        if (!g_hash_table_add(texts, text) || g_hash_table_contains(shrinker->failed, text))
             continue;
         edits[candidates->len] = *edit;
         g_ptr_array_add(candidates, g_steal_pointer(&edited));
     }
     bool works[GROUP_SIZE];
     adopt_best(shrinker, candidates, works);
-    combine(shrinker, edits, works, candidates->len);
     for (guint i = 0; i < candidates->len; i++) {
-        g_autofree char *key = works[i] ? edit_key(&edits[i]) : NULL;
-        if (key)
-            g_hash_table_remove(shrinker->tried, key);
+        if (works[i])
+            continue;
+        g_hash_table_add(shrinker->tried, edit_key(&edits[i]));
+        g_hash_table_add(shrinker->failed, kernels_print((Kernel **)&candidates->pdata[i], 1));
     }
+    if (!shrinker->subject.until)
+        combine(shrinker, edits, works, candidates->len);
     return used;
 }
 
@@ -167,24 +171,22 @@ Kernel *shrink_kernel(const Subject *subject, const Kernel *kernel, Hit *hit)
     bool hangs = g_str_equal(hit->kind, "hang");
     bool fails = hangs || g_str_equal(hit->kind, "crash") || g_str_equal(hit->kind, "invalid-ir");
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) judged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) failed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Liveness live;
     kernel_liveness(kernel, &live);
     Shrinker shrinker = {*subject,
                          *hit,
                          kernel_copy(kernel),
                          live.weight,
-                         .group_size = hangs                    ? 1
-                                       : fails                  ? FAILURE_GROUP_SIZE
-                                       : subject->compiler->opt ? GROUP_SIZE
-                                                                : BUILTIN_GROUP_SIZE,
+                         .group_size = subject->compiler->opt ? GROUP_SIZE : BUILTIN_GROUP_SIZE,
                          .successes_left = hangs ? MOST_HANGS : UINT_MAX,
                          .candidates_left = MOST_CANDIDATES,
                          .isolated = fails,
                          tried,
-                         judged};
+                         failed};
     shrinker.subject.trials.seed = hit->seed;
     shrinker.subject.trials.runs = 1;
+    shrinker.subject.until = fails ? hit : NULL;
     // An edit that failed may work once others have been made.
     for (unsigned before = UINT_MAX; shrinker.weight < before;) {
         before = shrinker.weight;

@@ -82,6 +82,12 @@ static Term immediate_for(Builder *builder, char letter)
     }
 }
 
+Term read_first_lane(Builder *builder, Term value)
+{
+    return is_allowed(builder, WITH(READFIRSTLANE)) ? EMIT(builder, "first", TYPE_I32, value)
+                                                    : value;
+}
+
 Term pick_scalar(Builder *builder, Type type)
 {
     Dice *dice = builder->dice;

@@ -38,14 +38,15 @@ static char *place_of(const IrValue *value, const Verdicts *verdicts)
 {
     if (!value->block)
         return g_strdup("an argument");
+    size_t length;
+    const char *intrinsic = ir_intrinsic_name(value->llvm, &length);
+    if (intrinsic && g_str_has_prefix(intrinsic, "llvm.amdgcn."))
+        return g_strndup(intrinsic, length);
     if (is_use_after_cycle(value, verdicts))
         return g_strdup("a use after a loop");
     if (value->opcode == LLVMPHI)
         return g_strdup(place_of_phi(value));
-    size_t length;
-    const char *intrinsic = ir_intrinsic_name(value->llvm, &length);
-    return intrinsic ? g_strndup(intrinsic, length)
-                     : g_strdup(value->opcode == LLVMCall ? "a call" : "a plain instruction");
+    return g_strdup(value->opcode == LLVMCall ? "a call" : "a plain instruction");
 }
 
 char *symptom_of(const IrModule *module, const Verdicts *verdicts, const Finding *finding)

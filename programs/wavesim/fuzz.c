@@ -149,7 +149,7 @@ static Ledger *run_shards(const Campaign *campaign, Shard shard, GError **error)
 {
     json_auto_t *settings = campaign_settings(campaign);
     bool runs = campaign->count > 0;
-    g_autoptr(GPtrArray) before = folder_read(campaign->folder, settings, shard.count, runs, error);
+    g_autoptr(GPtrArray) before = folder_read(campaign->folder, settings, shard.count, error);
     if (!before)
         return NULL;
     if (!runs && !before->len) {
@@ -166,7 +166,7 @@ static Ledger *run_shards(const Campaign *campaign, Shard shard, GError **error)
         if ((!shard.number || number == shard.number) && !campaign_run(&turn, number, count, error))
             return NULL;
     }
-    g_autoptr(GPtrArray) after = folder_read(campaign->folder, settings, count, runs, error);
+    g_autoptr(GPtrArray) after = folder_read(campaign->folder, settings, count, error);
     Ledger *total = after ? ledger_new(settings, 1, 1) : NULL;
     for (guint i = 0; after && i < after->len; i++)
         if (!shard.number || ((Ledger *)after->pdata[i])->shard == shard.number)

@@ -159,6 +159,10 @@ static bool write_script(const Reduction *reduction, GError **error)
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *command = options_replay(options, "-", NULL, 0);
     g_autoptr(GString) script = g_string_new(NULL);
+    // llvm-reduce asks about the same text again and again.
+    append_word(script, "answer=", reduction->folder);
+    g_string_append(script, "/$(sha1sum <\"$1\")\n"
+                            "[[ -s $answer ]] && exit \"$(<\"$answer\")\"\n");
     append_word(script, "{ printf %s ", reduction->goal.run_line);
     append_word(script, "; cat \"$1\"; } | ", self ? self : "wavesim");
     g_string_append_printf(script, "%s --seed %" PRIu64 " --runs %u", strchr(command, ' '),
@@ -166,7 +170,9 @@ static bool write_script(const Reduction *reduction, GError **error)
     if (options->kernel)
         append_word(script, " --kernel ", options->kernel);
     append_word(script, " --shows ", reduction->goal.finding);
-    g_string_append_printf(script, " 2>/dev/null\ntest $? = %d\n", EXIT_FINDING);
+    g_string_append_printf(
+        script, " 2>/dev/null\nstatus=$(($? != %d))\necho $status 1<>\"$answer\"\nexit $status\n",
+        EXIT_FINDING);
     return write_output(reduction->script, script->str, script->len, error);
 }
 
