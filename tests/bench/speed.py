@@ -48,15 +48,20 @@ def simulate(command, name, *words, scale=1):
     return json.loads(subprocess.run(words, stdout=subprocess.PIPE, check=True).stdout)["functions"]
 
 
+def kernel_seconds(command, name, *words, scale=1):
+    reports = simulate(command, name, *words, scale=scale)
+    return min(report["kernel_seconds"] for report in reports if "kernel_seconds" in report)
+
+
 @functools.cache
 def run(name, jobs=1, scale=1):
     """The least kernel time of `wavesim run`, and the CRC of the output."""
-    output = LAUNCHES[name]["output"]
+    words = ["--jobs", str(jobs), "--no-buffers"]
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder) / "output"
-        words = ["--jobs", str(jobs), "--runs", str(REPEATS), "--save", f"{output}={saved}"]
-        reports = simulate("run", name, *words, "--no-buffers", scale=scale)
-        return min(report["kernel_seconds"] for report in reports), zlib.crc32(saved.read_bytes())
+        simulate("run", name, *words, "--save", f"{LAUNCHES[name]['output']}={saved}", scale=scale)
+        crc = zlib.crc32(saved.read_bytes())
+    return kernel_seconds("run", name, *words, "--runs", str(REPEATS), scale=scale), crc
 
 
 def run_opencl(platform, name, repeats):
@@ -86,9 +91,11 @@ def engines():
 def check():
     print("Checking verdicts on one launch (--runs 1), over a plain run of it")
     for name in LAUNCHES:
-        words = ["--runs", "1", "--max-steps", "100000000", "--builtin"]
-        reports = [simulate("check", name, *words, "--kernel", name)[0] for _ in range(3)]
-        goal(name, min(report["kernel_seconds"] for report in reports) / run(name)[0], most=1.5)
+        words = ["--runs", "1", "--jobs", "1", "--max-steps", "100000000", "--kernel", name]
+        commands = ["check", name, "--opt", opt], ["run", name, "--no-buffers"]
+        times = [[kernel_seconds(*command, *words) for command in commands] for _ in range(4)]
+        checked, plain = map(min, zip(*times))
+        goal(f"{name}: {checked * 1000:.2f} ms over {plain * 1000:.2f} ms", checked / plain, most=1.5)
 
 
 def jobs():

@@ -230,7 +230,8 @@ static void write_access(Writer *w)
 {
     Type type = any_type(w);
     const char *address = write_address(w, type), *alignment = PICK(w, "", "", ", align 1");
-    int kind = below(w, 8);
+    int kind = below(w, 10) % 8;
+    kind = kind == 1 ? 3 : kind;
     if (kind < 3)
         g_string_append_printf(w->text, "  store %s, %s%s\n", typed(w, type), address, alignment);
     else if (kind == 3 && (type == I32 || type == I64))
@@ -265,10 +266,24 @@ static void write_guarded_access(Writer *w)
                            loaded, write_address(w, I32), guard);
 }
 
+// A pointer goes through memory and through an integer.
+static void write_pointer(Writer *w)
+{
+    const char *address = write_address(w, I64), *place = write_address(w, I64);
+    g_autofree char *pointer = g_strndup(address, strrchr(address, ' ') - address);
+    Type type = integer_type(w);
+    g_string_append_printf(w->text, "  store %s, %s\n", address, place);
+    const char *loaded = LET(w, "load %s, %s", pointer, place);
+    ADD(w, type, "ptrtoint %s %s to %s", pointer, loaded, names[type]);
+    ADD(w, I1, "icmp %s %s, %s", PICK(w, "eq", "ult"), address,
+        LET(w, "inttoptr %s to %s", typed(w, type), pointer));
+}
+
 static void write_crossing(Writer *w)
 {
     const char *value = typed(w, I32);
-    switch (below(w, 13)) {
+    switch (below(w, 14)) {
+    case 11: write_pointer(w); break;
     case 7: write_guarded_access(w); break;
     case 8:
         ADD(w, I64, "call i64 @llvm.amdgcn.icmp(%s, %s, i32 %d)", value, typed(w, I32),
