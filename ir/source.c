@@ -33,7 +33,8 @@ bool ir_is_source_path(const char *path)
     return g_str_has_suffix(path, ".cl") || g_str_has_suffix(path, ".hip");
 }
 
-char *toolchain_find(const Toolchain *tools, const char *program, const char *package, GError **error)
+char *toolchain_find(const Toolchain *tools, const char *program, const char *package,
+                     GError **error)
 {
     g_autofree char *beside = g_build_filename(tools->folder, program, NULL);
     g_autofree char *versioned = g_strdup_printf("%s-%u", program, tools->version);
@@ -41,7 +42,9 @@ char *toolchain_find(const Toolchain *tools, const char *program, const char *pa
     if (!path)
         path = g_find_program_in_path(versioned);
     if (!path)
-        fail(error, ERROR_TOOL, "this needs the %s of LLVM %u, but there is neither %s nor %s; install it (Debian: %s-%u)",
+        fail(error, ERROR_TOOL,
+             "this needs the %s of LLVM %u, but there is neither %s nor %s; install it (Debian: "
+             "%s-%u)",
              program, tools->version, beside, versioned, package, tools->version);
     return path;
 }

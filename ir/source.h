@@ -33,6 +33,7 @@ IrModule *ir_compile(const char *path, const char *cpu, const CompileOptions *op
 
 // The path of a program such as "clang", or an error that names its Debian package: `package` and
 // the version. Free with g_free.
-char *toolchain_find(const Toolchain *tools, const char *program, const char *package, GError **error);
+char *toolchain_find(const Toolchain *tools, const char *program, const char *package,
+                     GError **error);
 
 #endif

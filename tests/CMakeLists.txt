@@ -22,3 +22,4 @@ if(has_viewer)
 endif()
 
 add_subdirectory(fuzz)
+add_subdirectory(mutants)

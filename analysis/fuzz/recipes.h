@@ -7,10 +7,10 @@
 #include <stddef.h>
 
 typedef enum {
-    // The result, compared across lanes, if the operands are uniform:
-    RECIPE_VARIES = 1 << 0,    // may differ all the same
-    RECIPE_WAVE_WIDE = 1 << 1, // is uniform, and would be for any operands
-    RECIPE_UNSAFE = 1 << 2,    // may be undef or poison
+    RECIPE_PLAIN = 0,
+    RECIPE_VARIES = 1 << 0,    // lanes may differ even on uniform operands
+    RECIPE_WAVE_WIDE = 1 << 1, // the result is uniform for any operands
+    RECIPE_UNSAFE = 1 << 2,    // it may be undef or poison
     RECIPE_EFFECT = 1 << 3,    // the instruction stays even if nothing uses it
     RECIPE_BY_HAND = 1 << 4,   // only the generator's idioms use it
 } RecipeFlags;
