@@ -68,6 +68,21 @@ static bool parse_number(const char *text, ScalarType type, Word *bits)
     return end && !*end;
 }
 
+// A value that breaks the argument's attributes is poison, and would make any result meaningless.
+static bool keeps_promises(const IrValue *argument, Word bits, ScalarType type)
+{
+    LLVMAttributeRef range = ir_argument_attribute(argument, "range");
+    LLVMAttributeRef classes = ir_argument_attribute(argument, "nofpclass");
+    if (range) {
+        Range allowed = literal_range(range, LLVMTypeOf(argument->llvm));
+        return ((bits - allowed.low) & low_bits(type.width)) <
+               ((allowed.high - allowed.low) & low_bits(type.width));
+    }
+    if (classes)
+        return !(float_class(bits, type) & LLVMGetEnumAttributeValue(classes));
+    return bits || !ir_argument_attribute(argument, "nonnull");
+}
+
 static bool parse_scalar(const IrValue *argument, LLVMTypeRef type, const char *text, Given *given,
                          GError **error)
 {
@@ -84,6 +99,10 @@ static bool parse_scalar(const IrValue *argument, LLVMTypeRef type, const char *
         if (!parse_number(number, shape.elements[i].type, &given->scalar[i]))
             return fail(error, ERROR_USAGE, "'%s' is not a number that fits %s", number,
                         ir_value_text(argument));
+        if (!keeps_promises(argument, given->scalar[i], shape.elements[i].type))
+            return fail(error, ERROR_USAGE,
+                        "%s breaks the range, nofpclass or nonnull attribute of %s", number,
+                        ir_value_name(argument));
     }
     return true;
 }

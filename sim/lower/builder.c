@@ -22,6 +22,7 @@ bool builder_finish(Builder *b, GError **error)
     g_free(b->values);
     g_free(b->scalars);
     g_free(b->whole_wave);
+    g_free(b->wide_values);
     g_free(b->slot_of);
     g_free(b->parking_of);
     if (b->error)

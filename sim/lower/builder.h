@@ -27,6 +27,7 @@ typedef struct {
     Bundle *values;   // by value index
     Bundle *scalars;  // by value index: the one register of a phi that the scalar model believes
     GHashTable *constants; // LLVMValueRef to Bundle
+    Bundle *wide_values;   // by value index: a whole-wave member as other members see it
     bool *whole_wave;      // by value index; NULL if there is no such region
     uint32_t *slot_of;     // by block index
     uint32_t *parking_of;  // by block index: how far its parking slot lies past the header's

@@ -114,8 +114,12 @@ static void lower_instruction(Builder *b, const IrValue *value)
     finish_value(b, value,
                  value->opcode == LLVMPHI ? lower_phi(b, value)
                                           : lower_operation(b, value->llvm, value->opcode));
-    if (whole_wave)
-        emit(b, run_leave_whole_wave, (Op){0});
+    if (!whole_wave)
+        return;
+    emit(b, run_leave_whole_wave, (Op){0});
+    // Ordinary users get a copy, so that a lane which has left a loop keeps its own round's value.
+    b->wide_values[value->index] = b->values[value->index];
+    b->values[value->index] = emit_each(b, run_copy, b->values[value->index], 0);
 }
 
 static void lower_block(Builder *b, const IrBlock *block)
@@ -199,6 +203,7 @@ bool lower_function(Program *program, Code *code, GError **error)
     b.cycles = mirrored ? mirrored : ir_cycles(function);
     b.flags |= denormal_flags(function->llvm);
     b.whole_wave = find_whole_wave_members(function);
+    b.wide_values = b.whole_wave ? g_new0(Bundle, function->value_count) : NULL;
     b.is_structured =
         program->options.scalarize && ir_is_structured(function, program->options.scalarize);
     declare_values(&b);

@@ -47,7 +47,9 @@ bool *find_whole_wave_members(const IrFunction *function)
 Bundle widen_operand(Builder *b, const IrValue *operand)
 {
     Bundle bundle = b->values[operand->index];
-    if (!b->whole_wave || !b->whole_wave[b->origin->index] || b->whole_wave[operand->index])
+    if (!b->whole_wave || !b->whole_wave[b->origin->index])
         return bundle;
+    if (b->whole_wave[operand->index])
+        return b->wide_values[operand->index];
     return emit_each(b, run_widen, bundle, !operand->block && ir_argument_is_scalar(operand));
 }

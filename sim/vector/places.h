@@ -150,10 +150,10 @@ static inline const Op *with_guard(Wave *wave, const Op *op, Handler *access)
     ACCESS_PAIR(action, 1)                                                                         \
     ACCESS_PAIR(action, 2)                                                                         \
     ACCESS_PAIR(action, 4)                                                                         \
-    ACCESS_PAIR(action,                                                                            \
-                8) static Handler *const action##s[][2] = {{action##_1_narrow, action##_1_wide},   \
-                                                           {action##_2_narrow, action##_2_wide},   \
-                                                           {action##_4_narrow, action##_4_wide},   \
-                                                           {action##_8_narrow, action##_8_wide}};
+    ACCESS_PAIR(action, 8)                                                                         \
+    static Handler *const action##s[][2] = {{action##_1_narrow, action##_1_wide},                  \
+                                            {action##_2_narrow, action##_2_wide},                  \
+                                            {action##_4_narrow, action##_4_wide},                  \
+                                            {action##_8_narrow, action##_8_wide}};
 
 #endif

@@ -17,12 +17,13 @@ const Transformed *inquiry_prefix(Inquiry *inquiry, unsigned count, GError **err
                : NULL;
 }
 
-// Whether the finding's own run goes wrong with this result too.
+// Whether the finding's own run goes wrong with this result too. opt verifies only at the end of a
+// list, so invalid IR in the middle can go on to become a miscompile.
 static bool is_guilty(const Inquiry *inquiry, const Transformed *result, const IrFunction *function,
                       const Finding *finding)
 {
     if (!function || !result->module)
-        return !function && !result->module;
+        return !result->module;
     Trials trials = *inquiry->trials;
     trials.seed = finding->seed;
     trials.runs = 1;

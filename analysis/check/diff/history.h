@@ -37,6 +37,9 @@ const Writer *history_writer(const History *history, const Object *object, uint6
 // meetings.c
 bool is_cross_lane_call(const IrValue *value);
 
+// Whether the function makes the same call elsewhere, whose result a pass might have reused.
+bool has_twin_call(const IrValue *call);
+
 // A call of the `old` run, made by `program`, whose lanes did not meet like that in the new one, or
 // NULL. With `unsettled`, only among the calls at which LLVM is free to regroup lanes
 // (docs/findings.md).

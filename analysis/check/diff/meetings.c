@@ -88,6 +88,25 @@ static void *meeting_key(const Meeting *meeting)
         stir(stir(intrinsic_key(meeting), meeting->first_item), meeting->lanes));
 }
 
+static bool have_same_operands(LLVMValueRef a, LLVMValueRef b)
+{
+    bool same = LLVMGetNumOperands(a) == LLVMGetNumOperands(b);
+    for (int i = 0; same && i < LLVMGetNumOperands(a); i++)
+        same = LLVMGetOperand(a, i) == LLVMGetOperand(b, i);
+    return same;
+}
+
+bool has_twin_call(const IrValue *call)
+{
+    const IrFunction *function = call->function;
+    for (const IrValue *other = function->values; other < function->values + function->value_count;
+         other++)
+        if (other != call && other->opcode == LLVMCall &&
+            have_same_operands(other->llvm, call->llvm))
+            return true;
+    return false;
+}
+
 const Meeting *find_lost_meeting(const Program *program, const History *old, const History *new,
                                  bool unsettled)
 {

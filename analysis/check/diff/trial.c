@@ -143,9 +143,12 @@ static void report_divergence(const Divergence *divergence, Report *report)
         open ? open
              : find_lost_meeting(program, divergence->old_history, divergence->new_history, false);
     const Meeting *gained =
-        lost ? NULL
+        open ? NULL
              : find_lost_meeting(divergence->new->program, divergence->new_history,
                                  divergence->old_history, false);
+    // A meeting that is merely gone was folded away, unless another call took its place.
+    if (lost && !open && !gained && !has_twin_call(lost->call))
+        lost = NULL;
     if (open && report->warnings->len)
         return;
     Finding *finding = explain_divergence(open ? report->warnings : report->findings,
@@ -153,7 +156,7 @@ static void report_divergence(const Divergence *divergence, Report *report)
                                           : lost || gained ? "convergence"
                                                            : "miscompile",
                                           divergence);
-    if (gained)
+    if (gained && !lost)
         finding_remark(finding, gained->call,
                        "lanes 0x%" PRIx64 " meet at this call now, and did not before",
                        gained->lanes);

@@ -17,4 +17,4 @@ for case in cases:
         for finding in json.loads(result.stdout)["functions"][0]["findings"]:
             assert finding["pass"] in case["passes"].split(","), finding
             replay = subprocess.run(finding["replay"], shell=True, capture_output=True, text=True)
-            assert replay.returncode == 1 and finding["message"] in replay.stdout, replay
+            assert replay.returncode == 1 and finding["message"].splitlines()[0] in replay.stdout, replay
