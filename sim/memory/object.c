@@ -33,23 +33,23 @@ static void need_marks(Object *object)
         object->marks = g_malloc0(object->capacity);
 }
 
-static void lock(const Object *object)
+static void take_lock(const Object *object)
 {
     if (object->lock)
         g_rec_mutex_lock(object->lock);
 }
 
-static void unlock(const Object *object)
+static void drop_lock(const Object *object)
 {
     if (object->lock)
         g_rec_mutex_unlock(object->lock);
 }
 
-void object_share(Object *object, GRecMutex *guard)
+void object_share(Object *object, GRecMutex *lock)
 {
-    if (guard)
+    if (lock)
         reserve(object, object->limit);
-    object->lock = guard;
+    object->lock = lock;
 }
 
 static void grow(Object *object, uint64_t end)
@@ -75,10 +75,10 @@ bool object_reach(Object *object, uint64_t end)
         return true;
     if (end > object->limit)
         return false;
-    lock(object);
+    take_lock(object);
     if (end > object->size)
         grow(object, end);
-    unlock(object);
+    drop_lock(object);
     return true;
 }
 
@@ -164,11 +164,11 @@ void object_write(Object *object, uint64_t offset, unsigned size, unsigned lane,
         object->bytes[object_index(object, offset + i, lane)] = value.bits >> 8 * i;
     if (!value.marks && !object_has_marks(object))
         return;
-    lock(object);
+    take_lock(object);
     for (unsigned i = 0; i < size; i++)
         write_marks(object, object_index(object, offset + i, lane), value.marks,
                     value.undefined >> 8 * i);
-    unlock(object);
+    drop_lock(object);
 }
 
 bool object_range_has_marks(const Object *object, uint64_t index, uint64_t size)
