@@ -118,7 +118,7 @@ Bundle lower_buffer_store(Builder *b, LLVMValueRef call);
 Bundle lower_buffer_update(Builder *b, LLVMValueRef call, const char *operation); // NULL swaps
 Bundle lower_buffer_compare_exchange(Builder *b, LLVMValueRef call);
 
-// runtime.c: false if the call is not one of printf or assert.
+// runtime.c: false if the call is not one of printf, assert or malloc.
 bool lower_runtime_call(Builder *b, LLVMValueRef call, Bundle *result);
 
 // printf_record.c

@@ -1,4 +1,4 @@
-// Functions that need a host, and so are known by name rather than run: printf and assert.
+// Functions that need a host, and so are known by name rather than run: printf, assert and malloc.
 #include "sim/lower/builder.h"
 
 #include "ir/attributes.h"
@@ -46,6 +46,11 @@ bool lower_runtime_call(Builder *b, LLVMValueRef call, Bundle *result)
     if (g_str_equal(name, "__assert_fail") || g_str_equal(name, "__assertfail")) {
         emit_stop(b, FAULT_TRAP, "an assertion fails");
         *result = new_registers(b, LLVMTypeOf(call));
+        return true;
+    }
+    // The heap is set up by the host.
+    if (g_str_has_prefix(name, "__ockl_dm_")) {
+        *result = emit_unmodelled(b, call, false);
         return true;
     }
     if (g_str_equal(name, "__printf_alloc")) {

@@ -14,12 +14,18 @@ typedef struct {
     char letter;
 } Conversion;
 
+static bool take(const char **at, char wanted)
+{
+    bool found = **at == wanted;
+    *at += found;
+    return found;
+}
+
 static int read_amount(const char **at, const FormatArguments *arguments)
 {
     uint64_t bits = 0;
     long amount = 0;
-    if (**at == '*') {
-        ++*at;
+    if (take(at, '*')) {
         arguments->next_number(arguments->context, &bits);
         amount = (int32_t)bits;
     } else if (g_ascii_isdigit(**at)) {
@@ -41,9 +47,9 @@ static Conversion read_conversion(const char **at, const FormatArguments *argume
     memcpy(conversion.flags, *at, MIN(length, sizeof conversion.flags - 1));
     *at += length;
     conversion.width = read_amount(at, arguments);
-    if (**at == '.' && ++*at)
+    if (take(at, '.'))
         conversion.precision = read_amount(at, arguments);
-    if (**at == 'v' && ++*at)
+    if (take(at, 'v'))
         conversion.count = read_amount(at, arguments);
     size_t row = 0;
     while (!g_str_has_prefix(*at, lengths[row].text))

@@ -56,3 +56,12 @@ __global__ void moves(unsigned *data)
     asm volatile("v_mov_b32_e32 %0, %1" : "=v"(data[threadIdx.x]) : "v"((unsigned)threadIdx.x));
     asm volatile("s_waitcnt vmcnt(0)" ::: "memory");
 }
+
+// RUN: exits 3 wavesim run %t.ll --kernel allocates | FileCheck %s --check-prefix HEAP
+// HEAP: @__ockl_dm_alloc is not modelled
+__global__ void allocates(int **out)
+{
+    int *cell = (int *)malloc(sizeof(int));
+    *cell = 1;
+    *out = cell;
+}
