@@ -18,7 +18,7 @@ target_link_libraries(uniformity_bench PRIVATE uniformity)
 
 if(has_viewer)
   add_executable(viewer_bench bench/viewer_bench.c)
-  target_link_libraries(viewer_bench PRIVATE commands PkgConfig::VIEWER)
+  target_link_libraries(viewer_bench PRIVATE commands window PkgConfig::VIEWER)
 endif()
 
 add_subdirectory(fuzz)

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <locale.h>
+#include <unistd.h>
 
 static const Command *const commands[] = {
     &run_command,  &check_command,  &analyze_command, &rewrite_command, &diff_command,
@@ -44,9 +45,26 @@ static ExitStatus dispatch(char **words)
     return output_failure(&options, error);
 }
 
+#ifdef WAVESIM_VIEW_PROGRAM
+// Returns only if the program with the window, which lies beside this one, cannot be started.
+static ExitStatus hand_over_to_viewer(char **words)
+{
+    g_autofree char *own = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(own ? own : words[0]);
+    g_autofree char *twin = g_build_filename(folder, WAVESIM_VIEW_PROGRAM, NULL);
+    execv(twin, words);
+    print_safely(stderr, "wavesim: error: cannot start %s: %s\n", twin, g_strerror(errno));
+    return EXIT_BAD_INPUT;
+}
+#endif
+
 int main(int count, char **words)
 {
     setlocale(LC_CTYPE, "");
+#ifdef WAVESIM_VIEW_PROGRAM
+    if (count > 1 && g_str_equal(words[1], view_command.name))
+        return (int)hand_over_to_viewer(words);
+#endif
     ExitStatus status = EXIT_NOTHING_FOUND;
     if (count < 2) {
         print_usage(stderr);
