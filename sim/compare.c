@@ -1,29 +1,43 @@
 #include "sim/compare.h"
 
-static bool counts(Lane lane, bool with_stale)
+#include "sim/machine/wave.h"
+
+static bool counts(Marks marks, bool with_stale)
 {
-    return is_defined(lane) ||
-           (with_stale && lane.marks & MARK_STALE && !(lane.marks & MARK_POISON));
+    return !(marks & MARKS_UNDEFINED) ||
+           (with_stale && marks & MARK_STALE && !(marks & MARK_POISON));
+}
+
+// The active lanes that are evidence.
+static Mask counted_lanes(const Register *source, Mask exec, bool with_stale)
+{
+    Mask lanes = exec & ~source->marked;
+    const Marks *marks = register_marks(source);
+    FOR_EACH_LANE (lane, exec & source->marked)
+        lanes |= (Mask)counts(marks[lane], with_stale) << lane;
+    return lanes;
 }
 
 static Seen compare_element(const Sample *sample, uint32_t element, bool with_stale,
                             Difference *difference)
 {
-    Seen seen = SEEN_UNDEFINED;
-    difference->element = element;
-    difference->type = sample_type(sample, element);
-    FOR_EACH_LANE (lane, sample->exec) {
-        Lane value = sample_lane(sample, element, lane);
-        if (!counts(value, with_stale))
-            continue;
-        int side = seen != SEEN_UNDEFINED;
-        difference->lanes[side] = lane;
-        difference->values[side] = value;
-        if (value.bits != difference->values[0].bits)
+    Reg reg = sample->elements[element];
+    const Register *source = wave_register(sample->wave, reg);
+    Mask lanes = counted_lanes(source, sample->exec, with_stale);
+    if (count_lanes(lanes) < 2)
+        return lanes ? SEEN_ALONE : SEEN_UNDEFINED;
+    if (register_is_uniform(source, reg.type, lanes))
+        return SEEN_UNIFORM;
+    Lane first = register_read(source, reg.type, first_lane(lanes));
+    FOR_EACH_LANE (lane, lanes) {
+        Lane value = register_read(source, reg.type, lane);
+        if (value.bits != first.bits) {
+            *difference =
+                (Difference){element, reg.type, {first_lane(lanes), lane}, {first, value}};
             return SEEN_DIVERGENT;
-        seen = side ? SEEN_UNIFORM : SEEN_ALONE;
+        }
     }
-    return seen;
+    return SEEN_UNIFORM;
 }
 
 static Seen compare_elements(const Sample *sample, bool with_stale, Difference *difference)
