@@ -58,6 +58,12 @@ LLVMAttributeRef ir_argument_attribute(const IrValue *argument, const char *name
     return ir_attribute(argument->function->llvm, argument->index + 1, name);
 }
 
+uint64_t ir_attribute_number(LLVMValueRef holder, LLVMAttributeIndex index, const char *name)
+{
+    LLVMAttributeRef attribute = ir_attribute(holder, index, name);
+    return attribute ? LLVMGetEnumAttributeValue(attribute) : 0;
+}
+
 char *ir_string_attribute(LLVMValueRef function, const char *name)
 {
     LLVMAttributeRef attribute =

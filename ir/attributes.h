@@ -19,6 +19,9 @@ bool ir_is_intrinsic(LLVMValueRef instruction, const char *name);
 LLVMAttributeRef ir_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
 LLVMAttributeRef ir_argument_attribute(const IrValue *argument, const char *name);
 
+// The number that an attribute such as "align" holds; 0 if it is absent.
+uint64_t ir_attribute_number(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
+
 // The value of a function's string attribute such as "target-cpu", or NULL. Free with g_free.
 char *ir_string_attribute(LLVMValueRef function, const char *name);
 

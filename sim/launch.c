@@ -10,6 +10,7 @@
 enum {
     INVENTED_BYTES = 1 << 20,
     INVENTED_BYTES_PER_ITEM = 64,
+    LARGEST_EVERY = 21, // one seed in so many launches the largest workgroup
     GUESS_DEPTH = 6,
     SHAPE_COUNT = 7, // coprime with the number of value styles, so that all pairs occur
 };
@@ -25,7 +26,9 @@ static void invent_block(const IrTarget *target, uint64_t seed, uint32_t block[3
     uint32_t partial = wave / 2 + 1 + stir(seed, 0) % (wave / 2 - 1);
     switch (seed % SHAPE_COUNT) {
     case 1: set_size(block, partial, 1, 1); break;
-    case 2: set_size(block, 2 * wave, 1, 1); break;
+    case 2:
+        set_size(block, seed % LARGEST_EVERY == 9 ? target->max_workgroup_size : 2 * wave, 1, 1);
+        break;
     case 3: set_size(block, wave / 4, 8, 1); break;
     case 5: set_size(block, wave + partial, 1, 1); break;
     case 6: set_size(block, 5, 3, wave / 10); break;
@@ -115,8 +118,7 @@ static Shape guess_contents(const IrValue *argument)
 
 static uint64_t attribute_number(const IrValue *argument, const char *name)
 {
-    LLVMAttributeRef attribute = ir_argument_attribute(argument, name);
-    return attribute ? LLVMGetEnumAttributeValue(attribute) : 0;
+    return ir_attribute_number(argument->function->llvm, argument->index + 1, name);
 }
 
 static void describe_buffer(const Launch *launch, const IrValue *argument, Input *input)

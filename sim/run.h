@@ -54,7 +54,8 @@ typedef struct {
     const IrValue *instruction;
     const IrValue *in_main_file; // it, or the innermost call on the stack that is not in a header
     Place place;
-    unsigned lane; // or NO_LANE
+    unsigned lane;     // or NO_LANE
+    bool in_last_word; // it is out of bounds, but within the aligned word where its object ends
     char message[200];
 } Fault;
 

@@ -24,6 +24,8 @@ static const KnownPass known_passes[] = {
     {"lcssa"},
     {"amdgpu-codegenprepare", .since = 19},
     {"amdgpu-late-codegenprepare", .since = 22},
+    {"amdgpu-lower-kernel-arguments", .since = 19},
+    {"atomic-expand", .since = 19},
     {"amdgpu-attributor", .since = 19},
     {"amdgpu-atomic-optimizer", .since = 17},
 };

@@ -42,6 +42,8 @@ static ExitStatus dispatch(char **words)
         fail(&error, ERROR_USAGE, "unknown command '%s'; see 'wavesim --help'", words[0]);
     else if (options_parse(&options, words, &error))
         return options.command->run(&options);
+    // Parsing may have failed before it came to --json.
+    options.json = g_strv_contains((const char *const *)words, "--json");
     return output_failure(&options, error);
 }
 

@@ -103,6 +103,10 @@ static Bundle lower_function_call(Builder *b, LLVMValueRef call)
             return as_library_result(b, op.outputs);
     } else {
         emit(b, run_external_call, op);
+        for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+            if (ir_attribute(call, i + 1, "returned") &&
+                LLVMTypeOf(call) == LLVMTypeOf(LLVMGetOperand(call, i)))
+                op.outputs = operand_bundle(b, call, i);
         if (ir_attribute(call, LLVMAttributeFunctionIndex, "noreturn"))
             emit_stop(b, FAULT_TRAP, "a call of a function that does not return");
     }

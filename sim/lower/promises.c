@@ -62,12 +62,6 @@ static Bundle keep(Builder *b, Bundle value, Promises promises)
     return result;
 }
 
-static uint64_t attribute_number(LLVMValueRef holder, LLVMAttributeIndex index, const char *name)
-{
-    LLVMAttributeRef attribute = ir_attribute(holder, index, name);
-    return attribute ? LLVMGetEnumAttributeValue(attribute) : 0;
-}
-
 static bool has_attributes(LLVMValueRef call, LLVMAttributeIndex index)
 {
     LLVMValueRef callee = ir_callee(call);
@@ -87,8 +81,8 @@ Bundle keep_attribute_promises(Builder *b, Bundle value, LLVMTypeRef type, LLVMV
                          .noundef = ir_attribute(holder, index, "noundef"),
                          .alignment = ir_attribute(holder, index, "byval")
                                           ? 0
-                                          : attribute_number(holder, index, "align"),
-                         .excluded_classes = attribute_number(holder, index, "nofpclass")};
+                                          : ir_attribute_number(holder, index, "align"),
+                         .excluded_classes = ir_attribute_number(holder, index, "nofpclass")};
     LLVMAttributeRef attribute = ir_attribute(holder, index, "range");
     if (attribute && !has_opaque_element(value)) {
         Range range = literal_range(attribute, type);

@@ -56,7 +56,7 @@ static Variable *add_variable(Builder *b, LLVMValueRef global)
                                                                          : MIN(size, most),
                   .read_only = LLVMIsGlobalConstant(global),
                   .is_output = region == REGION_GLOBAL && linkage != LLVMInternalLinkage &&
-                               linkage != LLVMPrivateLinkage}};
+                               linkage != LLVMPrivateLinkage && *ir_raw_name(global)}};
     g_ptr_array_add(program->variables, variable);
     return variable;
 }

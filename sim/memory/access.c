@@ -43,6 +43,9 @@ static void fault_out_of_bounds(Wave *wave, const Op *op, unsigned lane, Address
         wave_fault(wave, op, lane, FAULT_OUT_OF_BOUNDS,
                    "%s of %" PRIu64 " bytes at 0x%" PRIx64 ", which is in no object", verb(kind),
                    size, address.value);
+    wave->worker->outcome->stop.in_last_word =
+        object && address.value >= object->base &&
+        address.value - object->base + size <= (object->limit + 3) / 4 * 4;
 }
 
 Location locate(Wave *wave, const Op *op, Reg pointer, unsigned lane, uint64_t size,

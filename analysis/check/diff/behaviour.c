@@ -1,11 +1,25 @@
 #include "analysis/check/diff/behaviour.h"
 
-#include "ir/attributes.h"
+#include "analysis/check/diff/assumptions.h"
+
+static bool is_callers_memory(const Behaviour *behaviour, const Object *object)
+{
+    const IrFunction *entry = program_function(behaviour->program, 0);
+    if (object->region == REGION_GLOBAL || behaviour->convention != CONVENTION_FUNCTION)
+        return false;
+    // Of private objects, only those behind arguments have a record type.
+    uint64_t argument = slot_of((Address){object->region, object->base}) - SLOT_ARGUMENTS;
+    return object->region == REGION_LOCAL ||
+           (argument < entry->argument_count &&
+            object->record == &behaviour->launch->inputs[argument].contents);
+}
 
 static void watch_access(void *context, G_GNUC_UNUSED const Wave *wave, const Access *access)
 {
     Behaviour *behaviour = context;
     behaviour->atomic_count += access->kind == ACCESS_UPDATE;
+    behaviour->has_hidden_stores |=
+        access->kind & ACCESS_WRITE && is_callers_memory(behaviour, access->object);
     if (!(access->kind & ACCESS_WRITE) || !access->object->is_output)
         return;
     GArray *flags = g_hash_table_lookup(behaviour->written, access->object);
@@ -22,7 +36,7 @@ static void watch_call(void *context, const Wave *wave, const IrValue *call, uns
 {
     GArray *calls = ((Behaviour *)context)->calls;
     // A pass may drop, repeat or move a call without effects.
-    if (ir_call_may_write(call->llvm))
+    if (call_has_visible_effect(call))
         g_array_append_vals(calls,
                             &(ExternalCall){call, *wave_place(wave),
                                             wave_place(wave)->first_item + lane, calls->len,
@@ -58,6 +72,7 @@ Behaviour *behaviour_record(const Program *program, const Launch *launch, RunMod
     Behaviour *behaviour = g_new(Behaviour, 1);
     *behaviour = (Behaviour){.program = program,
                              .launch = launch,
+                             .convention = ir_target(program_function(program, 0)).convention,
                              .options = {mode, max_steps},
                              .written = g_hash_table_new_full(NULL, NULL, NULL, free_flags),
                              .calls = g_array_new(false, false, sizeof(ExternalCall)),

@@ -21,11 +21,13 @@ typedef struct {
 typedef struct {
     const Program *program;
     const Launch *launch;
+    Convention convention;
     RunOptions options;
     Outcome *outcome;
     Outcome *initial;    // memory before the run; made on demand
     GHashTable *written; // Object to a GArray with a flag per byte; needs observe_memory
     uint64_t atomic_count;
+    bool has_hidden_stores; // to local or private memory that a caller could see
     GArray *calls;          // ExternalCall: those that may have an effect, by work-item
     GArray *split_operands; // SplitOperand: the first for each instruction
 } Behaviour;

@@ -1,5 +1,6 @@
 #include "analysis/check/diff/history.h"
 
+#include "analysis/check/diff/assumptions.h"
 #include "ir/attributes.h"
 
 // When a lane did something. Barriers order the lanes of a workgroup, and fences those of a wave.
@@ -12,6 +13,7 @@ typedef struct {
 typedef struct {
     uint64_t key; // first, for g_int64_hash
     Writer writer;
+    const IrValue *reader;
     Moment change;   // the latest write that may have changed the byte
     Moment reads[2]; // the latest read, and the latest by another lane
 } Byte;
@@ -21,10 +23,10 @@ typedef struct {
     uint32_t barriers, fences[IR_MAX_WORKGROUP_SIZE / 32];
 } Recorder;
 
-static uint64_t key_of(const Object *object, uint64_t byte, uint64_t workgroup)
+static uint64_t key_of(const Object *object, uint64_t byte, uint64_t owner)
 {
     return object->region == REGION_GLOBAL ? object->base + byte
-                                           : ~(workgroup << 32 | (object->base + byte));
+                                           : stir(stir(object->region, owner), object->base + byte);
 }
 
 static bool are_unordered(const Moment *earlier, const Moment *later)
@@ -83,27 +85,51 @@ static bool write_changes(const Access *access, unsigned i, const Byte *byte)
            old.bits != (uint8_t)(access->value.bits >> 8 * i);
 }
 
+static bool overlaps_unexpectedly(const IrValue *earlier, const Access *access)
+{
+    // Another function's alloca may have had this address before.
+    return earlier &&
+           (access->object->region != REGION_PRIVATE ||
+            earlier->function == access->instruction->function) &&
+           may_be_assumed_apart(earlier, access->instruction);
+}
+
+static void check_aliasing(History *history, Byte *byte, const Access *access, Moment now)
+{
+    bool own_write = byte->writer.place.first_item + byte->writer.lane == now.item;
+    bool own_read = access->kind & ACCESS_WRITE && byte->reads[0].item == now.item;
+    if (!history->broken_promise &&
+        ((own_write && overlaps_unexpectedly(byte->writer.instruction, access)) ||
+         (own_read && overlaps_unexpectedly(byte->reader, access))))
+        history->broken_promise = access->instruction;
+    if (access->kind == ACCESS_READ)
+        byte->reader = access->instruction;
+}
+
 static void watch_access(void *context, const Wave *wave, const Access *access)
 {
     Recorder *recorder = context;
     History *history = recorder->history;
-    if (access->object->region == REGION_PRIVATE || access->object->read_only)
+    if (access->object->read_only)
         return;
     const Place *place = wave_place(wave);
     Moment now = {place->workgroup_index, place->first_item + access->lane, place->wave,
                   recorder->barriers,     recorder->fences[place->wave],    true,
                   access->atomic};
     const IrValue *instruction = access->instruction;
-    if (access->kind & ACCESS_WRITE && instruction->opcode != LLVMRet &&
-        !ir_call_may_write(instruction->function->llvm))
+    if (access->kind & ACCESS_WRITE && access->object->region != REGION_PRIVATE &&
+        instruction->opcode != LLVMRet && !ir_call_may_write(instruction->function->llvm))
         history->broken_promise = instruction;
     for (unsigned i = 0; i < access->size; i++) {
-        uint64_t key = key_of(access->object, access->offset + i, place->workgroup_index);
+        uint64_t key =
+            key_of(access->object, access->offset + i,
+                   access->object->region == REGION_PRIVATE ? ~now.item : place->workgroup_index);
         Byte *byte = g_hash_table_lookup(history->bytes, &key);
         if (!byte) {
             byte = g_memdup2(&(Byte){.key = key}, sizeof *byte);
             g_hash_table_add(history->bytes, byte);
         }
+        check_aliasing(history, byte, access, now);
         if (access->kind & ACCESS_READ)
             note_read(history, byte, access, now);
         if (access->kind & ACCESS_WRITE)

@@ -23,7 +23,8 @@ typedef struct {
     GHashTable *bytes;
     GArray *meetings;    // Meeting
     const IrValue *race; // an access that one lane reads and another writes, with nothing between
-    const IrValue *broken_promise; // a store in a function that says it writes no memory
+    const IrValue
+        *broken_promise; // an access that the IR says does not happen, or does not overlap
 } History;
 
 // Runs `behaviour` again. `options` are those of its program.

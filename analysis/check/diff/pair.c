@@ -19,6 +19,8 @@ static const char *why_incomparable(const IrFunction *old, const IrFunction *new
 {
     if (!new)
         return "the new code does not define this function";
+    if (!*ir_raw_name(old->llvm) && old->module->function_count != new->module->function_count)
+        return "a nameless function cannot be told from the others in the new code; name it";
     if (!have_one_signature(old, new))
         return "the new function has another signature";
     if (ir_target(old).wave_size != ir_target(new).wave_size)
@@ -48,8 +50,18 @@ static void conclude(Report *report, const Score *score, bool unchanged, int cla
     if (claims)
         g_string_append_printf(text, "; %d claim%s of uniformity confirmed", claims,
                                plural(claims));
-    bool found = report->findings->len;
-    report_conclude(report, score->doubt || !(score->compared || unchanged), "%s",
+    bool found = report->findings->len, blind = score->has_hidden_stores && !unchanged;
+    if (blind)
+        g_string_assign(text, "the function stores to its caller's local or private memory, which "
+                              "is not compared; test it through a kernel");
+    if (score->order_dependent && !found)
+        report_note(
+            report,
+            "the skipped elements do differ, but the old code allows several results there");
+    if (score->has_skipped_effects && !found)
+        report_note(report, "the effects of what is not modelled, and stores through undef "
+                            "pointers, are not compared");
+    report_conclude(report, score->doubt || blind || !(score->compared || unchanged), "%s",
                     found          ? "the new code is wrong"
                     : score->doubt ? score->doubt
                                    : text->str);

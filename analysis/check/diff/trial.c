@@ -1,5 +1,6 @@
 #include "analysis/check/diff/trial.h"
 
+#include "analysis/check/diff/assumptions.h"
 #include "ir/position.h"
 
 #include <inttypes.h>
@@ -100,14 +101,6 @@ static void sift(const Divergence *divergence, Behaviour *mirror, Comparison *co
     }
 }
 
-// The backend widens a small load from constant memory to its aligned word.
-static bool is_widened_load(const Fault *fault)
-{
-    return fault->kind == FAULT_OUT_OF_BOUNDS && fault->instruction->opcode == LLVMLoad &&
-           LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(fault->instruction->llvm, 0))) ==
-               SPACE_CONSTANT;
-}
-
 // Why no difference between these runs can be trusted, or NULL.
 static const char *general_doubt(const Divergence *divergence, const Behaviour *mirror,
                                  const IrValue **at)
@@ -117,13 +110,19 @@ static const char *general_doubt(const Divergence *divergence, const Behaviour *
     *at = history->race ? history->race : history->broken_promise;
     if (*at)
         return history->race ? "a data race between lanes"
-                             : "a store in a function that promises to write no memory";
+                             : "an access that breaks a promise not to alias or not to write";
     if (mirror->outcome->stop.kind != FAULT_NONE)
         return "the order of lanes";
     if (old->skipped_effect || new->skipped_effect || new->stop.kind == FAULT_UNMODELLED)
         return "something that is not modelled, or an access through an undef pointer";
-    if (new->stop.kind == FAULT_LIMIT || is_widened_load(&new->stop))
+    if (new->stop.kind == FAULT_LIMIT)
         return "a limit of the simulator";
+    // The backend widens small loads and atomics to their aligned word.
+    if (new->stop.in_last_word && new->stop.instruction->opcode != LLVMStore)
+        return "the padding after an object";
+    const char *unmet = find_unmet_assumption(program_function(divergence->old->program, 0), old);
+    if (unmet)
+        return unmet;
     return latitude_reason(old->control_marks & MARKS_LATITUDE);
 }
 
@@ -212,6 +211,8 @@ void run_trial(const Rivals *rivals, const Launch *launch, Score *score, Report 
                              .split = new_split_operand(old, new)};
     if (shows_difference(&divergence))
         investigate(rivals, &divergence, &comparison, score, report);
+    score->has_hidden_stores |= old->has_hidden_stores;
+    score->has_skipped_effects |= old->outcome->skipped_effect;
     score->compared += comparison.compared;
     score->undefined += comparison.undefined;
 }

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     uint64_t compared, undefined, order_dependent;
     uint32_t runs, stops;
+    bool has_hidden_stores, has_skipped_effects;
     char *first_stop; // why an old run ended early
     char *doubt;      // why a difference could be neither excused nor called a finding
 } Score;
