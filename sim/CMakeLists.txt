@@ -4,7 +4,7 @@ wavesim_part(sim USES ir m)
 file(GLOB vector_sources CONFIGURE_DEPENDS vector/*.c)
 list(FILTER vector_sources EXCLUDE REGEX "/engine\\.c$")
 set_source_files_properties(${vector_sources} PROPERTIES
-                            COMPILE_OPTIONS "-fno-trapping-math;-fno-strict-aliasing;$<$<CONFIG:Release>:-O2>")
+                            COMPILE_OPTIONS "-fno-trapping-math;-fno-strict-aliasing;$<$<CONFIG:Release>:-O2>;$<$<BOOL:${WAVESIM_SANITIZE}>:-fno-sanitize=fuzzer-no-link>")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_library(sim_avx2 OBJECT ${vector_sources})
   target_compile_definitions(sim_avx2 PRIVATE VECTOR_AVX2)

@@ -6,7 +6,12 @@ target_compile_definitions(unit_tests PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOUR
 add_test(NAME unit COMMAND unit_tests)
 
 find_program(lit NAMES lit llvm-lit HINTS "${llvm_bindir}" REQUIRED)
-foreach(engine best portable)
+# Under the sanitizers the unit tests cover the portable engine; all of lit again would take minutes.
+set(engines best)
+if(NOT WAVESIM_SANITIZE)
+  list(APPEND engines portable)
+endif()
+foreach(engine ${engines})
   add_test(NAME lit-${engine} COMMAND "${lit}" -v -s --no-progress-bar "-Dbuild=${PROJECT_BINARY_DIR}"
            "-Dllvm=${llvm_bindir}" "-Dsanitizers=${WAVESIM_SANITIZE}" -Dengine=${engine}
            -Dviewer=${has_viewer} "${CMAKE_CURRENT_SOURCE_DIR}/lit")

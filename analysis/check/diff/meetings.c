@@ -3,6 +3,7 @@
 
 #include "ir/attributes.h"
 #include "ir/cycles.h"
+#include "ir/dominators.h"
 
 // How freely LLVM may regroup lanes at some place; nesting adds up.
 typedef enum { IN_NO_CYCLE, IN_SIMPLE_CYCLE, UNSETTLED } Freedom;
@@ -17,18 +18,40 @@ bool is_cross_lane_call(const IrValue *value)
                        ir_is_intrinsic(value->llvm, "llvm.read_register"));
 }
 
+// Whether the block lies on a side path of its loop that can go on to an exit. Folding a branch may
+// then take it out of the loop, where lanes of all rounds meet.
+static bool may_drop_out(const IrCycle *cycle, const IrBlock *block, const IrBlock *latch)
+{
+    const IrCycles *cycles = ir_cycles(block->function);
+    const IrDominators *dominators = ir_dominators(block->function);
+    if (ir_dominates(dominators, block, latch))
+        return false;
+    for (uint32_t i = cycles->position[block->index]; i < cycle->last; i++) {
+        const IrBlock *later = cycles->order[i];
+        for (uint32_t j = 0; j < later->successor_count; j++)
+            if (!ir_cycle_contains(cycles, cycle, later->successors[j]) &&
+                !ir_dominates(dominators, later, latch))
+                return true;
+    }
+    return false;
+}
+
 static Freedom freedom_in_function(const IrBlock *block)
 {
     const IrCycles *cycles = ir_cycles(block->function);
     const IrCycle *cycle = cycles->innermost[block->index];
     if (!cycle)
         return IN_NO_CYCLE;
-    uint32_t back_edges = 0;
-    for (uint32_t i = 0; i < cycle->header->predecessor_count; i++)
-        back_edges += ir_cycle_contains(cycles, cycle, cycle->header->predecessors[i]);
-    return cycle->parent || cycle->has_children || !cycle->reducible || back_edges > 1
-               ? UNSETTLED
-               : IN_SIMPLE_CYCLE;
+    const IrBlock *latch = NULL;
+    for (uint32_t i = 0; i < cycle->header->predecessor_count; i++) {
+        if (!ir_cycle_contains(cycles, cycle, cycle->header->predecessors[i]))
+            continue;
+        if (latch)
+            return UNSETTLED;
+        latch = cycle->header->predecessors[i];
+    }
+    bool is_simple = latch && !cycle->parent && !cycle->has_children && cycle->reducible;
+    return is_simple && !may_drop_out(cycle, block, latch) ? IN_SIMPLE_CYCLE : UNSETTLED;
 }
 
 static Freedom freedom_at(const Freedom *on_entry, const IrValue *value)

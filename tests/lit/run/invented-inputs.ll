@@ -7,8 +7,8 @@
 ; RUN: exits 2 wavesim run %s --kernel required --block 64
 ; RUN: exits 2 wavesim run %s --kernel bounded --block 64
 
-; The promises are enforced.
-; RUN: exits 1 wavesim run %s --kernel attributes --arg small=9
+; A given value must keep the promises too.
+; RUN: exits 2 wavesim run %s --kernel attributes --arg small=9
 
 ; A call checks the promises that it repeats.
 define internal void @use(...) {
