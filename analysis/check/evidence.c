@@ -95,6 +95,15 @@ static void excuse_callees(Watch *watch, const Program *program, const Launch *l
     }
 }
 
+// Many test kernels never end. Once every run so far has shown that, the others need less time.
+static uint64_t step_budget(const Trials *trials, uint32_t run, uint32_t endless)
+{
+    enum { RUNS_TO_BE_SURE = 3, SHORTENING = 10 };
+    bool never_ends = run >= RUNS_TO_BE_SURE && endless == run;
+    return never_ends && trials->max_steps == DEFAULT_TRIAL_STEPS ? DEFAULT_TRIAL_STEPS / SHORTENING
+                                                                  : trials->max_steps;
+}
+
 static bool run_entry(Watch *watch, const IrFunction *entry, GError **error)
 {
     Evidence *evidence = watch->evidence;
@@ -111,17 +120,19 @@ static bool run_entry(Watch *watch, const IrFunction *entry, GError **error)
     watch->one_lane = target.max_workgroup_size == 1 || volume(target.required_size) == 1;
     Observer observer = {watch, watch_value, evidence->interest,
                          .nonuniform_operand = watch_operand};
-    for (uint32_t run = 0; run < trials->runs; run++) {
+    for (uint32_t run = 0, endless = 0; run < trials->runs; run++) {
         watch->seed = trials->seed + run;
         g_autoptr(Launch) launch = launch_new(entry, request, watch->seed, error);
         if (!launch)
             return false;
         excuse_callees(watch, program, launch);
-        g_autoptr(Outcome) outcome = run_program(
-            program, launch,
-            (RunOptions){MODE_JUDGING, trials->max_steps, &observer, .progress = trials->progress,
-                         .progress_context = trials->progress_context});
+        g_autoptr(Outcome) outcome =
+            run_program(program, launch,
+                        (RunOptions){MODE_JUDGING, step_budget(trials, run, endless), &observer,
+                                     .progress = trials->progress,
+                                     .progress_context = trials->progress_context});
         record_outcome(evidence, program, outcome);
+        endless += outcome->stop.kind == FAULT_STEPS;
     }
     return true;
 }
