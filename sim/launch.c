@@ -107,13 +107,7 @@ static Shape guess_contents(const IrValue *argument)
     LLVMTypeRef type = declared_pointee(argument);
     if (!type)
         type = accessed_type(argument->llvm, GUESS_DEPTH);
-    if (type && shape_count(type) - 1 < MAX_ELEMENTS) {
-        Shape shape = shape_of(argument->function->module, type);
-        if (!shape.bit_packed && shape.stride)
-            return shape;
-        shape_clear(&shape);
-    }
-    return shape_of_scalar(integer_type(32));
+    return shape_of_record(argument->function->module, type);
 }
 
 static uint64_t attribute_number(const IrValue *argument, const char *name)

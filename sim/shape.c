@@ -108,6 +108,17 @@ Shape shape_of_scalar(ScalarType type)
                    .stride = size_in_memory(type)};
 }
 
+Shape shape_of_record(const IrModule *module, LLVMTypeRef type)
+{
+    if (type && LLVMTypeIsSized(type) && shape_count(type) - 1 < MAX_ELEMENTS) {
+        Shape shape = shape_of(module, type);
+        if (!shape.bit_packed && shape.stride)
+            return shape;
+        shape_clear(&shape);
+    }
+    return shape_of_scalar(integer_type(32));
+}
+
 void shape_clear(Shape *shape)
 {
     g_clear_pointer(&shape->elements, g_free);

@@ -27,6 +27,8 @@ uint32_t shape_count(LLVMTypeRef type);
 // The type must be within MAX_ELEMENTS. Free the result with shape_clear.
 Shape shape_of(const IrModule *module, LLVMTypeRef type);
 Shape shape_of_scalar(ScalarType type);
+// What memory that holds this type repeats; i32 if the type is NULL or cannot be laid out so.
+Shape shape_of_record(const IrModule *module, LLVMTypeRef type);
 void shape_clear(Shape *shape);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shape, shape_clear)
 

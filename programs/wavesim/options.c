@@ -83,20 +83,26 @@ bool command_takes(const Command *command, const char *name)
     return g_strv_contains((const char *const *)names, name);
 }
 
-static bool parse_size(const Option *option, const char *text, uint32_t size[3], GError **error)
+bool options_parse_triple(const char *text, uint32_t least, uint32_t numbers[3])
 {
     g_auto(GStrv) parts = g_strsplit(text, ",", -1);
     guint count = g_strv_length(parts);
     bool valid = count >= 1 && count <= 3;
     for (guint i = 0; valid && i < 3; i++) {
-        guint64 number = 1;
-        valid =
-            i >= count || g_ascii_string_to_unsigned(parts[i], 10, 1, UINT32_MAX, &number, NULL);
-        size[i] = number;
+        guint64 number = least;
+        valid = i >= count ||
+                g_ascii_string_to_unsigned(parts[i], 10, least, UINT32_MAX, &number, NULL);
+        numbers[i] = number;
     }
-    return valid || fail(error, ERROR_USAGE,
-                         "--%s %s: expected one to three positive numbers, such as 64 or 16,16",
-                         option->name, text);
+    return valid;
+}
+
+static bool parse_size(const Option *option, const char *text, uint32_t size[3], GError **error)
+{
+    return options_parse_triple(text, 1, size) ||
+           fail(error, ERROR_USAGE,
+                "--%s %s: expected one to three positive numbers, such as 64 or 16,16",
+                option->name, text);
 }
 
 static bool convert(Options *options, const Option *option, const char *text, GError **error)

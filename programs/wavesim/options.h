@@ -46,6 +46,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 // Whether a number or a size was on the command line, since 0 may also be its default.
 bool options_given(const Options *options, const char *name);
 
+// Reads X[,Y[,Z]], each at least `least`, which is also the value of those left out.
+bool options_parse_triple(const char *text, uint32_t least, uint32_t numbers[3]);
+
 // The compiler under test.
 Compiler *options_compiler(const Options *options, GError **error);
 unsigned options_timeout(const Options *options);

@@ -98,17 +98,9 @@ static const IrFunction *check_first(Scene *scene, const IrModule *module, Compi
 
 static bool parse_workgroup(const char *text, uint32_t workgroup[3], GError **error)
 {
-    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
-    guint count = g_strv_length(parts);
-    bool valid = count >= 1 && count <= 3;
-    for (guint i = 0; valid && i < 3; i++) {
-        guint64 number = 0;
-        valid =
-            i >= count || g_ascii_string_to_unsigned(parts[i], 10, 0, UINT32_MAX, &number, NULL);
-        workgroup[i] = number;
-    }
-    return valid || fail(error, ERROR_USAGE,
-                         "--workgroup %s: expected one to three numbers, such as 0 or 2,1", text);
+    return options_parse_triple(text, 0, workgroup) ||
+           fail(error, ERROR_USAGE,
+                "--workgroup %s: expected one to three numbers, such as 0 or 2,1", text);
 }
 
 static bool choose_wave(const Subject *subject, const Options *options, WaveChoice *choice,

@@ -19,13 +19,7 @@ static Shape record_of(const IrModule *module, LLVMTypeRef type)
 {
     while (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
         type = LLVMGetElementType(type);
-    if (LLVMTypeIsSized(type) && shape_count(type) - 1 < MAX_ELEMENTS) {
-        Shape shape = shape_of(module, type);
-        if (!shape.bit_packed && shape.stride)
-            return shape;
-        shape_clear(&shape);
-    }
-    return shape_of_scalar(integer_type(32));
+    return shape_of_record(module, type);
 }
 
 static Variable *add_variable(Builder *b, LLVMValueRef global)
