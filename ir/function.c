@@ -43,7 +43,7 @@ static IrValue *add_value(IrFunction *function, IrBlock *block, LLVMValueRef llv
                        .function = function,
                        .block = block,
                        .index = function->value_count++,
-                       .opcode = block ? LLVMGetInstructionOpcode(llvm) : 0};
+                       .opcode = block ? ir_opcode(llvm) : 0};
     g_hash_table_insert(function->by_llvm, llvm, value);
     return value;
 }
@@ -143,6 +143,6 @@ LLVMValueRef ir_branch_condition(const IrValue *value)
 {
     if (value->opcode == LLVMSwitch)
         return LLVMGetOperand(value->llvm, 0);
-    return value->opcode == LLVMBr && LLVMIsConditional(value->llvm) ? LLVMGetCondition(value->llvm)
-                                                                     : NULL;
+    bool is_conditional = value->opcode == IR_BRANCH && value->block->successor_count == 2;
+    return is_conditional ? LLVMGetCondition(value->llvm) : NULL;
 }

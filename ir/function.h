@@ -3,6 +3,7 @@
 #define IR_FUNCTION_H
 
 #include "ir/module.h"
+#include "ir/version/api.h"
 
 typedef struct IrBlock IrBlock;
 
@@ -12,7 +13,7 @@ typedef struct IrValue {
     IrFunction *function;
     IrBlock *block;    // NULL for an argument
     uint32_t index;    // in function->values
-    LLVMOpcode opcode; // 0 for an argument
+    LLVMOpcode opcode; // as ir_opcode gives it; 0 for an argument
 
     const char *name, *text; // read these through ir/text.h
     uint32_t line;           // read this through ir/position.h

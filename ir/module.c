@@ -1,8 +1,10 @@
 #include "ir/module.h"
 
+#include "ir/bundle.h"
 #include "ir/function.h"
 #include "ir/preamble.h"
 #include "ir/target.h"
+#include "ir/version/syntax.h"
 
 #include <errno.h>
 #include <llvm-c/Analysis.h>
@@ -77,7 +79,8 @@ static GBytes *without_byte_order_mark(GBytes *source)
 static LLVMMemoryBufferRef buffer_for_parser(const IrModule *module)
 {
     size_t size;
-    const char *data = g_bytes_get_data(module->source, &size);
+    const char *data =
+        g_bytes_get_data(module->respelled ? module->respelled : module->source, &size);
     g_autoptr(GString) text = g_string_sized_new(size + 512);
     if (!module->is_bitcode)
         g_string_append(text, "target datalayout = \"" IR_DEFAULT_LAYOUT "\"\n");
@@ -93,33 +96,36 @@ static bool might_be_new_syntax(const char *cause)
            g_str_has_prefix(cause, "invalid field");
 }
 
+// A line about IR that may be too new, to follow an error; empty unless that is known or `likely`.
+static char *version_hint(const IrModule *module, bool likely)
+{
+    unsigned producer = ir_preamble_producer(module->source);
+    if (producer > IR_LLVM_MAJOR)
+        return g_strdup_printf("\nthis IR comes from LLVM %u, which is newer than wavesim's LLVM "
+                               "%d: " IR_REBUILD_ADVICE,
+                               producer, IR_LLVM_MAJOR);
+    return likely ? g_strdup_printf("\nif this IR is valid for an LLVM newer than wavesim's "
+                                    "%d, " IR_REBUILD_ADVICE,
+                                    IR_LLVM_MAJOR)
+                  : g_strdup("");
+}
+
 // Turns LLVM's "ir:LINE:COLUMN: error: ..." into a message about the user's file.
 static bool fail_parsing(const IrModule *module, char *message, GError **error)
 {
     g_strchomp(message);
     const char *label = strstr(message, "error: ");
     const char *cause = label ? label + strlen("error: ") : message;
-    unsigned version[3];
-    LLVMGetVersion(&version[0], &version[1], &version[2]);
     if (module->is_bitcode)
         return fail(error, ERROR_INPUT,
                     "%s: cannot read bitcode: %s\n"
-                    "the file is cut short or damaged, or newer than wavesim's LLVM %u",
-                    module->path, cause, version[0]);
+                    "the file is cut short or damaged, or newer than wavesim's LLVM %d; if it is "
+                    "newer, give its text from that LLVM's llvm-dis, or " IR_REBUILD_ADVICE,
+                    module->path, cause, IR_LLVM_MAJOR);
     char *end;
     unsigned long line = strtoul(message + strlen("ir:"), &end, 10);
     unsigned long column = *end == ':' ? strtoul(end + 1, NULL, 10) : 0;
-    unsigned producer = ir_preamble_producer(module->source);
-    g_autofree char *hint =
-        producer > version[0]
-            ? g_strdup_printf("\nthis IR comes from LLVM %u, which is newer than wavesim's LLVM "
-                              "%u: rebuild wavesim with -DLLVM_DIR set to that LLVM",
-                              producer, version[0])
-        : might_be_new_syntax(cause)
-            ? g_strdup_printf("\nif this IR is valid for an LLVM newer than wavesim's %u, rebuild "
-                              "wavesim with -DLLVM_DIR set to that LLVM",
-                              version[0])
-            : g_strdup("");
+    g_autofree char *hint = version_hint(module, might_be_new_syntax(cause));
     return fail(error, ERROR_INPUT, "%s:%lu:%lu: %s%s", module->path, MAX(line, 2) - 1, column,
                 cause, hint);
 }
@@ -130,12 +136,9 @@ static void ignore_diagnostic(G_GNUC_UNUSED LLVMDiagnosticInfoRef diagnostic,
 {
 }
 
-static bool parse_source(IrModule *module, GError **error)
+static bool run_parser(IrModule *module, GError **error)
 {
-    if (g_bytes_get_size(module->source) == 0)
-        return fail(error, ERROR_INPUT, "%s: the file is empty; expected LLVM IR", module->path);
-    if (!module->is_bitcode && !ir_preamble_check_text(module->path, module->source, error))
-        return false;
+    g_clear_pointer(&module->context, LLVMContextDispose);
     module->context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(module->context, ignore_diagnostic, NULL);
     LLVMMemoryBufferRef buffer = buffer_for_parser(module);
@@ -146,6 +149,42 @@ static bool parse_source(IrModule *module, GError **error)
         fail_parsing(module, message, error);
     LLVMDisposeMessage(message);
     return parsed;
+}
+
+static bool parse_text(IrModule *module, GError **error)
+{
+    if (!ir_preamble_check_text(module->path, module->source, error))
+        return false;
+    if (run_parser(module, NULL))
+        return true;
+    module->respelled = ir_respell_newer_syntax(module->source);
+    return run_parser(module, error);
+}
+
+static bool parse_source(IrModule *module, GError **error)
+{
+    if (g_bytes_get_size(module->source) == 0)
+        return fail(error, ERROR_INPUT, "%s: the file is empty; expected LLVM IR", module->path);
+    module->is_bitcode = starts_with(module->source, "BC\xC0\xDE") ||
+                         starts_with(module->source, "\xDE\xC0\x17\x0B");
+    if (module->is_bitcode)
+        return run_parser(module, error);
+    if (parse_text(module, error))
+        return true;
+    const char *format = ir_preamble_guess_format(module->source);
+    if (format)
+        g_clear_error(error);
+    return format && fail(error, ERROR_INPUT, "%s: %s", module->path, format);
+}
+
+// The verifier has rules for amdgcn, which LLVM 22 knows only by that name.
+static bool verify_as_amdgcn(const IrModule *module, GError **error)
+{
+    g_autofree char *plain = ir_triple_as_amdgcn(module->triple);
+    LLVMSetTarget(module->llvm, plain);
+    bool valid = ir_module_verify(module, error);
+    LLVMSetTarget(module->llvm, module->triple);
+    return valid;
 }
 
 static void complete_layout(IrModule *module)
@@ -162,13 +201,12 @@ IrModule *ir_module_parse(const char *path, GBytes *source, const char *cpu, GEr
     ir_initialize();
     g_autoptr(IrModule) module = g_new0(IrModule, 1);
     module->path = g_strdup(path);
-    module->source = without_byte_order_mark(source);
-    module->is_bitcode =
-        starts_with(source, "BC\xC0\xDE") || starts_with(source, "\xDE\xC0\x17\x0B");
-    if (!parse_source(module, error) || !ir_target_choose(module, cpu, error))
+    g_autoptr(GBytes) file = without_byte_order_mark(source);
+    module->source = ir_unbundle(path, file, cpu, error);
+    if (!module->source || !parse_source(module, error) || !ir_target_choose(module, cpu, error))
         return NULL;
     complete_layout(module);
-    if (!ir_module_verify(module, error))
+    if (!verify_as_amdgcn(module, error))
         return NULL;
     ir_module_reindex(module);
     return ir_target_check_functions(module, error) ? g_steal_pointer(&module) : NULL;
@@ -184,8 +222,10 @@ bool ir_module_verify(const IrModule *module, GError **error)
 {
     char *message = NULL;
     bool valid = !LLVMVerifyModule(module->llvm, LLVMReturnStatusAction, &message);
+    g_autofree char *hint =
+        valid ? NULL : version_hint(module, module->respelled || module->cpu_is_implied);
     if (!valid)
-        fail(error, ERROR_INPUT, "%s: invalid IR: %s", module->path, g_strchomp(message));
+        fail(error, ERROR_INPUT, "%s: invalid IR: %s%s", module->path, g_strchomp(message), hint);
     LLVMDisposeMessage(message);
     return valid;
 }
@@ -227,6 +267,7 @@ void ir_module_free(IrModule *module)
     if (module->context)
         LLVMContextDispose(module->context);
     g_bytes_unref(module->source);
+    g_bytes_unref(module->respelled);
     g_free(module->path);
     g_free(module->triple);
     g_free(module->cpu);

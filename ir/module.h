@@ -6,7 +6,7 @@
 #ifndef IR_MODULE_H
 #define IR_MODULE_H
 
-#include "ir/error.h"
+#include "ir/support/error.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
@@ -14,16 +14,21 @@
 
 enum { IR_MAX_FILE_BYTES = 256 << 20, IR_MAX_NESTING = 256 };
 
+#define IR_REBUILD_ADVICE "rebuild wavesim with -DLLVM_DIR set to that LLVM"
+
 typedef struct IrFunction IrFunction;
 
 typedef struct IrModule {
-    char *path;     // as the user gave it, for messages
-    GBytes *source; // the IR as it was read, less a byte order mark: what an outside opt is given
+    char *path;        // as the user gave it, for messages
+    GBytes *source;    // the IR as it was read, less a byte order mark and the rest of a bundle
+    GBytes *respelled; // `source` for wavesim's LLVM, if it has newer syntax; else NULL
     bool is_bitcode;
     bool is_compiled;     // `path` is a source file, and `source` what clang made of it
     bool lacks_libraries; // it may call the device libraries, but they are not installed
-    char *triple;         // always with the architecture spelled amdgcn
+    char *triple;         // from the file, its RUN: line, or the default
     char *cpu;            // for functions without "target-cpu"; empty if none is named
+    bool cpu_is_implied;  // only the triple names it
+    bool cpu_is_assumed;  // source was compiled for it because none was named
     char *features;       // for functions without "target-features"; may be empty
     LLVMContextRef context;
     LLVMModuleRef llvm;
@@ -42,8 +47,9 @@ void ir_initialize(void);
 // Reads a whole file, or standard input for "-".
 GBytes *ir_read_file(const char *path, GError **error);
 
-// Parses text or bitcode and verifies it. `cpu` may be NULL; a -mcpu on the first RUN: line then
-// applies. LLVM can abort on bad input, so call this in a child process for a user's file.
+// Parses text or bitcode, or the device part of an offload bundle, and verifies it. `cpu` may be
+// NULL; a -mcpu on the first RUN: line then applies. LLVM can abort on bad input, so call this in a
+// child process for a user's file.
 IrModule *ir_module_parse(const char *path, GBytes *source, const char *cpu, GError **error);
 IrModule *ir_module_parse_text(const char *path, const char *text, const char *cpu, GError **error);
 

@@ -32,6 +32,30 @@ bool ir_preamble_check_text(const char *path, GBytes *source, GError **error)
     return true;
 }
 
+#define DEVICE_IR "have clang write IR with --cuda-device-only -S -emit-llvm"
+
+const char *ir_preamble_guess_format(GBytes *source)
+{
+    static const char *const signs[][2] = {
+        {"\\A\\x7fELF", "this is an ELF file, but wavesim reads IR, OpenCL and HIP"},
+        {"\\ACCOB", "this is a compressed offload bundle; " DEVICE_IR},
+        {"\\A\\x10\\xff\\x10\\xad", "this is an offload binary; " DEVICE_IR},
+        {"^\\s*(\\.amdgcn_target|s_endpgm)\\b",
+         "this looks like assembly, but wavesim reads IR, OpenCL and HIP"},
+        {"^[^;\"\n]*\\b__global__\\b",
+         "this looks like HIP source, whose name must end in .hip, .cu or .cpp"},
+        {"^\\s*(__)?kernel\\s", "this looks like OpenCL source, whose name must end in .cl"},
+    };
+    size_t size;
+    const char *data = g_bytes_get_data(source, &size);
+    for (size_t i = 0; size && i < G_N_ELEMENTS(signs); i++) {
+        g_autoptr(GRegex) sign = g_regex_new(signs[i][0], G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+        if (g_regex_match_full(sign, data, (gssize)size, 0, 0, NULL, NULL))
+            return signs[i][1];
+    }
+    return NULL;
+}
+
 // The first group of `pattern` in the line that holds the first `marker`.
 static char *match_in_line(GBytes *source, const char *marker, const char *pattern)
 {

@@ -1,7 +1,7 @@
 #include "ir/source.h"
 
 #include "ir/libraries.h"
-#include "ir/process.h"
+#include "ir/support/process.h"
 #include "ir/target.h"
 
 enum { COMPILE_SECONDS = 600 };
@@ -28,9 +28,25 @@ static const char hip_prelude[] =
     "#define __llvm_amdgcn_rcp_f16(x) ((_Float16)1 / (x))\n"
     "#define __llvm_amdgcn_rcp_2f16(x) ((_Float16)1 / (x).data)\n";
 
-bool ir_is_source_path(const char *path)
+FileKind ir_file_kind(const char *path)
 {
-    return g_str_has_suffix(path, ".cl") || g_str_has_suffix(path, ".hip");
+    static const struct {
+        const char *extension;
+        FileKind kind;
+    } kinds[] = {{".ll", FILE_IR},   {".bc", FILE_IR},   {".cl", FILE_OPENCL}, {".hip", FILE_HIP},
+                 {".cu", FILE_CUDA}, {".cpp", FILE_CPP}, {".cc", FILE_CPP},    {".cxx", FILE_CPP}};
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < G_N_ELEMENTS(kinds); i++)
+        if (g_ascii_strcasecmp(extension, kinds[i].extension) == 0)
+            return kinds[i].kind;
+    return FILE_UNKNOWN;
+}
+
+bool ir_source_mentions(const char *path, const char *pattern)
+{
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) &&
+           g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
 }
 
 char *toolchain_find(const Toolchain *tools, const char *program, const char *package,
@@ -54,7 +70,7 @@ static LibraryChoice choose_libraries(const char *path, unsigned gfx, char *cons
 {
     LibraryChoice choice = {.gfx = gfx,
                             .wave_size = gfx >= 0x1000 ? 32 : 64,
-                            .for_hip = g_str_has_suffix(path, ".hip")};
+                            .for_hip = ir_file_kind(path) != FILE_OPENCL};
     choice.for_opencl = !choice.for_hip;
     for (; flags && *flags; flags++) {
         if (g_str_equal(*flags, "-mwavefrontsize64"))
@@ -78,6 +94,9 @@ static void add_language(GStrvBuilder *command, const char *cpu, const LibraryCh
         g_strv_builder_add_many(command, "-x", "cl", "-cl-std=CL2.0", "-cl-uniform-work-group-size",
                                 "-fgnu89-inline", "-cl-kernel-arg-info", "-target",
                                 IR_DEFAULT_TRIPLE, NULL);
+        // The compilers in OpenCL drivers only warn of these, and shipped kernels rely on that.
+        g_strv_builder_add_many(command, "-Wno-incompatible-pointer-types", "-Wno-int-conversion",
+                                "-Wno-implicit-int", "-Wno-return-type", NULL);
         add_joined(command, "-mcpu=", cpu);
         return;
     }
@@ -129,17 +148,20 @@ static GStrv clang_command(const char *path, const char *cpu, const CompileOptio
                             "-fno-crash-diagnostics", "-gline-tables-only",
                             "-fdebug-compilation-dir=.", "-fno-discard-value-names", "-Xclang",
                             "-disable-O0-optnone", "-include", "/dev/stdin", NULL);
+    if (ir_file_kind(path) == FILE_CUDA)
+        g_strv_builder_add_many(command, "-include", "hip/hip_runtime.h", NULL);
     add_language(command, cpu, &choice);
     add_libraries(command, libraries, &choice);
     add_user_options(command, path, options);
     return g_strv_builder_end(command);
 }
 
-static const char *missing_package(const char *errors)
+static const char *hint_for(const char *errors)
 {
     static const char *const hints[][2] = {
         {"'hip/hip_runtime.h' file not found", "\ninstall HIP's headers (Debian: libamdhip64-dev)"},
         {"cannot find HIP runtime", "\ninstall HIP's headers (Debian: libamdhip64-dev)"},
+        {"fatal error: 'cuda", "\nthis is CUDA source; translate it to HIP with hipify-perl"},
         {"'cmath' file not found", "\ninstall the C++ headers (Debian: g++)"},
         {"fatal error: 'rocprim/", "\ninstall rocPRIM (Debian: librocprim-dev)"},
     };
@@ -151,7 +173,7 @@ static const char *missing_package(const char *errors)
 
 static GBytes *run_clang(const char *path, GStrv command, GError **error)
 {
-    const char *text = g_str_has_suffix(path, ".hip") ? hip_prelude : opencl_prelude;
+    const char *text = ir_file_kind(path) == FILE_OPENCL ? opencl_prelude : hip_prelude;
     g_autoptr(GBytes) prelude = g_bytes_new_static(text, strlen(text));
     g_autoptr(GError) cause = NULL;
     g_autoptr(Process) clang = process_start((const char *const *)command, prelude, &cause);
@@ -159,15 +181,17 @@ static GBytes *run_clang(const char *path, GStrv command, GError **error)
         return g_bytes_new(clang->output, clang->output_size);
     if (clang && cause->code == ERROR_TOOL)
         fail(error, ERROR_INPUT, "%s does not compile:\n%s%s", path, g_strchomp(clang->errors),
-             missing_package(clang->errors));
+             hint_for(clang->errors));
     else
-        fail(error, ERROR_TOOL, "%s: %s", path, cause->message);
+        fail(error, cause->code == ERROR_SYSTEM ? ERROR_SYSTEM : ERROR_TOOL, "%s: %s", path,
+             cause->message);
     return NULL;
 }
 
 IrModule *ir_compile(const char *path, const char *cpu, const CompileOptions *options,
                      const Toolchain *tools, GError **error)
 {
+    bool is_assumed = !cpu;
     cpu = cpu ? cpu : IR_SOURCE_CPU;
     if (!ir_gfx_number(cpu)) {
         fail(error, ERROR_USAGE,
@@ -186,6 +210,7 @@ IrModule *ir_compile(const char *path, const char *cpu, const CompileOptions *op
         g_free(module->path);
         module->path = g_strdup(path);
         module->is_compiled = true;
+        module->cpu_is_assumed = is_assumed;
     }
     return module;
 }

@@ -24,8 +24,25 @@ static inline void toolchain_clear(Toolchain *tools)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Toolchain, toolchain_clear)
 
-// Whether a path ends in .cl or .hip.
-bool ir_is_source_path(const char *path);
+typedef enum {
+    FILE_UNKNOWN,
+    FILE_IR,     // .ll and .bc
+    FILE_OPENCL, // .cl
+    FILE_HIP,    // .hip
+    FILE_CUDA,   // .cu: HIP that may lack the #include of its runtime
+    FILE_CPP,    // .cpp, .cc and .cxx: HIP, or only host code
+} FileKind;
+
+// By the extension, in capitals or not.
+FileKind ir_file_kind(const char *path);
+
+static inline bool ir_is_source(FileKind kind)
+{
+    return kind != FILE_UNKNOWN && kind != FILE_IR;
+}
+
+// Whether the text of a source file has one of the words that a regular expression describes.
+bool ir_source_mentions(const char *path, const char *pattern);
 
 // `cpu` may be NULL. The module's path is that of the source, and its `source` the generated IR.
 IrModule *ir_compile(const char *path, const char *cpu, const CompileOptions *options,

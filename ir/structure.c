@@ -24,7 +24,7 @@ const IrBlock *ir_find_irreducible_cycle(const IrFunction *function)
 static bool branch_is_structured(const IrBlock *block)
 {
     const IrCycles *cycles = ir_cycles(block->function);
-    if (ir_block_terminator(block)->opcode != LLVMBr)
+    if (ir_block_terminator(block)->opcode != IR_BRANCH)
         return false;
     const IrBlock *rejoin = ir_immediate_dominator(ir_post_dominators(block->function), block);
     if (!rejoin || !ir_dominates(ir_dominators(block->function), block, rejoin))

@@ -5,101 +5,40 @@
 
 #include <llvm-c/DebugInfo.h>
 
-#define UNKNOWN_GFX UINT_MAX
-
 enum { DEFAULT_CODE_OBJECT = 6 };
 
 // Conventions that the C API's enum leaves out.
 enum { AMDGPU_CS_CHAIN = 104, AMDGPU_CS_CHAIN_PRESERVE = 105 };
-
-static const struct {
-    const char *name;
-    unsigned gfx;
-} cpu_names[] = {
-    {"", 0},
-    {"generic", 0},
-    {"generic-hsa", 0},
-    {"tahiti", 0x600},
-    {"pitcairn", 0x601},
-    {"verde", 0x601},
-    {"hainan", 0x602},
-    {"oland", 0x602},
-    {"kaveri", 0x700},
-    {"hawaii", 0x701},
-    {"kabini", 0x703},
-    {"mullins", 0x703},
-    {"bonaire", 0x704},
-    {"carrizo", 0x801},
-    {"iceland", 0x802},
-    {"tonga", 0x802},
-    {"fiji", 0x803},
-    {"polaris10", 0x803},
-    {"polaris11", 0x803},
-    {"tongapro", 0x805},
-    {"stoney", 0x810},
-    {"gfx9-generic", 0x900},
-    {"gfx9-4-generic", 0x942},
-    {"gfx10-1-generic", 0x1010},
-    {"gfx10-3-generic", 0x1030},
-    {"gfx11-generic", 0x1100},
-    {"gfx12-generic", 0x1200},
-    {"gfx12-5-generic", 0x1250},
-};
-
-// The steppings of each family, as the range of gfx numbers that LLVM has or reserves.
-static const unsigned gfx_ranges[][2] = {
-    {0x600, 0x602},   {0x700, 0x705},   {0x801, 0x805},   {0x810, 0x810},   {0x900, 0x90c},
-    {0x940, 0x942},   {0x950, 0x950},   {0x1010, 0x1013}, {0x1030, 0x1036}, {0x1100, 0x1103},
-    {0x1150, 0x1153}, {0x1170, 0x1172}, {0x1200, 0x1201}, {0x1250, 0x1251}, {0x1310, 0x1310},
-};
-
-static unsigned gfx_of(const char *cpu)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(cpu_names); i++)
-        if (g_str_equal(cpu, cpu_names[i].name))
-            return cpu_names[i].gfx;
-    guint64 gfx;
-    if (g_str_has_prefix(cpu, "gfx") &&
-        g_ascii_string_to_unsigned(cpu + 3, 16, 0, 0xffff, &gfx, NULL))
-        for (size_t i = 0; i < G_N_ELEMENTS(gfx_ranges); i++)
-            if (gfx_ranges[i][0] <= gfx && gfx <= gfx_ranges[i][1])
-                return gfx;
-    return UNKNOWN_GFX;
-}
-
-unsigned ir_gfx_number(const char *cpu)
-{
-    return gfx_of(cpu) == UNKNOWN_GFX ? 0 : gfx_of(cpu);
-}
-
-// LLVM after 22 names the GPU in the triple: amdgpu10.10 is gfx1010.
-static char *cpu_of_triple(const char *triple)
-{
-    if (!g_str_has_prefix(triple, "amdgpu"))
-        return NULL;
-    g_autoptr(GString) cpu = g_string_new("gfx");
-    for (const char *at = triple + strlen("amdgpu"); *at && *at != '-'; at++)
-        if (*at != '.')
-            g_string_append_c(cpu, *at);
-    return gfx_of(cpu->str) == UNKNOWN_GFX ? NULL : g_strdup(cpu->str);
-}
-
-static bool is_amdgcn(const char *triple)
-{
-    return g_str_has_prefix(triple, "amdgcn") || g_str_has_prefix(triple, "amdgpu");
-}
 
 static char *run_option(const IrModule *module, const char *option)
 {
     return module->is_bitcode ? NULL : ir_preamble_run_option(module->source, option);
 }
 
-static char *choose_cpu(const IrModule *module, const char *cpu, const char *triple)
+static bool choose_cpu(IrModule *module, const char *cpu, GError **error)
 {
-    char *chosen = cpu ? g_strdup(cpu) : run_option(module, "mcpu");
-    if (!chosen)
-        chosen = cpu_of_triple(triple);
-    return chosen ? chosen : g_strdup("");
+    module->cpu = cpu ? g_strdup(cpu) : run_option(module, "mcpu");
+    g_autofree char *implied = ir_triple_cpu(module->triple);
+    module->cpu_is_implied = implied && !(module->cpu && ir_gfx_number(module->cpu));
+    if (module->cpu && !ir_gpu_is_known(module->cpu))
+        return fail(error, ERROR_USAGE,
+                    "%s: unknown GPU '%s'; give --mcpu a name such as gfx900 or gfx1100",
+                    module->path, module->cpu);
+    if (module->cpu && !module->cpu_is_implied)
+        return true;
+    g_free(module->cpu);
+    module->cpu = g_strdup(implied ? implied : "");
+    return ir_gpu_is_known(module->cpu) ||
+           fail(error, ERROR_INPUT,
+                "%s: the triple %s names GPUs that wavesim does not know; give --mcpu one that it "
+                "does, such as gfx1100",
+                module->path, module->triple);
+}
+
+static bool is_host_side(const IrModule *module)
+{
+    return LLVMGetNamedFunction(module->llvm, "hipLaunchKernel") ||
+           LLVMGetNamedFunction(module->llvm, "__hipRegisterFatBinary");
 }
 
 bool ir_target_choose(IrModule *module, const char *cpu, GError **error)
@@ -108,30 +47,43 @@ bool ir_target_choose(IrModule *module, const char *cpu, GError **error)
     const char *triple = LLVMGetTarget(module->llvm);
     if (!*triple)
         triple = run_triple ? run_triple : IR_DEFAULT_TRIPLE;
-    if (!is_amdgcn(triple))
-        return fail(error, ERROR_OTHER_TARGET, "%s: the target is %s, but wavesim runs only amdgcn",
-                    module->path, triple);
-    module->cpu = choose_cpu(module, cpu, triple);
+    if (!ir_triple_is_amdgcn(triple))
+        return fail(error, ERROR_OTHER_TARGET,
+                    "%s: the target is %s, but wavesim runs only amdgcn%s", module->path, triple,
+                    is_host_side(module) ? "; this is the host side of a HIP program, and clang "
+                                           "writes the device side with --cuda-device-only"
+                                         : "");
     // The RUN: line's features belong to its CPU.
     module->features = cpu ? NULL : run_option(module, "mattr");
     if (!module->features)
         module->features = g_strdup("");
-    module->triple = g_strconcat("amdgcn", strchr(triple, '-'), NULL);
-    LLVMSetTarget(module->llvm, module->triple);
-    return gfx_of(module->cpu) != UNKNOWN_GFX ||
-           fail(error, ERROR_USAGE,
-                "%s: unknown GPU '%s'; give --mcpu a name such as gfx900 or gfx1100", module->path,
-                module->cpu);
+    module->triple = g_strdup(triple);
+    return choose_cpu(module, cpu, error);
 }
 
 void ir_target_inherit(IrModule *module, const IrModule *original)
 {
-    if (*module->cpu)
+    if (*module->cpu && !module->cpu_is_implied)
+        return;
+    g_free(module->features);
+    module->features = g_strdup(original->features);
+    if (module->cpu_is_implied && (original->cpu_is_implied || !*original->cpu))
         return;
     g_free(module->cpu);
-    g_free(module->features);
     module->cpu = g_strdup(original->cpu);
-    module->features = g_strdup(original->features);
+    module->cpu_is_implied = false;
+}
+
+void ir_target_add_options(const IrModule *module, bool knows_families, GStrvBuilder *command)
+{
+    // LLVM refuses a GPU from outside the triple's family, which the user may well ask for.
+    bool keeps_triple = knows_families && module->cpu_is_implied;
+    g_autofree char *plain = ir_triple_as_amdgcn(module->triple);
+    g_strv_builder_add_many(command, "-mtriple", keeps_triple ? module->triple : plain, NULL);
+    if (*module->cpu && !keeps_triple)
+        g_strv_builder_add_many(command, "-mcpu", module->cpu, NULL);
+    if (*module->features)
+        g_strv_builder_add_many(command, "-mattr", module->features, NULL);
 }
 
 bool ir_target_check_functions(const IrModule *module, GError **error)
@@ -139,10 +91,10 @@ bool ir_target_check_functions(const IrModule *module, GError **error)
     for (uint32_t i = 0; i < module->function_count; i++) {
         const IrFunction *function = module->functions[i];
         g_autofree char *cpu = ir_string_attribute(function->llvm, "target-cpu");
-        if (cpu && gfx_of(cpu) == UNKNOWN_GFX)
+        if (cpu && !ir_gpu_is_known(cpu))
             return fail(error, ERROR_INPUT,
-                        "%s: @%s has \"target-cpu\"=\"%s\", which is no AMD GPU", module->path,
-                        function->name, cpu);
+                        "%s: @%s has \"target-cpu\"=\"%s\", which is no AMD GPU that wavesim knows",
+                        module->path, function->name, cpu);
     }
     return true;
 }
@@ -201,12 +153,23 @@ static void read_workgroup_bounds(const IrFunction *function, IrTarget *target)
             sizes[i] && LLVMIsAConstantInt(sizes[i]) ? LLVMConstIntGetZExtValue(sizes[i]) : 1;
 }
 
+// A function's own "generic" overrules -mcpu, but not the triple.
+static unsigned gfx_of(const IrFunction *function)
+{
+    g_autofree char *own = ir_string_attribute(function->llvm, "target-cpu");
+    bool overrules = own && (ir_gfx_number(own) || !function->module->cpu_is_implied);
+    return ir_gfx_number(overrules ? own : function->module->cpu);
+}
+
+bool ir_gpu_is_named(const IrFunction *function)
+{
+    return !function->module->cpu_is_assumed && gfx_of(function);
+}
+
 IrTarget ir_target(const IrFunction *function)
 {
-    g_autofree char *cpu = ir_string_attribute(function->llvm, "target-cpu");
-    IrTarget target = {.gfx = gfx_of(cpu ? cpu : function->module->cpu),
-                       .convention = convention_of(function->llvm)};
-    target.generation = (target.gfx >> 12) * 10 + (target.gfx >> 8 & 15);
+    IrTarget target = {.gfx = gfx_of(function), .convention = convention_of(function->llvm)};
+    target.generation = ir_gfx_generation(target.gfx);
     target.wave_size = wave_size_of(function, target.generation);
     read_workgroup_bounds(function, &target);
     return target;

@@ -4,6 +4,7 @@
 #define IR_TARGET_H
 
 #include "ir/function.h"
+#include "ir/gpu.h"
 
 #define IR_DEFAULT_TRIPLE "amdgcn-amd-amdhsa"
 #define IR_DEFAULT_LAYOUT                                                                          \
@@ -35,7 +36,7 @@ typedef enum {
 typedef struct {
     // The gfx number in hexadecimal digits, such as 0x90a or 0x1100; 0 if no CPU is named.
     unsigned gfx;
-    unsigned generation; // 6 to 12; 0 if no CPU is named
+    unsigned generation; // 6 to 13; 0 if no CPU is named
     unsigned wave_size;  // 32 or 64
     Convention convention;
     uint32_t min_workgroup_size, max_workgroup_size; // work-items, over all dimensions
@@ -44,8 +45,8 @@ typedef struct {
 
 IrTarget ir_target(const IrFunction *function);
 
-// The gfx number of a CPU's name; 0 if it names no particular GPU.
-unsigned ir_gfx_number(const char *cpu);
+// Whether the user's IR or options name the function's GPU.
+bool ir_gpu_is_named(const IrFunction *function);
 
 // 4, 5 or 6, by the module's flag. It decides the layout of the hidden kernel arguments.
 unsigned ir_code_object_version(const IrModule *module);
@@ -58,6 +59,10 @@ bool ir_argument_is_scalar(const IrValue *argument);
 
 // Gives a module that names no GPU the one of the module it was made from.
 void ir_target_inherit(IrModule *module, const IrModule *original);
+
+// Adds the -mtriple, -mcpu and -mattr that give an LLVM tool the module's target. `knows_families`
+// says that it reads triples such as amdgpu11.
+void ir_target_add_options(const IrModule *module, bool knows_families, GStrvBuilder *command);
 
 // For ir_module_parse: settles the triple, CPU and features, and refuses unknown ones.
 bool ir_target_choose(IrModule *module, const char *cpu, GError **error);

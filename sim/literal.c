@@ -16,12 +16,12 @@ Word literal_bits(LLVMValueRef constant)
     }
     if (LLVMGetIntTypeWidth(type) <= 64)
         return LLVMConstIntGetZExtValue(constant);
-    LLVMBuilderRef folder = LLVMCreateBuilderInContext(context);
-    LLVMValueRef high = LLVMBuildLShr(folder, constant, LLVMConstInt(type, 64, false), "");
-    LLVMDisposeBuilder(folder);
-    LLVMTypeRef half = LLVMInt64TypeInContext(context);
-    return literal_bits(LLVMConstTrunc(high, half)) << 64 |
-           literal_bits(LLVMConstTrunc(constant, half));
+    // The C API reads only 64 bits of a constant.
+    char *text = LLVMPrintValueToString(constant);
+    Word bits = 0;
+    literal_parse_integer(strchr(text, ' ') + 1, LLVMGetIntTypeWidth(type), &bits);
+    LLVMDisposeMessage(text);
+    return bits;
 }
 
 const char *literal_parse_integer(const char *text, unsigned width, Word *bits)

@@ -3,28 +3,27 @@
 #include "analysis/check/verdict_text.h"
 #include "analysis/uniformity/uniformity.h"
 
-static bool read_saved(Compiler *compiler, const char *path, GError **error)
+Compiler *compiler_new_opt(const OptSettings *settings, GError **error)
+{
+    Compiler compiler = {COMPILER_OPT, opt_new(settings, error)};
+    return compiler.opt ? g_memdup2(&compiler, sizeof compiler) : NULL;
+}
+
+Compiler *compiler_new_builtin(void)
+{
+    return g_memdup2(&(Compiler){COMPILER_BUILTIN}, sizeof(Compiler));
+}
+
+Compiler *compiler_new_saved(const char *path, GError **error)
 {
     g_autoptr(GBytes) bytes = ir_read_file(path, error);
     if (!bytes)
-        return false;
+        return NULL;
     size_t size;
     const char *data = g_bytes_get_data(bytes, &size);
-    compiler->saved_path = g_strdup(path);
-    compiler->saved_text = g_strndup(size ? data : "", size);
-    return true;
-}
-
-Compiler *compiler_new(CompilerKind kind, const char *path, unsigned timeout_seconds,
-                       GError **error)
-{
-    g_autoptr(Compiler) compiler = g_new0(Compiler, 1);
-    compiler->kind = kind;
-    if (kind == COMPILER_OPT && !(compiler->opt = opt_new(path, timeout_seconds, error)))
-        return NULL;
-    if (kind == COMPILER_SAVED && !read_saved(compiler, path, error))
-        return NULL;
-    return g_steal_pointer(&compiler);
+    Compiler compiler = {COMPILER_SAVED, .saved_path = g_strdup(path),
+                         .saved_text = g_strndup(size ? data : "", size)};
+    return g_memdup2(&compiler, sizeof compiler);
 }
 
 void compiler_free(Compiler *compiler)
@@ -49,6 +48,12 @@ const char *compiler_version(Compiler *compiler)
     return compiler->opt          ? opt_version(compiler->opt)
            : compiler->saved_path ? "unknown"
                                   : WAVESIM_VERSION;
+}
+
+char *const *compiler_flags(const Compiler *compiler)
+{
+    static char *const none[] = {NULL};
+    return compiler->opt && opt_flags(compiler->opt) ? opt_flags(compiler->opt) : none;
 }
 
 char *compiler_describe(Compiler *compiler)

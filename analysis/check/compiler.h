@@ -12,14 +12,17 @@ typedef struct {
     char *saved_path, *saved_text;
 } Compiler;
 
-// `path` is the opt program (NULL for wavesim's own) or the file of saved verdicts.
-Compiler *compiler_new(CompilerKind kind, const char *path, unsigned timeout_seconds,
-                       GError **error);
+Compiler *compiler_new_opt(const OptSettings *settings, GError **error);
+Compiler *compiler_new_builtin(void);
+Compiler *compiler_new_saved(const char *path, GError **error);
 void compiler_free(Compiler *compiler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
 
 const char *compiler_name(const Compiler *compiler);
 const char *compiler_version(Compiler *compiler); // see opt_version
+
+// Those of --opt-flag, up to a NULL.
+char *const *compiler_flags(const Compiler *compiler);
 
 // "opt-19 (LLVM 19.1.7)". Free with g_free.
 char *compiler_describe(Compiler *compiler);

@@ -1,5 +1,6 @@
 #include "analysis/check/diagnosis.h"
 
+#include "analysis/check/assumed_gpu.h"
 #include "analysis/check/races.h"
 #include "ir/libraries.h"
 
@@ -138,6 +139,9 @@ bool diagnose(const Program *program, const Launch *launch, RunOptions options,
     if (fault_is_in_kernel(stop->kind) && !invented)
         finding_add_fault(report->findings, fault_kind_name(stop->kind), stop, entry, seed);
     report_note_gaps(report, outcome);
+    note_assumed_gpu_of(report, program);
+    if (program_options(program).observe_memory && volume(launch->block) > 32)
+        note_assumed_gpu(report, entry, "which work-items can race");
     conclude(report, launch, outcome, invented);
     json_object_set_new(report->facts, "printed", json_text(diagnosis->printed->str));
     json_object_set_new(report->facts, "kernel_seconds", json_real(outcome->seconds));

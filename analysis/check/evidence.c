@@ -1,5 +1,6 @@
 #include "analysis/check/evidence.h"
 
+#include "analysis/check/assumed_gpu.h"
 #include "ir/entries.h"
 
 // The observer's context during the runs of one entry.
@@ -116,6 +117,10 @@ static bool run_entry(Watch *watch, const IrFunction *entry, GError **error)
     for (uint32_t i = 0; i < program_function_count(program); i++)
         prepare_function(evidence, program_function(program, i));
     IrTarget target = ir_target(entry);
+    note_assumed_gpu_of(evidence->reports[entry->index], program);
+    if (volume(target.required_size) > 32)
+        note_assumed_gpu(evidence->reports[entry->index], entry,
+                         "which ids are uniform under reqd_work_group_size");
     watch->entry = entry;
     watch->one_lane = target.max_workgroup_size == 1 || volume(target.required_size) == 1;
     Observer observer = {watch, watch_value, evidence->interest,

@@ -2,7 +2,9 @@
 
 #include "analysis/check/verdict_text.h"
 #include "ir/attributes.h"
+#include "ir/target.h"
 #include "ir/text.h"
+#include "ir/version/syntax.h"
 
 #define OWN_OPT WAVESIM_LLVM_BINDIR "/opt"
 
@@ -14,6 +16,7 @@
 
 struct Opt {
     char *name;
+    char *const *flags;
     unsigned timeout;
     bool is_own; // it belongs to the LLVM that wavesim links, so what it knows needs no probing
     Process *version_query;
@@ -29,28 +32,51 @@ static bool is_own_opt(const char *path)
     return given && own && g_str_equal(given, own);
 }
 
-Opt *opt_new(const char *program, unsigned timeout_seconds, GError **error)
+static bool check_flags(char *const *flags, GError **error)
 {
-    const char *name = program ? program : OWN_OPT;
+    static const char *const refusals[][2] = {
+        {"^--?(mcpu|march|mtriple)(=|$)", "wavesim must know the GPU too; use --mcpu"},
+        {"^--?mattr$|wavefrontsize",
+         "wavesim must know the wave size too; put it in the function's \"target-features\", or "
+         "as -mattr on the file's first RUN: line"},
+        {"^--?(passes|p)(=|$)|^--?O[0-3sz]$", "give passes with --passes"},
+        {"^--?(o|disable-output)(=|$)", "wavesim reads what opt writes"},
+    };
+    for (; flags && *flags; flags++)
+        for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
+            if (g_regex_match_simple(refusals[i][0], *flags, G_REGEX_RAW, 0))
+                return fail(error, ERROR_USAGE, "--opt-flag=%s: %s", *flags, refusals[i][1]);
+    return true;
+}
+
+static Process *ask_version(const Opt *opt)
+{
+    return process_start((const char *[]){opt->name, "--version", NULL}, NULL, NULL);
+}
+
+Opt *opt_new(const OptSettings *settings, GError **error)
+{
+    if (!check_flags(settings->flags, error))
+        return NULL;
+    const char *name = settings->program ? settings->program : OWN_OPT;
     g_autofree char *path = g_find_program_in_path(name);
     if (!path) {
         fail(error, ERROR_TOOL,
-             "cannot find the program %s; install LLVM's opt (Debian: llvm-22), or name one with "
+             "cannot find the program %s; install LLVM's opt (Debian: llvm-%d), or name one with "
              "--opt",
-             name);
+             name, IR_LLVM_MAJOR);
         return NULL;
     }
     Opt *opt = g_new(Opt, 1);
     *opt = (Opt){.name = g_strdup(name),
-                 .timeout = timeout_seconds,
+                 .flags = settings->flags,
+                 .timeout = settings->timeout,
                  .is_own = is_own_opt(path),
                  .knows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    unsigned major, minor, patch;
-    LLVMGetVersion(&major, &minor, &patch);
     if (opt->is_own)
-        opt->version = g_strdup_printf("%u.%u.%u", major, minor, patch);
+        opt->version = ir_llvm_version();
     else
-        opt->version_query = process_start((const char *[]){name, "--version", NULL}, NULL, NULL);
+        opt->version_query = ask_version(opt);
     return opt;
 }
 
@@ -69,8 +95,11 @@ const char *opt_version(Opt *opt)
 {
     if (opt->version)
         return opt->version;
-    Process *query = opt->version_query;
-    // It has been running since opt_new, so a hanging opt has had its time by now.
+    g_autoptr(Process) query = g_steal_pointer(&opt->version_query);
+    if (!query || !child_is_own(query->supervisor)) {
+        process_free(query);
+        query = ask_version(opt);
+    }
     const char *found = query && process_wait(query, MIN(opt->timeout, 5), NULL)
                             ? strstr(query->output, "LLVM version ")
                             : NULL;
@@ -88,24 +117,50 @@ const char *opt_name(const Opt *opt)
     return opt->name;
 }
 
+char *const *opt_flags(const Opt *opt)
+{
+    return opt->flags;
+}
+
 Process *opt_start(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
                    GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, opt->name, "-mtriple", module->triple, NULL);
-    if (*module->cpu)
-        g_strv_builder_add_many(builder, "-mcpu", module->cpu, NULL);
-    if (*module->features)
-        g_strv_builder_add_many(builder, "-mattr", module->features, NULL);
+    g_strv_builder_add(builder, opt->name);
+    ir_target_add_options(
+        module, module->cpu_is_implied && opt_major_version(opt) >= IR_NEWER_SYNTAX_MAJOR, builder);
+    if (opt->flags)
+        g_strv_builder_addv(builder, (const char **)opt->flags);
     g_strv_builder_addv(builder, (const char **)options);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     return process_start((const char *const *)arguments, source, error);
 }
 
-bool opt_finish(Opt *opt, Process *process, GError **error)
+// LLVM also reports some mistakes of its caller as fatal errors.
+static bool is_usage_error(const char *errors)
 {
-    if (!process_wait(process, opt->timeout, error))
-        return false;
+    return g_regex_match_simple("^LLVM ERROR: (invalid cpu|.* analysis required|.* requires "
+                                "MemorySSA)",
+                                errors, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
+static bool explain_failure(Opt *opt, const IrModule *module, const Process *process,
+                            const GError *cause, GError **error)
+{
+    bool is_misused = cause->code == ERROR_TOOL_CRASH && is_usage_error(process->errors);
+    bool is_unread = cause->code == ERROR_TOOL && strstr(process->errors, "<stdin>:");
+    if (is_unread && (module->respelled || opt_major_version(opt) < IR_LLVM_MAJOR))
+        return fail(error, ERROR_TOOL,
+                    "%s\nthis IR is too new for LLVM %s; name a later opt with --opt",
+                    cause->message, opt_version(opt));
+    return fail(error, is_misused ? ERROR_TOOL : (ErrorCode)cause->code, "%s", cause->message);
+}
+
+bool opt_finish(Opt *opt, const IrModule *module, Process *process, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (!process_wait(process, opt->timeout, &cause))
+        return explain_failure(opt, module, process, cause, error);
     const char *complaint = strstr(process->errors, "' is not a recognized processor");
     if (complaint) {
         const char *cpu = g_strrstr_len(process->errors, complaint - process->errors, "'");
@@ -119,7 +174,20 @@ Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *c
                  GError **error)
 {
     g_autoptr(Process) process = opt_start(opt, module, source, options, error);
-    return process && opt_finish(opt, process, error) ? g_steal_pointer(&process) : NULL;
+    return process && opt_finish(opt, module, process, error) ? g_steal_pointer(&process) : NULL;
+}
+
+GBytes *opt_written_module(const Process *process)
+{
+    static const char *const openings[] = {"BC\xC0\xDE", "; ModuleID = '"};
+    const char *end = process->output + process->output_size, *start = end;
+    for (size_t i = 0; i < G_N_ELEMENTS(openings); i++) {
+        const char *found =
+            memmem(process->output, start - process->output, openings[i], strlen(openings[i]));
+        start = found ? found : start;
+    }
+    start = start == end ? process->output : start;
+    return g_bytes_new(start, end - start);
 }
 
 // The declarations of intrinsics in printed IR, each without its attribute group.

@@ -2,21 +2,27 @@
 #ifndef ANALYSIS_CHECK_OPT_H
 #define ANALYSIS_CHECK_OPT_H
 
-#include "ir/process.h"
+#include "ir/support/process.h"
 #include "ir/verdicts.h"
 
 typedef struct Opt Opt;
 
-// `program` is a path or a name on PATH; NULL means the opt of the LLVM that wavesim was built
-// with.
-Opt *opt_new(const char *program, unsigned timeout_seconds, GError **error);
+typedef struct {
+    const char *program; // a path or a name on PATH; NULL for the opt of wavesim's own LLVM
+    char *const *flags;  // given to every call; NULL-terminated, or NULL. They are borrowed
+    unsigned timeout;    // of one call, in seconds
+} OptSettings;
+
+// Refuses flags that would make opt's target differ from wavesim's.
+Opt *opt_new(const OptSettings *settings, GError **error);
 void opt_free(Opt *opt);
 
-// "22.1.8", or "unknown". The first call waits for `opt --version`, and must come before a fork
-// whose child needs the answer.
+// "22.1.8", or "unknown". The first call waits for `opt --version`; made before a fork, it
+// spares each child that wait.
 const char *opt_version(Opt *opt);
 unsigned opt_major_version(Opt *opt);
 const char *opt_name(const Opt *opt);
+char *const *opt_flags(const Opt *opt); // NULL if there are none
 
 // Runs opt on `source`, for the module's target. `options` ends with NULL.
 Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
@@ -25,7 +31,10 @@ Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *c
 // The same in two steps, for a caller that wants what a failing opt said.
 Process *opt_start(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
                    GError **error);
-bool opt_finish(Opt *opt, Process *process, GError **error);
+bool opt_finish(Opt *opt, const IrModule *module, Process *process, GError **error);
+
+// The text or bitcode that a finished opt wrote, without what a wrapper printed before it.
+GBytes *opt_written_module(const Process *process);
 
 // Fails if this opt lacks the AMDGPU target. Functions that use an intrinsic which it does not know
 // are withheld.

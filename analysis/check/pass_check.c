@@ -1,5 +1,6 @@
 #include "analysis/check/pass_check.h"
 
+#include "analysis/check/assumed_gpu.h"
 #include "analysis/check/diff/guilt.h"
 #include "analysis/check/diff/pair.h"
 #include "analysis/check/pipeline.h"
@@ -106,6 +107,8 @@ static GPtrArray *judge_entries(Inquiry *inquiry, const GPtrArray *entries, GErr
         Report *report = judge_function(&grounds, entries->pdata[i], error);
         if (!report)
             return NULL;
+        if (query->passes && pipeline_depends_on_gpu(query->passes))
+            note_assumed_gpu(report, entries->pdata[i], "what these passes do");
         g_ptr_array_add(reports, report);
     }
     return g_steal_pointer(&reports);

@@ -102,9 +102,26 @@ unsigned pipeline_needs(const char *list)
     return needs;
 }
 
+// Such as default<O3>. A pass may take a level too, as expand-ir-insts<O1> does.
+static bool is_whole_pipeline(const char *pass)
+{
+    static const char *const names[] = {
+        "default", "lto", "lto-pre-link", "thinlto", "thinlto-pre-link", "fatlto-pre-link"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (has_name(pass, names[i]))
+            return true;
+    return false;
+}
+
 bool pipeline_is_compound(const char *pass)
 {
-    return strchr(pass, '(') || strstr(pass, "<O");
+    return strchr(pass, '(') || is_whole_pipeline(pass);
+}
+
+bool pipeline_depends_on_gpu(const char *list)
+{
+    return g_regex_match_simple("amdgpu|\\bsi-|expand|vectoriz|codegenprepare|default|lto", list,
+                                G_REGEX_RAW, 0);
 }
 
 static bool skips_uniform_regions(const char *pass)
@@ -140,12 +157,15 @@ char **pipeline_options(char *const *passes, unsigned *next, unsigned count, uns
         return g_strv_builder_end(options);
     }
     g_autoptr(GString) list = g_string_new("-passes=");
+    bool has_analysis = false;
     for (unsigned first = *next; *next < count && !is_legacy(passes[*next], version); ++*next) {
         const char *pass = passes[*next];
         // The first pass sets the level of the list, and these do not fit a list of function
-        // passes.
-        if (*next > first && (strstr(pass, "<O") || has_name(pass, "amdgpu-attributor")))
+        // passes. But what require<...> computes would be lost in a second call.
+        bool is_on_module = is_whole_pipeline(pass) || has_name(pass, "amdgpu-attributor");
+        if (*next > first && is_on_module && !has_analysis)
             break;
+        has_analysis |= has_name(pass, "require");
         if (g_str_equal(pass, "lower-switch") || g_str_equal(pass, "lowerswitch"))
             pass = version && version < 18 ? "lowerswitch" : "lower-switch";
         g_string_append_printf(list, "%s%s", *next > first ? "," : "", pass);

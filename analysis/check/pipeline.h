@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_CHECK_PIPELINE_H
 #define ANALYSIS_CHECK_PIPELINE_H
 
-#include "ir/error.h"
+#include "ir/support/error.h"
 
 // What some passes silently assume.
 typedef enum {
@@ -23,6 +23,9 @@ unsigned pipeline_needs(const char *list);
 
 // Whether a pass stands for many, as default<O3> and function(...) do.
 bool pipeline_is_compound(const char *pass);
+
+// Whether a list has a pass that asks which GPU it compiles for.
+bool pipeline_depends_on_gpu(const char *list);
 
 // The options for one call of an opt of this major version (0 if unknown), which runs the passes
 // from *next up to `count` that it can run together. Advances *next. Free with g_strfreev.

@@ -1,5 +1,6 @@
 #include "analysis/check/verdict_check.h"
 
+#include "analysis/check/assumed_gpu.h"
 #include "ir/names.h"
 #include "ir/text.h"
 
@@ -31,6 +32,8 @@ static Finding *add_finding(Evidence *evidence, const Witness *witness, const Ir
     json_object_set_new(finding->facts, "exec", json_string(exec));
     const Difference *difference = &witness->difference;
     finding_show_lanes(finding, difference->type, difference->lanes, difference->values);
+    if (difference->lanes[0] / 32 != difference->lanes[1] / 32)
+        note_assumed_gpu(report, witness->entry, "whether these lanes are in one wave");
     if (parting) {
         finding_remark(finding, parting, "lanes %u and %u parted here", difference->lanes[0],
                        difference->lanes[1]);

@@ -1,5 +1,6 @@
 #include "analysis/check/verdict_text.h"
 
+#include "analysis/check/verdict_alignment.h"
 #include "ir/attributes.h"
 #include "ir/libraries.h"
 #include "ir/text.h"
@@ -18,15 +19,33 @@ typedef struct {
     GError **error;
 } Reader;
 
+// opt's warnings, and what a wrapper prints, can stand anywhere among the verdicts.
+static bool is_part_of_format(const char *line)
+{
+    static const char *const starts[] = {
+        "  ", "BLOCK", "DEFINITIONS", "TERMINATORS", "END BLOCK", "ALL VALUES UNIFORM", HEADING};
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
+        if (g_str_has_prefix(line, starts[i]))
+            return true;
+    return false;
+}
+
+static const char *after_line(const char *line)
+{
+    const char *end = strchrnul(line, '\n');
+    return end + (*end != '\0');
+}
+
 static void advance(Reader *reader)
 {
     g_clear_pointer(&reader->line, g_free);
+    while (*reader->next && !is_part_of_format(reader->next))
+        reader->next = after_line(reader->next);
     reader->start = reader->next;
     if (!*reader->next || g_str_has_prefix(reader->next, HEADING))
         return;
-    const char *end = strchrnul(reader->next, '\n');
-    reader->line = g_strchomp(g_strndup(reader->next, end - reader->next));
-    reader->next = end + (*end != '\0');
+    reader->next = after_line(reader->start);
+    reader->line = g_strchomp(g_strndup(reader->start, reader->next - reader->start));
 }
 
 static bool line_is(const Reader *reader, const char *text)
@@ -48,34 +67,6 @@ static bool mismatch(const Reader *reader, const char *expected)
                 "%s:%u: the verdicts do not match @%s in %s\nexpected: %.200s\nfound:    %.200s",
                 reader->origin, number, reader->function->name, reader->function->module->path,
                 expected, reader->line ? g_strchug(reader->line) : "the end of its verdicts");
-}
-
-// The local names in an instruction's first line, or NULL if one is a number: upgrading renumbers.
-static char *local_names(const char *text)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (const char *at = ir_find_unquoted(text, "%\n"); *at == '%';
-         at = ir_find_unquoted(at, "%\n")) {
-        if (g_ascii_isdigit(at[1]))
-            return NULL;
-        const char *end = ir_find_unquoted(at, " ,()[]{}*\n");
-        g_string_append_len(names, at, end - at);
-        at = end;
-    }
-    return g_string_free(g_steal_pointer(&names), false);
-}
-
-static bool describes(const char *text, const IrValue *value)
-{
-    g_autofree char *theirs = ir_mnemonic(text);
-    g_autofree char *ours = ir_mnemonic(ir_value_text(value));
-    // Our LLVM may have upgraded an intrinsic to an instruction, or changed its operands.
-    if (g_str_equal(theirs, "call") && strstr(text, "@llvm."))
-        return value->opcode == LLVMAtomicRMW || strstr(ir_value_text(value), "@llvm.");
-    g_autofree char *their_names = local_names(text);
-    g_autofree char *our_names = local_names(ir_value_text(value));
-    return g_str_equal(theirs, ours) &&
-           (!their_names || !our_names || g_str_equal(their_names, our_names));
 }
 
 static bool at_instruction(const Reader *reader)
@@ -100,32 +91,61 @@ static bool expect_line(Reader *reader, const char *text)
     return true;
 }
 
-static bool read_instruction(Reader *reader, const IrValue *value)
+// Moves the lines of instructions from here on into `lines`.
+static void take_instructions(Reader *reader, GPtrArray *lines)
 {
-    skip_to_verdict(reader);
-    if (!at_instruction(reader) || !describes(reader->line + strlen(DIVERGENT "  "), value))
-        return mismatch(reader, ir_value_text(value));
-    verdicts_set(reader->verdicts, value, !line_starts(reader, DIVERGENT));
+    for (skip_to_verdict(reader); at_instruction(reader); skip_to_verdict(reader)) {
+        g_ptr_array_add(lines, g_steal_pointer(&reader->line));
+        advance(reader);
+    }
+}
+
+// Goes back to the first instruction of a block, and on to the first that differs.
+static bool report_first_difference(Reader *reader, const IrBlock *block, const char *first_line)
+{
+    reader->next = first_line;
     advance(reader);
+    for (uint32_t i = 0; i < block->instruction_count; i++, advance(reader)) {
+        skip_to_verdict(reader);
+        if (i + 1 == block->instruction_count && !expect_line(reader, "TERMINATORS"))
+            return false;
+        if (!at_instruction(reader) ||
+            !text_describes(reader->line + strlen(DIVERGENT "  "), &block->instructions[i]))
+            return mismatch(reader, ir_value_text(&block->instructions[i]));
+    }
+    return mismatch(reader, "END BLOCK");
+}
+
+static bool read_instructions(Reader *reader, const IrBlock *block)
+{
+    const char *first_line = reader->start;
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+    take_instructions(reader, lines);
+    if (line_is(reader, "TERMINATORS"))
+        advance(reader);
+    take_instructions(reader, lines);
+    g_autofree const char **texts = g_new(const char *, lines->len);
+    for (guint i = 0; i < lines->len; i++)
+        texts[i] = (const char *)lines->pdata[i] + strlen(DIVERGENT "  ");
+    g_autofree uint32_t *positions = g_new(uint32_t, block->instruction_count);
+    if (!align_instructions(block, texts, lines->len, positions))
+        return report_first_difference(reader, block, first_line);
+    for (uint32_t i = 0; i < block->instruction_count; i++)
+        if (positions[i] != NOT_LISTED)
+            verdicts_set(reader->verdicts, &block->instructions[i],
+                         !g_str_has_prefix(lines->pdata[positions[i]], DIVERGENT));
     return true;
 }
 
 static bool read_block(Reader *reader, const IrBlock *block)
 {
-    while (line_is(reader, ""))
-        advance(reader);
     if (!line_starts(reader, "BLOCK"))
         return mismatch(reader, "another BLOCK");
     // The name is not escaped, so it can have several lines.
     while (reader->line && !line_is(reader, "DEFINITIONS"))
         advance(reader);
-    if (!expect_line(reader, "DEFINITIONS"))
-        return false;
-    for (uint32_t i = 0; i + 1 < block->instruction_count; i++)
-        if (!read_instruction(reader, &block->instructions[i]))
-            return false;
-    return expect_line(reader, "TERMINATORS") &&
-           read_instruction(reader, ir_block_terminator(block)) && expect_line(reader, "END BLOCK");
+    return expect_line(reader, "DEFINITIONS") && read_instructions(reader, block) &&
+           expect_line(reader, "END BLOCK");
 }
 
 static bool read_divergent_argument(Reader *reader)
@@ -156,8 +176,6 @@ static bool read_function(Reader *reader)
     for (uint32_t i = 0; i < function->block_count; i++)
         if (!read_block(reader, &function->blocks[i]))
             return false;
-    while (line_is(reader, ""))
-        advance(reader);
     return !line_starts(reader, "BLOCK") || mismatch(reader, "no further block");
 }
 

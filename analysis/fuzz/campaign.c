@@ -4,10 +4,10 @@
 #include "analysis/fuzz/campaign.h"
 
 #include "analysis/check/report.h"
-#include "analysis/fuzz/child.h"
 #include "analysis/fuzz/folder.h"
 #include "analysis/fuzz/reproducer.h"
 #include "analysis/fuzz/shrink.h"
+#include "ir/support/child.h"
 
 #include <inttypes.h>
 #include <poll.h>
@@ -46,11 +46,19 @@ json_t *campaign_settings(const Campaign *campaign)
     g_autofree char *seed = g_strdup_printf("%" PRIu64, campaign->seed);
     g_autofree char *compiler =
         subject->compiler->opt ? compiler_describe(subject->compiler) : g_strdup("builtin");
-    return json_pack("{so so sb ss ss? sI sI}", "compiler", json_text(compiler), "passes",
+    json_t *flags = json_array();
+    for (char *const *flag = compiler_flags(subject->compiler); *flag; flag++)
+        json_array_append_new(flags, json_text(*flag));
+    // A campaign that was stored without this setting has it as null.
+    if (!json_array_size(flags)) {
+        json_decref(flags);
+        flags = json_null();
+    }
+    return json_pack("{so so sb ss ss? sI sI so}", "compiler", json_text(compiler), "passes",
                      subject->passes ? json_text(subject->passes) : json_null(), "scalarize",
                      subject->scalarize, "seed", seed, "mcpu", cpu, "runs",
                      (json_int_t)subject->trials.runs, "max-steps",
-                     (json_int_t)subject->trials.max_steps);
+                     (json_int_t)subject->trials.max_steps, "opt-flags", flags);
 }
 
 Subject campaign_subject(const Campaign *campaign, uint64_t number)
@@ -73,15 +81,21 @@ Kernel *campaign_kernel(const Campaign *campaign, uint64_t number)
                            stir(stir(campaign->seed, 0), number));
 }
 
-static bool judge_batch(const void *context, void *result, G_GNUC_UNUSED GError **error)
+// A child whose descriptor is ready for await_children.
+static Child *start_watched(ChildWork *work, const void *context, size_t size, GError **error)
+{
+    g_autoptr(Child) child = child_start(work, context, size, CHILD_DETACHED, error);
+    return child && child_descriptor(child, error) >= 0 ? g_steal_pointer(&child) : NULL;
+}
+
+static bool judge_batch(const void *context, void *result, GError **error)
 {
     const Batch *batch = context;
     Subject subject = campaign_subject(batch->campaign, batch->first);
     g_autoptr(GPtrArray) kernels = kernel_list_new();
     for (unsigned i = 0; i < batch->count; i++)
         g_ptr_array_add(kernels, campaign_kernel(batch->campaign, batch->first + i));
-    judge_kernels(&subject, (Kernel **)kernels->pdata, batch->count, true, result);
-    return true;
+    return judge_kernels(&subject, (Kernel **)kernels->pdata, batch->count, true, result, error);
 }
 
 static void free_batch(void *pointer)
@@ -108,8 +122,7 @@ static bool start_batches(Runner *runner, GError **error)
         if (first >= end)
             break;
         Batch batch = {campaign, first, end - first};
-        batch.child =
-            child_start(judge_batch, &batch, batch.count * sizeof(Judgement), true, error);
+        batch.child = start_watched(judge_batch, &batch, batch.count * sizeof(Judgement), error);
         if (!batch.child)
             return false;
         g_queue_push_tail(&runner->batches, g_memdup2(&batch, sizeof batch));
@@ -256,20 +269,20 @@ static bool await_children(Runner *runner, GError **error)
     g_autoptr(GArray) watched = g_array_new(false, false, sizeof(struct pollfd));
     watch(watched, runner->campaign->interrupt);
     if (runner->shrinker)
-        watch(watched, child_descriptor(runner->shrinker));
+        watch(watched, child_descriptor(runner->shrinker, NULL));
     for (GList *link = runner->batches.head; link; link = link->next)
         if (!((Batch *)link->data)->judgements)
-            watch(watched, child_descriptor(((Batch *)link->data)->child));
+            watch(watched, child_descriptor(((Batch *)link->data)->child, NULL));
     poll((struct pollfd *)watched->data, watched->len, TICK_MICROSECONDS / 10000);
     for (GList *link = runner->batches.head; link; link = link->next) {
         Batch *batch = link->data;
-        if (batch->judgements || !is_readable(child_descriptor(batch->child)))
+        if (batch->judgements || !is_readable(child_descriptor(batch->child, NULL)))
             continue;
         runner->running--;
         if (!(batch->judgements = child_finish(batch->child, error)))
             return false;
     }
-    return !runner->shrinker || !is_readable(child_descriptor(runner->shrinker)) ||
+    return !runner->shrinker || !is_readable(child_descriptor(runner->shrinker, NULL)) ||
            finish_shrinking(runner, error);
 }
 
@@ -283,7 +296,7 @@ static bool run_batches(Runner *runner, GError **error)
         bool late = now - (has_result ? 0 : GRACE_MICROSECONDS) >= campaign->deadline;
         // A campaign that has seen a finding must not end as if it had not.
         if (must_shrink && (!late || !runner->ledger->groups->len)) {
-            runner->shrinker = child_start(shrink_next_hit, runner, sizeof(Specimen), true, error);
+            runner->shrinker = start_watched(shrink_next_hit, runner, sizeof(Specimen), error);
             if (!runner->shrinker)
                 return false;
             runner->running++;

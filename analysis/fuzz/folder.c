@@ -42,9 +42,10 @@ static bool check_settings(const char *path, const Ledger *ledger, const json_t 
     json_object_foreach((json_t *)settings, name, wanted)
     {
         const json_t *found = json_object_get(ledger->settings, name);
+        found = found ? found : json_null();
         if (json_equal(found, wanted))
             continue;
-        g_autofree char *old = found ? json_dumps(found, JSON_ENCODE_ANY) : g_strdup("null");
+        g_autofree char *old = json_dumps(found, JSON_ENCODE_ANY);
         g_autofree char *new = json_dumps(wanted, JSON_ENCODE_ANY);
         return fail(error, ERROR_USAGE,
                     "%s: this campaign has %s %s, not %s; repeat its settings to go on with it, or "

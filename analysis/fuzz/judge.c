@@ -3,8 +3,8 @@
 #include "analysis/check/pass_check.h"
 #include "analysis/check/pipeline.h"
 #include "analysis/check/verdict_check.h"
-#include "analysis/fuzz/child.h"
 #include "analysis/fuzz/symptom.h"
+#include "ir/support/child.h"
 
 #define MODULE_NAME "<generated>"
 #define COPY_TEXT(target, text) g_strlcpy(target, text, sizeof(target))
@@ -120,7 +120,7 @@ static bool judge_in_child(const void *context, void *result, GError **error)
 static bool judge_isolated(const Case *test, Judgement *judgements, GError **error)
 {
     size_t size = test->count * sizeof *judgements;
-    g_autoptr(Child) child = child_start(judge_in_child, test, size, false, error);
+    g_autoptr(Child) child = child_start(judge_in_child, test, size, CHILD_PLAIN, error);
     const void *result = child ? child_finish(child, error) : NULL;
     if (result)
         memcpy(judgements, result, size);
@@ -147,34 +147,38 @@ static bool has_sought_hit(const Subject *subject, const Judgement *judgements, 
     return false;
 }
 
-void judge_kernels(const Subject *subject, Kernel *const *kernels, unsigned count, bool isolated,
-                   Judgement *judgements)
+bool judge_kernels(const Subject *subject, Kernel *const *kernels, unsigned count, bool isolated,
+                   Judgement *judgements, GError **error)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) cause = NULL;
     memset(judgements, 0, count * sizeof *judgements);
-    (isolated ? judge_isolated : judge_case)(&(Case){subject, kernels, count}, judgements, &error);
-    if (error && count > 1) {
+    (isolated ? judge_isolated : judge_case)(&(Case){subject, kernels, count}, judgements, &cause);
+    if (cause && cause->code == ERROR_SYSTEM)
+        return fail(error, ERROR_SYSTEM, "%s", cause->message);
+    if (cause && count > 1) {
         // Halving would wait out a hang once more at each level.
-        unsigned part = error->code == ERROR_TOOL_HANG ? 1 : (count + 1) / 2;
+        unsigned part = cause->code == ERROR_TOOL_HANG ? 1 : (count + 1) / 2;
         memset(judgements, 0, count * sizeof *judgements);
         for (unsigned i = 0; i < count && !has_sought_hit(subject, judgements, i); i += part)
-            judge_kernels(subject, kernels + i, MIN(part, count - i), isolated, judgements + i);
-        return;
+            if (!judge_kernels(subject, kernels + i, MIN(part, count - i), isolated, judgements + i,
+                               error))
+                return false;
+        return true;
     }
-    if (error)
-        blame(subject, judgements, error);
+    if (cause)
+        blame(subject, judgements, cause);
     for (unsigned i = 0; i < count; i++) {
         judgements[i].judged = true;
         judgements[i].traits = kernel_traits(kernels[i]);
         make_ascii(judgements[i].doubt);
     }
+    return true;
 }
 
 static unsigned llvm_of(Compiler *compiler)
 {
-    unsigned major, minor, patch;
-    LLVMGetVersion(&major, &minor, &patch);
-    return compiler->opt ? CLAMP(opt_major_version(compiler->opt), OLDEST_LLVM, major) : major;
+    return compiler->opt ? CLAMP(opt_major_version(compiler->opt), OLDEST_LLVM, IR_LLVM_MAJOR)
+                         : IR_LLVM_MAJOR;
 }
 
 bool subject_prepare(Subject *subject, const char *cpu, GError **error)

@@ -47,9 +47,9 @@ static inline bool subject_runs_passes(const Subject *subject)
 bool subject_prepare(Subject *subject, const char *cpu, GError **error);
 
 // A crash or a hang is traced to the kernels that cause it. If `isolated`, each module is judged in
-// a child process, so that this also holds for wavesim's own.
-void judge_kernels(const Subject *subject, Kernel *const *kernels, unsigned count, bool isolated,
-                   Judgement *judgements);
+// a child process, so that this also holds for wavesim's own. Fails only with ERROR_SYSTEM.
+bool judge_kernels(const Subject *subject, Kernel *const *kernels, unsigned count, bool isolated,
+                   Judgement *judgements, GError **error);
 
 // The hit with the same kind and symptom, or NULL.
 const Hit *judgement_find(const Judgement *judgement, const Hit *like);

@@ -3,7 +3,7 @@
 #define ANALYSIS_FUZZ_LEDGER_H
 
 #include "analysis/fuzz/traits.h"
-#include "ir/error.h"
+#include "ir/support/error.h"
 
 #include <jansson.h>
 

@@ -228,9 +228,12 @@ static void put_header(Printer *printer)
     if (kernel->gpu.generation >= 10)
         g_string_append_printf(printer->text, " \"target-features\"=\"+wavefrontsize%u\"",
                                kernel->wave_size);
-    if (kernel->required_size[0] && routine->convention == CONVENTION_KERNEL)
-        g_string_append_printf(printer->text, " !reqd_work_group_size !{i32 %u, i32 %u, i32 1}",
-                               kernel->required_size[0], kernel->required_size[1]);
+    const uint32_t *size = kernel->required_size;
+    if (size[0] && routine->convention == CONVENTION_KERNEL)
+        g_string_append_printf(printer->text,
+                               " \"amdgpu-flat-work-group-size\"=\"%u,%u\""
+                               " !reqd_work_group_size !{i32 %u, i32 %u, i32 1}",
+                               size[0] * size[1], size[0] * size[1], size[0], size[1]);
     put(printer, " {\n");
 }
 

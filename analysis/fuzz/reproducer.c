@@ -42,6 +42,8 @@ char *replay_options(const Subject *subject, const Hit *hit)
         append_option(options, "opt", compiler_name(subject->compiler));
     else
         g_string_append(options, " --builtin");
+    for (char *const *flag = compiler_flags(subject->compiler); *flag; flag++)
+        append_option(options, "opt-flag", *flag);
     if (subject->passes)
         append_option(options, "passes", subject->passes);
     if (subject->scalarize)

@@ -77,7 +77,7 @@ static void adopt_best(Shrinker *shrinker, const GPtrArray *candidates, bool *wo
         return;
     g_autofree Judgement *judgements = g_new(Judgement, candidates->len);
     judge_kernels(&shrinker->subject, (Kernel **)candidates->pdata, candidates->len,
-                  shrinker->isolated, judgements);
+                  shrinker->isolated, judgements, NULL);
     shrinker->candidates_left -= MIN(candidates->len, shrinker->candidates_left);
     for (guint i = 0; i < candidates->len; i++) {
         const Hit *hit = judgement_find(&judgements[i], &shrinker->hit);
@@ -159,7 +159,7 @@ static bool confirm(Shrinker *shrinker, bool trimmed, uint32_t runs)
     subject.trials.runs = runs;
     shrinker->best->trimmed = trimmed;
     Judgement judgement;
-    judge_kernels(&subject, &shrinker->best, 1, shrinker->isolated, &judgement);
+    judge_kernels(&subject, &shrinker->best, 1, shrinker->isolated, &judgement, NULL);
     const Hit *hit = judgement_find(&judgement, &shrinker->hit);
     if (hit)
         shrinker->hit = *hit;

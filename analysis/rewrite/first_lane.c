@@ -82,7 +82,7 @@ void first_lane_wrap(const IrValue *call, unsigned operand)
     // The new values have names, so that numbered ones keep their numbers.
     g_autofree char *name =
         g_strconcat(ir_raw_name(value), *ir_raw_name(value) ? "." : "", "first", NULL);
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(module->context);
+    LLVMBuilderRef builder = ir_builder_new(module->llvm);
     LLVMPositionBuilderBefore(builder, call->llvm);
     if (is_narrow_integer(type))
         value = LLVMBuildZExt(builder, value, LLVMInt32TypeInContext(module->context), "word");

@@ -206,7 +206,8 @@ static void move_groups(Joins *joins, uint32_t origin)
 static const IrCycle *cycle_with_mixed_rounds(const IrCycles *cycles, const IrValue *branch)
 {
     LLVMValueRef condition = ir_branch_condition(branch);
-    if (branch->opcode != LLVMBr || !condition || !ir_is_intrinsic(condition, "llvm.amdgcn.loop"))
+    if (branch->opcode != IR_BRANCH || !condition ||
+        !ir_is_intrinsic(condition, "llvm.amdgcn.loop"))
         return NULL;
     const IrBlock *block = branch->block, *leave = block->successors[0];
     const IrBlock *stay = block->successors[1];

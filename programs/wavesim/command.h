@@ -11,7 +11,7 @@ typedef enum {
     EXIT_INCONCLUSIVE = 3,
 } ExitStatus;
 
-#define COMPILER_OPTIONS "opt builtin verdicts timeout "
+#define COMPILER_OPTIONS "opt opt-flag builtin verdicts timeout "
 #define SOURCE_OPTIONS "optimize define include cflag "
 #define LAUNCH_OPTIONS SOURCE_OPTIONS "kernel mcpu grid block arg shared seed runs max-steps jobs "
 

@@ -1,160 +1,90 @@
 #include "programs/wavesim/files.h"
 
-#include "ir/libraries.h"
+#include "ir/support/child.h"
 
 #include <errno.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-enum { MESSAGE_BYTES = 4096 };
-
-// What a child tells its parent, in shared memory.
+// What a child tells its parent.
 typedef struct {
     Tally tally;
-    bool loaded, finished;
-    char error[MESSAGE_BYTES];
-} Result;
+    bool loaded;
+} FileResult;
+
+typedef struct FileBatch FileBatch;
 
 typedef struct {
-    char *path;
-    bool from_folder;
-    pid_t child;
-    Result *result;
+    const FileBatch *batch;
+    const InputFile *input;
+    Child *child;
+    GError *error;                // why there is no child
     FILE *text, *messages, *json; // what the child wrote, where that is held back
-} Task;
+} FileTask;
 
-typedef struct {
+struct FileBatch {
     const Options *options;
     FileJob job;
     Compiler *compiler;
-    GArray *tasks;
+    const GArray *inputs;
     bool colour;
     Tally tally;
     json_t *errors;
     bool wrote_function;
-} Batch;
+};
 
-Toolchain choose_toolchain(const Options *options)
+// A folder of a HIP project also holds C++ that is only for the host.
+static bool is_host_code(const InputFile *input)
 {
-    unsigned own, minor, patch;
-    LLVMGetVersion(&own, &minor, &patch);
-    g_autoptr(Compiler) compiler = options->opt ? options_compiler(options, NULL) : NULL;
-    unsigned version = compiler ? opt_major_version(compiler->opt) : 0;
-    if (!version || version >= own)
-        return (Toolchain){g_strdup(WAVESIM_LLVM_BINDIR), own};
-    g_autofree char *link = g_find_program_in_path(options->opt);
-    g_autofree char *program = realpath(link, NULL);
-    return (Toolchain){g_path_get_dirname(program), version};
+    return input->from_folder && ir_file_kind(input->path) == FILE_CPP &&
+           !ir_source_mentions(input->path, "\\b__global__\\b");
 }
 
-static IrModule *read_module(const Options *options, const char *path, GError **error)
+static bool work_on_file(const FileTask *task, FileResult *result, GError **error)
 {
-    if (ir_is_source_path(path)) {
-        g_auto(Toolchain) tools = choose_toolchain(options);
-        return ir_compile(path, options->mcpu, &options->compile, &tools, error);
-    }
-    g_autoptr(GBytes) source = ir_read_file(path, error);
-    const char *name = g_str_equal(path, "-") ? "<stdin>" : path;
-    return source ? ir_module_parse(name, source, options->mcpu, error) : NULL;
-}
-
-IrModule *load_module(const Options *options, const char *path, GError **error)
-{
-    g_autoptr(IrModule) module = read_module(options, path, error);
-    // A command that launches nothing shows the IR as it was written.
-    bool launches = command_takes(options->command, "grid");
-    return module && (!launches || ir_link_libraries(module, error)) ? g_steal_pointer(&module)
-                                                                     : NULL;
-}
-
-static int by_name(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
-static void add_tasks(GArray *tasks, const char *path, bool from_folder, bool open_folders)
-{
-    g_autoptr(GDir) folder = open_folders ? g_dir_open(path, 0, NULL) : NULL;
-    if (!folder) {
-        if (!from_folder || g_str_has_suffix(path, ".ll") || g_str_has_suffix(path, ".bc") ||
-            ir_is_source_path(path))
-            g_array_append_vals(tasks, &(Task){.path = g_strdup(path), .from_folder = from_folder},
-                                1);
-        return;
-    }
-    g_autoptr(GPtrArray) children = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name; (name = g_dir_read_name(folder));)
-        if (*name != '.')
-            g_ptr_array_add(children, g_build_filename(path, name, NULL));
-    g_ptr_array_sort(children, by_name);
-    // A link to a folder could lead in a circle.
-    for (guint i = 0; i < children->len; i++)
-        add_tasks(tasks, children->pdata[i], true,
-                  !g_file_test(children->pdata[i], G_FILE_TEST_IS_SYMLINK));
-}
-
-// GLib ends the process when it cannot allocate.
-static void report_exhaustion(const char *domain, GLogLevelFlags level, const char *message,
-                              void *context)
-{
-    const Task *task = context;
-    if (strstr(message, "failed to allocate"))
-        g_snprintf(
-            task->result->error, MESSAGE_BYTES,
-            "%s: there is not enough memory for this run; use smaller buffers or fewer --jobs",
-            task->path);
-    else
-        g_log_default_handler(domain, level, message, NULL);
-    _exit(EXIT_BAD_INPUT);
-}
-
-static void work_in_child(const Batch *batch, const Task *task)
-{
-    Result *result = task->result;
-    Output output = {batch->options, task->path, batch->colour, task->json, &result->tally};
-    g_autoptr(GError) error = NULL;
-    g_autoptr(IrModule) module = load_module(batch->options, task->path, &error);
+    const FileBatch *batch = task->batch;
+    const InputFile *input = task->input;
+    if (task->text && (dup2(fileno(task->text), STDOUT_FILENO) < 0 ||
+                       dup2(fileno(task->messages), STDERR_FILENO) < 0))
+        return fail_system_call(error, "dup2", "hold back a file's output");
+    if (is_host_code(input))
+        return fail(error, ERROR_NO_FUNCTION, "%s: no kernel is defined here", input->path);
+    Output output = {batch->options, input->path, input->after,
+                     batch->colour,  task->json,  &result->tally};
+    g_autoptr(IrModule) module = load_module(batch->options, input->path, error);
     result->loaded = true;
-    if (module)
-        batch->job.work(module, batch->compiler, &output, &error);
-    if (fflush(NULL) != 0 && !error)
-        fail(&error, ERROR_USAGE, "cannot write the output: %s", g_strerror(errno));
-    if (error && task->from_folder &&
-        (error->code == ERROR_OTHER_TARGET || error->code == ERROR_NO_FUNCTION))
-        result->tally.skipped++;
-    else if (error)
-        g_strlcpy(result->error, error->message, sizeof result->error);
-    result->finished = true;
+    if (!module || !batch->job.work(module, batch->compiler, &output, error))
+        return false;
+    return fflush(NULL) == 0 ||
+           fail(error, ERROR_USAGE, "cannot write the output: %s", g_strerror(errno));
 }
 
-static FILE *memory_file(void)
+// Only a death may reach the parent as a crash; opt's is an ordinary error here.
+static bool work_in_child(const void *task, void *result, GError **error)
 {
-    return fdopen(memfd_create("wavesim", MFD_CLOEXEC), "w+");
+    bool worked = work_on_file(task, result, error);
+    if (!worked && (*error)->code == ERROR_TOOL_CRASH)
+        (*error)->code = ERROR_TOOL;
+    return worked;
 }
 
-static void start_task(const Batch *batch, Task *task)
+static bool open_memory_file(FILE **file, GError **error)
 {
-    task->result =
-        mmap(NULL, sizeof(Result), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    task->json = batch->options->json && !batch->job.has_own_format ? memory_file() : NULL;
-    if (batch->tasks->len > 1) {
-        task->text = memory_file();
-        task->messages = memory_file();
-    }
-    fflush(NULL);
-    task->child = fork();
-    if (task->child != 0)
+    int descriptor = memfd_create("wavesim", MFD_CLOEXEC);
+    *file = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
+    return *file || fail_system_call(error, "memfd_create", "hold back a file's output");
+}
+
+static void start_task(FileTask *task)
+{
+    const FileBatch *batch = task->batch;
+    GError **error = &task->error;
+    if (batch->options->json && !batch->job.has_own_format && !open_memory_file(&task->json, error))
         return;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (task->text) {
-        dup2(fileno(task->text), STDOUT_FILENO);
-        dup2(fileno(task->messages), STDERR_FILENO);
-    }
-    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, report_exhaustion, task);
-    work_in_child(batch, task);
-    exit(0);
+    if (batch->inputs->len > 1 &&
+        !(open_memory_file(&task->text, error) && open_memory_file(&task->messages, error)))
+        return;
+    task->child = child_start(work_in_child, task, sizeof(FileResult), CHILD_PROGRAM, error);
 }
 
 // Copies what a child wrote, after `prefix` if there is anything, and closes the file.
@@ -173,49 +103,66 @@ static bool pass_on(FILE *file, FILE *stream, const char *prefix)
     return any;
 }
 
-static char *describe_death(const Task *task, int status)
+// Free with g_free.
+static char *describe_failure(const FileTask *task, const FileResult *result)
 {
-    const char *how = WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "a fatal error";
-    return g_strdup_printf(
-        task->result->loaded ? "%s: wavesim died while working on this file (%s)"
-                             : "%s: LLVM gave up while reading this file (%s); it is not valid IR",
-        task->path, how);
+    const char *path = task->input->path;
+    const GError *error = task->error;
+    if (error->code == ERROR_TOOL_CRASH) {
+        int signal = child_signal(task->child);
+        return g_strdup_printf(
+            result->loaded ? "%s: wavesim died while working on this file (%s)"
+                           : "%s: LLVM gave up while reading this file (%s); it is not valid IR",
+            path, signal ? g_strsignal(signal) : "a fatal error");
+    }
+    bool lacks_path = (error->code == ERROR_SYSTEM || error->code == ERROR_TOOL_KILLED) &&
+                      !g_str_has_prefix(error->message, path);
+    return lacks_path ? g_strdup_printf("%s: %s", path, error->message) : g_strdup(error->message);
 }
 
-static void add_error(Batch *batch, const char *message)
+static void add_error(FileBatch *batch, const char *message)
 {
     print_error(message);
     json_array_append_new(batch->errors, json_text(message));
     batch->tally.errors++;
 }
 
-static void finish_task(Batch *batch, Task *task)
+static void count_result(FileBatch *batch, const FileTask *task, const FileResult *result)
 {
-    int status = W_EXITCODE(1, 0);
-    if (task->child > 0)
-        TEMP_FAILURE_RETRY(waitpid(task->child, &status, 0));
+    const GError *error = task->error;
+    if (error && task->input->from_folder &&
+        (error->code == ERROR_OTHER_TARGET || error->code == ERROR_NO_FUNCTION)) {
+        batch->tally.skipped++;
+    } else if (error) {
+        g_autofree char *message = describe_failure(task, result);
+        add_error(batch, message);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(batch->tally.functions); i++)
+        batch->tally.functions[i] += result->tally.functions[i];
+    batch->tally.warnings += result->tally.warnings;
+}
+
+static void finish_task(FileBatch *batch, FileTask *task)
+{
+    if (task->child)
+        child_finish(task->child, &task->error);
+    int signal = task->child ? child_signal(task->child) : 0;
     // The reader of our output has gone, as `head` does.
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE)
+    if (signal == SIGPIPE)
         raise(SIGPIPE);
-    const Result *result = task->result;
-    bool died = status != 0 || !result->finished;
+    bool is_cut_short = signal || (task->error && (task->error->code == ERROR_TOOL_CRASH ||
+                                                   task->error->code == ERROR_SYSTEM));
     pass_on(task->text, stdout, "");
     fflush(stdout);
     pass_on(task->messages, stderr, "");
     batch->wrote_function |=
-        pass_on(task->json, died ? NULL : stdout, batch->wrote_function ? ",\n" : "");
-    g_autofree char *death = died && !*result->error ? describe_death(task, status) : NULL;
-    if (death || *result->error)
-        add_error(batch, death ? death : result->error);
-    for (int i = 0; i <= STATUS_INCONCLUSIVE; i++)
-        batch->tally.functions[i] += result->tally.functions[i];
-    batch->tally.warnings += result->tally.warnings;
-    batch->tally.skipped += result->tally.skipped;
-    munmap(task->result, sizeof(Result));
-    g_clear_pointer(&task->path, g_free);
+        pass_on(task->json, is_cut_short ? NULL : stdout, batch->wrote_function ? ",\n" : "");
+    count_result(batch, task, task->child ? child_partial_result(task->child) : &(FileResult){0});
+    child_free(task->child);
+    g_clear_error(&task->error);
 }
 
-static void close_json(const Batch *batch)
+static void close_json(const FileBatch *batch)
 {
     json_t *rest = json_pack("{sO si}", "errors", batch->errors, "skipped", batch->tally.skipped);
     if (batch->compiler)
@@ -228,7 +175,7 @@ static void close_json(const Batch *batch)
     json_decref(rest);
 }
 
-static void print_summary(const Batch *batch)
+static void print_summary(const FileBatch *batch)
 {
     const Tally *tally = &batch->tally;
     const uint32_t *functions = tally->functions;
@@ -250,16 +197,19 @@ static void print_summary(const Batch *batch)
     putchar('\n');
 }
 
-static void run_tasks(Batch *batch)
+static void run_tasks(FileBatch *batch)
 {
-    guint count = batch->tasks->len;
+    guint count = batch->inputs->len;
+    g_autofree FileTask *tasks = g_new(FileTask, count);
     for (guint started = 0, finished = 0; finished < count; finished++) {
-        for (; started < count && started - finished < batch->options->jobs; started++)
-            start_task(batch, &g_array_index(batch->tasks, Task, started));
-        finish_task(batch, &g_array_index(batch->tasks, Task, finished));
+        for (; started < count && started - finished < batch->options->jobs; started++) {
+            tasks[started] = (FileTask){batch, &g_array_index(batch->inputs, InputFile, started)};
+            start_task(&tasks[started]);
+        }
+        finish_task(batch, &tasks[finished]);
     }
     if (batch->tally.skipped == count) {
-        g_autofree char *message = g_strdup_printf("%s: no .ll, .bc, .cl or .hip file with an "
+        g_autofree char *message = g_strdup_printf("%s: no IR, OpenCL or HIP file with an "
                                                    "amdgcn function is in this folder (%u skipped)",
                                                    batch->options->files[0], count);
         add_error(batch, message);
@@ -270,15 +220,16 @@ ExitStatus for_each_file(const Options *options, FileJob job)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Compiler) compiler = job.needs_compiler ? options_compiler(options, &error) : NULL;
+    if (options->opt_flags && !job.needs_compiler)
+        fail(&error, ERROR_USAGE, "--opt-flag has no effect, since this command line runs no opt");
     if (error)
         return output_failure(options, error);
     if (compiler && job.needs_version)
         compiler_version(compiler);
-    g_autoptr(GArray) tasks = g_array_new(false, false, sizeof(Task));
-    bool many = options->command->most_files > 2, json = options->json && !job.has_own_format;
-    for (uint32_t i = 0; i < (many ? options->file_count : 1); i++)
-        add_tasks(tasks, options->files[i], false, many);
-    Batch batch = {options, job, compiler, tasks, wants_colour(stdout), .errors = json_array()};
+    g_autoptr(GArray) inputs = list_inputs(options, job.in_pairs);
+    bool json = options->json && !job.has_own_format;
+    FileBatch batch = {
+        options, job, compiler, inputs, wants_colour(stdout), .errors = json_array()};
     ir_initialize();
     if (json)
         fputs("{\"schema\": 1, \"functions\": [\n", stdout);

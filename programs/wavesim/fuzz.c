@@ -236,7 +236,7 @@ const Command fuzz_command = {
     .synopsis = "--out DIR",
     .summary = "Test a compiler's verdicts or passes on generated kernels, and shrink what fails.",
     .example = "wavesim fuzz --out campaign --passes structurizecfg --time 60",
-    .options = "opt builtin timeout mcpu seed runs max-steps jobs passes scalarize "
+    .options = "opt opt-flag builtin timeout mcpu seed runs max-steps jobs passes scalarize "
                "out count time shard json",
     .run = fuzz,
 };

@@ -26,9 +26,8 @@ static void print_usage(FILE *stream)
 
 static void print_version(void)
 {
-    unsigned major, minor, patch;
-    LLVMGetVersion(&major, &minor, &patch);
-    printf("wavesim %s (LLVM %u.%u.%u)\n", WAVESIM_VERSION, major, minor, patch);
+    g_autofree char *llvm = ir_llvm_version();
+    printf("wavesim %s (LLVM %s)\n", WAVESIM_VERSION, llvm);
 }
 
 static ExitStatus dispatch(char **words)
@@ -43,7 +42,8 @@ static ExitStatus dispatch(char **words)
     else if (options_parse(&options, words, &error))
         return options.command->run(&options);
     // Parsing may have failed before it came to --json.
-    options.json = g_strv_contains((const char *const *)words, "--json");
+    options.json = g_strv_contains((const char *const *)words, "--json") ||
+                   g_strv_contains((const char *const *)words, "-json");
     return output_failure(&options, error);
 }
 
@@ -71,9 +71,9 @@ int main(int count, char **words)
     if (count < 2) {
         print_usage(stderr);
         status = EXIT_BAD_INPUT;
-    } else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, words[1])) {
+    } else if (g_strv_contains((const char *[]){"--help", "-help", "-h", "help", NULL}, words[1])) {
         print_usage(stdout);
-    } else if (g_str_equal(words[1], "--version")) {
+    } else if (g_strv_contains((const char *[]){"--version", "-version", NULL}, words[1])) {
         print_version();
     } else {
         status = dispatch(words + 1);

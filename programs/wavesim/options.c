@@ -25,13 +25,14 @@ typedef struct {
 // clang-format off
 static const Option table[] = {
     {"opt", TAKES_TEXT, FIELD(opt), "PROGRAM", "Test this opt (default: that of wavesim's LLVM)", true},
+    {"opt-flag", TAKES_TEXTS, FIELD(opt_flags), "FLAG", "Give every call of opt a flag", true},
     {"builtin", TAKES_NOTHING, FIELD(builtin), NULL, "Test the built-in compiler", true},
     {"verdicts", TAKES_TEXT, FIELD(verdicts), "FILE", "Take verdicts from saved print<uniformity> text", true},
     {"timeout", TAKES_NUMBER, FIELD(timeout), "SECONDS", "How long one call of opt may take (default: 30)", true, 1, 1000000},
     {"kernel", TAKES_TEXT, FIELD(kernel), "NAME", "The function to launch"},
     {"mcpu", TAKES_TEXT, FIELD(mcpu), "GPU", "The GPU of functions that name none, such as gfx1100", true},
-    {"optimize", TAKES_TEXT, FIELD(compile.level), "LEVEL", "Compile .cl and .hip at -O0, -O1, ... (default: 2)", true, .letter = 'O'},
-    {"define", TAKES_TEXTS, FIELD(compile.defines), "NAME[=VALUE]", "Define a macro in .cl and .hip", true, .letter = 'D'},
+    {"optimize", TAKES_TEXT, FIELD(compile.level), "LEVEL", "Compile source at -O0, -O1, ... (default: 2)", true, .letter = 'O'},
+    {"define", TAKES_TEXTS, FIELD(compile.defines), "NAME[=VALUE]", "Define a macro in source", true, .letter = 'D'},
     {"include", TAKES_TEXTS, FIELD(compile.includes), "FOLDER", "Look for headers here", true, .letter = 'I'},
     {"cflag", TAKES_TEXTS, FIELD(compile.flags), "FLAG", "Give clang a flag, such as -mwavefrontsize64", true},
     {"grid", TAKES_SIZE, FIELD(wishes.grid), "X[,Y[,Z]]", "Workgroups", true},
@@ -105,30 +106,55 @@ static bool parse_size(const Option *option, const char *text, uint32_t size[3],
                 option->name, text);
 }
 
-static bool convert(Options *options, const Option *option, const char *text, GError **error)
+// An option that takes one value may be repeated only with the same.
+static bool convert(Options *options, const Option *option, char *const *values, GError **error)
 {
+    const char *text = values[0];
+    for (char *const *other = values + 1; *other; other++)
+        if (!g_str_equal(text, *other))
+            return fail(error, ERROR_USAGE, "--%s is given twice, as '%s' and as '%s'; %s",
+                        option->name, text, *other,
+                        option->offset == FIELD(passes) ? "join the lists with a comma"
+                                                        : "give only one");
     if (option->takes == TAKES_SIZE)
         return parse_size(option, text, field_of(options, option), error);
-    return g_ascii_string_to_unsigned(text, 10, option->least, option->most,
-                                      field_of(options, option), NULL) ||
-           fail(error, ERROR_USAGE, "--%s %s: expected a whole number from %" PRIu64 " to %" PRIu64,
-                option->name, text, option->least, option->most);
+    if (option->takes == TAKES_NUMBER)
+        return g_ascii_string_to_unsigned(text, 10, option->least, option->most,
+                                          field_of(options, option), NULL) ||
+               fail(error, ERROR_USAGE,
+                    "--%s %s: expected a whole number from %" PRIu64 " to %" PRIu64, option->name,
+                    text, option->least, option->most);
+    *(char **)field_of(options, option) = g_strdup(text);
+    return true;
 }
 
 // Texts are taken as file names, which GLib does not convert from the locale's character set.
-static GOptionEntry entry_for(Options *options, const Option *option, char **unconverted)
+static GOptionEntry entry_for(Options *options, const Option *option, char ***unconverted)
 {
-    GOptionArg kind = option->takes == TAKES_NOTHING ? G_OPTION_ARG_NONE
-                      : option->takes == TAKES_TEXTS ? G_OPTION_ARG_FILENAME_ARRAY
-                                                     : G_OPTION_ARG_FILENAME;
+    bool is_direct = option->takes == TAKES_NOTHING || option->takes == TAKES_TEXTS;
     return (GOptionEntry){option->name,
                           option->letter,
                           0,
-                          kind,
-                          option->takes >= TAKES_NUMBER ? (void *)unconverted
-                                                        : field_of(options, option),
+                          option->takes == TAKES_NOTHING ? G_OPTION_ARG_NONE
+                                                         : G_OPTION_ARG_FILENAME_ARRAY,
+                          is_direct ? field_of(options, option) : (void *)unconverted,
                           option->help,
                           option->placeholder};
+}
+
+// clang would take the last, and its warning is switched off.
+static bool check_defines(char *const *defines, GError **error)
+{
+    for (; defines && *defines; defines++) {
+        size_t length = strcspn(*defines, "=");
+        for (char *const *other = defines + 1; *other; other++)
+            if (strcspn(*other, "=") == length && strncmp(*defines, *other, length) == 0 &&
+                !g_str_equal(*defines, *other))
+                return fail(error, ERROR_USAGE,
+                            "a macro is given twice, as -D%s and as -D%s; give only one", *defines,
+                            *other);
+    }
+    return true;
 }
 
 static bool check_combination(const Options *options, GError **error)
@@ -139,36 +165,76 @@ static bool check_combination(const Options *options, GError **error)
                     options->file_count < command->least_files ? "no file is given"
                                                                : "too many files are given",
                     command->name, command->synopsis);
-    return (options->opt != NULL) + (options->verdicts != NULL) + (options->builtin != 0) <= 1 ||
-           fail(error, ERROR_USAGE, "give only one of --opt, --builtin and --verdicts");
+    if ((options->opt != NULL) + (options->verdicts != NULL) + (options->builtin != 0) > 1)
+        return fail(error, ERROR_USAGE, "give only one of --opt, --builtin and --verdicts");
+    if (options->opt_flags && (options->verdicts || options->builtin))
+        return fail(error, ERROR_USAGE, "--opt-flag does not go with --builtin or --verdicts");
+    return check_defines(options->compile.defines, error);
 }
 
-// The option that a word such as "--seed", "-j" or "-O2" names, or NULL.
-static const Option *option_in(const char *word)
+// The option that "seed" or "seed=1" names, or NULL.
+static const Option *option_named(const char *text)
 {
-    for (const Option *option = table; word[0] == '-' && word[1] && option < table + OPTION_COUNT;
-         option++)
-        if (word[1] == '-' ? g_str_equal(word + 2, option->name) : word[1] == option->letter)
+    size_t length = strcspn(text, "=");
+    for (const Option *option = table; option < table + OPTION_COUNT; option++)
+        if (strncmp(option->name, text, length) == 0 && !option->name[length])
             return option;
     return NULL;
 }
 
-// GLib wants "-O2" and "-DN=4" as two words each.
-static GStrv detach_values(char **words)
+// The option of a word such as "-j", "-O2" or "-o=k.ll", or NULL. A mistyped -opt-flag=x must not
+// become a file named pt-flag=x.
+static const Option *option_by_letter(const char *word)
 {
-    g_autoptr(GStrvBuilder) detached = g_strv_builder_new();
+    bool is_mistyped =
+        word[1] == 'o' && word[2] != '=' &&
+        (strchr(word, '=') || g_str_has_prefix(word, "-opt") || g_str_has_prefix(word, "-output"));
+    for (const Option *option = table; !is_mistyped && option < table + OPTION_COUNT; option++)
+        if (word[1] == option->letter)
+            return option;
+    return NULL;
+}
+
+// Adds an option in GLib's one form, "--name" or "--name=value". `value` may be NULL.
+static void add_option(GStrvBuilder *normal, const Option *option, const char *value)
+{
+    g_autofree char *word = g_strconcat("--", option->name, value ? "=" : NULL, value, NULL);
+    g_strv_builder_add(normal, word);
+}
+
+// LLVM's users write "-passes=dce", and clang's "-O2" and "-DN=4". GLib reads neither.
+static GStrv normalise(const Command *command, char **words, GError **error)
+{
+    g_autoptr(GStrvBuilder) normal = g_strv_builder_new();
     for (; *words && !g_str_equal(*words, "--"); words++) {
         const char *word = *words;
-        const Option *option = option_in(word);
-        if (!option || option->takes == TAKES_NOTHING)
-            g_strv_builder_add(detached, word);
-        else if (word[1] != '-' && word[2])
-            g_strv_builder_add_many(detached, (char[]){'-', word[1], '\0'}, word + 2, NULL);
-        else
-            g_strv_builder_add_many(detached, word, words[1] ? *++words : NULL, NULL);
+        if (word[0] != '-' || !word[1]) {
+            g_strv_builder_add(normal, word);
+            continue;
+        }
+        const char *name = word + 1 + (word[1] == '-'), *rest = strchrnul(name, '=');
+        const Option *option = option_named(name);
+        if (!option && (option = option_by_letter(word)))
+            rest = word + 2;
+        if (g_strv_contains((const char *[]){"help", "help-all", "h", "?", NULL}, name)) {
+            g_strv_builder_add(normal, "--help");
+        } else if (!option || !command_takes(command, option->name)) {
+            fail(error, ERROR_USAGE, "Unknown option %s; see 'wavesim %s --help'", word,
+                 command->name);
+            return NULL;
+        } else if (option->takes == TAKES_NOTHING && *rest) {
+            fail(error, ERROR_USAGE, "%s: --%s takes no value", word, option->name);
+            return NULL;
+        } else {
+            bool takes_next = option->takes != TAKES_NOTHING && !*rest && words[1];
+            add_option(normal, option,
+                       takes_next ? *++words
+                       : *rest    ? rest + (*rest == '=')
+                                  : NULL);
+        }
     }
-    g_strv_builder_addv(detached, (const char **)words);
-    return g_strv_builder_end(detached);
+    g_strv_builder_addv(normal, (const char **)words);
+    return g_strv_builder_end(normal);
 }
 
 bool options_parse(Options *options, char **words, GError **error)
@@ -177,7 +243,7 @@ bool options_parse(Options *options, char **words, GError **error)
     GOptionEntry entries[OPTION_COUNT + 2] = {{G_OPTION_REMAINING, 0, 0,
                                                G_OPTION_ARG_FILENAME_ARRAY, &options->files, NULL,
                                                command->synopsis}};
-    char *unconverted[OPTION_COUNT] = {0};
+    char **unconverted[OPTION_COUNT] = {0};
     for (size_t i = 0, count = 1; i < OPTION_COUNT; i++)
         if (command_takes(command, table[i].name))
             entries[count++] = entry_for(options, &table[i], &unconverted[i]);
@@ -188,14 +254,16 @@ bool options_parse(Options *options, char **words, GError **error)
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, example);
     g_option_context_add_main_entries(context, entries, NULL);
-    g_auto(GStrv) remaining = detach_values(words);
+    g_auto(GStrv) remaining = normalise(command, words, error);
+    if (!remaining)
+        return false;
     g_autoptr(GError) cause = NULL;
     bool valid = g_option_context_parse_strv(context, &remaining, &cause) ||
                  fail(error, ERROR_USAGE, "%s; see '%s --help'", cause->message, name);
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         valid = valid && (!unconverted[i] || convert(options, &table[i], unconverted[i], error));
         options->given |= (uint64_t)(unconverted[i] != NULL) << i;
-        g_free(unconverted[i]);
+        g_strfreev(unconverted[i]);
     }
     options->file_count = options->files ? g_strv_length(options->files) : 0;
     if (!options->jobs)
@@ -229,11 +297,12 @@ unsigned options_timeout(const Options *options)
 
 Compiler *options_compiler(const Options *options, GError **error)
 {
-    CompilerKind kind = options->builtin    ? COMPILER_BUILTIN
-                        : options->verdicts ? COMPILER_SAVED
-                                            : COMPILER_OPT;
-    return compiler_new(kind, options->verdicts ? options->verdicts : options->opt,
-                        options_timeout(options), error);
+    if (options->builtin)
+        return compiler_new_builtin();
+    if (options->verdicts)
+        return compiler_new_saved(options->verdicts, error);
+    return compiler_new_opt(
+        &(OptSettings){options->opt, options->opt_flags, options_timeout(options)}, error);
 }
 
 Trials options_trials(const Options *options)
@@ -251,14 +320,14 @@ Trials options_trials(const Options *options)
 static void append_option(GString *command, const char *name, const char *value)
 {
     g_autofree char *quoted = ir_shell_word(value);
-    g_string_append_printf(command, " --%s %s", name, quoted);
+    g_string_append_printf(command, *value == '-' ? " --%s=%s" : " --%s %s", name, quoted);
 }
 
 // Spells an option with a letter as a compiler does.
 static void append_text(GString *command, const Option *option, const char *value)
 {
     g_autofree char *quoted = ir_shell_word(value);
-    if (option->letter && *value)
+    if (option->letter && *value && *value != '=')
         g_string_append_printf(command, " -%c%s", option->letter, quoted);
     else
         append_option(command, option->name, value);
@@ -286,13 +355,14 @@ static void append_file(GString *command, const char *path)
     g_string_append_printf(command, " %s%s", path[0] == '-' && path[1] ? "./" : "", quoted);
 }
 
-char *options_replay(const Options *options, const char *path, const char *entry, uint64_t seed)
+char *options_replay(const Options *options, const char *path, const char *after, const char *entry,
+                     uint64_t seed)
 {
     GString *command = g_string_new("wavesim ");
     g_string_append(command, options->command->name);
     append_file(command, path);
-    if (options->command->most_files == 2 && options->file_count == 2)
-        append_file(command, options->files[1]);
+    if (after)
+        append_file(command, after);
     for (const Option *option = table; option < table + OPTION_COUNT; option++)
         if (option->replayed)
             append_given(command, option, field_of(options, option));

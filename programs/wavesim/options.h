@@ -15,6 +15,7 @@ typedef struct {
     gboolean races, json, strict, scalarize, no_buffers;
 
     char *opt, *verdicts;
+    char **opt_flags;
     gboolean builtin;
     uint64_t timeout;
 
@@ -43,7 +44,7 @@ bool options_parse(Options *options, char **words, GError **error);
 void options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
-// Whether a number or a size was on the command line, since 0 may also be its default.
+// Whether an option with a value was on the command line, since 0 may also be its default.
 bool options_given(const Options *options, const char *name);
 
 // Reads X[,Y[,Z]], each at least `least`, which is also the value of those left out.
@@ -54,8 +55,9 @@ Compiler *options_compiler(const Options *options, GError **error);
 unsigned options_timeout(const Options *options);
 Trials options_trials(const Options *options);
 
-// A shell command that repeats one run: the same command and options on `path`, with this entry
-// and seed. `entry` may be NULL. Free with g_free.
-char *options_replay(const Options *options, const char *path, const char *entry, uint64_t seed);
+// A shell command that repeats one run: the same command and options on `path`, and `after` for a
+// pair of files, with this entry and seed. `after` and `entry` may be NULL. Free with g_free.
+char *options_replay(const Options *options, const char *path, const char *after, const char *entry,
+                     uint64_t seed);
 
 #endif

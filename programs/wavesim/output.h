@@ -15,7 +15,7 @@ typedef struct {
 // Where the work on one file reports to.
 typedef struct {
     const Options *options;
-    const char *path;
+    const char *path, *after; // `after` is the second file of a pair, or NULL
     bool colour;
     FILE *json; // the file's members of "functions", with commas between; NULL for text
     Tally *tally;

@@ -2,9 +2,9 @@
 // try.
 #include "analysis/check/pass_check.h"
 #include "analysis/check/verdict_check.h"
-#include "analysis/fuzz/child.h"
 #include "analysis/fuzz/symptom.h"
 #include "ir/libraries.h"
+#include "ir/support/child.h"
 #include "ir/text.h"
 #include "programs/wavesim/files.h"
 #include "programs/wavesim/interrupt.h"
@@ -12,7 +12,6 @@
 #include <glib/gstdio.h>
 #include <inttypes.h>
 #include <poll.h>
-#include <sys/pidfd.h>
 #include <unistd.h>
 
 // What must survive the reduction. Plain data, since a child finds it.
@@ -113,7 +112,8 @@ static unsigned count_instructions(const IrModule *module)
 static bool copy_input(const IrModule *module, const char *path, GError **error)
 {
     size_t size;
-    const char *data = g_bytes_get_data(module->source, &size);
+    const char *data =
+        g_bytes_get_data(module->respelled ? module->respelled : module->source, &size);
     g_autoptr(GString) text = g_string_new(NULL);
     // The file's own triple and layout, if it has them, come later and win.
     if (!module->is_bitcode)
@@ -139,10 +139,11 @@ static bool find_goal(const void *context, void *result, GError **error)
                     module->path, runs_passes(options) ? "diff" : "check");
     *goal = (Goal){.is_bitcode = module->is_bitcode, .instructions = count_instructions(module)};
     g_strlcpy(goal->finding, labels->pdata[0], sizeof goal->finding);
-    if (!module->is_bitcode && (*module->cpu || *module->features))
+    const char *cpu = module->cpu_is_implied ? "" : module->cpu;
+    if (!module->is_bitcode && (*cpu || *module->features))
         g_snprintf(goal->run_line, sizeof goal->run_line,
-                   "; RUN: opt%s%s%s%s -disable-output %%s\n", *module->cpu ? " -mcpu=" : "",
-                   module->cpu, *module->features ? " -mattr=" : "", module->features);
+                   "; RUN: opt%s%s%s%s -disable-output %%s\n", *cpu ? " -mcpu=" : "", cpu,
+                   *module->features ? " -mattr=" : "", module->features);
     return copy_input(module, reduction->input, error);
 }
 
@@ -157,7 +158,7 @@ static bool write_script(const Reduction *reduction, GError **error)
     const Options *options = reduction->options;
     Trials trials = options_trials(options);
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *command = options_replay(options, "-", NULL, 0);
+    g_autofree char *command = options_replay(options, "-", NULL, NULL, 0);
     g_autoptr(GString) script = g_string_new(NULL);
     // llvm-reduce asks about the same text again and again.
     append_word(script, "answer=", reduction->folder);
@@ -189,11 +190,12 @@ static bool run_llvm_reduce(const Reduction *reduction, int interrupt, GError **
                                      reduction->script, jobs,     "-o",  reduction->output,
                                      reduction->input,  NULL};
     g_autoptr(Process) process = process_start(arguments, NULL, error);
-    if (!process)
+    int ended = process ? child_descriptor(process->supervisor, error) : -1;
+    if (ended < 0)
         return false;
-    struct pollfd events[] = {{pidfd_open(process->pid, 0), POLLIN}, {interrupt, POLLIN}};
-    TEMP_FAILURE_RETRY(poll(events, G_N_ELEMENTS(events), -1));
-    close(events[0].fd);
+    struct pollfd events[] = {{ended, POLLIN}, {interrupt, POLLIN}};
+    if (TEMP_FAILURE_RETRY(poll(events, G_N_ELEMENTS(events), -1)) < 0)
+        return fail_system_call(error, "poll", "wait for llvm-reduce");
     g_autoptr(GError) cause = NULL;
     if (interrupt_has_come(interrupt) || process_wait(process, 1, &cause))
         return true;
@@ -244,7 +246,7 @@ static bool deliver(const void *context, void *instructions, GError **error)
 static bool in_child(ChildWork *work, const void *context, void *result, size_t size,
                      const char *path, GError **error)
 {
-    g_autoptr(Child) child = child_start(work, context, size, false, error);
+    g_autoptr(Child) child = child_start(work, context, size, CHILD_PLAIN, error);
     const void *answer = child ? child_finish(child, error) : NULL;
     if (answer)
         memcpy(result, answer, size);
@@ -339,7 +341,8 @@ const Command reduce_command = {
     .synopsis = "FILE -o OUT",
     .summary = "Shrink a file with llvm-reduce, keeping its first finding.",
     .example = "wavesim reduce kernel.ll --passes structurizecfg -o small.ll",
-    .options = "opt builtin timeout " LAUNCH_OPTIONS "passes scalarize strict output shows json",
+    .options =
+        "opt opt-flag builtin timeout " LAUNCH_OPTIONS "passes scalarize strict output shows json",
     .least_files = 1,
     .most_files = 1,
     .run = reduce,

@@ -1,9 +1,11 @@
 #include "programs/wavesim/scene.h"
 
+#include "analysis/check/assumed_gpu.h"
 #include "analysis/check/caution.h"
 #include "analysis/check/verdict_check.h"
 #include "analysis/uniformity/uniformity.h"
 #include "ir/entries.h"
+#include "ir/names.h"
 #include "ir/text.h"
 #include "viz/record/history.h"
 #include "viz/record/words.h"
@@ -163,7 +165,7 @@ static bool choose_focus(Scene *scene, const Options *options, GError **error)
 static Report *entry_report(const Scene *scene)
 {
     Report **report = (Report **)scene->reports->pdata;
-    while (!g_str_equal((*report)->name, program_function(scene->program, 0)->name))
+    while (!g_str_equal((*report)->name, ir_function_label(program_function(scene->program, 0))))
         report++;
     return *report;
 }
@@ -187,6 +189,7 @@ Scene *scene_new(const IrModule *module, Compiler *compiler, const Options *opti
         return NULL;
     g_autofree char *described = compiler_describe(compiler);
     scene->compiler = one_line(described);
+    note_assumed_gpu(entry_report(scene), entry, "which lanes make a wave");
     scene->summary = summarise(entry_report(scene));
     scene->subject =
         (Subject){.program = scene->program,

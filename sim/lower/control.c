@@ -8,7 +8,8 @@
 static const IrCycle *parking_cycle(const Builder *b, const IrBlock *block)
 {
     const IrValue *terminator = ir_block_terminator(block);
-    LLVMValueRef condition = terminator->opcode == LLVMBr ? ir_branch_condition(terminator) : NULL;
+    LLVMValueRef condition =
+        terminator->opcode == IR_BRANCH ? ir_branch_condition(terminator) : NULL;
     if (!condition || !ir_is_intrinsic(condition, "llvm.amdgcn.loop") ||
         !ir_is_back_edge(b->cycles, block, block->successors[1]))
         return NULL;
@@ -209,7 +210,7 @@ void lower_terminator(Builder *b, const IrValue *terminator)
         lower_return(b, terminator->llvm);
     } else if (terminator->opcode == LLVMUnreachable) {
         emit_stop(b, FAULT_UNDEFINED_BEHAVIOUR, "unreachable code is reached");
-    } else if ((terminator->opcode == LLVMBr || terminator->opcode == LLVMSwitch) &&
+    } else if ((terminator->opcode == IR_BRANCH || terminator->opcode == LLVMSwitch) &&
                !has_opaque_element(shown)) {
         lower_branch(b, terminator, shown);
     } else {

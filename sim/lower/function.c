@@ -160,14 +160,8 @@ static void lower_blocks(Builder *b)
 
 static uint16_t denormal_flags(LLVMValueRef function)
 {
-    g_autofree char *all = ir_string_attribute(function, "denormal-fp-math");
-    g_autofree char *single = ir_string_attribute(function, "denormal-fp-math-f32");
-    const char *modes[] = {single ? single : all, all};
-    uint16_t flags = 0;
-    for (int i = 0; i < 2; i++)
-        if (modes[i] && (strstr(modes[i], "preserve-sign") || strstr(modes[i], "positive-zero")))
-            flags |= i ? FLAG_FLUSH_OTHERS : FLAG_FLUSH_SINGLE;
-    return flags;
+    return (ir_flushes_subnormals(function, true) ? FLAG_FLUSH_SINGLE : 0) |
+           (ir_flushes_subnormals(function, false) ? FLAG_FLUSH_OTHERS : 0);
 }
 
 static bool is_too_large(LLVMValueRef value)

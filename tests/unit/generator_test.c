@@ -191,7 +191,7 @@ Test(shrinker, edits_give_valid_ir_or_nothing)
 // Without rewrite-undef-for-phi, the scalar model clobbers some phis.
 Test(shrinker, keeps_the_finding_and_little_else)
 {
-    g_autoptr(Compiler) compiler = compiler_new(COMPILER_BUILTIN, NULL, 30, NULL);
+    g_autoptr(Compiler) compiler = compiler_new_builtin();
     Subject subject = {compiler, .scalarize = true, .timeout = 30,
                        .trials = {.wishes.block = {block[0], block[1], 1},
                                   .runs = 2,
@@ -202,13 +202,13 @@ Test(shrinker, keeps_the_finding_and_little_else)
     for (uint64_t seed = 0; seed < 500 && shrunk < 2; seed++) {
         g_autoptr(Kernel) kernel = generate_kernel(&subject.profile, block, seed);
         Judgement before, after;
-        judge_kernels(&subject, &kernel, 1, false, &before);
+        cr_assert(judge_kernels(&subject, &kernel, 1, false, &before, NULL));
         if (!before.hit_count)
             continue;
         g_autoptr(Kernel) small = shrink_kernel(&subject, kernel, &before.hits[0]);
         Subject replay = subject;
         replay.trials.seed = before.hits[0].seed;
-        judge_kernels(&replay, &small, 1, false, &after);
+        cr_assert(judge_kernels(&replay, &small, 1, false, &after, NULL));
         Liveness live;
         kernel_liveness(small, &live);
         cr_assert(judgement_find(&after, &before.hits[0]));

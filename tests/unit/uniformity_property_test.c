@@ -239,7 +239,7 @@ static bool branch(Wave *wave, const IrBlock *block, unsigned mask)
 {
     const IrValue *terminator = ir_block_terminator(block);
     Register condition = read_operand(wave, terminator, 0);
-    bool through_loop = terminator->opcode == LLVMBr, some_stay = false;
+    bool through_loop = terminator->opcode == IR_BRANCH, some_stay = false;
     expect_spread(terminator, uniformity_of_value(wave->uniformity, terminator), condition, mask);
     FOR_LANES (mask) {
         uint32_t side = condition.bits[lane] % 4;

@@ -191,7 +191,8 @@ Test(uniformity, the_explanation_leads_to_the_source)
     g_autoptr(GString) chain = g_string_new(NULL);
     for (const IrValue *value = value_named(module->functions[0], "dlater"); value;
          value = uniformity_explain(uniformity, value).cause)
-        g_string_append_printf(chain, "%s;", value->opcode == LLVMBr ? "br" : ir_value_name(value));
+        g_string_append_printf(chain, "%s;",
+                               value->opcode == IR_BRANCH ? "br" : ir_value_name(value));
     cr_expect_str_eq(chain->str, "%dlater;%dlate;br;%dc;%did;");
 }
 

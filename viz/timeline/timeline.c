@@ -15,7 +15,7 @@ static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVW
 
 char timeline_way_letter(const IrBlock *block, unsigned way)
 {
-    if (ir_block_terminator(block)->opcode == LLVMBr)
+    if (ir_block_terminator(block)->opcode == IR_BRANCH)
         return "TF"[way];
     return way < 9 ? (char)('1' + way) : letters[(way - 9) % 52];
 }

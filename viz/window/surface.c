@@ -1,6 +1,6 @@
 #include "viz/window/surface.h"
 
-#include "ir/error.h"
+#include "ir/support/error.h"
 
 #include <fontconfig/fontconfig.h>
 

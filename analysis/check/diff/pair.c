@@ -1,5 +1,6 @@
 #include "analysis/check/diff/pair.h"
 
+#include "analysis/check/assumed_gpu.h"
 #include "analysis/check/diff/trial.h"
 
 #include <inttypes.h>
@@ -115,6 +116,9 @@ Report *judge_pair(const IrFunction *old, const IrModule *after, const Verdicts 
         old_program ? program_new(new, rivals.new_options, error) : NULL;
     rivals.old = old_program;
     rivals.new = new_program;
-    return new_program && run_trials(&rivals, trials, report, error) ? g_steal_pointer(&report)
-                                                                     : NULL;
+    if (!new_program || !run_trials(&rivals, trials, report, error))
+        return NULL;
+    note_assumed_gpu_of(report, old_program);
+    note_assumed_gpu_of(report, new_program);
+    return g_steal_pointer(&report);
 }

@@ -70,11 +70,11 @@ static bool call_opt(const IrModule *before, Opt *opt, char **passes, int step_l
     if (!process)
         return false;
     g_autoptr(GError) cause = NULL;
-    bool ended = opt_finish(opt, process, &cause);
+    bool ended = opt_finish(opt, before, process, &cause);
     if (step_limit != NO_STEP_LIMIT)
         result->steps = steps_in(process->errors);
     if (ended) {
-        result->text = g_bytes_new_take(g_steal_pointer(&process->output), process->output_size);
+        result->text = opt_written_module(process);
         return true;
     }
     if (cause->code == ERROR_TOOL_CRASH)
@@ -84,27 +84,51 @@ static bool call_opt(const IrModule *before, Opt *opt, char **passes, int step_l
     return false;
 }
 
+// `text` as this opt writes it with no passes. `format` is "-S", or "-f" for bitcode.
+static GBytes *copy_through(Opt *opt, const IrModule *before, GBytes *text, const char *format,
+                            GError **error)
+{
+    g_autoptr(Process) process = opt_run(opt, before, text, (const char *[]){format, NULL}, error);
+    return process ? opt_written_module(process) : NULL;
+}
+
+// What opt itself cannot read back is the fault of a pass only if that does not happen without one.
+static bool blame_passes(const IrModule *before, Opt *opt, const GError *cause, Transformed *result,
+                         GError **error)
+{
+    g_autoptr(GBytes) plain = copy_through(opt, before, before->source, "-S", error);
+    g_autoptr(GBytes) again = plain ? copy_through(opt, before, plain, "-S", error) : NULL;
+    if (plain && !again)
+        g_prefix_error(error, "%s: even with no passes, %s prints more than IR: ", before->path,
+                       opt_name(opt));
+    return again && record_failure(result, "invalid-ir", cause);
+}
+
 // Text that our LLVM refuses may still be valid for another. That opt then writes it as bitcode,
 // which LLVM upgrades where it does not upgrade text.
 static bool read_result(const IrModule *before, Opt *opt, Transformed *result, GError **error)
 {
+    if (!g_bytes_get_size(result->text))
+        return fail(error, ERROR_TOOL, "%s: %s wrote no IR", before->path, opt_name(opt));
     g_autoptr(GError) cause = NULL;
     result->module = parse_like(before, result->text, &cause);
     if (result->module)
         return true;
-    unsigned own;
-    LLVMGetVersion(&own, NULL, NULL);
-    g_autoptr(Process) process =
-        opt_major_version(opt) == own
-            ? NULL
-            : opt_run(opt, before, result->text, (const char *[]){"-f", NULL}, NULL);
-    if (!process || !g_str_has_prefix(process->output, "BC"))
-        return record_failure(result, "invalid-ir", cause);
-    g_autoptr(GBytes) bitcode = g_bytes_new(process->output, process->output_size);
+    g_autoptr(GError) refusal = NULL;
+    g_autoptr(GBytes) bitcode = copy_through(opt, before, result->text, "-f", &refusal);
+    if (!bitcode && (refusal->code == ERROR_TOOL || refusal->code == ERROR_TOOL_CRASH))
+        return blame_passes(before, opt, cause, result, error);
+    if (!bitcode)
+        return fail(error, refusal->code, "%s: %s", before->path, refusal->message);
     result->module = parse_like(before, bitcode, NULL);
+    bool is_newer = opt_major_version(opt) > IR_LLVM_MAJOR;
     return result->module ||
-           fail(error, ERROR_TOOL, "%s: wavesim's LLVM %u cannot read what %s wrote: %s",
-                before->path, own, opt_name(opt), cause->message);
+           fail(error, ERROR_TOOL,
+                "%s: what %s (LLVM %s) wrote is valid for it, but wavesim's LLVM %d cannot read "
+                "it%s\n%.*s",
+                before->path, opt_name(opt), opt_version(opt), IR_LLVM_MAJOR,
+                is_newer ? "; " IR_REBUILD_ADVICE : "", (int)strcspn(cause->message, "\n"),
+                cause->message);
 }
 
 static bool run_passes(const IrModule *before, Compiler *compiler, char *const *passes,

@@ -1,4 +1,6 @@
-#include "ir/error.h"
+#include "ir/support/error.h"
+
+#include <errno.h>
 
 bool fail(GError **error, ErrorCode code, const char *format, ...)
 {
@@ -7,4 +9,9 @@ bool fail(GError **error, ErrorCode code, const char *format, ...)
     g_propagate_error(error, g_error_new_valist(WAVESIM_ERROR, (int)code, format, arguments));
     va_end(arguments);
     return false;
+}
+
+bool fail_system_call(GError **error, const char *call, const char *purpose)
+{
+    return fail(error, ERROR_SYSTEM, "cannot %s: %s failed: %s", purpose, call, g_strerror(errno));
 }

@@ -1,0 +1,127 @@
+#include "ir/bundle.h"
+
+#define MAGIC "__CLANG_OFFLOAD_BUNDLE__"
+#define TEXT_START "; " MAGIC "__START__ "
+#define TEXT_END "; " MAGIC "__END__ "
+
+typedef struct {
+    char *target; // such as "hip-amdgcn-amd-amdhsa--gfx90a:xnack-"
+    size_t start, size;
+} BundlePart;
+
+static void clear_part(void *part)
+{
+    g_free(((BundlePart *)part)->target);
+}
+
+static void add_part(GArray *parts, const char *target, size_t length, size_t start, size_t size)
+{
+    if (memmem(target, length, "-amdg", strlen("-amdg")))
+        g_array_append_vals(parts, &(BundlePart){g_strndup(target, length), start, size}, 1);
+}
+
+static bool list_text_parts(const char *data, size_t size, GArray *parts)
+{
+    g_autofree char *text = g_strndup(data, size);
+    for (const char *start = text, *end; (start = strstr(start, TEXT_START)); start = end) {
+        if (!(end = strstr(start, TEXT_END)))
+            return false;
+        const char *target = start + strlen(TEXT_START);
+        add_part(parts, target, strcspn(target, "\r\n"), start - text, end - start);
+    }
+    return true;
+}
+
+static bool take_number(const char *data, size_t size, size_t *at, guint64 *number)
+{
+    if (size - *at < sizeof *number)
+        return false;
+    memcpy(number, data + *at, sizeof *number);
+    *number = GUINT64_FROM_LE(*number);
+    *at += sizeof *number;
+    return true;
+}
+
+// After the magic come the number of parts and, for each, its offset, its size and its target.
+static bool list_binary_parts(const char *data, size_t size, GArray *parts)
+{
+    size_t at = strlen(MAGIC);
+    guint64 count, start, bytes, length;
+    if (!take_number(data, size, &at, &count))
+        return false;
+    for (; count; count--, at += length) {
+        if (!take_number(data, size, &at, &start) || !take_number(data, size, &at, &bytes) ||
+            !take_number(data, size, &at, &length) || length > size - at || start > size ||
+            bytes > size - start)
+            return false;
+        add_part(parts, data + at, length, start, bytes);
+    }
+    return true;
+}
+
+// Free with g_free.
+static char *cpu_of(const BundlePart *part)
+{
+    const char *name = strstr(part->target, "gfx");
+    return name ? g_strndup(name, strcspn(name, ":")) : g_strdup(part->target);
+}
+
+static const BundlePart *choose_part(const char *path, const GArray *parts, const char *cpu,
+                                     GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < parts->len; i++) {
+        const BundlePart *part = &g_array_index(parts, BundlePart, i);
+        g_autofree char *name = cpu_of(part);
+        if (cpu ? g_str_equal(cpu, name) : parts->len == 1)
+            return part;
+        g_string_append_printf(names, "%s%s", i ? ", " : "", name);
+    }
+    if (parts->len)
+        fail(error, ERROR_USAGE, "%s: this is an offload bundle; give --mcpu one of its GPUs: %s",
+             path, names->str);
+    else
+        fail(error, ERROR_OTHER_TARGET, "%s: this offload bundle has no part for an AMD GPU", path);
+    return NULL;
+}
+
+static GBytes *text_of(const char *data, const BundlePart *part)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < part->start; i++)
+        if (data[i] == '\n')
+            g_string_append_c(text, '\n');
+    return g_string_free_to_bytes(g_string_append_len(text, data + part->start, part->size));
+}
+
+// The marker opens a text bundle, after a blank line or the comments of a test.
+static bool is_text_bundle(const char *data, size_t size)
+{
+    for (const char *line = data, *end = data + size; line < end && strchr(";\r\n", *line);) {
+        if ((size_t)(end - line) > strlen(TEXT_START) &&
+            memcmp(line, TEXT_START, strlen(TEXT_START)) == 0)
+            return true;
+        const char *newline = memchr(line, '\n', end - line);
+        line = newline ? newline + 1 : end;
+    }
+    return false;
+}
+
+GBytes *ir_unbundle(const char *path, GBytes *file, const char *cpu, GError **error)
+{
+    size_t size;
+    const char *data = g_bytes_get_data(file, &size);
+    bool is_binary = size >= strlen(MAGIC) && memcmp(data, MAGIC, strlen(MAGIC)) == 0;
+    if (!size || (!is_binary && !is_text_bundle(data, size)))
+        return g_bytes_ref(file);
+    g_autoptr(GArray) parts = g_array_new(false, false, sizeof(BundlePart));
+    g_array_set_clear_func(parts, clear_part);
+    if (!(is_binary ? list_binary_parts : list_text_parts)(data, size, parts)) {
+        fail(error, ERROR_INPUT, "%s: this offload bundle is cut short or damaged", path);
+        return NULL;
+    }
+    const BundlePart *part = choose_part(path, parts, cpu && *cpu ? cpu : NULL, error);
+    return !part       ? NULL
+           : is_binary ? g_bytes_new_from_bytes(file, part->start, part->size)
+                       : text_of(data, part);
+}

@@ -1,0 +1,28 @@
+// Where the C APIs of the LLVMs that wavesim builds with differ. No other file tests that version.
+#ifndef IR_VERSION_API_H
+#define IR_VERSION_API_H
+
+#include <llvm-c/Core.h>
+#include <llvm/Config/llvm-config.h>
+#include <stdbool.h>
+
+enum { IR_LLVM_MAJOR = LLVM_VERSION_MAJOR };
+
+// "22.1.8", of the library in use. Free with g_free.
+char *ir_llvm_version(void);
+
+// The opcode of an instruction. Every `br` has IR_BRANCH, with or without a condition.
+LLVMOpcode ir_opcode(LLVMValueRef instruction);
+#if LLVM_VERSION_MAJOR >= 23
+#define IR_BRANCH LLVMUncondBr
+#else
+#define IR_BRANCH LLVMBr
+#endif
+
+LLVMBuilderRef ir_builder_new(LLVMModuleRef module);
+
+// Whether a function may flush subnormal inputs or results to zero: those of float if `single`, and
+// otherwise those of the other formats.
+bool ir_flushes_subnormals(LLVMValueRef function, bool single);
+
+#endif

@@ -1,0 +1,24 @@
+// The files that a command works on, and how one is read.
+#ifndef PROGRAMS_WAVESIM_INPUTS_H
+#define PROGRAMS_WAVESIM_INPUTS_H
+
+#include "programs/wavesim/options.h"
+
+typedef struct {
+    char *path;
+    char *after; // the file that it is compared with, or NULL
+    bool from_folder;
+} InputFile;
+
+// The command's files in order. If it takes any number, each folder is replaced by the IR and
+// source files under it. With `in_pairs` there are two files, or two folders whose files go
+// together by name. Holds InputFile.
+GArray *list_inputs(const Options *options, bool in_pairs);
+
+// wavesim's own LLVM, unless the opt under test is older.
+Toolchain choose_toolchain(const Options *options);
+
+// Reads a user's file, or standard input for "-". LLVM can abort on it, so call this in a child.
+IrModule *load_module(const Options *options, const char *path, GError **error);
+
+#endif
