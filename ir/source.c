@@ -26,7 +26,21 @@ static const char hip_prelude[] =
     "__WAVESIM_KEEP(printf_append_args, long, int, long, long, long, long, long, long, long, int)\n"
     // The half-precision header of HIP 5 calls these, which its libraries do not define.
     "#define __llvm_amdgcn_rcp_f16(x) ((_Float16)1 / (x))\n"
-    "#define __llvm_amdgcn_rcp_2f16(x) ((_Float16)1 / (x).data)\n";
+    "#define __llvm_amdgcn_rcp_2f16(x) ((_Float16)1 / (x).data)\n"
+    // The headers of HIP 6 call these, and count on clang to declare them.
+    "#if __clang_major__ >= 23\n"
+    "typedef _Float16 __wavesim_half2 __attribute__((ext_vector_type(2)));\n"
+    "#define __WAVESIM_DECLARE extern \"C\" __attribute__((device, const))\n"
+    "__WAVESIM_DECLARE double __ocml_ceil_f64(double), __ocml_floor_f64(double),\n"
+    "  __ocml_rint_f64(double);\n"
+    "__WAVESIM_DECLARE _Float16 __ocml_ceil_f16(_Float16), __ocml_floor_f16(_Float16),\n"
+    "  __ocml_rint_f16(_Float16), __ocml_trunc_f16(_Float16), __ocml_exp_f16(_Float16),\n"
+    "  __ocml_exp2_f16(_Float16), __ocml_exp10_f16(_Float16),\n"
+    "  __ocml_fma_f16(_Float16, _Float16, _Float16);\n"
+    "__WAVESIM_DECLARE __wavesim_half2\n"
+    "  __ocml_fma_2f16(__wavesim_half2, __wavesim_half2, __wavesim_half2);\n"
+    "__WAVESIM_DECLARE float __ockl_fdot2(__wavesim_half2, __wavesim_half2, float, bool);\n"
+    "#endif\n";
 
 FileKind ir_file_kind(const char *path)
 {

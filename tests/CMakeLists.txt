@@ -13,7 +13,8 @@ if(NOT WAVESIM_SANITIZE)
 endif()
 foreach(engine ${engines})
   add_test(NAME lit-${engine} COMMAND "${lit}" -v -s --no-progress-bar "-Dbuild=${PROJECT_BINARY_DIR}"
-           "-Dllvm=${llvm_bindir}" "-Dsanitizers=${WAVESIM_SANITIZE}" -Dengine=${engine}
+           "-Dllvm=${llvm_bindir}" -Dmajor=${llvm_major}
+           "-Dsanitizers=${WAVESIM_SANITIZE}" -Dengine=${engine}
            -Dviewer=${has_viewer} "${CMAKE_CURRENT_SOURCE_DIR}/lit")
   set_tests_properties(lit-${engine} PROPERTIES RESOURCE_LOCK lit)
 endforeach()

@@ -165,7 +165,9 @@ static bool read_function(Reader *reader)
 {
     const IrFunction *function = reader->function;
     advance(reader);
-    bool all_uniform = line_is(reader, "ALL VALUES UNIFORM");
+    // LLVM 24 says the second where only one lane can run.
+    bool all_uniform = line_is(reader, "ALL VALUES UNIFORM") ||
+                       line_starts(reader, "  Uniformity analysis not computed");
     for (uint32_t i = 0; i < (all_uniform ? function->value_count : function->argument_count); i++)
         verdicts_set(reader->verdicts, &function->values[i], true);
     if (all_uniform)

@@ -6,7 +6,7 @@
 
 enum {
     // Reproducers name it. Raise it whenever a seed comes to mean another kernel.
-    GENERATOR_VERSION = 1,
+    GENERATOR_VERSION = 2,
     OLDEST_LLVM = 16,
 };
 

@@ -2,6 +2,7 @@
 
 #include "ir/text.h"
 #include "programs/wavesim/command.h"
+#include "programs/wavesim/output.h"
 #include "sim/memory/address.h"
 
 #include <inttypes.h>
@@ -106,16 +107,22 @@ static bool parse_size(const Option *option, const char *text, uint32_t size[3],
                 option->name, text);
 }
 
-// An option that takes one value may be repeated only with the same.
-static bool convert(Options *options, const Option *option, char *const *values, GError **error)
+// Lists of passes are joined. Of other values the last counts, as in LLVM's tools.
+static char *merge_values(const Option *option, char **values)
 {
-    const char *text = values[0];
-    for (char *const *other = values + 1; *other; other++)
-        if (!g_str_equal(text, *other))
-            return fail(error, ERROR_USAGE, "--%s is given twice, as '%s' and as '%s'; %s",
-                        option->name, text, *other,
-                        option->offset == FIELD(passes) ? "join the lists with a comma"
-                                                        : "give only one");
+    if (option->offset == FIELD(passes))
+        return g_strjoinv(",", values);
+    const char *last = values[g_strv_length(values) - 1];
+    for (char **value = values; value[1]; value++)
+        if (!g_str_equal(*value, last))
+            print_warning("--%s is given twice; '%s' is used, and '%s' is not", option->name, last,
+                          *value);
+    return g_strdup(last);
+}
+
+static bool convert(Options *options, const Option *option, char **values, GError **error)
+{
+    g_autofree char *text = merge_values(option, values);
     if (option->takes == TAKES_SIZE)
         return parse_size(option, text, field_of(options, option), error);
     if (option->takes == TAKES_NUMBER)
@@ -124,7 +131,7 @@ static bool convert(Options *options, const Option *option, char *const *values,
                fail(error, ERROR_USAGE,
                     "--%s %s: expected a whole number from %" PRIu64 " to %" PRIu64, option->name,
                     text, option->least, option->most);
-    *(char **)field_of(options, option) = g_strdup(text);
+    *(char **)field_of(options, option) = g_steal_pointer(&text);
     return true;
 }
 
@@ -142,19 +149,16 @@ static GOptionEntry entry_for(Options *options, const Option *option, char ***un
                           option->placeholder};
 }
 
-// clang would take the last, and its warning is switched off.
-static bool check_defines(char *const *defines, GError **error)
+// clang takes the last, and its own warning is switched off.
+static void warn_of_redefinitions(char *const *defines)
 {
     for (; defines && *defines; defines++) {
         size_t length = strcspn(*defines, "=");
-        for (char *const *other = defines + 1; *other; other++)
-            if (strcspn(*other, "=") == length && strncmp(*defines, *other, length) == 0 &&
-                !g_str_equal(*defines, *other))
-                return fail(error, ERROR_USAGE,
-                            "a macro is given twice, as -D%s and as -D%s; give only one", *defines,
-                            *other);
+        for (char *const *later = defines + 1; *later; later++)
+            if (strcspn(*later, "=") == length && strncmp(*defines, *later, length) == 0 &&
+                !g_str_equal(*defines, *later))
+                print_warning("a macro is given twice; -D%s replaces -D%s", *later, *defines);
     }
-    return true;
 }
 
 static bool check_combination(const Options *options, GError **error)
@@ -169,7 +173,7 @@ static bool check_combination(const Options *options, GError **error)
         return fail(error, ERROR_USAGE, "give only one of --opt, --builtin and --verdicts");
     if (options->opt_flags && (options->verdicts || options->builtin))
         return fail(error, ERROR_USAGE, "--opt-flag does not go with --builtin or --verdicts");
-    return check_defines(options->compile.defines, error);
+    return true;
 }
 
 // The option that "seed" or "seed=1" names, or NULL.
@@ -266,6 +270,7 @@ bool options_parse(Options *options, char **words, GError **error)
         g_strfreev(unconverted[i]);
     }
     options->file_count = options->files ? g_strv_length(options->files) : 0;
+    warn_of_redefinitions(options->compile.defines);
     if (!options->jobs)
         options->jobs = g_get_num_processors();
     return valid && check_combination(options, error);

@@ -230,6 +230,15 @@ void print_error(const char *message)
     print_safely(stderr, "%s\n", message);
 }
 
+void print_warning(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    print_safely(stderr, "wavesim: warning: %s\n", message);
+}
+
 ExitStatus output_failure(const Options *options, const GError *error)
 {
     print_error(error->message);

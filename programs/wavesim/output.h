@@ -38,6 +38,7 @@ void output_report_with(Output *output, Report *report,
                         void (*more)(FILE *json, const void *context), const void *context);
 
 void print_error(const char *message);
+void print_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 // Prints an error that ends a command before any file was tried.
 ExitStatus output_failure(const Options *options, const GError *error);

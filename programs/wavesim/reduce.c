@@ -201,8 +201,7 @@ static bool run_llvm_reduce(const Reduction *reduction, int interrupt, GError **
         return true;
     if (!g_file_test(reduction->output, G_FILE_TEST_EXISTS))
         return fail(error, cause->code, "%s", cause->message);
-    print_safely(stderr,
-                 "wavesim: warning: llvm-reduce ended early, so the result may not be minimal\n");
+    print_warning("llvm-reduce ended early, so the result may not be minimal");
     return true;
 }
 

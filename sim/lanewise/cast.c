@@ -1,7 +1,6 @@
 // Conversions between integers and floats.
 #include "sim/lanewise/operation.h"
 
-#include "ir/libraries.h"
 #include "sim/machine/wave.h"
 
 #include <math.h>
@@ -33,15 +32,11 @@ static Word to_integer(const Evaluation *e, bool is_signed, bool *fits)
     return is_signed && !isnan(value) ? sign_bit(e->type.width) : 0;
 }
 
-// The math libraries count on the GPU's saturation: exp(NaN) would be poison. A kernel's author
-// gets what the GPU gives.
 static Word to_integer_or_poison(Evaluation *e, bool is_signed)
 {
     bool fits;
     Word result = to_integer(e, is_signed, &fits);
-    bool saturates = !fits && e->wave && e->wave->worker->options.mode == MODE_DIAGNOSING &&
-                     ir_uses_libraries(e->program->module);
-    return poison_if(e, !fits && !saturates, result);
+    return poison_if(e, !fits && !gives_what_the_gpu_does(e), result);
 }
 
 static Word from_signed(Evaluation *e)

@@ -39,7 +39,7 @@ static Word split_exponent(Evaluation *e)
     double fraction = frexp(float_a(e), &exponent);
     if (!e->immediate)
         return float_result(e, fraction);
-    e->marks |= isfinite(fraction) ? 0 : MARK_UNDEF;
+    e->marks |= isfinite(fraction) || gives_what_the_gpu_does(e) ? 0 : MARK_UNDEF;
     return isfinite(fraction) ? exponent : 0;
 }
 

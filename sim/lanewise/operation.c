@@ -1,6 +1,8 @@
 #include "sim/lanewise/operation.h"
 
+#include "ir/libraries.h"
 #include "sim/machine/handlers.h"
+#include "sim/machine/wave.h"
 
 const Operation *const operation_tables[] = {
     integer_operations,  cast_operations,     pointer_operations,
@@ -21,6 +23,12 @@ const Operation *operation_named(const char *name)
     const Operation *operation = operation_find(name, strlen(name));
     g_assert(operation);
     return operation;
+}
+
+bool gives_what_the_gpu_does(const Evaluation *e)
+{
+    return e->wave && e->wave->worker->options.mode == MODE_DIAGNOSING &&
+           ir_uses_libraries(e->program->module);
 }
 
 // Applies what flags and the denormal mode say about a float that enters or leaves an operation.

@@ -79,6 +79,10 @@ Lane operation_move_undefined(const Evaluation *e, Lane result, Meaning *meaning
 bool compare_integers(unsigned predicate, Word a, Word b, unsigned width);
 bool compare_floats(unsigned predicate, double a, double b);
 
+// The math libraries count on the GPU where IR promises nothing: exp(NaN) converts a NaN to an
+// integer, and fmod takes the exponent of an infinity. A kernel's author gets the GPU's result.
+bool gives_what_the_gpu_does(const Evaluation *e);
+
 static inline Word poison_if(Evaluation *e, bool condition, Word result)
 {
     e->marks |= condition ? MARK_POISON : 0;

@@ -123,7 +123,8 @@ def scale():
         goal(f"{name}: times as long", run(name, 1, 10)[0] / run(name)[0], most=11)
     small, large = peak_bytes("saxpy", 10), peak_bytes("saxpy", 20)
     buffers = buffer_bytes("saxpy", 10)
-    print(f"  saxpy peaks at {small >> 20} MiB with {buffers >> 20} MiB of buffers, and at {large >> 20} MiB with twice that")
+    print(f"  saxpy peaks at {small >> 20} MiB with {buffers >> 20} MiB of buffers,"
+          f" and at {large >> 20} MiB with twice that")
     goal("bytes of memory for each further byte of buffers", (large - small) / buffers, most=1.5)
 
 
@@ -134,7 +135,8 @@ def wall_seconds(words):
 
 
 def startup():
-    commands = [wavesim, "check", "--opt", opt, SMALL_FILE], [opt, "-passes=print<uniformity>", "-disable-output", SMALL_FILE]
+    commands = ([wavesim, "check", "--opt", opt, SMALL_FILE],
+                [opt, "-passes=print<uniformity>", "-disable-output", SMALL_FILE])
     own, theirs = (min(wall_seconds(words) for _ in range(20)) for words in commands)
     print(f"Checking {SMALL_FILE.name} takes {own * 1000:.1f} ms, and opt alone {theirs * 1000:.1f} ms")
     goal("check over opt", own / theirs, most=2.5)

@@ -1,7 +1,9 @@
 # Tests of the command line. ctest passes the build folder and LLVM's bin folder:
-#   lit -v -Dbuild=$PWD/build -Dllvm=/usr/lib/llvm-22/bin tests/lit
+#   lit -v -Dbuild=$PWD/build -Dllvm=/usr/lib/llvm-22/bin -Dmajor=22 tests/lit
 import os
+import shutil
 
+import lit
 import lit.formats
 
 build = os.path.abspath(lit_config.params["build"])
@@ -9,7 +11,9 @@ here = os.path.dirname(__file__)
 root = os.path.dirname(os.path.dirname(here))
 
 config.name = "wavesim"
-config.test_format = lit.formats.ShTest(execute_external=True)
+# The tests are written for bash, which lit 23 and later run only when told twice.
+forced = {"force_execute_external": True} if lit.__versioninfo__[0] >= 23 else {}
+config.test_format = lit.formats.ShTest(execute_external=True, **forced)
 config.suffixes = [".ll", ".cl", ".hip", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = here
@@ -22,7 +26,11 @@ if lit_config.params.get("engine") == "portable":
     config.available_features.add("portable")
 if lit_config.params.get("viewer") != "OFF":
     config.available_features.add("viewer")
+config.available_features.add("llvm-" + lit_config.params["major"])
+if shutil.which("oclgrind-kernel"):
+    config.available_features.add("oclgrind")
 config.substitutions += [
+    ("%major", lit_config.params["major"]),
     ("%kernels", os.path.join(root, "programs", "kernels")),
     ("%inputs", os.path.join(here, "Inputs")),
     ("%root", root),
@@ -33,6 +41,11 @@ config.substitutions += [
 if os.environ.get("WAVESIM_LLVM_TESTS"):
     config.available_features.add("llvm-tests")
     config.substitutions.append(("%llvm-tests", os.environ["WAVESIM_LLVM_TESTS"]))
+
+# An opt of a later LLVM than wavesim's, as ./dev test-main provides.
+if os.environ.get("WAVESIM_NEWER_OPT"):
+    config.available_features.add("newer-opt")
+    config.substitutions.append(("%newer-opt", os.environ["WAVESIM_NEWER_OPT"]))
 
 # AddressSanitizer cannot start under a cap on address space.
 if lit_config.params.get("sanitizers") == "ON":

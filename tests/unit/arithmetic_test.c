@@ -181,7 +181,11 @@ Test(arithmetic, float_intrinsics)
     compare(roundings, "half,float,double", NULL, (Comparison){.subject = CALL_1});
     compare(roundings, "bfloat", NULL, (Comparison){.subject = CALL_1, IN_DOUBLE("@llvm.$O(double %x)")});
     compare("canonicalize", FLOATS, NULL, (Comparison){.subject = CALL_1, "%r = fmul $T %a, 1.0"});
-    compare("minnum,maxnum", FLOATS, NULL, (Comparison){.subject = CALL_2, .partial = true});
+    // A signalling NaN may give either a NaN or the other operand, and LLVMs choose differently.
+    compare("minnum,maxnum", FLOATS, NULL, (Comparison){.subject =
+        "%a.signals = call i1 @llvm.is.fpclass($T %a, i32 1)\n%x = select i1 %a.signals, $T 1.0, $T %a\n"
+        "%b.signals = call i1 @llvm.is.fpclass($T %b, i32 1)\n%y = select i1 %b.signals, $T 1.0, $T %b\n"
+        CALL("$T %x, $T %y")});
     compare("minimum,maximum,minimumnum,maximumnum", FLOATS, NULL, (Comparison){.subject = CALL_2});
     compare("fma,fmuladd", FLOATS, NULL, (Comparison){.subject = CALL_3});
     compare("ldexp", FLOATS, NULL, (Comparison){.subject = CALL("$T %a, i32 %n")});
@@ -204,6 +208,7 @@ Test(arithmetic, library_functions)
     compare_with_library("pow,atan2", CALL_2, IN_DOUBLE("@$O(double %x, double %y)"),
                          "%r = call double @$O(double %a, double %b)", "declare double @$O(double, double)");
     compare_with_library("exp10", CALL_1, IN_DOUBLE("@llvm.exp10(double %x)"), NULL, NULL);
-    compare_with_library("powi", CALL("$T %a, i32 %n"), IN_DOUBLE("@llvm.powi(double %x, i32 %n)"), NULL, NULL);
+    compare_with_library("powi", CALL("$T %a, i32 %n"), "%e = sitofp i32 %n to double\n" IN_DOUBLE("@pow(double %x, double %e)"),
+                         "%e = sitofp i32 %n to double\n%r = call double @pow(double %a, double %e)", "declare double @pow(double, double)");
 }
 // clang-format on

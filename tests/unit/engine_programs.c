@@ -286,7 +286,7 @@ static void write_crossing(Writer *w)
     case 11: write_pointer(w); break;
     case 7: write_guarded_access(w); break;
     case 8:
-        ADD(w, I64, "call i64 @llvm.amdgcn.icmp(%s, %s, i32 %d)", value, typed(w, I32),
+        ADD(w, I64, "call i64 @llvm.amdgcn.icmp.i64.i32(%s, %s, i32 %d)", value, typed(w, I32),
             32 + below(w, 3));
         break;
     case 9:

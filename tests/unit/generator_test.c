@@ -101,8 +101,8 @@ Test(generator, a_seed_means_the_same_kernel_in_every_build)
         g_autofree char *text = kernels_print(&kernel, 1);
         g_checksum_update(sum, (const guchar *)text, -1);
     }
-    cr_assert_eq(GENERATOR_VERSION, 1);
-    cr_assert_str_eq(g_checksum_get_string(sum), "007416f3a84812b2c47aee1a3d3afbc5", "%s",
+    cr_assert_eq(GENERATOR_VERSION, 2);
+    cr_assert_str_eq(g_checksum_get_string(sum), "e0977631d9d7ec5d81b6eabbc01668ac", "%s",
                      g_checksum_get_string(sum));
 }
 

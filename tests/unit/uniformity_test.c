@@ -106,26 +106,29 @@ Test(uniformity, whole_wave_mode_sees_idle_lanes)
 }
 
 // The letters are the verdicts on y, z, x >> 6, x >> 5 and x & -64.
-static void expect_launch(const char *shape, const char *cpu, const char *letters)
+static void expect_launch(unsigned x, unsigned y, unsigned z, const char *cpu, const char *letters)
 {
     g_autofree char *text = g_strdup_printf(
-        "define amdgpu_kernel void @f() \"target-cpu\"=\"%s\" !reqd_work_group_size !{%s} {\n"
+        "define amdgpu_kernel void @f() \"target-cpu\"=\"%s\" "
+        "\"amdgpu-flat-work-group-size\"=\"%u,%u\" "
+        "!reqd_work_group_size !{i32 %u, i32 %u, i32 %u} {\n"
         "%%dx = call i32 @llvm.amdgcn.workitem.id.x()\n"
         "%%%c1 = call i32 @llvm.amdgcn.workitem.id.y()\n"
         "%%%c2 = call i32 @llvm.amdgcn.workitem.id.z()\n"
         "%%%c3 = lshr i32 %%dx, 6\n %%%c4 = lshr i32 %%dx, 5\n %%%c5 = and i32 -64, %%dx\n"
         "ret void }",
-        cpu, shape, letters[0], letters[1], letters[2], letters[3], letters[4]);
+        cpu, x * y * z, x * y * z, x, y, z, letters[0], letters[1], letters[2], letters[3],
+        letters[4]);
     expect_named_verdicts(text);
 }
 
 Test(uniformity, launch_shapes)
 {
-    expect_launch("i32 64, i32 2, i32 2", "gfx900", "uuudu");
-    expect_launch("i32 64, i32 2, i32 2", "gfx1100", "uuuuu");
-    expect_launch("i32 96, i32 2, i32 2", "gfx900", "duddd");
-    expect_launch("i32 100, i32 1, i32 1", "gfx900", "uuudu");
-    expect_launch("i32 100, i32 1, i32 2", "gfx900", "udddd");
+    expect_launch(64, 2, 2, "gfx900", "uuudu");
+    expect_launch(64, 2, 2, "gfx1100", "uuuuu");
+    expect_launch(96, 2, 2, "gfx900", "duddd");
+    expect_launch(100, 1, 1, "gfx900", "uuudu");
+    expect_launch(100, 1, 2, "gfx900", "udddd");
     expect_named_verdicts("define void @f(i32 %u) \"amdgpu-flat-work-group-size\"=\"1,1\" {\n"
                           "%d1 = call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)\n"
                           "%u1 = call i32 @llvm.amdgcn.strict.wwm(i32 %d1)\n ret void }");

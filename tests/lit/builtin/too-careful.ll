@@ -1,7 +1,7 @@
-; RUN: wavesim check %s | FileCheck %s --implicit-check-not=note:
+; RUN: wavesim check %s --mcpu gfx900 | FileCheck %s --implicit-check-not=note:
 ; RUN: wavesim check %s --json | json-get functions.0.too_careful functions.1.too_careful \
 ; RUN:   | FileCheck %s --check-prefix=JSON
-; RUN: wavesim check %s --builtin | not grep note:
+; RUN: wavesim check %s --mcpu gfx900 --builtin | not grep note:
 
 ; CHECK:      @sum: ok
 ; CHECK-NEXT: note: 2 divergent verdicts may be too careful; the built-in analysis proves uniform: %total, %twice

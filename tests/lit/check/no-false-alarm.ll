@@ -63,7 +63,7 @@ define amdgpu_kernel void @nan(float %x) {
   ret void
 }
 
-define amdgpu_kernel void @launch_shape() !reqd_work_group_size !{i32 64, i32 2, i32 1} {
+define amdgpu_kernel void @launch_shape() "amdgpu-flat-work-group-size"="128,128" !reqd_work_group_size !{i32 64, i32 2, i32 1} {
   %x = call i32 @llvm.amdgcn.workitem.id.x()
   %y = call i32 @llvm.amdgcn.workitem.id.y()
   %z = call i32 @llvm.amdgcn.workitem.id.z()

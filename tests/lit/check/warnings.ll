@@ -1,5 +1,5 @@
-; RUN: wavesim check %s | FileCheck %s -DLEVEL=warning --implicit-check-not=warning: --implicit-check-not=error:
-; RUN: exits 1 wavesim check %s --strict | FileCheck %s -DLEVEL=error --implicit-check-not=error:
+; RUN: wavesim check %s --opt opt-22 | FileCheck %s -DLEVEL=warning --implicit-check-not=warning: --implicit-check-not=error:
+; RUN: exits 1 wavesim check %s --opt opt-22 --strict | FileCheck %s -DLEVEL=error --implicit-check-not=error:
 ; RUN: wavesim check %s --json | json-get functions.0.status functions.0.warnings.0.kind \
 ; RUN:   | FileCheck %s --check-prefix=JSON
 ; JSON:      ok

@@ -3,10 +3,13 @@
 ; RUN: sed 's/nounwind }/"target-features"="+wavefrontsize64" }/' %s > %t.64.ll
 ; RUN: for strategy in dpp iterative; do \
 ; RUN:   for target in "gfx900 %s" "gfx1010 %s" "gfx1010 %t.64.ll" "gfx1100 %s" "gfx1100 %t.64.ll"; do \
-; RUN:     wavesim diff --runs 7 --passes "amdgpu-atomic-optimizer<strategy=$strategy>" --mcpu $target \
+; RUN:     wavesim diff --runs 7 --opt opt-22 --passes "amdgpu-atomic-optimizer<strategy=$strategy>" --mcpu $target \
 ; RUN:       | FileCheck %s --implicit-check-not=skipped --implicit-check-not='changed nothing' || exit 1; \
 ; RUN:   done; \
 ; RUN: done
+; Later LLVMs leave some of these alone.
+; RUN: wavesim diff --runs 7 --passes 'amdgpu-atomic-optimizer<strategy=dpp>' --mcpu gfx1100 %s \
+; RUN:   | FileCheck %s --implicit-check-not=skipped
 ; CHECK: 6 functions against {{.*}}: 6 ok, 0 with findings, 0 inconclusive
 
 @counter = addrspace(3) global i32 poison

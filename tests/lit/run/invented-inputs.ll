@@ -43,7 +43,7 @@ define void @per_lane(i64 range(i64 -5, 0) %negative, ptr align 512 dereferencea
 }
 
 ; REQUIRED-COUNT-7: of 3,5,7
-define amdgpu_kernel void @required() !reqd_work_group_size !{i32 3, i32 5, i32 7} {
+define amdgpu_kernel void @required() "amdgpu-flat-work-group-size"="105,105" !reqd_work_group_size !{i32 3, i32 5, i32 7} {
   ret void
 }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).parents[3] / "bench"))
-from launches import KERNELS, LAUNCHES, options
+from launches import KERNELS, LAUNCHES, options  # noqa: E402
 
 scratch, *more = sys.argv[1:]
 for name, launch in LAUNCHES.items():

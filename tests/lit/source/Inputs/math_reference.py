@@ -68,7 +68,7 @@ outputs = struct.unpack(f"{len(names) * COUNT}{CODE}", Path(scratch).read_bytes(
 
 for row, name in enumerate(names):
     compared = 0
-    for x, y, found in zip(inputs, inputs[COUNT:], outputs[row * COUNT :]):
+    for x, y, found in zip(inputs, inputs[COUNT:], outputs[row * COUNT:]):
         wanted = reference(name, x, y)
         if wanted is not None:
             unit = math.ldexp(1, max(math.frexp(wanted)[1] - DIGITS, LEAST) if wanted else LEAST)

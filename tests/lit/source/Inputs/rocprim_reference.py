@@ -36,10 +36,12 @@ KERNELS = {
 generator = random.Random(1)
 for name, (meaning, span, each) in KERNELS.items():
     inputs = [generator.getrandbits(32) for _ in range(GROUPS * BLOCK * each)]
-    wanted = [y % 2**32 for at in range(0, len(inputs), span) for y in meaning(inputs[at : at + span])]
+    wanted = [y % 2**32 for at in range(0, len(inputs), span) for y in meaning(inputs[at:at + span])]
     command = f"--kernel {name} --races --json --grid {GROUPS} --block {BLOCK} --arg out=u32:{len(inputs)} --arg in=@-"
     ran = subprocess.run(
-        ["wavesim", "run", path, *command.split()], input=struct.pack(f"{len(inputs)}I", *inputs), stdout=subprocess.PIPE
+        ["wavesim", "run", path, *command.split()],
+        input=struct.pack(f"{len(inputs)}I", *inputs),
+        stdout=subprocess.PIPE,
     )
     report = json.loads(ran.stdout)["functions"][0]
     assert report["status"] == "ok", report["findings"] or report["reason"]
