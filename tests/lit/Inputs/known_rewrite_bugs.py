@@ -1,6 +1,7 @@
 """Runs `wavesim diff` on the rewrite cases of a folder's cases.json."""
 import json
 import pathlib
+import shutil
 import subprocess
 import sys
 
@@ -9,6 +10,8 @@ cases = [case for case in json.loads((folder / "cases.json").read_text()) if cas
 assert cases
 for case in cases:
     for version in case["wrong_in"] + case["right_in"]:
+        if version > 22 and not shutil.which(f"opt-{version}"):
+            continue
         command = ["wavesim", "diff", str(folder / case["file"]), "--json", "--opt", f"opt-{version}",
                    "--mcpu", case["mcpu"], "--passes", case["passes"]]
         command += [f"--arg={name}={value}" for name, value in case["args"].items()]
