@@ -1,2 +1,6 @@
+wavesim_part(support support USES PkgConfig::GLIB)
+wavesim_part(gpu gpu USES PkgConfig::GLIB)
+wavesim_part(version version USES llvm PkgConfig::GLIB)
+wavesim_part(ir . USES support gpu version)
 # The C++ runtime, which LLVM needs anyway, demangles names.
-wavesim_part(ir USES llvm PkgConfig::GLIB -l:libstdc++.so.6)
+target_link_libraries(ir PRIVATE -l:libstdc++.so.6)

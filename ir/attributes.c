@@ -64,17 +64,6 @@ uint64_t ir_attribute_number(LLVMValueRef holder, LLVMAttributeIndex index, cons
     return attribute ? LLVMGetEnumAttributeValue(attribute) : 0;
 }
 
-char *ir_string_attribute(LLVMValueRef function, const char *name)
-{
-    LLVMAttributeRef attribute =
-        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
-    if (!attribute)
-        return NULL;
-    unsigned length;
-    const char *value = LLVMGetStringAttributeValue(attribute, &length);
-    return g_strndup(length ? value : "", length);
-}
-
 LLVMValueRef ir_metadata(LLVMValueRef holder, const char *kind)
 {
     bool is_instruction = LLVMIsAInstruction(holder);
@@ -112,18 +101,22 @@ bool ir_call_may_write(LLVMValueRef call)
     return !memory || LLVMGetEnumAttributeValue(memory) & 0xaaaaaaaa;
 }
 
-bool ir_callers_are_known(const IrFunction *function)
+bool ir_address_is_taken(const IrFunction *function)
 {
-    LLVMLinkage linkage = LLVMGetLinkage(function->llvm);
-    if (linkage != LLVMInternalLinkage && linkage != LLVMPrivateLinkage)
-        return false;
     for (LLVMUseRef use = LLVMGetFirstUse(function->llvm); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
         // The callee is the last operand.
         if (!LLVMIsACallInst(user) ||
             LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1) != use ||
             LLVMGetCalledFunctionType(user) != LLVMGlobalGetValueType(function->llvm))
-            return false;
+            return true;
     }
-    return true;
+    return false;
+}
+
+bool ir_callers_are_known(const IrFunction *function)
+{
+    LLVMLinkage linkage = LLVMGetLinkage(function->llvm);
+    return (linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage) &&
+           !ir_address_is_taken(function);
 }

@@ -22,9 +22,6 @@ LLVMAttributeRef ir_argument_attribute(const IrValue *argument, const char *name
 // The number that an attribute such as "align" holds; 0 if it is absent.
 uint64_t ir_attribute_number(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
 
-// The value of a function's string attribute such as "target-cpu", or NULL. Free with g_free.
-char *ir_string_attribute(LLVMValueRef function, const char *name);
-
 // The metadata node of a kind such as "range" on an instruction or function, or NULL.
 LLVMValueRef ir_metadata(LLVMValueRef holder, const char *kind);
 
@@ -33,6 +30,9 @@ bool ir_call_matches(LLVMValueRef call, LLVMValueRef callee);
 
 // False if attributes say that a call, or a function, writes no memory.
 bool ir_call_may_write(LLVMValueRef call);
+
+// Whether the function is used otherwise than by direct calls of its own type.
+bool ir_address_is_taken(const IrFunction *function);
 
 // Whether the module can name every caller: the function is internal and only called directly.
 bool ir_callers_are_known(const IrFunction *function);

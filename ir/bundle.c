@@ -78,10 +78,12 @@ static const BundlePart *choose_part(const char *path, const GArray *parts, cons
         g_string_append_printf(names, "%s%s", i ? ", " : "", name);
     }
     if (parts->len)
-        fail(error, ERROR_USAGE, "%s: this is an offload bundle; give --mcpu one of its GPUs: %s",
-             path, names->str);
+        error_fail(error, ERROR_USAGE,
+                   "%s: this is an offload bundle; give --mcpu one of its GPUs: %s", path,
+                   names->str);
     else
-        fail(error, ERROR_OTHER_TARGET, "%s: this offload bundle has no part for an AMD GPU", path);
+        error_fail(error, ERROR_OTHER_TARGET, "%s: this offload bundle has no part for an AMD GPU",
+                   path);
     return NULL;
 }
 
@@ -117,7 +119,7 @@ GBytes *ir_unbundle(const char *path, GBytes *file, const char *cpu, GError **er
     g_autoptr(GArray) parts = g_array_new(false, false, sizeof(BundlePart));
     g_array_set_clear_func(parts, clear_part);
     if (!(is_binary ? list_binary_parts : list_text_parts)(data, size, parts)) {
-        fail(error, ERROR_INPUT, "%s: this offload bundle is cut short or damaged", path);
+        error_fail(error, ERROR_INPUT, "%s: this offload bundle is cut short or damaged", path);
         return NULL;
     }
     const BundlePart *part = choose_part(path, parts, cpu && *cpu ? cpu : NULL, error);

@@ -13,9 +13,9 @@ typedef struct {
     BlockState *states;
     GPtrArray *preorder;
     bool mirrored;
-} Builder;
+} CycleBuilder;
 
-static void search(Builder *builder)
+static void search(CycleBuilder *builder)
 {
     g_autoptr(GPtrArray) stack = g_ptr_array_new();
     g_autoptr(GArray) opened_at = g_array_new(false, false, sizeof(uint32_t));
@@ -39,14 +39,14 @@ static void search(Builder *builder)
     }
 }
 
-static bool is_ancestor(const Builder *builder, const IrBlock *above, const IrBlock *below)
+static bool is_ancestor(const CycleBuilder *builder, const IrBlock *above, const IrBlock *below)
 {
     const BlockState *outer = &builder->states[above->index];
     uint32_t start = builder->states[below->index].start;
     return outer->start <= start && start <= outer->end;
 }
 
-static IrCycle *outermost_so_far(Builder *builder, IrCycle *cycle)
+static IrCycle *outermost_so_far(CycleBuilder *builder, IrCycle *cycle)
 {
     IrCycle *top = cycle;
     while (builder->states[top->header->index].outermost)
@@ -60,7 +60,7 @@ static IrCycle *outermost_so_far(Builder *builder, IrCycle *cycle)
 }
 
 // A source below the header in the search joins the cycle; any other one enters it.
-static void add_source(Builder *builder, IrCycle *cycle, IrBlock *source, GPtrArray *work)
+static void add_source(CycleBuilder *builder, IrCycle *cycle, IrBlock *source, GPtrArray *work)
 {
     BlockState *header = &builder->states[cycle->header->index];
     if (is_ancestor(builder, cycle->header, source)) {
@@ -71,7 +71,7 @@ static void add_source(Builder *builder, IrCycle *cycle, IrBlock *source, GPtrAr
     }
 }
 
-static void absorb(Builder *builder, IrCycle *cycle, IrBlock *block, GPtrArray *work)
+static void absorb(CycleBuilder *builder, IrCycle *cycle, IrBlock *block, GPtrArray *work)
 {
     IrCycle **innermost = &builder->result->innermost[block->index];
     if (!*innermost) {
@@ -90,7 +90,7 @@ static void absorb(Builder *builder, IrCycle *cycle, IrBlock *block, GPtrArray *
         add_source(builder, cycle, entry->data, work);
 }
 
-static void find_cycle(Builder *builder, IrBlock *header, GPtrArray *work)
+static void find_cycle(CycleBuilder *builder, IrBlock *header, GPtrArray *work)
 {
     for (uint32_t i = 0; i < header->predecessor_count; i++)
         if (is_ancestor(builder, header, header->predecessors[i]))
@@ -140,7 +140,7 @@ static GSList **ready_on(const IrCycles *cycles, GSList **ready, const IrCycle *
     return &ready[level ? level->index : cycles->cycle_count];
 }
 
-static void release_successors(Builder *builder, const IrBlock *block, GSList **ready)
+static void release_successors(CycleBuilder *builder, const IrBlock *block, GSList **ready)
 {
     for (uint32_t i = 0; i < block->successor_count; i++) {
         // The first successor ends up on top, so that "then" runs before "else".
@@ -160,7 +160,7 @@ static void place(IrCycles *cycles, IrBlock *block)
     cycles->order[cycles->order_count++] = block;
 }
 
-static void order_blocks(Builder *builder)
+static void order_blocks(CycleBuilder *builder)
 {
     IrCycles *cycles = builder->result;
     for (guint i = 0; i < builder->preorder->len; i++) {
@@ -206,7 +206,7 @@ static IrCycles *build(const IrFunction *function, bool mirrored)
     g_autofree BlockState *states = g_new0(BlockState, count);
     g_autoptr(GPtrArray) preorder = g_ptr_array_new();
     g_autoptr(GPtrArray) work = g_ptr_array_new();
-    Builder builder = {function, cycles, states, preorder, mirrored};
+    CycleBuilder builder = {function, cycles, states, preorder, mirrored};
     search(&builder);
     for (guint i = preorder->len; i-- > 0;)
         find_cycle(&builder, preorder->pdata[i], work);

@@ -8,12 +8,12 @@ typedef struct {
     uint32_t start, size; // the subtree as an interval
     // Only for construction:
     uint32_t semi, label, ancestor, next_start;
-} Node;
+} DominatorNode;
 
 struct IrDominators {
     bool reversed;
     uint32_t *number; // by block index; 0 if not in the tree
-    Node *nodes;
+    DominatorNode *nodes;
     uint32_t count;
 };
 
@@ -36,12 +36,12 @@ static void number_from(IrDominators *tree, IrBlock *root)
         if (tree->number[visit.block->index])
             continue;
         uint32_t number = tree->number[visit.block->index] = tree->count++, count;
-        tree->nodes[number] = (Node){.block = visit.block,
-                                     .dominator = visit.parent,
-                                     .ancestor = visit.parent,
-                                     .semi = visit.parent,
-                                     .label = number,
-                                     .size = 1};
+        tree->nodes[number] = (DominatorNode){.block = visit.block,
+                                              .dominator = visit.parent,
+                                              .ancestor = visit.parent,
+                                              .semi = visit.parent,
+                                              .label = number,
+                                              .size = 1};
         IrBlock **next = neighbours(visit.block, tree->reversed, &count);
         for (uint32_t i = 0; i < count; i++)
             g_array_append_vals(stack, &(Visit){next[i], number}, 1);
@@ -49,14 +49,15 @@ static void number_from(IrDominators *tree, IrBlock *root)
 }
 
 // The least semidominator on the path from `node` up through the nodes numbered above `limit`.
-static uint32_t least_semidominator(Node *nodes, uint32_t node, uint32_t limit, uint32_t *path)
+static uint32_t least_semidominator(DominatorNode *nodes, uint32_t node, uint32_t limit,
+                                    uint32_t *path)
 {
     uint32_t length = 0;
     for (uint32_t at = node; nodes[at].ancestor > limit; at = nodes[at].ancestor)
         path[length++] = at;
     while (length) {
-        Node *at = &nodes[path[--length]];
-        const Node *above = &nodes[at->ancestor];
+        DominatorNode *at = &nodes[path[--length]];
+        const DominatorNode *above = &nodes[at->ancestor];
         if (nodes[above->label].semi < nodes[at->label].semi)
             at->label = above->label;
         at->ancestor = above->ancestor;
@@ -66,7 +67,7 @@ static uint32_t least_semidominator(Node *nodes, uint32_t node, uint32_t limit, 
 
 static void find_dominators(IrDominators *tree)
 {
-    Node *nodes = tree->nodes;
+    DominatorNode *nodes = tree->nodes;
     g_autofree uint32_t *path = g_new(uint32_t, tree->count);
     for (uint32_t node = tree->count - 1; node > 0; node--) {
         uint32_t count;
@@ -87,11 +88,11 @@ static void find_dominators(IrDominators *tree)
 
 static void assign_intervals(IrDominators *tree)
 {
-    Node *nodes = tree->nodes;
+    DominatorNode *nodes = tree->nodes;
     for (uint32_t node = tree->count - 1; node > 0; node--)
         nodes[nodes[node].dominator].size += nodes[node].size;
     for (uint32_t node = 1; node < tree->count; node++) {
-        Node *above = &nodes[nodes[node].dominator];
+        DominatorNode *above = &nodes[nodes[node].dominator];
         nodes[node].start = above->next_start;
         nodes[node].next_start = nodes[node].start + 1;
         above->next_start += nodes[node].size;
@@ -103,7 +104,7 @@ static IrDominators *build(const IrFunction *function, bool reversed)
     IrDominators *tree = g_new(IrDominators, 1);
     *tree = (IrDominators){.reversed = reversed,
                            .number = g_new0(uint32_t, function->block_count),
-                           .nodes = g_new0(Node, function->block_count + 1),
+                           .nodes = g_new0(DominatorNode, function->block_count + 1),
                            .count = 1};
     for (uint32_t i = 0; i < function->block_count; i++)
         if (reversed ? function->blocks[i].successor_count == 0 : i == 0)
@@ -136,7 +137,7 @@ bool ir_dominates(const IrDominators *tree, const IrBlock *above, const IrBlock 
 {
     if (!ir_dominators_contain(tree, above) || !ir_dominators_contain(tree, below))
         return false;
-    const Node *outer = &tree->nodes[tree->number[above->index]];
+    const DominatorNode *outer = &tree->nodes[tree->number[above->index]];
     return tree->nodes[tree->number[below->index]].start - outer->start < outer->size;
 }
 

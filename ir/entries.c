@@ -50,8 +50,9 @@ static bool add_named(const IrModule *module, const char *name, GPtrArray *entri
         return true;
     g_autoptr(GPtrArray) choices = candidates(module);
     g_autofree char *list = list_names((IrFunction **)choices->pdata, choices->len);
-    return fail(error, ERROR_USAGE, "%s: no function is called '%s'; give --kernel one of: %s",
-                module->path, name, list);
+    return error_fail(error, ERROR_USAGE,
+                      "%s: no function is called '%s'; give --kernel one of: %s", module->path,
+                      name, list);
 }
 
 static void mark_reachable(const IrFunction *root, bool *reached)
@@ -97,10 +98,11 @@ GPtrArray *ir_entries(const IrModule *module, const char *name, GError **error)
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     add_all_entries(module, entries);
     if (!entries->len) {
-        fail(error, ERROR_NO_FUNCTION,
-             module->is_compiled ? "%s: no kernel is defined here"
-                                 : "%s: no function is defined here; wavesim needs a `define`",
-             module->path);
+        error_fail(error, ERROR_NO_FUNCTION,
+                   module->is_compiled
+                       ? "%s: no kernel is defined here"
+                       : "%s: no function is defined here; wavesim needs a `define`",
+                   module->path);
         return NULL;
     }
     if (name)
@@ -121,7 +123,8 @@ const IrFunction *ir_single_entry(const IrModule *module, const char *name, GErr
     if (choices->len == 1)
         return choices->pdata[0];
     g_autofree char *list = list_names((IrFunction **)choices->pdata, choices->len);
-    fail(error, ERROR_USAGE, "%s: there are several functions to run; give --kernel one of: %s",
-         module->path, list);
+    error_fail(error, ERROR_USAGE,
+               "%s: there are several functions to run; give --kernel one of: %s", module->path,
+               list);
     return NULL;
 }

@@ -60,35 +60,53 @@ static void add_block(IrFunction *function, LLVMBasicBlockRef llvm)
         block->phi_count += add_value(function, block, at)->opcode == LLVMPHI;
         block->instruction_count++;
     }
-    block->successor_count = LLVMGetNumSuccessors(ir_block_terminator(block)->llvm);
 }
 
-static void link_blocks(IrFunction *function)
+// Each block's edges come in the order of its successors.
+static void link_blocks(IrFunction *function, const IrEdge *edges, uint32_t edge_count)
 {
-    IrBlock *const end = function->blocks + function->block_count;
-    size_t edge_count = 0;
-    for (IrBlock *block = function->blocks; block < end; block++)
-        edge_count += block->successor_count;
-    IrBlock **next = function->edges = g_new(IrBlock *, 2 * edge_count + 1);
-    for (IrBlock *block = function->blocks; block < end; block++) {
+    IrBlock *blocks = function->blocks,
+            **next = function->edges = g_new(IrBlock *, 2 * edge_count + 1);
+    for (const IrEdge *edge = edges; edge < edges + edge_count; edge++) {
+        blocks[edge->from].successor_count++;
+        blocks[edge->to].predecessor_count++;
+    }
+    for (IrBlock *block = blocks; block < blocks + function->block_count; block++) {
         block->successors = next;
-        for (uint32_t i = 0; i < block->successor_count; i++, next++) {
-            *next =
-                ir_function_block(function, LLVMGetSuccessor(ir_block_terminator(block)->llvm, i));
-            (*next)->predecessor_count++;
-        }
-    }
-    for (IrBlock *block = function->blocks; block < end; block++) {
-        block->predecessors = next;
+        block->predecessors = next += block->successor_count;
         next += block->predecessor_count;
-        block->predecessor_count = 0;
+        block->successor_count = block->predecessor_count = 0;
     }
-    for (IrBlock *block = function->blocks; block < end; block++) {
-        for (uint32_t i = 0; i < block->successor_count; i++) {
-            IrBlock *successor = block->successors[i];
-            successor->predecessors[successor->predecessor_count++] = block;
+    for (const IrEdge *edge = edges; edge < edges + edge_count; edge++) {
+        IrBlock *from = &blocks[edge->from], *to = &blocks[edge->to];
+        from->successors[from->successor_count++] = to;
+        to->predecessors[to->predecessor_count++] = from;
+    }
+}
+
+static void link_by_terminators(IrFunction *function)
+{
+    g_autoptr(GArray) edges =
+        g_array_sized_new(false, false, sizeof(IrEdge), 2 * function->block_count);
+    for (uint32_t from = 0; from < function->block_count; from++) {
+        LLVMValueRef terminator = ir_block_terminator(&function->blocks[from])->llvm;
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
+            IrEdge edge = {from,
+                           ir_function_block(function, LLVMGetSuccessor(terminator, i))->index};
+            g_array_append_val(edges, edge);
         }
     }
+    link_blocks(function, (const IrEdge *)edges->data, edges->len);
+}
+
+IrFunction *ir_function_of_edges(uint32_t block_count, const IrEdge *edges, uint32_t edge_count)
+{
+    IrFunction *function = g_new(IrFunction, 1);
+    *function = (IrFunction){.blocks = g_new(IrBlock, block_count), .block_count = block_count};
+    for (uint32_t i = 0; i < block_count; i++)
+        function->blocks[i] = (IrBlock){.function = function, .index = i};
+    link_blocks(function, edges, edge_count);
+    return function;
 }
 
 IrFunction *ir_function_new(IrModule *module, LLVMValueRef llvm, uint32_t index)
@@ -107,7 +125,7 @@ IrFunction *ir_function_new(IrModule *module, LLVMValueRef llvm, uint32_t index)
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(llvm); block;
          block = LLVMGetNextBasicBlock(block))
         add_block(function, block);
-    link_blocks(function);
+    link_by_terminators(function);
     return function;
 }
 
@@ -116,7 +134,7 @@ void ir_function_free(IrFunction *function)
     ir_dominators_free(function->dominators);
     ir_dominators_free(function->post_dominators);
     ir_cycles_free(function->cycles);
-    g_hash_table_unref(function->by_llvm);
+    g_clear_pointer(&function->by_llvm, g_hash_table_unref);
     g_free(function->edges);
     g_free(function->blocks);
     g_free(function->values);

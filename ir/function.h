@@ -52,7 +52,15 @@ struct IrFunction {
 };
 
 IrFunction *ir_function_new(IrModule *module, LLVMValueRef llvm, uint32_t index);
+
+// A control-flow graph alone, for its cycles and dominators: the blocks have no instructions.
+typedef struct {
+    uint32_t from, to;
+} IrEdge;
+IrFunction *ir_function_of_edges(uint32_t block_count, const IrEdge *edges, uint32_t edge_count);
+
 void ir_function_free(IrFunction *function);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(IrFunction, ir_function_free)
 
 // The argument or instruction of this function, or NULL for a constant, a global and the like.
 IrValue *ir_function_value(const IrFunction *function, LLVMValueRef llvm);

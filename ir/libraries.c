@@ -2,7 +2,9 @@
 
 #include <glob.h>
 
-enum { OLDEST_CODE_OBJECT = 4, NEWEST_CODE_OBJECT = 6, OLDEST_GFX = 0x600 };
+#include "ir/gpu/names.h"
+
+enum { OLDEST_CODE_OBJECT = 4, NEWEST_CODE_OBJECT = 6 };
 
 const char *ir_rocm_root(void)
 {
@@ -37,7 +39,7 @@ static bool add_library(GPtrArray *files, const char *folder, const char *name)
 // they are, the last one before it selects the same code.
 static void add_isa_version(GPtrArray *files, const char *folder, unsigned gfx)
 {
-    for (char name[32]; gfx >= OLDEST_GFX; gfx--) {
+    for (char name[32]; gfx >= GPU_OLDEST_GFX; gfx--) {
         g_snprintf(name, sizeof name, "oclc_isa_version_%x", gfx);
         if (add_library(files, folder, name))
             return;
@@ -67,10 +69,11 @@ GPtrArray *ir_device_libraries(LibraryChoice *choice, GError **error)
     if (choice->for_opencl)
         add_library(files, folder, "opencl");
     if (!add_library(files, folder, "ocml") || !add_library(files, folder, "ockl")) {
-        fail(error, ERROR_TOOL,
-             "the ROCm device libraries are not in %s; install them (Debian: rocm-device-libs), or "
-             "set HIP_DEVICE_LIB_PATH to their folder",
-             folder);
+        error_fail(
+            error, ERROR_TOOL,
+            "the ROCm device libraries are not in %s; install them (Debian: rocm-device-libs), or "
+            "set HIP_DEVICE_LIB_PATH to their folder",
+            folder);
         return NULL;
     }
     // Each of the two calls the other.

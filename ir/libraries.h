@@ -7,7 +7,7 @@
 #define IR_LIBRARY_PACKAGE "the ROCm device libraries (Debian: rocm-device-libs)"
 
 typedef struct {
-    unsigned gfx; // as in IrTarget
+    unsigned gfx; // as in GpuTarget
     unsigned wave_size;
     unsigned code_object; // 4, 5 or 6; 0 asks for the newest that the libraries support
     bool for_opencl, for_hip;

@@ -125,11 +125,12 @@ static bool link_library(IrModule *module, const char *path, GHashTable *users, 
                     !LLVMGetBitcodeModuleInContext2(module->context, buffer, &library);
     LLVMDisposeMessage(message);
     if (!readable)
-        return fail(error, ERROR_TOOL, "%s: cannot read the device library %s", module->path, path);
+        return error_fail(error, ERROR_TOOL, "%s: cannot read the device library %s", module->path,
+                          path);
     match_names(module, library, users);
     return !LLVMLinkModules2(module->llvm, library) ||
-           fail(error, ERROR_INPUT, "%s: cannot be linked with the device library %s", module->path,
-                path);
+           error_fail(error, ERROR_INPUT, "%s: cannot be linked with the device library %s",
+                      module->path, path);
 }
 
 static LibraryChoice choice_for(const IrModule *module)
@@ -138,7 +139,7 @@ static LibraryChoice choice_for(const IrModule *module)
     for (uint32_t i = module->function_count; i-- > 0;)
         if (ir_target(module->functions[i]).convention == CONVENTION_KERNEL)
             model = module->functions[i];
-    IrTarget target = ir_target(model);
+    GpuTarget target = ir_target(model);
     return (LibraryChoice){.gfx = target.gfx ? target.gfx : 0x900,
                            .wave_size = target.wave_size,
                            .code_object = ir_code_object_version(module),

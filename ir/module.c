@@ -38,10 +38,10 @@ static GBytes *read_stream(FILE *stream, const char *path, GError **error)
     while (bytes->len <= IR_MAX_FILE_BYTES && (count = fread(piece, 1, sizeof piece, stream)) > 0)
         g_byte_array_append(bytes, piece, count);
     if (ferror(stream))
-        fail(error, ERROR_INPUT, "%s: cannot read: %s", path, g_strerror(errno));
+        error_fail(error, ERROR_INPUT, "%s: cannot read: %s", path, g_strerror(errno));
     else if (bytes->len > IR_MAX_FILE_BYTES)
-        fail(error, ERROR_INPUT, "%s: larger than the limit of %d MiB", path,
-             IR_MAX_FILE_BYTES >> 20);
+        error_fail(error, ERROR_INPUT, "%s: larger than the limit of %d MiB", path,
+                   IR_MAX_FILE_BYTES >> 20);
     else
         return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
     return NULL;
@@ -53,7 +53,7 @@ GBytes *ir_read_file(const char *path, GError **error)
         return read_stream(stdin, "<stdin>", error);
     FILE *stream = fopen(path, "rb");
     if (!stream) {
-        fail(error, ERROR_INPUT, "%s: cannot open: %s", path, g_strerror(errno));
+        error_fail(error, ERROR_INPUT, "%s: cannot open: %s", path, g_strerror(errno));
         return NULL;
     }
     GBytes *bytes = read_stream(stream, path, error);
@@ -117,17 +117,18 @@ static bool fail_parsing(const IrModule *module, char *message, GError **error)
     const char *label = strstr(message, "error: ");
     const char *cause = label ? label + strlen("error: ") : message;
     if (module->is_bitcode)
-        return fail(error, ERROR_INPUT,
-                    "%s: cannot read bitcode: %s\n"
-                    "the file is cut short or damaged, or newer than wavesim's LLVM %d; if it is "
-                    "newer, give its text from that LLVM's llvm-dis, or " IR_REBUILD_ADVICE,
-                    module->path, cause, IR_LLVM_MAJOR);
+        return error_fail(
+            error, ERROR_INPUT,
+            "%s: cannot read bitcode: %s\n"
+            "the file is cut short or damaged, or newer than wavesim's LLVM %d; if it is "
+            "newer, give its text from that LLVM's llvm-dis, or " IR_REBUILD_ADVICE,
+            module->path, cause, IR_LLVM_MAJOR);
     char *end;
     unsigned long line = strtoul(message + strlen("ir:"), &end, 10);
     unsigned long column = *end == ':' ? strtoul(end + 1, NULL, 10) : 0;
     g_autofree char *hint = version_hint(module, might_be_new_syntax(cause));
-    return fail(error, ERROR_INPUT, "%s:%lu:%lu: %s%s", module->path, MAX(line, 2) - 1, column,
-                cause, hint);
+    return error_fail(error, ERROR_INPUT, "%s:%lu:%lu: %s%s", module->path, MAX(line, 2) - 1,
+                      column, cause, hint);
 }
 
 // Without a handler LLVM exits on a diagnostic; the parser also returns its errors as text.
@@ -164,7 +165,8 @@ static bool parse_text(IrModule *module, GError **error)
 static bool parse_source(IrModule *module, GError **error)
 {
     if (g_bytes_get_size(module->source) == 0)
-        return fail(error, ERROR_INPUT, "%s: the file is empty; expected LLVM IR", module->path);
+        return error_fail(error, ERROR_INPUT, "%s: the file is empty; expected LLVM IR",
+                          module->path);
     module->is_bitcode = starts_with(module->source, "BC\xC0\xDE") ||
                          starts_with(module->source, "\xDE\xC0\x17\x0B");
     if (module->is_bitcode)
@@ -174,13 +176,13 @@ static bool parse_source(IrModule *module, GError **error)
     const char *format = ir_preamble_guess_format(module->source);
     if (format)
         g_clear_error(error);
-    return format && fail(error, ERROR_INPUT, "%s: %s", module->path, format);
+    return format && error_fail(error, ERROR_INPUT, "%s: %s", module->path, format);
 }
 
 // The verifier has rules for amdgcn, which LLVM 22 knows only by that name.
 static bool verify_as_amdgcn(const IrModule *module, GError **error)
 {
-    g_autofree char *plain = ir_triple_as_amdgcn(module->triple);
+    g_autofree char *plain = gpu_triple_as_amdgcn(module->triple);
     LLVMSetTarget(module->llvm, plain);
     bool valid = ir_module_verify(module, error);
     LLVMSetTarget(module->llvm, module->triple);
@@ -225,7 +227,8 @@ bool ir_module_verify(const IrModule *module, GError **error)
     g_autofree char *hint =
         valid ? NULL : version_hint(module, module->respelled || module->cpu_is_implied);
     if (!valid)
-        fail(error, ERROR_INPUT, "%s: invalid IR: %s%s", module->path, g_strchomp(message), hint);
+        error_fail(error, ERROR_INPUT, "%s: invalid IR: %s%s", module->path, g_strchomp(message),
+                   hint);
     LLVMDisposeMessage(message);
     return valid;
 }

@@ -12,9 +12,9 @@ bool ir_preamble_check_text(const char *path, GBytes *source, GError **error)
     for (size_t i = 0; i < size; i++) {
         char c = text[i];
         if (c == '\0')
-            return fail(error, ERROR_INPUT,
-                        "%s:%u: a NUL byte: this is neither bitcode nor IR text in UTF-8", path,
-                        line);
+            return error_fail(error, ERROR_INPUT,
+                              "%s:%u: a NUL byte: this is neither bitcode nor IR text in UTF-8",
+                              path, line);
         if (c == '\n') {
             line++;
             in_comment = false;
@@ -26,8 +26,8 @@ bool ir_preamble_check_text(const char *path, GBytes *source, GError **error)
         in_comment = c == ';';
         depth += (strchr("([{<", c) != NULL) - (strchr(")]}>", c) != NULL);
         if (depth > IR_MAX_NESTING)
-            return fail(error, ERROR_INPUT, "%s:%u: nested deeper than the limit of %d", path, line,
-                        IR_MAX_NESTING);
+            return error_fail(error, ERROR_INPUT, "%s:%u: nested deeper than the limit of %d", path,
+                              line, IR_MAX_NESTING);
     }
     return true;
 }

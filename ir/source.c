@@ -72,10 +72,11 @@ char *toolchain_find(const Toolchain *tools, const char *program, const char *pa
     if (!path)
         path = g_find_program_in_path(versioned);
     if (!path)
-        fail(error, ERROR_TOOL,
-             "this needs the %s of LLVM %u, but there is neither %s nor %s; install it (Debian: "
-             "%s-%u)",
-             program, tools->version, beside, versioned, package, tools->version);
+        error_fail(
+            error, ERROR_TOOL,
+            "this needs the %s of LLVM %u, but there is neither %s nor %s; install it (Debian: "
+            "%s-%u)",
+            program, tools->version, beside, versioned, package, tools->version);
     return path;
 }
 
@@ -149,7 +150,7 @@ static void add_user_options(GStrvBuilder *command, const char *path, const Comp
 static GStrv clang_command(const char *path, const char *cpu, const CompileOptions *options,
                            const Toolchain *tools, GError **error)
 {
-    LibraryChoice choice = choose_libraries(path, ir_gfx_number(cpu), options->flags);
+    LibraryChoice choice = choose_libraries(path, gpu_gfx_number(cpu), options->flags);
     g_autofree char *clang = toolchain_find(tools, "clang", "clang", error);
     g_autoptr(GPtrArray) libraries = clang ? ir_device_libraries(&choice, error) : NULL;
     if (!libraries) {
@@ -194,11 +195,11 @@ static GBytes *run_clang(const char *path, GStrv command, GError **error)
     if (clang && process_wait(clang, COMPILE_SECONDS, &cause))
         return g_bytes_new(clang->output, clang->output_size);
     if (clang && cause->code == ERROR_TOOL)
-        fail(error, ERROR_INPUT, "%s does not compile:\n%s%s", path, g_strchomp(clang->errors),
-             hint_for(clang->errors));
+        error_fail(error, ERROR_INPUT, "%s does not compile:\n%s%s", path,
+                   g_strchomp(clang->errors), hint_for(clang->errors));
     else
-        fail(error, cause->code == ERROR_SYSTEM ? ERROR_SYSTEM : ERROR_TOOL, "%s: %s", path,
-             cause->message);
+        error_fail(error, cause->code == ERROR_SYSTEM ? ERROR_SYSTEM : ERROR_TOOL, "%s: %s", path,
+                   cause->message);
     return NULL;
 }
 
@@ -207,9 +208,9 @@ IrModule *ir_compile(const char *path, const char *cpu, const CompileOptions *op
 {
     bool is_assumed = !cpu;
     cpu = cpu ? cpu : IR_SOURCE_CPU;
-    if (!ir_gfx_number(cpu)) {
-        fail(error, ERROR_USAGE,
-             "%s: unknown GPU '%s'; give --mcpu a name such as gfx900 or gfx1100", path, cpu);
+    if (!gpu_gfx_number(cpu)) {
+        error_fail(error, ERROR_USAGE,
+                   "%s: unknown GPU '%s'; give --mcpu a name such as gfx900 or gfx1100", path, cpu);
         return NULL;
     }
     g_autoptr(GBytes) readable = ir_read_file(path, error);

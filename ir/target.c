@@ -18,21 +18,22 @@ static char *run_option(const IrModule *module, const char *option)
 static bool choose_cpu(IrModule *module, const char *cpu, GError **error)
 {
     module->cpu = cpu ? g_strdup(cpu) : run_option(module, "mcpu");
-    g_autofree char *implied = ir_triple_cpu(module->triple);
-    module->cpu_is_implied = implied && !(module->cpu && ir_gfx_number(module->cpu));
-    if (module->cpu && !ir_gpu_is_known(module->cpu))
-        return fail(error, ERROR_USAGE,
-                    "%s: unknown GPU '%s'; give --mcpu a name such as gfx900 or gfx1100",
-                    module->path, module->cpu);
+    g_autofree char *implied = gpu_of_triple(module->triple);
+    module->cpu_is_implied = implied && !(module->cpu && gpu_gfx_number(module->cpu));
+    if (module->cpu && !gpu_is_known(module->cpu))
+        return error_fail(error, ERROR_USAGE,
+                          "%s: unknown GPU '%s'; give --mcpu a name such as gfx900 or gfx1100",
+                          module->path, module->cpu);
     if (module->cpu && !module->cpu_is_implied)
         return true;
     g_free(module->cpu);
     module->cpu = g_strdup(implied ? implied : "");
-    return ir_gpu_is_known(module->cpu) ||
-           fail(error, ERROR_INPUT,
-                "%s: the triple %s names GPUs that wavesim does not know; give --mcpu one that it "
-                "does, such as gfx1100",
-                module->path, module->triple);
+    return gpu_is_known(module->cpu) ||
+           error_fail(
+               error, ERROR_INPUT,
+               "%s: the triple %s names GPUs that wavesim does not know; give --mcpu one that it "
+               "does, such as gfx1100",
+               module->path, module->triple);
 }
 
 static bool is_host_side(const IrModule *module)
@@ -47,12 +48,13 @@ bool ir_target_choose(IrModule *module, const char *cpu, GError **error)
     const char *triple = LLVMGetTarget(module->llvm);
     if (!*triple)
         triple = run_triple ? run_triple : IR_DEFAULT_TRIPLE;
-    if (!ir_triple_is_amdgcn(triple))
-        return fail(error, ERROR_OTHER_TARGET,
-                    "%s: the target is %s, but wavesim runs only amdgcn%s", module->path, triple,
-                    is_host_side(module) ? "; this is the host side of a HIP program, and clang "
-                                           "writes the device side with --cuda-device-only"
-                                         : "");
+    if (!gpu_triple_is_amdgcn(triple))
+        return error_fail(
+            error, ERROR_OTHER_TARGET, "%s: the target is %s, but wavesim runs only amdgcn%s",
+            module->path, triple,
+            is_host_side(module) ? "; this is the host side of a HIP program, and clang "
+                                   "writes the device side with --cuda-device-only"
+                                 : "");
     // The RUN: line's features belong to its CPU.
     module->features = cpu ? NULL : run_option(module, "mattr");
     if (!module->features)
@@ -78,7 +80,7 @@ void ir_target_add_options(const IrModule *module, bool knows_families, GStrvBui
 {
     // LLVM refuses a GPU from outside the triple's family, which the user may well ask for.
     bool keeps_triple = knows_families && module->cpu_is_implied;
-    g_autofree char *plain = ir_triple_as_amdgcn(module->triple);
+    g_autofree char *plain = gpu_triple_as_amdgcn(module->triple);
     g_strv_builder_add_many(command, "-mtriple", keeps_triple ? module->triple : plain, NULL);
     if (*module->cpu && !keeps_triple)
         g_strv_builder_add_many(command, "-mcpu", module->cpu, NULL);
@@ -91,10 +93,11 @@ bool ir_target_check_functions(const IrModule *module, GError **error)
     for (uint32_t i = 0; i < module->function_count; i++) {
         const IrFunction *function = module->functions[i];
         g_autofree char *cpu = ir_string_attribute(function->llvm, "target-cpu");
-        if (cpu && !ir_gpu_is_known(cpu))
-            return fail(error, ERROR_INPUT,
-                        "%s: @%s has \"target-cpu\"=\"%s\", which is no AMD GPU that wavesim knows",
-                        module->path, function->name, cpu);
+        if (cpu && !gpu_is_known(cpu))
+            return error_fail(
+                error, ERROR_INPUT,
+                "%s: @%s has \"target-cpu\"=\"%s\", which is no AMD GPU that wavesim knows",
+                module->path, function->name, cpu);
     }
     return true;
 }
@@ -126,20 +129,20 @@ static unsigned wave_size_of(const IrFunction *function, unsigned generation)
     return strstr(features, "+wavefrontsize32") || generation >= 10 ? 32 : 64;
 }
 
-static void read_workgroup_bounds(const IrFunction *function, IrTarget *target)
+static void read_workgroup_bounds(const IrFunction *function, GpuTarget *target)
 {
     unsigned convention = LLVMGetFunctionCallConv(function->llvm);
     bool graphics = target->convention == CONVENTION_SHADER && convention != LLVMAMDGPUCSCallConv &&
                     convention < AMDGPU_CS_CHAIN;
     target->min_workgroup_size = 1;
-    target->max_workgroup_size = graphics ? target->wave_size : IR_MAX_WORKGROUP_SIZE;
+    target->max_workgroup_size = graphics ? target->wave_size : GPU_MAX_WORKGROUP_SIZE;
     g_autofree char *bounds = ir_string_attribute(function->llvm, "amdgpu-flat-work-group-size");
     if (bounds) {
         char *comma;
         unsigned long least = strtoul(bounds, &comma, 0);
         unsigned long most = *comma == ',' ? strtoul(comma + 1, NULL, 0) : 0;
         // LLVM too ignores bounds that no launch can meet.
-        if (1 <= least && least <= most && most <= IR_MAX_WORKGROUP_SIZE) {
+        if (1 <= least && least <= most && most <= GPU_MAX_WORKGROUP_SIZE) {
             target->min_workgroup_size = least;
             target->max_workgroup_size = most;
         }
@@ -157,8 +160,8 @@ static void read_workgroup_bounds(const IrFunction *function, IrTarget *target)
 static unsigned gfx_of(const IrFunction *function)
 {
     g_autofree char *own = ir_string_attribute(function->llvm, "target-cpu");
-    bool overrules = own && (ir_gfx_number(own) || !function->module->cpu_is_implied);
-    return ir_gfx_number(overrules ? own : function->module->cpu);
+    bool overrules = own && (gpu_gfx_number(own) || !function->module->cpu_is_implied);
+    return gpu_gfx_number(overrules ? own : function->module->cpu);
 }
 
 bool ir_gpu_is_named(const IrFunction *function)
@@ -166,21 +169,13 @@ bool ir_gpu_is_named(const IrFunction *function)
     return !function->module->cpu_is_assumed && gfx_of(function);
 }
 
-IrTarget ir_target(const IrFunction *function)
+GpuTarget ir_target(const IrFunction *function)
 {
-    IrTarget target = {.gfx = gfx_of(function), .convention = convention_of(function->llvm)};
-    target.generation = ir_gfx_generation(target.gfx);
+    GpuTarget target = {.gfx = gfx_of(function), .convention = convention_of(function->llvm)};
+    target.generation = gpu_generation(target.gfx);
     target.wave_size = wave_size_of(function, target.generation);
     read_workgroup_bounds(function, &target);
     return target;
-}
-
-bool ir_target_allows(const IrTarget *target, const uint32_t block[3])
-{
-    if (target->required_size[0])
-        return memcmp(block, target->required_size, sizeof target->required_size) == 0;
-    uint64_t size = (uint64_t)block[0] * block[1] * block[2];
-    return target->min_workgroup_size <= size && size <= target->max_workgroup_size;
 }
 
 bool ir_argument_is_scalar(const IrValue *argument)

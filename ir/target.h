@@ -4,7 +4,7 @@
 #define IR_TARGET_H
 
 #include "ir/function.h"
-#include "ir/gpu.h"
+#include "ir/gpu/target.h"
 
 #define IR_DEFAULT_TRIPLE "amdgcn-amd-amdhsa"
 #define IR_DEFAULT_LAYOUT                                                                          \
@@ -12,47 +12,13 @@
     "p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-"     \
     "v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
 
-enum { IR_MAX_WORKGROUP_SIZE = 1024 };
-
-typedef enum {
-    SPACE_FLAT = 0,
-    SPACE_GLOBAL = 1,
-    SPACE_REGION = 2,
-    SPACE_LOCAL = 3,
-    SPACE_CONSTANT = 4,
-    SPACE_PRIVATE = 5,
-    SPACE_CONSTANT_32 = 6,
-    SPACE_BUFFER_FAT = 7,
-    SPACE_BUFFER_RESOURCE = 8,
-    SPACE_VECTOR_REGISTERS = 13, // after LLVM 22
-} AddressSpace;
-
-typedef enum {
-    CONVENTION_KERNEL,   // arguments are the same in all lanes
-    CONVENTION_SHADER,   // an entry point whose arguments are per lane unless inreg
-    CONVENTION_FUNCTION, // callable; arguments are per lane unless inreg
-} Convention;
-
-typedef struct {
-    // The gfx number in hexadecimal digits, such as 0x90a or 0x1100; 0 if no CPU is named.
-    unsigned gfx;
-    unsigned generation; // 6 to 13; 0 if no CPU is named
-    unsigned wave_size;  // 32 or 64
-    Convention convention;
-    uint32_t min_workgroup_size, max_workgroup_size; // work-items, over all dimensions
-    uint32_t required_size[3];                       // reqd_work_group_size, or zeros
-} IrTarget;
-
-IrTarget ir_target(const IrFunction *function);
+GpuTarget ir_target(const IrFunction *function);
 
 // Whether the user's IR or options name the function's GPU.
 bool ir_gpu_is_named(const IrFunction *function);
 
 // 4, 5 or 6, by the module's flag. It decides the layout of the hidden kernel arguments.
 unsigned ir_code_object_version(const IrModule *module);
-
-// Whether a workgroup of this shape obeys the function's bounds.
-bool ir_target_allows(const IrTarget *target, const uint32_t block[3]);
 
 // Whether the calling convention gives all lanes the same value for an argument.
 bool ir_argument_is_scalar(const IrValue *argument);

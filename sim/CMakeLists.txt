@@ -1,4 +1,9 @@
-wavesim_part(sim USES ir m)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(sim STATIC ${sources})
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include/sim")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/include/sim/sim" SYMBOLIC)
+target_include_directories(sim PUBLIC "${PROJECT_BINARY_DIR}/include/sim")
+target_link_libraries(sim PUBLIC ir m)
 
 # The vector tier is compiled a second time for AVX2; vector/engine.c chooses at run time.
 file(GLOB vector_sources CONFIGURE_DEPENDS vector/*.c)

@@ -19,7 +19,7 @@ static Mask counted_lanes(const Register *source, Mask exec, bool with_stale)
 }
 
 static Seen compare_element(const Sample *sample, uint32_t element, bool with_stale,
-                            Difference *difference)
+                            LaneDifference *difference)
 {
     Reg reg = sample->elements[element];
     const Register *source = wave_register(sample->wave, reg);
@@ -33,14 +33,14 @@ static Seen compare_element(const Sample *sample, uint32_t element, bool with_st
         Lane value = register_read(source, reg.type, lane);
         if (value.bits != first.bits) {
             *difference =
-                (Difference){element, reg.type, {first_lane(lanes), lane}, {first, value}};
+                (LaneDifference){element, reg.type, {first_lane(lanes), lane}, {first, value}};
             return SEEN_DIVERGENT;
         }
     }
     return SEEN_UNIFORM;
 }
 
-static Seen compare_elements(const Sample *sample, bool with_stale, Difference *difference)
+static Seen compare_elements(const Sample *sample, bool with_stale, LaneDifference *difference)
 {
     if (sample_is_plainly_uniform(sample))
         return count_lanes(sample->exec) > 1 ? SEEN_UNIFORM : SEEN_ALONE;
@@ -52,12 +52,12 @@ static Seen compare_elements(const Sample *sample, bool with_stale, Difference *
     return most;
 }
 
-Seen compare_lanes(const Sample *sample, Difference *difference)
+Seen compare_lanes(const Sample *sample, LaneDifference *difference)
 {
     return compare_elements(sample, false, difference);
 }
 
-bool find_stale_difference(const Sample *sample, Difference *difference)
+bool find_stale_difference(const Sample *sample, LaneDifference *difference)
 {
     return sample_has_marks(sample) && compare_elements(sample, true, difference) == SEEN_DIVERGENT;
 }

@@ -19,12 +19,12 @@ typedef struct {
     ScalarType type;
     unsigned lanes[2];
     Lane values[2];
-} Difference;
+} LaneDifference;
 
 // An undefined lane is no evidence. *difference is set for SEEN_DIVERGENT.
-Seen compare_lanes(const Sample *sample, Difference *difference);
+Seen compare_lanes(const Sample *sample, LaneDifference *difference);
 
 // Whether two lanes differ if the bits that came from inactive lanes are taken as they are.
-bool find_stale_difference(const Sample *sample, Difference *difference);
+bool find_stale_difference(const Sample *sample, LaneDifference *difference);
 
 #endif

@@ -20,7 +20,7 @@ static void set_size(uint32_t size[3], uint32_t x, uint32_t y, uint32_t z)
     size[0] = x, size[1] = y, size[2] = z;
 }
 
-static void invent_block(const IrTarget *target, uint64_t seed, uint32_t block[3])
+static void invent_block(const GpuTarget *target, uint64_t seed, uint32_t block[3])
 {
     uint32_t wave = target->wave_size;
     uint32_t partial = wave / 2 + 1 + stir(seed, 0) % (wave / 2 - 1);
@@ -36,7 +36,7 @@ static void invent_block(const IrTarget *target, uint64_t seed, uint32_t block[3
     }
     if (target->required_size[0]) {
         memcpy(block, target->required_size, sizeof target->required_size);
-    } else if (!ir_target_allows(target, block)) {
+    } else if (!gpu_target_allows(target, block)) {
         uint32_t size =
             CLAMP(volume(block), target->min_workgroup_size, target->max_workgroup_size);
         uint32_t rows = block[1] > 1 && size % 4 == 0 ? 4 : block[1] > 1 && size % 2 == 0 ? 2 : 1;
@@ -53,19 +53,20 @@ static bool allows_second_workgroup(const IrFunction *function)
 
 static bool check_shape(const IrFunction *function, const Launch *launch, GError **error)
 {
-    IrTarget target = ir_target(function);
+    GpuTarget target = ir_target(function);
     const uint32_t *block = launch->block, *required = target.required_size;
     const char *path = function->module->path;
-    if (required[0] && !ir_target_allows(&target, block))
-        return fail(error, ERROR_USAGE, "%s: @%s has reqd_work_group_size: use --block %u,%u,%u",
-                    path, ir_function_label(function), required[0], required[1], required[2]);
-    if (!ir_target_allows(&target, block) || volume(block) - 1 >= IR_MAX_WORKGROUP_SIZE)
-        return fail(error, ERROR_USAGE,
-                    "%s: @%s takes workgroups of %u to %u work-items, not %u,%u,%u", path,
-                    ir_function_label(function), target.min_workgroup_size,
-                    target.max_workgroup_size, block[0], block[1], block[2]);
+    if (required[0] && !gpu_target_allows(&target, block))
+        return error_fail(error, ERROR_USAGE,
+                          "%s: @%s has reqd_work_group_size: use --block %u,%u,%u", path,
+                          ir_function_label(function), required[0], required[1], required[2]);
+    if (!gpu_target_allows(&target, block) || volume(block) - 1 >= GPU_MAX_WORKGROUP_SIZE)
+        return error_fail(error, ERROR_USAGE,
+                          "%s: @%s takes workgroups of %u to %u work-items, not %u,%u,%u", path,
+                          ir_function_label(function), target.min_workgroup_size,
+                          target.max_workgroup_size, block[0], block[1], block[2]);
     if ((Word)launch->grid[0] * launch->grid[1] * launch->grid[2] * volume(block) > MAX_WORK_ITEMS)
-        return fail(error, ERROR_USAGE, "--grid: more work-items than the limit of 2^32");
+        return error_fail(error, ERROR_USAGE, "--grid: more work-items than the limit of 2^32");
     return true;
 }
 
@@ -118,12 +119,11 @@ static uint64_t attribute_number(const IrValue *argument, const char *name)
 static void describe_buffer(const Launch *launch, const IrValue *argument, Input *input)
 {
     input->is_buffer = true;
-    bool given = input->given.kind == GIVEN_BUFFER;
-    input->contents = given && input->given.fill != FILL_BYTES
-                          ? shape_of_scalar(input->given.element)
-                          : guess_contents(argument);
-    if (given) {
-        input->limit = input->given.size;
+    bool spec = input->spec.kind == ARGUMENT_BUFFER;
+    input->contents = spec && input->spec.fill != FILL_BYTES ? shape_of_scalar(input->spec.element)
+                                                             : guess_contents(argument);
+    if (spec) {
+        input->limit = input->spec.size;
         return;
     }
     Region region = region_of_space(input->shape.elements[0].type.space);
@@ -156,14 +156,14 @@ static void find_triggers(const IrValue *argument, Input *input)
     }
 }
 
-static Input describe_input(const Launch *launch, const IrValue *argument, Given given)
+static Input describe_input(const Launch *launch, const IrValue *argument, ArgumentSpec spec)
 {
     LLVMTypeRef type = LLVMTypeOf(argument->llvm);
-    Input input = {.given = given, .per_lane = !ir_argument_is_scalar(argument)};
+    Input input = {.spec = spec, .per_lane = !ir_argument_is_scalar(argument)};
     if (shape_count(type) > MAX_ELEMENTS)
         return input;
     input.shape = shape_of(argument->function->module, type);
-    if (LLVMGetTypeKind(type) == LLVMPointerTypeKind && given.kind != GIVEN_SCALAR &&
+    if (LLVMGetTypeKind(type) == LLVMPointerTypeKind && spec.kind != ARGUMENT_SCALAR &&
         input.shape.elements[0].type.kind == KIND_POINTER)
         describe_buffer(launch, argument, &input);
     if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind &&
@@ -181,7 +181,7 @@ Launch *launch_new(const IrFunction *function, const LaunchRequest *request, uin
                    GError **error)
 {
     g_autoptr(Launch) launch = g_new0(Launch, 1);
-    IrTarget target = ir_target(function);
+    GpuTarget target = ir_target(function);
     invent_block(&target, seed, launch->block);
     set_size(launch->grid, seed % SHAPE_COUNT == 4 && allows_second_workgroup(function) ? 2 : 1, 1,
              1);
@@ -200,8 +200,9 @@ Launch *launch_new(const IrFunction *function, const LaunchRequest *request, uin
     launch->input_count = function->argument_count;
     launch->inputs = g_new0(Input, function->argument_count);
     for (uint32_t i = 0; i < function->argument_count; i++)
-        launch->inputs[i] = describe_input(launch, &function->values[i],
-                                           request->arguments ? request->arguments[i] : (Given){0});
+        launch->inputs[i] =
+            describe_input(launch, &function->values[i],
+                           request->arguments ? request->arguments[i] : (ArgumentSpec){0});
     return g_steal_pointer(&launch);
 }
 
@@ -237,8 +238,8 @@ static Word avoid_classes(Word bits, ScalarType type, unsigned excluded, uint64_
 Word launch_scalar(const Launch *launch, uint32_t argument, uint32_t element, uint64_t item)
 {
     const Input *input = &launch->inputs[argument];
-    if (input->given.kind == GIVEN_SCALAR)
-        return input->given.scalar[element];
+    if (input->spec.kind == ARGUMENT_SCALAR)
+        return input->spec.scalar[element];
     ScalarType type = input->shape.elements[element].type;
     uint64_t key = stir(stir(launch->inventor.seed, argument), element);
     // Now and then a per-lane argument is the same in all lanes, as callers often make it.

@@ -14,19 +14,19 @@ typedef enum { FILL_UNSTATED, FILL_ZERO, FILL_IOTA, FILL_RANDOM, FILL_BYTES } Fi
 
 // What the user says about one argument.
 typedef struct {
-    enum { GIVEN_NOTHING, GIVEN_SCALAR, GIVEN_BUFFER } kind;
+    enum { ARGUMENT_INVENTED, ARGUMENT_SCALAR, ARGUMENT_BUFFER } kind;
     Word *scalar; // one per element of the argument's type
     ScalarType element;
     bool is_signed;
     uint64_t size; // in bytes
     Fill fill;     // unstated is zero, or uninitialised for local memory
     GBytes *bytes; // for FILL_BYTES
-} Given;
+} ArgumentSpec;
 
 // What the user says about a launch. All the rest is invented from the seed.
 typedef struct {
     uint32_t grid[3], block[3]; // zeros if not given
-    Given *arguments;           // by position; may be NULL
+    ArgumentSpec *arguments;    // by position; may be NULL
     uint32_t argument_count;
     uint32_t dynamic_local_bytes; // 0 if not given
 } LaunchRequest;
@@ -34,8 +34,8 @@ typedef struct {
 enum { MAX_TRIGGERS = 8 };
 
 typedef struct {
-    Given given; // borrows from the request
-    Shape shape; // of the argument itself
+    ArgumentSpec spec; // borrows from the request
+    Shape shape;       // of the argument itself
     bool per_lane;
     // For an invented scalar:
     bool has_range;

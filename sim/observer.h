@@ -60,7 +60,7 @@ typedef struct {
     ScalarType type;
     unsigned lanes[2];
     Lane values[2];
-} Disagreement;
+} NonuniformOperand;
 
 typedef enum __attribute__((packed)) {
     INTEREST_ALWAYS,
@@ -89,7 +89,8 @@ typedef struct {
     void (*fence)(void *context, const Wave *wave, const IrValue *instruction);
     // All waves of this wave's workgroup go on from a barrier.
     void (*barrier)(void *context, const Wave *wave);
-    void (*nonuniform_operand)(void *context, const Wave *wave, const Disagreement *disagreement);
+    void (*nonuniform_operand)(void *context, const Wave *wave,
+                               const NonuniformOperand *nonuniform);
     // One lane calls a stand-in. `digest` hashes the callee's name and the arguments, and has
     // their marks.
     void (*external_call)(void *context, const Wave *wave, const IrValue *call, unsigned lane,

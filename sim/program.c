@@ -59,7 +59,7 @@ Program *program_new(const IrFunction *entry, ProgramOptions options, GError **e
     if (!lower_all(program, error))
         return NULL;
     for (guint i = 0; i < program->codes->len; i++) {
-        engine_choose_handlers(program, program->codes->pdata[i]);
+        vector_choose_handlers(program, program->codes->pdata[i]);
         grid_guard_atomics(program->codes->pdata[i]);
     }
     LLVMTypeRef returned = LLVMGetReturnType(LLVMGlobalGetValueType(entry->llvm));

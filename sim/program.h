@@ -8,19 +8,19 @@
 typedef struct Program Program;
 
 typedef enum {
-    ENGINE_BEST,      // AVX2 if the processor has it and WAVESIM_PORTABLE is not set
-    ENGINE_PORTABLE,  // the same vector code, for any processor
-    ENGINE_REFERENCE, // one lane at a time: what the other two are tested against
-} Engine;
+    HANDLERS_BEST,      // AVX2 if the processor has it and WAVESIM_PORTABLE is not set
+    HANDLERS_PORTABLE,  // the same vector code, for any processor
+    HANDLERS_REFERENCE, // one lane at a time: what the other two are tested against
+} HandlerSet;
 
 typedef struct {
-    bool observe_values; // call Observer.value after each instruction
-    bool observe_memory; // call Observer.access for each lane's access
-    bool track_latitude; // follow MARKS_LATITUDE
-    bool mirrored;       // run lanes, waves, workgroups and sibling blocks in the opposite order
+    bool observe_values;       // call Observer.value after each instruction
+    bool observe_memory;       // call Observer.access for each lane's access
+    bool track_nondeterminism; // follow MARKS_NONDETERMINISTIC
+    bool mirrored; // run lanes, waves, workgroups and sibling blocks in the opposite order
     // Run as the backend would if it believed these verdicts (docs/execution-model.md).
     const Verdicts *scalarize;
-    Engine engine;
+    HandlerSet engine;
 } ProgramOptions;
 
 // Fails for IR that llc would reject, such as a DPP control that the GPU does not have. What is

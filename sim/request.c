@@ -83,126 +83,129 @@ static bool keeps_promises(const IrValue *argument, Word bits, ScalarType type)
     return bits || !ir_argument_attribute(argument, "nonnull");
 }
 
-static bool parse_scalar(const IrValue *argument, LLVMTypeRef type, const char *text, Given *given,
-                         GError **error)
+static bool parse_scalar(const IrValue *argument, LLVMTypeRef type, const char *text,
+                         ArgumentSpec *spec, GError **error)
 {
     g_auto(GStrv) numbers = g_strsplit(text, ",", -1);
     guint count = g_strv_length(numbers);
     if (!count || shape_count(type) > MAX_ELEMENTS || (count != 1 && count != shape_count(type)))
-        return fail(error, ERROR_USAGE, "%s takes one number, or one for each element",
-                    ir_value_text(argument));
+        return error_fail(error, ERROR_USAGE, "%s takes one number, or one for each element",
+                          ir_value_text(argument));
     g_auto(Shape) shape = shape_of(argument->function->module, type);
-    given->kind = GIVEN_SCALAR;
-    given->scalar = g_new0(Word, shape.count);
+    spec->kind = ARGUMENT_SCALAR;
+    spec->scalar = g_new0(Word, shape.count);
     for (uint32_t i = 0; i < shape.count; i++) {
         const char *number = g_strstrip(numbers[count == 1 ? 0 : i]);
-        if (!parse_number(number, shape.elements[i].type, &given->scalar[i]))
-            return fail(error, ERROR_USAGE, "'%s' is not a number that fits %s", number,
-                        ir_value_text(argument));
-        if (!keeps_promises(argument, given->scalar[i], shape.elements[i].type))
-            return fail(error, ERROR_USAGE,
-                        "%s breaks the range, nofpclass or nonnull attribute of %s", number,
-                        ir_value_name(argument));
+        if (!parse_number(number, shape.elements[i].type, &spec->scalar[i]))
+            return error_fail(error, ERROR_USAGE, "'%s' is not a number that fits %s", number,
+                              ir_value_text(argument));
+        if (!keeps_promises(argument, spec->scalar[i], shape.elements[i].type))
+            return error_fail(error, ERROR_USAGE,
+                              "%s breaks the range, nofpclass or nonnull attribute of %s", number,
+                              ir_value_name(argument));
     }
     return true;
 }
 
 // A struct that is passed by value is a buffer that holds its fields.
-static bool parse_struct(const IrValue *argument, const char *text, Given *given, GError **error)
+static bool parse_struct(const IrValue *argument, const char *text, ArgumentSpec *spec,
+                         GError **error)
 {
     LLVMTypeRef type = LLVMGetTypeAttributeValue(ir_argument_attribute(argument, "byref"));
-    if (!parse_scalar(argument, type, text, given, error))
+    if (!parse_scalar(argument, type, text, spec, error))
         return false;
     g_auto(Shape) shape = shape_of(argument->function->module, type);
     uint8_t *bytes = g_malloc0(shape.stride);
     for (uint32_t i = 0; i < shape.count; i++)
-        memcpy(bytes + shape.elements[i].offset, &given->scalar[i],
+        memcpy(bytes + shape.elements[i].offset, &spec->scalar[i],
                size_in_memory(shape.elements[i].type));
-    given->kind = GIVEN_BUFFER;
-    given->fill = FILL_BYTES;
-    given->size = shape.stride;
-    given->bytes = g_bytes_new_take(bytes, shape.stride);
+    spec->kind = ARGUMENT_BUFFER;
+    spec->fill = FILL_BYTES;
+    spec->size = shape.stride;
+    spec->bytes = g_bytes_new_take(bytes, shape.stride);
     return true;
 }
 
-static bool parse_buffer(const char *text, Given *given, GError **error)
+static bool parse_buffer(const char *text, ArgumentSpec *spec, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(text, ":", 3);
     if (g_strv_length(parts) < 2)
-        return fail(error, ERROR_USAGE,
-                    "a pointer takes TYPE:COUNT[:zero|iota|random], such as u32:64, or @PATH");
+        return error_fail(
+            error, ERROR_USAGE,
+            "a pointer takes TYPE:COUNT[:zero|iota|random], such as u32:64, or @PATH");
     for (size_t i = 0; i < G_N_ELEMENTS(element_types); i++)
         if (g_str_equal(parts[0], element_types[i].name))
-            given->element = element_types[i].type;
-    if (!given->element.width)
-        return fail(error, ERROR_USAGE,
-                    "unknown type '%s'; use u8 to u64, i8 to i64, f16, bf16, f32 or f64", parts[0]);
-    given->is_signed = parts[0][0] == 'i';
-    guint64 count, most = MAX_BUFFER_BYTES / size_in_memory(given->element);
+            spec->element = element_types[i].type;
+    if (!spec->element.width)
+        return error_fail(error, ERROR_USAGE,
+                          "unknown type '%s'; use u8 to u64, i8 to i64, f16, bf16, f32 or f64",
+                          parts[0]);
+    spec->is_signed = parts[0][0] == 'i';
+    guint64 count, most = MAX_BUFFER_BYTES / size_in_memory(spec->element);
     if (!g_ascii_string_to_unsigned(parts[1], 10, 0, most, &count, NULL))
-        return fail(error, ERROR_USAGE,
-                    "the count must be a number up to %" G_GUINT64_FORMAT ", the limit of 4 GiB",
-                    most);
-    given->size = count * size_in_memory(given->element);
+        return error_fail(
+            error, ERROR_USAGE,
+            "the count must be a number up to %" G_GUINT64_FORMAT ", the limit of 4 GiB", most);
+    spec->size = count * size_in_memory(spec->element);
     for (Fill fill = FILL_ZERO; parts[2] && fill <= FILL_RANDOM; fill++)
         if (g_str_equal(parts[2], fill_names[fill]))
-            given->fill = fill;
-    return !parts[2] || given->fill != FILL_UNSTATED ||
-           fail(error, ERROR_USAGE, "unknown fill '%s'; use zero, iota or random", parts[2]);
+            spec->fill = fill;
+    return !parts[2] || spec->fill != FILL_UNSTATED ||
+           error_fail(error, ERROR_USAGE, "unknown fill '%s'; use zero, iota or random", parts[2]);
 }
 
-static bool read_buffer(const char *path, Given *given, GError **error)
+static bool read_buffer(const char *path, ArgumentSpec *spec, GError **error)
 {
-    given->bytes = ir_read_file(path, error);
-    given->fill = FILL_BYTES;
-    given->size = given->bytes ? g_bytes_get_size(given->bytes) : 0;
-    return given->bytes;
+    spec->bytes = ir_read_file(path, error);
+    spec->fill = FILL_BYTES;
+    spec->size = spec->bytes ? g_bytes_get_size(spec->bytes) : 0;
+    return spec->bytes;
 }
 
-static bool parse_given(const IrValue *argument, const char *text, Given *given, GError **error)
+static bool parse_spec(const IrValue *argument, const char *text, ArgumentSpec *spec,
+                       GError **error)
 {
-    if (given->kind != GIVEN_NOTHING)
-        return fail(error, ERROR_USAGE, "%s is given twice", ir_value_name(argument));
+    if (spec->kind != ARGUMENT_INVENTED)
+        return error_fail(error, ERROR_USAGE, "%s is given twice", ir_value_name(argument));
     LLVMTypeRef type = LLVMTypeOf(argument->llvm);
     if (LLVMGetTypeKind(type) != LLVMPointerTypeKind)
-        return parse_scalar(argument, type, text, given, error);
+        return parse_scalar(argument, type, text, spec, error);
     if (is_struct_by_value(argument) && *text != '@' && !strchr(text, ':'))
-        return parse_struct(argument, text, given, error);
+        return parse_struct(argument, text, spec, error);
     if (g_str_equal(text, "null") || g_str_equal(text, "0"))
-        return parse_scalar(argument, type, "0", given, error);
-    given->kind = GIVEN_BUFFER;
-    if (!(*text == '@' ? read_buffer(text + 1, given, error) : parse_buffer(text, given, error)))
+        return parse_scalar(argument, type, "0", spec, error);
+    spec->kind = ARGUMENT_BUFFER;
+    if (!(*text == '@' ? read_buffer(text + 1, spec, error) : parse_buffer(text, spec, error)))
         return false;
     return region_of_space(LLVMGetPointerAddressSpace(type)) == REGION_GLOBAL ||
-           given->size <= MAX_NARROW_OBJECT_BYTES ||
-           fail(error, ERROR_USAGE, "local and private buffers have a limit of %d KiB",
-                MAX_NARROW_OBJECT_BYTES >> 10);
+           spec->size <= MAX_NARROW_OBJECT_BYTES ||
+           error_fail(error, ERROR_USAGE, "local and private buffers have a limit of %d KiB",
+                      MAX_NARROW_OBJECT_BYTES >> 10);
 }
 
-// The argument that a wish names. *value is set to the text after the "=".
-static const IrValue *wished_argument(const IrFunction *function, const char *wish,
-                                      const char **value)
+// The argument that NAME=VALUE names. *value is set to the text after the "=".
+static const IrValue *specified_argument(const IrFunction *function, const char *option,
+                                         const char **value)
 {
-    const char *equals = ir_find_unquoted(wish, "=");
-    g_autofree char *name = g_strndup(wish, equals - wish);
+    const char *equals = ir_find_unquoted(option, "=");
+    g_autofree char *name = g_strndup(option, equals - option);
     *value = equals + 1;
     return *equals ? find_argument(function, name) : NULL;
 }
 
-LaunchRequest *request_new(const IrFunction *function, const LaunchWishes *wishes, GError **error)
+LaunchRequest *request_new(const IrFunction *function, const LaunchSpec *spec, GError **error)
 {
     g_autoptr(LaunchRequest) request = g_new0(LaunchRequest, 1);
-    memcpy(request->grid, wishes->grid, sizeof request->grid);
-    memcpy(request->block, wishes->block, sizeof request->block);
-    request->dynamic_local_bytes = wishes->dynamic_local_bytes;
+    memcpy(request->grid, spec->grid, sizeof request->grid);
+    memcpy(request->block, spec->block, sizeof request->block);
+    request->dynamic_local_bytes = spec->dynamic_local_bytes;
     request->argument_count = function->argument_count;
-    request->arguments = g_new0(Given, function->argument_count);
-    for (char **wish = wishes->arguments; wish && *wish; wish++) {
+    request->arguments = g_new0(ArgumentSpec, function->argument_count);
+    for (char **option = spec->arguments; option && *option; option++) {
         const char *value;
-        const IrValue *argument = wished_argument(function, *wish, &value);
-        if (argument &&
-            !parse_given(argument, value, &request->arguments[argument->index], error)) {
-            g_prefix_error(error, "--arg %s: ", *wish);
+        const IrValue *argument = specified_argument(function, *option, &value);
+        if (argument && !parse_spec(argument, value, &request->arguments[argument->index], error)) {
+            g_prefix_error(error, "--arg %s: ", *option);
             return NULL;
         }
     }
@@ -221,22 +224,23 @@ void request_free(LaunchRequest *request)
     g_free(request);
 }
 
-bool wishes_check_names(const LaunchWishes *wishes, const GPtrArray *functions, GError **error)
+bool launch_spec_check_names(const LaunchSpec *spec, const GPtrArray *functions, GError **error)
 {
-    for (char **wish = wishes->arguments; wish && *wish && functions->len; wish++) {
-        if (!*ir_find_unquoted(*wish, "="))
-            return fail(error, ERROR_USAGE,
-                        "--arg %s: expected NAME=VALUE, such as n=5 or out=u32:64", *wish);
+    for (char **option = spec->arguments; option && *option && functions->len; option++) {
+        if (!*ir_find_unquoted(*option, "="))
+            return error_fail(error, ERROR_USAGE,
+                              "--arg %s: expected NAME=VALUE, such as n=5 or out=u32:64", *option);
         bool found = false;
         const char *value;
         for (guint i = 0; i < functions->len; i++)
-            found |= wished_argument(functions->pdata[i], *wish, &value) != NULL;
+            found |= specified_argument(functions->pdata[i], *option, &value) != NULL;
         if (found)
             continue;
         const IrFunction *first = functions->pdata[0];
         g_autofree char *list = list_arguments(first);
-        return fail(error, ERROR_USAGE, "--arg %s: %s has no such argument; those of @%s are: %s",
-                    *wish, first->module->path, ir_function_label(first), list);
+        return error_fail(error, ERROR_USAGE,
+                          "--arg %s: %s has no such argument; those of @%s are: %s", *option,
+                          first->module->path, ir_function_label(first), list);
     }
     return true;
 }

@@ -9,15 +9,15 @@ typedef struct {
     // NULL-terminated, or NULL: NAME=VALUE, NAME=TYPE:COUNT[:zero|iota|random] or NAME=@PATH.
     char **arguments;
     uint64_t dynamic_local_bytes; // 0 if not given
-} LaunchWishes;
+} LaunchSpec;
 
-// An argument that the function does not have is passed over; see wishes_check_names.
-LaunchRequest *request_new(const IrFunction *function, const LaunchWishes *wishes, GError **error);
+// An argument that the function does not have is passed over; see launch_spec_check_names.
+LaunchRequest *request_new(const IrFunction *function, const LaunchSpec *spec, GError **error);
 void request_free(LaunchRequest *request);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LaunchRequest, request_free)
 
-// Fails if some wish names an argument that none of the functions has.
-bool wishes_check_names(const LaunchWishes *wishes, const GPtrArray *functions, GError **error);
+// Fails if the spec names an argument that none of the functions has.
+bool launch_spec_check_names(const LaunchSpec *spec, const GPtrArray *functions, GError **error);
 
 // The argument with this name or position, or NULL.
 const IrValue *find_argument(const IrFunction *function, const char *name);

@@ -8,7 +8,7 @@ int canvas_print(Canvas *canvas, int x, int y, int room, Pen pen, const char *fo
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *fitted = shorten(text, room / CHARACTER_WIDTH, "…");
+    g_autofree char *fitted = words_shorten(text, room / CHARACTER_WIDTH, "…");
     canvas->text(canvas, x, y, fitted, pen);
     return x + text_length(fitted) * CHARACTER_WIDTH;
 }
@@ -26,7 +26,7 @@ int canvas_print_right(Canvas *canvas, int right, int y, Pen pen, const char *fo
 
 int canvas_paragraph(Canvas *canvas, int x, int y, int room, Pen pen, const char *text)
 {
-    g_auto(GStrv) lines = wrap(text, room / CHARACTER_WIDTH);
+    g_auto(GStrv) lines = words_wrap(text, room / CHARACTER_WIDTH);
     for (char **line = lines; *line; line++, y += LINE_HEIGHT)
         canvas->text(canvas, x, y, *line, pen);
     return y;

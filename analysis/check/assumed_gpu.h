@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_CHECK_ASSUMED_GPU_H
 #define ANALYSIS_CHECK_ASSUMED_GPU_H
 
-#include "analysis/check/report.h"
+#include "analysis/report/report.h"
 
 // Notes it, unless the function's GPU is named or the report has the note already. `subject` is
 // what depends on the GPU, such as "--races".

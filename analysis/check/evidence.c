@@ -10,30 +10,31 @@ typedef struct {
     uint64_t seed;
     bool one_lane; // no launch has two lanes, so one is all the proof there can be
     bool *excused; // by function index: the launch breaks what its verdicts assume
-    GHashTable *warned[WITNESS_OPERAND + 1];
-} Watch;
+    GHashTable *warned[COUNTER_OPERAND + 1];
+} EvidenceObserver;
 
-static Witness *add_witness(Watch *watch, WitnessKind kind, const IrValue *value, const Wave *wave)
+static Counterexample *add_counterexample(EvidenceObserver *watch, CounterexampleKind kind,
+                                          const IrValue *value, const Wave *wave)
 {
-    GArray *witnesses = watch->evidence->witnesses;
+    GArray *counterexamples = watch->evidence->counterexamples;
     if (!g_hash_table_add(watch->warned[kind], (void *)value))
         return NULL;
-    Witness witness = {
+    Counterexample example = {
         kind,           value, watch->entry, watch->seed, *wave_place(wave), wave_exec(wave),
         wave_size(wave)};
-    g_array_append_val(witnesses, witness);
-    return &g_array_index(witnesses, Witness, witnesses->len - 1);
+    g_array_append_val(counterexamples, example);
+    return &g_array_index(counterexamples, Counterexample, counterexamples->len - 1);
 }
 
 static void watch_value(void *context, const Sample *sample)
 {
-    Watch *watch = context;
+    EvidenceObserver *watch = context;
     Evidence *evidence = watch->evidence;
     const IrValue *value = sample->value;
     uint32_t function = value->function->index;
     if (watch->excused[function])
         return;
-    Difference difference;
+    LaneDifference difference;
     Seen now = compare_lanes(sample, &difference), *seen = &evidence->seen[function][value->index];
     if (now == SEEN_ALONE && watch->one_lane)
         now = SEEN_UNIFORM;
@@ -44,18 +45,19 @@ static void watch_value(void *context, const Sample *sample)
     if (!verdicts_uniform(evidence->verdicts, value) ||
         (now != SEEN_DIVERGENT && !find_stale_difference(sample, &difference)))
         return;
-    Witness *witness =
-        add_witness(watch, now == SEEN_DIVERGENT ? WITNESS_FALSE_UNIFORM : WITNESS_STALE_LANE,
-                    value, sample->wave);
-    if (witness)
-        witness->difference = difference;
+    Counterexample *example = add_counterexample(
+        watch, now == SEEN_DIVERGENT ? COUNTER_FALSE_UNIFORM : COUNTER_STALE_LANE, value,
+        sample->wave);
+    if (example)
+        example->difference = difference;
 }
 
-static void watch_operand(void *context, const Wave *wave, const Disagreement *disagreement)
+static void watch_operand(void *context, const Wave *wave, const NonuniformOperand *nonuniform)
 {
-    Witness *witness = add_witness(context, WITNESS_OPERAND, disagreement->instruction, wave);
-    if (witness)
-        witness->disagreement = *disagreement;
+    Counterexample *example =
+        add_counterexample(context, COUNTER_OPERAND, nonuniform->instruction, wave);
+    if (example)
+        example->nonuniform = *nonuniform;
 }
 
 static void prepare_function(Evidence *evidence, const IrFunction *function)
@@ -85,14 +87,14 @@ static void record_outcome(Evidence *evidence, const Program *program, const Out
     }
 }
 
-static void excuse_callees(Watch *watch, const Program *program, const Launch *launch)
+static void excuse_callees(EvidenceObserver *watch, const Program *program, const Launch *launch)
 {
     unsigned size = ir_target(watch->entry).wave_size;
     watch->excused[watch->entry->index] = false;
     for (uint32_t i = 1; i < program_function_count(program); i++) {
-        IrTarget target = ir_target(program_function(program, i));
+        GpuTarget target = ir_target(program_function(program, i));
         watch->excused[program_function(program, i)->index] =
-            target.wave_size != size || !ir_target_allows(&target, launch->block);
+            target.wave_size != size || !gpu_target_allows(&target, launch->block);
     }
 }
 
@@ -105,18 +107,18 @@ static uint64_t step_budget(const Trials *trials, uint32_t run, uint32_t endless
                                                                   : trials->max_steps;
 }
 
-static bool run_entry(Watch *watch, const IrFunction *entry, GError **error)
+static bool run_entry(EvidenceObserver *watch, const IrFunction *entry, GError **error)
 {
     Evidence *evidence = watch->evidence;
     const Trials *trials = evidence->trials;
-    g_autoptr(LaunchRequest) request = request_new(entry, &trials->wishes, error);
+    g_autoptr(LaunchRequest) request = request_new(entry, &trials->spec, error);
     g_autoptr(Program) program =
         request ? program_new(entry, (ProgramOptions){.observe_values = true}, error) : NULL;
     if (!program)
         return false;
     for (uint32_t i = 0; i < program_function_count(program); i++)
         prepare_function(evidence, program_function(program, i));
-    IrTarget target = ir_target(entry);
+    GpuTarget target = ir_target(entry);
     note_assumed_gpu_of(evidence->reports[entry->index], program);
     if (volume(target.required_size) > 32)
         note_assumed_gpu(evidence->reports[entry->index], entry,
@@ -152,14 +154,14 @@ Evidence *evidence_gather_from(const GPtrArray *entries, const Verdicts *verdict
                            .verdicts = verdicts,
                            .trials = trials,
                            .seen = g_new0(Seen *, count),
-                           .witnesses = g_array_new(false, false, sizeof(Witness)),
+                           .counterexamples = g_array_new(false, false, sizeof(Counterexample)),
                            .reports = g_new0(Report *, count),
                            .stop_counts = g_new0(uint32_t, count),
                            .stop_reasons = g_new0(char *, count),
                            .run_counts = g_new0(uint32_t, count),
                            .interest = g_new0(Interest *, count)};
     g_autofree bool *excused = g_new0(bool, count);
-    Watch watch = {.evidence = evidence, .excused = excused};
+    EvidenceObserver watch = {.evidence = evidence, .excused = excused};
     for (size_t i = 0; i < G_N_ELEMENTS(watch.warned); i++)
         watch.warned[i] = g_hash_table_new(NULL, NULL);
     bool ran = true;
@@ -174,7 +176,7 @@ Evidence *evidence_gather(const IrModule *module, const Verdicts *verdicts, cons
                           GError **error)
 {
     g_autoptr(GPtrArray) entries = ir_entries(module, trials->kernel, error);
-    if (!entries || !wishes_check_names(&trials->wishes, entries, error))
+    if (!entries || !launch_spec_check_names(&trials->spec, entries, error))
         return NULL;
     return evidence_gather_from(entries, verdicts, trials, error);
 }
@@ -195,6 +197,6 @@ void evidence_free(Evidence *evidence)
     g_free(evidence->stop_counts);
     g_free(evidence->run_counts);
     g_free(evidence->reports);
-    g_array_unref(evidence->witnesses);
+    g_array_unref(evidence->counterexamples);
     g_free(evidence);
 }

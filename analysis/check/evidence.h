@@ -2,34 +2,34 @@
 #ifndef ANALYSIS_CHECK_EVIDENCE_H
 #define ANALYSIS_CHECK_EVIDENCE_H
 
-#include "analysis/check/report.h"
 #include "analysis/check/trials.h"
+#include "analysis/report/report.h"
 #include "sim/compare.h"
 
-typedef enum { WITNESS_FALSE_UNIFORM, WITNESS_STALE_LANE, WITNESS_OPERAND } WitnessKind;
+typedef enum { COUNTER_FALSE_UNIFORM, COUNTER_STALE_LANE, COUNTER_OPERAND } CounterexampleKind;
 
 // The first time that a value went against its verdict, or an operand was not uniform.
 typedef struct {
-    WitnessKind kind;
+    CounterexampleKind kind;
     const IrValue *value;
     const IrFunction *entry;
     uint64_t seed;
     Place place;
     Mask exec;
     unsigned wave_size;
-    Difference difference;
-    Disagreement disagreement; // for WITNESS_OPERAND
-} Witness;
+    LaneDifference difference;
+    NonuniformOperand nonuniform; // for COUNTER_OPERAND
+} Counterexample;
 
 typedef struct {
     const IrModule *module;
     const Verdicts *verdicts;
     const Trials *trials;
-    Seen **seen;           // by function index and value index
-    GArray *witnesses;     // Witness, in the order of time
-    Report **reports;      // by function index; NULL for one that no entry can call
-    uint32_t *stop_counts; // by function index: runs that could reach it and ended early
-    char **stop_reasons;   // and why the first did
+    Seen **seen;             // by function index and value index
+    GArray *counterexamples; // Counterexample, in the order of time
+    Report **reports;        // by function index; NULL for one that no entry can call
+    uint32_t *stop_counts;   // by function index: runs that could reach it and ended early
+    char **stop_reasons;     // and why the first did
     uint32_t *run_counts;
     Interest **interest;
 } Evidence;
@@ -43,8 +43,8 @@ Evidence *evidence_gather_from(const GPtrArray *entries, const Verdicts *verdict
 void evidence_free(Evidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
 
-// parting.c: replays a witness's run to find the branch that made its two lanes differ. NULL if the
-// instruction itself did.
-const IrValue *find_parting_branch(const Witness *witness, const Trials *trials);
+// parting.c: replays a counterexample's run to find the branch that made its two lanes differ. NULL
+// if the instruction itself did.
+const IrValue *find_parting_branch(const Counterexample *example, const Trials *trials);
 
 #endif

@@ -4,7 +4,7 @@
 #include "ir/cycles.h"
 
 typedef struct {
-    const Witness *witness;
+    const Counterexample *example;
     Mask pair;
     const IrValue *last;         // the latest branch of the value's function that parted them
     const IrValue *last_in_loop; // the same, within a cycle whose value is used outside it
@@ -12,9 +12,9 @@ typedef struct {
     bool done;
 } Search;
 
-static bool is_witness_wave(const Search *search, const Wave *wave)
+static bool is_example_wave(const Search *search, const Wave *wave)
 {
-    const Place *here = wave_place(wave), *wanted = &search->witness->place;
+    const Place *here = wave_place(wave), *wanted = &search->example->place;
     return !search->done && here->workgroup_index == wanted->workgroup_index &&
            here->wave == wanted->wave;
 }
@@ -38,8 +38,8 @@ static void watch_edge(void *context, const Wave *wave, const IrBlock *from,
                        G_GNUC_UNUSED const IrBlock *to, Mask lanes)
 {
     Search *search = context;
-    const IrValue *value = search->witness->value;
-    if (!is_witness_wave(search, wave) || from->function != value->function ||
+    const IrValue *value = search->example->value;
+    if (!is_example_wave(search, wave) || from->function != value->function ||
         (wave_exec(wave) & search->pair) != search->pair || count_lanes(lanes & search->pair) != 1)
         return;
     search->last = ir_block_terminator(from);
@@ -50,34 +50,34 @@ static void watch_edge(void *context, const Wave *wave, const IrBlock *from,
 static void watch_block(void *context, const Wave *wave, G_GNUC_UNUSED const IrBlock *block)
 {
     Search *search = context;
-    if (is_witness_wave(search, wave))
+    if (is_example_wave(search, wave))
         search->apart = count_lanes(wave_exec(wave) & search->pair) == 1;
 }
 
 static void watch_value(void *context, const Sample *sample)
 {
     Search *search = context;
-    Difference difference;
-    if (sample->value == search->witness->value && is_witness_wave(search, sample->wave))
+    LaneDifference difference;
+    if (sample->value == search->example->value && is_example_wave(search, sample->wave))
         search->done = compare_lanes(sample, &difference) == SEEN_DIVERGENT;
 }
 
-const IrValue *find_parting_branch(const Witness *witness, const Trials *trials)
+const IrValue *find_parting_branch(const Counterexample *example, const Trials *trials)
 {
     // All of this has succeeded once already.
-    g_autoptr(LaunchRequest) request = request_new(witness->entry, &trials->wishes, NULL);
+    g_autoptr(LaunchRequest) request = request_new(example->entry, &trials->spec, NULL);
     g_autoptr(Program) program =
-        program_new(witness->entry, (ProgramOptions){.observe_values = true}, NULL);
+        program_new(example->entry, (ProgramOptions){.observe_values = true}, NULL);
     g_autoptr(Launch) launch =
-        request ? launch_new(witness->entry, request, witness->seed, NULL) : NULL;
+        request ? launch_new(example->entry, request, example->seed, NULL) : NULL;
     if (!launch)
         return NULL;
-    const unsigned *lanes = witness->difference.lanes;
-    Search search = {.witness = witness, .pair = lane_bit(lanes[0]) | lane_bit(lanes[1])};
+    const unsigned *lanes = example->difference.lanes;
+    Search search = {.example = example, .pair = lane_bit(lanes[0]) | lane_bit(lanes[1])};
     Observer observer = {&search, watch_value, .block = watch_block, .edge = watch_edge};
     outcome_free(
         run_program(program, launch, (RunOptions){MODE_JUDGING, trials->max_steps, &observer}));
     if (search.last_in_loop)
         return search.last_in_loop;
-    return witness->value->opcode == LLVMPHI || search.apart ? search.last : NULL;
+    return example->value->opcode == LLVMPHI || search.apart ? search.last : NULL;
 }

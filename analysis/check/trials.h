@@ -11,7 +11,7 @@ enum {
 
 typedef struct {
     const char *kernel; // NULL for every entry
-    LaunchWishes wishes;
+    LaunchSpec spec;
     uint64_t seed; // of the first run; the others count up from it
     uint32_t runs;
     uint64_t max_steps;

@@ -13,27 +13,28 @@ static bool is_branch(const IrValue *value)
     return value->block && ir_branch_condition(value);
 }
 
-static Finding *add_finding(Evidence *evidence, const Witness *witness, const IrValue *parting)
+static Finding *add_finding(Evidence *evidence, const Counterexample *example,
+                            const IrValue *parting)
 {
-    Report *report = evidence->reports[witness->value->function->index];
-    g_autofree char *label = ir_value_label(witness->value);
-    bool stale = witness->kind == WITNESS_STALE_LANE;
+    Report *report = evidence->reports[example->value->function->index];
+    g_autofree char *label = ir_value_label(example->value);
+    bool stale = example->kind == COUNTER_STALE_LANE;
     Finding *finding = finding_add(stale ? report->warnings : report->findings,
-                                   stale ? "stale-lane" : "false-uniform", witness->value,
+                                   stale ? "stale-lane" : "false-uniform", example->value,
                                    "%s is called uniform, but lanes differ%s", label,
                                    stale ? " through reads of inactive lanes" : "");
     g_autofree char *exec =
-        g_strdup_printf("0x%0*" PRIx64, (int)witness->wave_size / 4, witness->exec);
+        g_strdup_printf("0x%0*" PRIx64, (int)example->wave_size / 4, example->exec);
     g_autoptr(GString) more = g_string_new(NULL);
     g_string_printf(more, ", exec %s", exec);
-    if (!is_branch(witness->value) && has_members(LLVMTypeOf(witness->value->llvm)))
-        g_string_append_printf(more, ", element %u", witness->difference.element);
-    finding_locate(finding, witness->entry, witness->seed, &witness->place, more->str);
+    if (!is_branch(example->value) && has_members(LLVMTypeOf(example->value->llvm)))
+        g_string_append_printf(more, ", element %u", example->difference.element);
+    finding_locate(finding, example->entry, example->seed, &example->place, more->str);
     json_object_set_new(finding->facts, "exec", json_string(exec));
-    const Difference *difference = &witness->difference;
+    const LaneDifference *difference = &example->difference;
     finding_show_lanes(finding, difference->type, difference->lanes, difference->values);
     if (difference->lanes[0] / 32 != difference->lanes[1] / 32)
-        note_assumed_gpu(report, witness->entry, "whether these lanes are in one wave");
+        note_assumed_gpu(report, example->entry, "whether these lanes are in one wave");
     if (parting) {
         finding_remark(finding, parting, "lanes %u and %u parted here", difference->lanes[0],
                        difference->lanes[1]);
@@ -63,24 +64,25 @@ static void count_under(Finding *leader, const IrValue *value)
     json_array_append_new(json_object_get(leader->facts, "derived"), json_text(label));
 }
 
-static void add_findings(Evidence *evidence, WitnessKind kind)
+static void add_findings(Evidence *evidence, CounterexampleKind kind)
 {
     g_autoptr(GHashTable) leaders = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < evidence->witnesses->len; i++) {
-        const Witness *witness = &g_array_index(evidence->witnesses, Witness, i);
-        const IrValue *value = witness->value;
+    for (guint i = 0; i < evidence->counterexamples->len; i++) {
+        const Counterexample *example =
+            &g_array_index(evidence->counterexamples, Counterexample, i);
+        const IrValue *value = example->value;
         bool wrong = evidence->seen[value->function->index][value->index] == SEEN_DIVERGENT;
-        if (witness->kind != kind || (kind == WITNESS_STALE_LANE && wrong))
+        if (example->kind != kind || (kind == COUNTER_STALE_LANE && wrong))
             continue;
         Finding *leader = leader_among_operands(leaders, value);
         const IrValue *parting =
-            !leader && wrong ? find_parting_branch(witness, evidence->trials) : NULL;
+            !leader && wrong ? find_parting_branch(example, evidence->trials) : NULL;
         if (parting)
             leader = g_hash_table_lookup(leaders, parting->llvm);
         if (leader)
             count_under(leader, value);
         g_hash_table_insert(leaders, value->llvm,
-                            leader ? leader : add_finding(evidence, witness, parting));
+                            leader ? leader : add_finding(evidence, example, parting));
     }
 }
 
@@ -178,14 +180,15 @@ static bool is_beside_the_point(const Evidence *evidence, const IrFunction *func
 
 GPtrArray *judge_evidence(Evidence *evidence, bool list_values)
 {
-    add_findings(evidence, WITNESS_FALSE_UNIFORM);
-    add_findings(evidence, WITNESS_STALE_LANE);
-    for (guint i = 0; i < evidence->witnesses->len; i++) {
-        const Witness *witness = &g_array_index(evidence->witnesses, Witness, i);
-        if (witness->kind == WITNESS_OPERAND)
-            finding_add_disagreement(evidence->reports[witness->value->function->index]->warnings,
-                                     &witness->disagreement, witness->entry, witness->seed,
-                                     &witness->place);
+    add_findings(evidence, COUNTER_FALSE_UNIFORM);
+    add_findings(evidence, COUNTER_STALE_LANE);
+    for (guint i = 0; i < evidence->counterexamples->len; i++) {
+        const Counterexample *example =
+            &g_array_index(evidence->counterexamples, Counterexample, i);
+        if (example->kind == COUNTER_OPERAND)
+            finding_add_nonuniform_operand(
+                evidence->reports[example->value->function->index]->warnings, &example->nonuniform,
+                example->entry, example->seed, &example->place);
     }
     GPtrArray *reports = report_list_new();
     for (uint32_t i = 0; i < evidence->module->function_count; i++) {

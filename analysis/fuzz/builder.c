@@ -1,24 +1,25 @@
 #include "analysis/fuzz/builder.h"
 
-Facts facts_of(const Builder *builder, Term term)
+Facts fuzz_facts_of(const FuzzBuilder *builder, Term term)
 {
     return term.kind == TERM_NODE       ? builder->facts[term.value]
            : term.kind == TERM_CONSTANT ? (Facts){.scalar = true}
                                         : (Facts){.unsafe = true};
 }
 
-Term add_node(Builder *builder, const Recipe *recipe, Type type, const Term *operands,
-              unsigned count)
+Term fuzz_add_node(FuzzBuilder *builder, const Recipe *recipe, FuzzType type, const Term *operands,
+                   unsigned count)
 {
-    Node node = {.recipe = recipe, .type = type, .block = builder->block, .operand_count = count};
+    FuzzNode node = {
+        .recipe = recipe, .type = type, .block = builder->block, .operand_count = count};
     Facts facts = {.varies = recipe->flags & RECIPE_VARIES,
                    .unsafe = recipe->flags & RECIPE_UNSAFE,
                    .hidden = type == TYPE_VOID || type >= TYPE_PAIR};
     for (unsigned i = 0; i < count; i++) {
         node.operands[i] = operands[i];
         facts.varies |=
-            facts_of(builder, operands[i]).varies && !(recipe->flags & RECIPE_WAVE_WIDE);
-        facts.unsafe |= facts_of(builder, operands[i]).unsafe;
+            fuzz_facts_of(builder, operands[i]).varies && !(recipe->flags & RECIPE_WAVE_WIDE);
+        facts.unsafe |= fuzz_facts_of(builder, operands[i]).unsafe;
         if (operands[i].kind == TERM_NODE)
             builder->facts[operands[i].value].used = true;
     }
@@ -29,13 +30,13 @@ Term add_node(Builder *builder, const Recipe *recipe, Type type, const Term *ope
     return node_term(builder->routine, number);
 }
 
-Term hide(Builder *builder, Term term)
+Term fuzz_hide(FuzzBuilder *builder, Term term)
 {
     builder->facts[term.value].hidden = true;
     return term;
 }
 
-Term random_constant(Builder *builder, Type type)
+Term fuzz_random_constant(FuzzBuilder *builder, FuzzType type)
 {
     static const int32_t edges[] = {-1,   -1,  -2,  16,     31,    32,        63,       64,
                                     -128, 127, 255, -32768, 65535, INT32_MIN, INT32_MAX};
@@ -43,26 +44,26 @@ Term random_constant(Builder *builder, Type type)
     return constant_term(type, chance(dice, 75) ? (int32_t)roll(dice, 10) : ONE_OF(dice, edges));
 }
 
-Type random_integer_type(Builder *builder)
+FuzzType fuzz_random_integer_type(FuzzBuilder *builder)
 {
     return builder->allowed & WITH(WIDTHS) && chance(builder->dice, 50)
                ? roll_between(builder->dice, TYPE_I8, TYPE_I64)
                : TYPE_I32;
 }
 
-Want random_want(Builder *builder)
+Want fuzz_random_want(FuzzBuilder *builder)
 {
     return chance(builder->dice, builder->plan->varying_values) ? WANT_VARYING : WANT_UNIFORM;
 }
 
-static bool is_at_hand(const Builder *builder, unsigned number, unsigned block)
+static bool is_at_hand(const FuzzBuilder *builder, unsigned number, unsigned block)
 {
     return !builder->facts[number].hidden &&
            has_block(builder->flow.dominators[block], node_at(builder->routine, number)->block);
 }
 
 // Values that nothing uses yet and values of loops are likelier than arguments.
-static unsigned appeal(const Builder *builder, unsigned number)
+static unsigned appeal(const FuzzBuilder *builder, unsigned number)
 {
     const Facts *facts = &builder->facts[number];
     return node_at(builder->routine, number)->kind == NODE_ARGUMENT ? 1
@@ -70,9 +71,9 @@ static unsigned appeal(const Builder *builder, unsigned number)
                                                                     : 3;
 }
 
-Term find_value(Builder *builder, unsigned block, Type type, Want want)
+Term fuzz_find_value(FuzzBuilder *builder, unsigned block, FuzzType type, Want want)
 {
-    Term found = random_constant(builder, type);
+    Term found = fuzz_random_constant(builder, type);
     unsigned total = 0;
     for (guint i = 0; i < builder->routine->nodes->len; i++) {
         const Facts *facts = &builder->facts[i];
@@ -86,9 +87,9 @@ Term find_value(Builder *builder, unsigned block, Type type, Want want)
     return found;
 }
 
-Term find_counter(Builder *builder, unsigned block)
+Term fuzz_find_counter(FuzzBuilder *builder, unsigned block)
 {
-    Term found = find_value(builder, block, TYPE_I32, WANT_SAFE);
+    Term found = fuzz_find_value(builder, block, TYPE_I32, WANT_SAFE);
     for (guint i = 0, seen = 0; i < builder->routine->nodes->len; i++)
         if (builder->facts[i].counts && is_at_hand(builder, i, block) &&
             roll(builder->dice, ++seen) == 0)
@@ -96,14 +97,14 @@ Term find_counter(Builder *builder, unsigned block)
     return found;
 }
 
-Term pick_value(Builder *builder, Type type, Want want)
+Term fuzz_pick_value(FuzzBuilder *builder, FuzzType type, Want want)
 {
-    Term found = find_value(builder, builder->block, type, want);
+    Term found = fuzz_find_value(builder, builder->block, type, want);
     if (found.kind == TERM_NODE || type == TYPE_I32)
         return found;
     if (type == TYPE_I1)
-        return make_condition(builder, want & WANT_VARYING);
-    Term source = find_value(builder, builder->block, TYPE_I32, want);
+        return fuzz_make_condition(builder, want & WANT_VARYING);
+    Term source = fuzz_find_value(builder, builder->block, TYPE_I32, want);
     if (type == TYPE_VECTOR)
         return EMIT(builder, "insert", type, found, source, word(1));
     return EMIT(builder,
@@ -113,46 +114,47 @@ Term pick_value(Builder *builder, Type type, Want want)
                 type, source);
 }
 
-static Term test_bits(Builder *builder, Term value)
+static Term test_bits(FuzzBuilder *builder, Term value)
 {
     static const int32_t masks[] = {1, 1, 2, 2, 3, 4};
     if (chance(builder->dice, 40))
         return EMIT(builder, "trunc", TYPE_I1, value);
     Term mask = word(ONE_OF(builder->dice, masks));
-    Term bits = hide(builder, EMIT(builder, "and", TYPE_I32, value, mask));
+    Term bits = fuzz_hide(builder, EMIT(builder, "and", TYPE_I32, value, mask));
     return EMIT(builder, "eq", TYPE_I1, bits, word(0));
 }
 
-static Term make_varying_condition(Builder *builder)
+static Term make_varying_condition(FuzzBuilder *builder)
 {
     Dice *dice = builder->dice;
-    Term lane = builder->lane, counter = find_counter(builder, builder->block);
-    switch (roll(dice, facts_of(builder, counter).counts ? 6 : 3)) {
+    Term lane = builder->lane, counter = fuzz_find_counter(builder, builder->block);
+    switch (roll(dice, fuzz_facts_of(builder, counter).counts ? 6 : 3)) {
     case 0: return test_bits(builder, lane);
-    case 1: return test_bits(builder, pick_value(builder, TYPE_I32, WANT_VARYING | WANT_SAFE));
+    case 1: return test_bits(builder, fuzz_pick_value(builder, TYPE_I32, WANT_VARYING | WANT_SAFE));
     case 2: return EMIT(builder, "ult", TYPE_I1, lane, word(roll_between(dice, 1, 31)));
     // These part other lanes in each round.
     case 3:
-        return test_bits(builder, hide(builder, EMIT(builder, "lshr", TYPE_I32, lane, counter)));
+        return test_bits(builder,
+                         fuzz_hide(builder, EMIT(builder, "lshr", TYPE_I32, lane, counter)));
     default: {
-        Term round = hide(builder, EMIT(builder, "and", TYPE_I32, lane, word(3)));
+        Term round = fuzz_hide(builder, EMIT(builder, "and", TYPE_I32, lane, word(3)));
         return EMIT(builder, chance(dice, 50) ? "eq" : "ne", TYPE_I1, round, counter);
     }
     }
 }
 
-Term make_condition(Builder *builder, bool varying)
+Term fuzz_make_condition(FuzzBuilder *builder, bool varying)
 {
     static const char *const predicates[] = {"eq", "ne", "ult", "uge"};
     Dice *dice = builder->dice;
-    Term ready = find_value(builder, builder->block, TYPE_I1, WANT_SAFE | varying);
-    if (ready.kind == TERM_NODE && chance(dice, facts_of(builder, ready).used ? 20 : 60))
+    Term ready = fuzz_find_value(builder, builder->block, TYPE_I1, WANT_SAFE | varying);
+    if (ready.kind == TERM_NODE && chance(dice, fuzz_facts_of(builder, ready).used ? 20 : 60))
         return ready;
     if (varying)
         return make_varying_condition(builder);
-    Term counter = find_counter(builder, builder->block);
-    if (!facts_of(builder, counter).counts || chance(dice, 40))
-        return test_bits(builder, pick_value(builder, TYPE_I32, WANT_SAFE));
+    Term counter = fuzz_find_counter(builder, builder->block);
+    if (!fuzz_facts_of(builder, counter).counts || chance(dice, 40))
+        return test_bits(builder, fuzz_pick_value(builder, TYPE_I32, WANT_SAFE));
     Term round = word(roll_between(dice, 1, 2));
     return EMIT(builder, ONE_OF(dice, predicates), TYPE_I1, counter, round);
 }

@@ -6,10 +6,10 @@
 
 // What a seed decided for a whole kernel.
 typedef struct {
-    const Profile *profile;
-    Kernel *kernel;
+    const FuzzProfile *profile;
+    FuzzKernel *kernel;
     Dice dice;
-    Traits allowed;
+    FuzzTraits allowed;
     bool structured;
     unsigned varying_branches, varying_values; // in percent
     unsigned density;                          // the most statements in a block
@@ -31,9 +31,10 @@ typedef struct {
     Plan *plan;
     Dice *dice;
     Routine *routine;
-    Traits allowed;
-    Layout layout;
+    FuzzTraits allowed;
+    BlockLayout layout;
     Flow flow;
+    BlockSet may_cross; // the blocks that may hold cross-lane calls
     unsigned block;
     Facts facts[MAX_NODES];
     // Terms of type void where the routine has none:
@@ -42,7 +43,7 @@ typedef struct {
     Term input;   // memory that nothing writes
     Term totals;  // memory that only atomics touch
     Term private; // an initialised alloca
-} Builder;
+} FuzzBuilder;
 
 typedef enum {
     WANT_UNIFORM = 0,
@@ -52,47 +53,47 @@ typedef enum {
 
 // builder.c
 
-Facts facts_of(const Builder *builder, Term term);
-Term add_node(Builder *builder, const Recipe *recipe, Type type, const Term *operands,
-              unsigned count);
+Facts fuzz_facts_of(const FuzzBuilder *builder, Term term);
+Term fuzz_add_node(FuzzBuilder *builder, const Recipe *recipe, FuzzType type, const Term *operands,
+                   unsigned count);
 
 // EMIT(builder, "add", TYPE_I32, a, b). Its operands must not roll dice: see dice.h.
 #define EMIT(builder, name, type, ...)                                                             \
-    add_node(builder, recipe_named(name), type, (Term[]){__VA_ARGS__},                             \
-             sizeof((Term[]){__VA_ARGS__}) / sizeof(Term))
+    fuzz_add_node(builder, recipe_named(name), type, (Term[]){__VA_ARGS__},                        \
+                  sizeof((Term[]){__VA_ARGS__}) / sizeof(Term))
 
 static inline Term word(int32_t value)
 {
     return constant_term(TYPE_I32, value);
 }
 
-Term hide(Builder *builder, Term term);
-Term random_constant(Builder *builder, Type type);
-Type random_integer_type(Builder *builder);
-Want random_want(Builder *builder);
+Term fuzz_hide(FuzzBuilder *builder, Term term);
+Term fuzz_random_constant(FuzzBuilder *builder, FuzzType type);
+FuzzType fuzz_random_integer_type(FuzzBuilder *builder);
+Want fuzz_random_want(FuzzBuilder *builder);
 
 // A value that is at hand at the end of a block, or else a constant.
-Term find_value(Builder *builder, unsigned block, Type type, Want want);
+Term fuzz_find_value(FuzzBuilder *builder, unsigned block, FuzzType type, Want want);
 
 // The counter of a loop in or before a block, or else any safe i32.
-Term find_counter(Builder *builder, unsigned block);
+Term fuzz_find_counter(FuzzBuilder *builder, unsigned block);
 
 // A value for the current block, computed there if none of the type is at hand.
-Term pick_value(Builder *builder, Type type, Want want);
+Term fuzz_pick_value(FuzzBuilder *builder, FuzzType type, Want want);
 
 // A safe i1 that is likely to take both values.
-Term make_condition(Builder *builder, bool varying);
+Term fuzz_make_condition(FuzzBuilder *builder, bool varying);
 
 // statements.c
 
 // A safe i32 through readfirstlane, if that may stand in the current block.
-Term read_first_lane(Builder *builder, Term value);
+Term fuzz_read_first_lane(FuzzBuilder *builder, Term value);
 
 // An operand that is the same in all lanes, whether or not a compiler can tell.
-Term pick_scalar(Builder *builder, Type type);
-void add_statement(Builder *builder);
+Term fuzz_pick_scalar(FuzzBuilder *builder, FuzzType type);
+void fuzz_add_statement(FuzzBuilder *builder);
 
 // Stores a value in the next of the work-item's cells.
-void add_sink(Builder *builder, Term value);
+void fuzz_add_sink(FuzzBuilder *builder, Term value);
 
 #endif

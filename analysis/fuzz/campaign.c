@@ -3,10 +3,10 @@
 // changes what a campaign finds.
 #include "analysis/fuzz/campaign.h"
 
-#include "analysis/check/report.h"
 #include "analysis/fuzz/folder.h"
 #include "analysis/fuzz/reproducer.h"
 #include "analysis/fuzz/shrink.h"
+#include "analysis/report/report.h"
 #include "ir/support/child.h"
 
 #include <inttypes.h>
@@ -41,7 +41,7 @@ typedef struct {
 
 json_t *campaign_settings(const Campaign *campaign)
 {
-    const Subject *subject = &campaign->subject;
+    const FuzzSubject *subject = &campaign->subject;
     const char *cpu = subject->profile.gpu.name;
     g_autofree char *seed = g_strdup_printf("%" PRIu64, campaign->seed);
     g_autofree char *compiler =
@@ -61,23 +61,23 @@ json_t *campaign_settings(const Campaign *campaign)
                      (json_int_t)subject->trials.max_steps, "opt-flags", flags);
 }
 
-Subject campaign_subject(const Campaign *campaign, uint64_t number)
+FuzzSubject campaign_subject(const Campaign *campaign, uint64_t number)
 {
     // Full and partly filled waves of either size, second waves, and rows of several lengths.
     static const uint32_t blocks[][2] = {{64, 1}, {40, 1}, {64, 1}, {32, 2}, {64, 1}, {27, 1},
                                          {96, 1}, {64, 1}, {48, 2}, {53, 1}, {64, 2}};
-    Subject subject = campaign->subject;
+    FuzzSubject subject = campaign->subject;
     uint64_t batch = number / BATCH_KERNELS;
     const uint32_t *block = blocks[batch % G_N_ELEMENTS(blocks)];
-    subject.trials.wishes = (LaunchWishes){.block = {block[0], block[1], 1}};
+    subject.trials.spec = (LaunchSpec){.block = {block[0], block[1], 1}};
     subject.trials.seed = stir(campaign->seed, batch) % 1000;
     return subject;
 }
 
-Kernel *campaign_kernel(const Campaign *campaign, uint64_t number)
+FuzzKernel *campaign_kernel(const Campaign *campaign, uint64_t number)
 {
-    Subject subject = campaign_subject(campaign, number);
-    return generate_kernel(&subject.profile, subject.trials.wishes.block,
+    FuzzSubject subject = campaign_subject(campaign, number);
+    return generate_kernel(&subject.profile, subject.trials.spec.block,
                            stir(stir(campaign->seed, 0), number));
 }
 
@@ -91,11 +91,12 @@ static Child *start_watched(ChildWork *work, const void *context, size_t size, G
 static bool judge_batch(const void *context, void *result, GError **error)
 {
     const Batch *batch = context;
-    Subject subject = campaign_subject(batch->campaign, batch->first);
+    FuzzSubject subject = campaign_subject(batch->campaign, batch->first);
     g_autoptr(GPtrArray) kernels = kernel_list_new();
     for (unsigned i = 0; i < batch->count; i++)
         g_ptr_array_add(kernels, campaign_kernel(batch->campaign, batch->first + i));
-    return judge_kernels(&subject, (Kernel **)kernels->pdata, batch->count, true, result, error);
+    return judge_kernels(&subject, (FuzzKernel **)kernels->pdata, batch->count, true, result,
+                         error);
 }
 
 static void free_batch(void *pointer)
@@ -138,18 +139,18 @@ static const Judgement *next_judgement(const Runner *runner)
     return &batch->judgements[runner->ledger->next - batch->first];
 }
 
-static void make_specimen(const Runner *runner, bool shrunk, Specimen *specimen)
+static void make_reproducer(const Runner *runner, bool shrunk, Reproducer *reproducer)
 {
-    Subject subject = campaign_subject(runner->campaign, runner->ledger->next);
-    Hit hit = next_judgement(runner)->hits[runner->ledger->next_hit];
-    g_autoptr(Kernel) kernel = campaign_kernel(runner->campaign, runner->ledger->next);
-    g_autoptr(Kernel) small = shrunk ? shrink_kernel(&subject, kernel, &hit) : NULL;
-    specimen_describe(specimen, &subject, small ? small : kernel, &hit);
+    FuzzSubject subject = campaign_subject(runner->campaign, runner->ledger->next);
+    FuzzHit hit = next_judgement(runner)->hits[runner->ledger->next_hit];
+    g_autoptr(FuzzKernel) kernel = campaign_kernel(runner->campaign, runner->ledger->next);
+    g_autoptr(FuzzKernel) small = shrunk ? shrink_kernel(&subject, kernel, &hit) : NULL;
+    reproducer_describe(reproducer, &subject, small ? small : kernel, &hit);
 }
 
 static bool shrink_next_hit(const void *context, void *result, G_GNUC_UNUSED GError **error)
 {
-    make_specimen(context, true, result);
+    make_reproducer(context, true, result);
     return true;
 }
 
@@ -168,17 +169,17 @@ static bool save(Runner *runner, const Group *found, GError **error)
 static Group *explain_next_hit(const Runner *runner)
 {
     const Judgement *judgement = next_judgement(runner);
-    const Hit *hit = &judgement->hits[runner->ledger->next_hit];
+    const FuzzHit *hit = &judgement->hits[runner->ledger->next_hit];
     return ledger_explain(runner->ledger, hit->kind, hit->symptom, judgement->traits);
 }
 
 // The reproducer is on disk before the ledger names it.
-static bool record_specimen(Runner *runner, Specimen *specimen, GError **error)
+static bool record_reproducer(Runner *runner, Reproducer *reproducer, GError **error)
 {
     const Campaign *campaign = runner->campaign;
     Ledger *ledger = runner->ledger;
-    Subject subject = campaign_subject(campaign, ledger->next);
-    Hit *hit = &specimen->hit;
+    FuzzSubject subject = campaign_subject(campaign, ledger->next);
+    FuzzHit *hit = &reproducer->hit;
     Group *suspected = explain_next_hit(runner);
     if (suspected)
         suspected->count_when_shrunk = suspected->count;
@@ -186,15 +187,16 @@ static bool record_specimen(Runner *runner, Specimen *specimen, GError **error)
     g_autofree char *options = replay_options(&subject, hit);
     guint known = ledger->groups->len;
     const Group *group =
-        ledger_add(ledger, &(Group){hit->kind, hit->symptom, hit->pass, specimen->traits,
-                                    .needs = specimen->traits & next_judgement(runner)->traits,
+        ledger_add(ledger, &(Group){hit->kind, hit->symptom, hit->pass, reproducer->traits,
+                                    .needs = reproducer->traits & next_judgement(runner)->traits,
                                     .count = 1, .count_when_shrunk = 1, name, options, hit->message,
-                                    specimen->instructions});
+                                    reproducer->instructions});
     ledger->kernels_when_shrunk = ledger->kernels;
     ledger->next_hit++;
     if (ledger->groups->len == known)
         return true;
-    g_autofree char *text = reproducer_text(&subject, specimen, name, campaign->seed, ledger->next);
+    g_autofree char *text =
+        reproducer_text(&subject, reproducer, name, campaign->seed, ledger->next);
     return folder_add_finding(campaign->folder, name, text, error) && save(runner, group, error);
 }
 
@@ -202,11 +204,12 @@ static bool finish_shrinking(Runner *runner, GError **error)
 {
     g_autoptr(Child) child = g_steal_pointer(&runner->shrinker);
     runner->running--;
-    const Specimen *shrunk = child_finish(child, NULL);
-    g_autofree Specimen *specimen = shrunk ? g_memdup2(shrunk, sizeof *shrunk) : g_new(Specimen, 1);
+    const Reproducer *shrunk = child_finish(child, NULL);
+    g_autofree Reproducer *reproducer =
+        shrunk ? g_memdup2(shrunk, sizeof *shrunk) : g_new(Reproducer, 1);
     if (!shrunk)
-        make_specimen(runner, false, specimen);
-    return record_specimen(runner, specimen, error);
+        make_reproducer(runner, false, reproducer);
+    return record_reproducer(runner, reproducer, error);
 }
 
 // A hit that has all that a known group needs is counted there. One is still shrunk each time that
@@ -230,7 +233,7 @@ static void count_kernel(Ledger *ledger, const Judgement *judgement)
         g_free(ledger->doubt);
         ledger->doubt = g_strdup(judgement->doubt);
     }
-    for (Trait trait = 0; trait < TRAIT_COUNT && !inconclusive; trait++)
+    for (FuzzTrait trait = 0; trait < TRAIT_COUNT && !inconclusive; trait++)
         ledger->coverage[trait] += judgement->traits >> trait & 1;
     ledger->kernels++;
     ledger->next++;
@@ -296,7 +299,7 @@ static bool run_batches(Runner *runner, GError **error)
         bool late = now - (has_result ? 0 : GRACE_MICROSECONDS) >= campaign->deadline;
         // A campaign that has seen a finding must not end as if it had not.
         if (must_shrink && (!late || !runner->ledger->groups->len)) {
-            runner->shrinker = start_watched(shrink_next_hit, runner, sizeof(Specimen), error);
+            runner->shrinker = start_watched(shrink_next_hit, runner, sizeof(Reproducer), error);
             if (!runner->shrinker)
                 return false;
             runner->running++;

@@ -8,7 +8,7 @@
 enum { BATCH_KERNELS = 200, FUZZ_RUNS = 3 };
 
 typedef struct {
-    Subject subject; // prepared; each batch chooses the launch and the seed of its trials
+    FuzzSubject subject; // prepared; each batch chooses the launch and the seed of its trials
     uint64_t seed;
     const char *folder;
     uint64_t count;  // of kernels in all shards together
@@ -24,8 +24,8 @@ typedef struct {
 json_t *campaign_settings(const Campaign *campaign);
 
 // The subject with the trials that a kernel of the campaign is judged on.
-Subject campaign_subject(const Campaign *campaign, uint64_t number);
-Kernel *campaign_kernel(const Campaign *campaign, uint64_t number);
+FuzzSubject campaign_subject(const Campaign *campaign, uint64_t number);
+FuzzKernel *campaign_kernel(const Campaign *campaign, uint64_t number);
 
 // Goes on from where the folder's ledger of this shard ends.
 bool campaign_run(const Campaign *campaign, uint64_t shard, uint64_t shard_count, GError **error);

@@ -13,7 +13,7 @@ static void offer(Lister *lister, EditKind kind, unsigned at, unsigned part, Ter
 
 // Offers constants and the routine's basic values of a type. Constants differ by `salt`, since a
 // phi of equal ones shows nothing.
-static void offer_simpler(Lister *lister, EditKind kind, unsigned at, unsigned part, Type type,
+static void offer_simpler(Lister *lister, EditKind kind, unsigned at, unsigned part, FuzzType type,
                           unsigned salt)
 {
     if (type >= TYPE_PAIR)
@@ -27,7 +27,7 @@ static void offer_simpler(Lister *lister, EditKind kind, unsigned at, unsigned p
 
 static void list_node_edits(Lister *lister, const Flow *flow, unsigned number)
 {
-    const Node *node = node_at(lister->routine, number);
+    const FuzzNode *node = node_at(lister->routine, number);
     if (node->pinned || node->basic)
         return;
     if (node->type < TYPE_PAIR)
@@ -69,7 +69,7 @@ static void list_block_edits(Lister *lister, unsigned block)
     }
 }
 
-GArray *edits_list(const Kernel *kernel)
+GArray *edits_list(const FuzzKernel *kernel)
 {
     Liveness live;
     kernel_liveness(kernel, &live);
@@ -98,7 +98,7 @@ static void overwrite(Term *target, Term term)
 static bool replace_node(Routine *routine, unsigned number, Term term)
 {
     for (guint i = 0; i < routine->nodes->len; i++) {
-        Node *user = node_at(routine, i);
+        FuzzNode *user = node_at(routine, i);
         for (Term *use = user->operands; use < user->operands + user->operand_count; use++)
             if (use->kind == TERM_NODE && use->value == (int32_t)number)
                 overwrite(use, term);
@@ -111,14 +111,14 @@ static bool replace_node(Routine *routine, unsigned number, Term term)
 
 static bool focus(Routine *routine, unsigned number)
 {
-    Node store = {.recipe = recipe_named("store"),
-                  .block = node_at(routine, number)->block,
-                  .operand_count = 2,
-                  .operands = {node_term(routine, number), node_term(routine, routine->slot)}};
+    FuzzNode store = {.recipe = recipe_named("store"),
+                      .block = node_at(routine, number)->block,
+                      .operand_count = 2,
+                      .operands = {node_term(routine, number), node_term(routine, routine->slot)}};
     if (routine->sourceless || routine->nodes->len >= MAX_NODES)
         return false;
     for (guint i = 0; i < routine->nodes->len; i++) {
-        Node *node = node_at(routine, i);
+        FuzzNode *node = node_at(routine, i);
         if (i != number && node->recipe->flags & RECIPE_EFFECT && !node->removed)
             replace_node(routine, i, constant_term(node->type, 1));
     }
@@ -130,16 +130,16 @@ static bool focus(Routine *routine, unsigned number)
 // Where a pass regroups lanes, any cross-lane call shows it. This one makes such findings alike.
 static bool probe(Routine *routine, unsigned number, unsigned wave_size)
 {
-    Node ballot = {.recipe = recipe_named("ballot"),
-                   .type = wave_size == 32 ? TYPE_I32 : TYPE_I64,
-                   .block = node_at(routine, number)->block,
-                   .operand_count = 1,
-                   .operands = {constant_term(TYPE_I1, true)}};
+    FuzzNode ballot = {.recipe = recipe_named("ballot"),
+                       .type = wave_size == 32 ? TYPE_I32 : TYPE_I64,
+                       .block = node_at(routine, number)->block,
+                       .operand_count = 1,
+                       .operands = {constant_term(TYPE_I1, true)}};
     g_array_append_val(routine->nodes, ballot);
     return focus(routine, routine->nodes->len - 1);
 }
 
-static bool is_phi_in(const Node *node, unsigned block)
+static bool is_phi_in(const FuzzNode *node, unsigned block)
 {
     return node->kind == NODE_PHI && node->block == block && !node->removed;
 }
@@ -148,7 +148,7 @@ static bool is_phi_in(const Node *node, unsigned block)
 static bool inherit_incoming(Routine *routine, unsigned from, unsigned between, unsigned target)
 {
     for (guint i = 0; i < routine->nodes->len; i++) {
-        Node *phi = node_at(routine, i);
+        FuzzNode *phi = node_at(routine, i);
         if (!is_phi_in(phi, target))
             continue;
         Term *own = phi_incoming(phi, from), *term = phi_incoming(phi, between);
@@ -187,7 +187,7 @@ static bool merge_blocks(Routine *routine, unsigned block)
     if (!inherit_incoming(routine, block, next, target))
         return false;
     for (guint i = 0; i < routine->nodes->len; i++) {
-        Node *node = node_at(routine, i);
+        FuzzNode *node = node_at(routine, i);
         if (is_phi_in(node, next))
             replace_node(routine, i, *phi_incoming(node, block));
         if (node->block == next)
@@ -214,7 +214,7 @@ static bool set_end(Routine *routine, unsigned block, Term term)
     return exits == 2 || term.type == TYPE_I32;
 }
 
-static bool change(Kernel *kernel, const Edit *edit)
+static bool change(FuzzKernel *kernel, const Edit *edit)
 {
     Routine *routine = &kernel->routines[edit->routine];
     switch (edit->kind) {
@@ -245,7 +245,7 @@ static bool change(Kernel *kernel, const Edit *edit)
 }
 
 // Every block must still be able to reach a return, or the result could never serve as a test.
-static bool can_end(const Kernel *kernel, const Liveness *live, unsigned index)
+static bool can_end(const FuzzKernel *kernel, const Liveness *live, unsigned index)
 {
     const Graph *graph = &kernel->routines[index].graph;
     BlockSet reachable = live->routines[index] ? live->flows[index].reachable : 0, ending = 0;
@@ -258,9 +258,9 @@ static bool can_end(const Kernel *kernel, const Liveness *live, unsigned index)
     return ending == reachable;
 }
 
-Kernel *edit_apply(const Kernel *kernel, const Edit *edit, unsigned *weight)
+FuzzKernel *edit_apply(const FuzzKernel *kernel, const Edit *edit, unsigned *weight)
 {
-    g_autoptr(Kernel) edited = kernel_copy(kernel);
+    g_autoptr(FuzzKernel) edited = kernel_copy(kernel);
     if (!change(edited, edit))
         return NULL;
     Liveness live;

@@ -27,9 +27,9 @@ typedef struct {
 } Edit;
 
 // Every edit that might make the kernel smaller.
-GArray *edits_list(const Kernel *kernel);
+GArray *edits_list(const FuzzKernel *kernel);
 
 // An edited copy and its weight. NULL if the edit no longer applies or the result is not valid.
-Kernel *edit_apply(const Kernel *kernel, const Edit *edit, unsigned *weight);
+FuzzKernel *edit_apply(const FuzzKernel *kernel, const Edit *edit, unsigned *weight);
 
 #endif

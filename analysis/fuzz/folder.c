@@ -31,7 +31,7 @@ static bool write_file(const char *path, const char *text, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause) ||
-           fail(error, ERROR_USAGE, "cannot write %s: %s", path, cause->message);
+           error_fail(error, ERROR_USAGE, "cannot write %s: %s", path, cause->message);
 }
 
 static bool check_settings(const char *path, const Ledger *ledger, const json_t *settings,
@@ -47,10 +47,11 @@ static bool check_settings(const char *path, const Ledger *ledger, const json_t 
             continue;
         g_autofree char *old = json_dumps(found, JSON_ENCODE_ANY);
         g_autofree char *new = json_dumps(wanted, JSON_ENCODE_ANY);
-        return fail(error, ERROR_USAGE,
-                    "%s: this campaign has %s %s, not %s; repeat its settings to go on with it, or "
-                    "choose another --out",
-                    path, name, old, new);
+        return error_fail(
+            error, ERROR_USAGE,
+            "%s: this campaign has %s %s, not %s; repeat its settings to go on with it, or "
+            "choose another --out",
+            path, name, old, new);
     }
     return true;
 }
@@ -67,12 +68,12 @@ static Ledger *read_ledger(const char *folder, const char *name, const json_t *s
         return NULL;
     g_autofree char *expected = ledger_path(folder, ledger->shard);
     if (!g_str_equal(path, expected))
-        fail(error, ERROR_INPUT, "%s: this file holds shard %" PRIu64, path, ledger->shard);
+        error_fail(error, ERROR_INPUT, "%s: this file holds shard %" PRIu64, path, ledger->shard);
     else if (shard_count && ledger->shard_count != shard_count)
-        fail(error, ERROR_USAGE,
-             "%s: this campaign is split into %" PRIu64 " shard%s, not %" PRIu64
-             "; repeat its settings to go on with it, or choose another --out",
-             path, ledger->shard_count, ledger->shard_count == 1 ? "" : "s", shard_count);
+        error_fail(error, ERROR_USAGE,
+                   "%s: this campaign is split into %" PRIu64 " shard%s, not %" PRIu64
+                   "; repeat its settings to go on with it, or choose another --out",
+                   path, ledger->shard_count, ledger->shard_count == 1 ? "" : "s", shard_count);
     else
         return g_steal_pointer(&ledger);
     return NULL;
@@ -116,10 +117,12 @@ int folder_claim(const char *folder, uint64_t shard, GError **error)
     if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0)
         return lock;
     if (errno == EWOULDBLOCK)
-        fail(error, ERROR_USAGE,
-             "%s: another wavesim is running shard %" PRIu64 " of this campaign", folder, shard);
+        error_fail(error, ERROR_USAGE,
+                   "%s: another wavesim is running shard %" PRIu64 " of this campaign", folder,
+                   shard);
     else
-        fail(error, ERROR_USAGE, "cannot keep a campaign in %s: %s", folder, g_strerror(errno));
+        error_fail(error, ERROR_USAGE, "cannot keep a campaign in %s: %s", folder,
+                   g_strerror(errno));
     if (lock >= 0)
         close(lock);
     return -1;

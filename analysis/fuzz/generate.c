@@ -8,24 +8,24 @@ enum { NODES_BEFORE_THRIFT = 400, NODIVERGENCESOURCE_LLVM = 20 };
 #define PLAIN_TRAITS (WITH(BRANCH) | WITH(NEST) | WITH(EXITS) | WITH(LATCHES))
 
 typedef struct {
-    Builder builder;
+    FuzzBuilder builder;
     Term next_counts[MAX_BLOCKS];        // by head: its count after this visit
     Term counts[MAX_BLOCKS][MAX_BLOCKS]; // by head and block: the phi of its count, once needed
     unsigned varying_block;              // this block's branch varies for certain
     GArray *open_phis;                   // Term: those that await their operands
 } Generator;
 
-static Term add_phi(Builder *builder, unsigned block, Type type)
+static Term add_phi(FuzzBuilder *builder, unsigned block, FuzzType type)
 {
-    Term phi = add_node(builder, recipe_named("phi"), type, NULL, 0);
+    Term phi = fuzz_add_node(builder, recipe_named("phi"), type, NULL, 0);
     node_at(builder->routine, phi.value)->kind = NODE_PHI;
     node_at(builder->routine, phi.value)->block = block;
     return phi;
 }
 
-static void add_incoming(Builder *builder, Term phi, unsigned from, Term value)
+static void add_incoming(FuzzBuilder *builder, Term phi, unsigned from, Term value)
 {
-    Node *node = node_at(builder->routine, phi.value);
+    FuzzNode *node = node_at(builder->routine, phi.value);
     value.from = from;
     node->operands[node->operand_count++] = value;
     if (value.kind == TERM_NODE && value.value != phi.value)
@@ -36,7 +36,7 @@ static Term count_after(Generator *generator, unsigned head, unsigned block);
 
 static void connect_count(Generator *generator, unsigned head, unsigned block)
 {
-    Builder *builder = &generator->builder;
+    FuzzBuilder *builder = &generator->builder;
     FOR_BLOCKS(from, builder->flow.predecessors[block])
     add_incoming(builder, generator->counts[head][block], from, count_after(generator, head, from));
 }
@@ -44,7 +44,7 @@ static void connect_count(Generator *generator, unsigned head, unsigned block)
 // A head's count at the end of a block. Only an irreducible cycle needs phis beyond the head's own.
 static Term count_after(Generator *generator, unsigned head, unsigned block)
 {
-    Builder *builder = &generator->builder;
+    FuzzBuilder *builder = &generator->builder;
     if (block < head)
         return word(0);
     if (has_block(builder->flow.dominators[block], head))
@@ -53,7 +53,7 @@ static Term count_after(Generator *generator, unsigned head, unsigned block)
     if (count_blocks(predecessors) == 1)
         return count_after(generator, head, __builtin_ctzll(predecessors));
     if (generator->counts[head][block].kind != TERM_NODE) {
-        generator->counts[head][block] = hide(builder, add_phi(builder, block, TYPE_I32));
+        generator->counts[head][block] = fuzz_hide(builder, add_phi(builder, block, TYPE_I32));
         connect_count(generator, head, block);
     }
     return generator->counts[head][block];
@@ -61,7 +61,7 @@ static Term count_after(Generator *generator, unsigned head, unsigned block)
 
 static void add_counter(Generator *generator, unsigned head)
 {
-    Builder *builder = &generator->builder;
+    FuzzBuilder *builder = &generator->builder;
     Term count = generator->counts[head][head] = add_phi(builder, head, TYPE_I32);
     Term next = generator->next_counts[head] = EMIT(builder, "add", TYPE_I32, count, word(1));
     builder->facts[count.value].counts = builder->facts[next.value].counts = true;
@@ -70,21 +70,21 @@ static void add_counter(Generator *generator, unsigned head)
 
 static void open_phis(Generator *generator)
 {
-    Builder *builder = &generator->builder;
+    FuzzBuilder *builder = &generator->builder;
     bool joins = count_blocks(builder->flow.predecessors[builder->block]) > 1;
     unsigned count = joins ? roll(builder->dice, 3) : builder->block && chance(builder->dice, 8);
     while (count--) {
-        Type type = chance(builder->dice, 12) ? TYPE_I1 : random_integer_type(builder);
+        FuzzType type = chance(builder->dice, 12) ? TYPE_I1 : fuzz_random_integer_type(builder);
         Term phi = add_phi(builder, builder->block, type);
         Facts *facts = &builder->facts[phi.value];
-        facts->varies = random_want(builder) == WANT_VARYING;
+        facts->varies = fuzz_random_want(builder) == WANT_VARYING;
         facts->unsafe = builder->allowed & WITH(UNDEF) && chance(builder->dice, 50);
         g_array_append_val(generator->open_phis, phi);
     }
 }
 
 // One value on some edges, and on the others the phi itself or an undefined value.
-static void close_sparse_phi(Builder *builder, Term phi, Want want)
+static void close_sparse_phi(FuzzBuilder *builder, Term phi, Want want)
 {
     Dice *dice = builder->dice;
     unsigned block = node_at(builder->routine, phi.value)->block;
@@ -95,8 +95,8 @@ static void close_sparse_phi(Builder *builder, Term phi, Want want)
     // This changes from round to round, and is uniform even where the counter is not.
     builder->block = source;
     Term value = phi.type == TYPE_I32 && chance(dice, 50)
-                     ? read_first_lane(builder, find_counter(builder, source))
-                     : find_value(builder, source, phi.type, want);
+                     ? fuzz_read_first_lane(builder, fuzz_find_counter(builder, source))
+                     : fuzz_find_value(builder, source, phi.type, want);
     unsigned home = value.kind == TERM_NODE ? node_at(builder->routine, value.value)->block : 0;
     FOR_BLOCKS(from, builder->flow.predecessors[block])
     {
@@ -107,14 +107,14 @@ static void close_sparse_phi(Builder *builder, Term phi, Want want)
         else if (from != source && !(want & WANT_SAFE) && chance(dice, 85))
             term = (Term){chance(dice, 50) ? TERM_UNDEF : TERM_POISON, phi.type};
         else if (!has_block(above, home))
-            term = random_constant(builder, phi.type);
+            term = fuzz_random_constant(builder, phi.type);
         add_incoming(builder, phi, from, term);
     }
 }
 
-static void close_phi(Builder *builder, Term phi)
+static void close_phi(FuzzBuilder *builder, Term phi)
 {
-    Facts facts = facts_of(builder, phi);
+    Facts facts = fuzz_facts_of(builder, phi);
     Want want = (facts.varies ? WANT_VARYING : 0) | (facts.unsafe ? 0 : WANT_SAFE);
     if (chance(builder->dice, facts.unsafe ? 85 : 15)) {
         close_sparse_phi(builder, phi, want);
@@ -123,18 +123,18 @@ static void close_phi(Builder *builder, Term phi)
     unsigned constants = chance(builder->dice, 40) ? 100 : 20;
     FOR_BLOCKS(from, builder->flow.predecessors[node_at(builder->routine, phi.value)->block])
     add_incoming(builder, phi, from,
-                 chance(builder->dice, constants) ? random_constant(builder, phi.type)
-                                                  : find_value(builder, from, phi.type, want));
+                 chance(builder->dice, constants) ? fuzz_random_constant(builder, phi.type)
+                                                  : fuzz_find_value(builder, from, phi.type, want));
 }
 
 // Whether a guard's count is below its limit, or with `reached` the opposite.
 static Term test_count(Generator *generator, unsigned head, bool varying, bool reached)
 {
-    Builder *builder = &generator->builder;
+    FuzzBuilder *builder = &generator->builder;
     Term limit = word(roll_between(builder->dice, 2, 4));
     if (varying || chance(builder->dice, 10)) {
-        Term source = varying ? builder->lane : pick_value(builder, TYPE_I32, WANT_SAFE);
-        limit = hide(builder, EMIT(builder, "and", TYPE_I32, source, word(3)));
+        Term source = varying ? builder->lane : fuzz_pick_value(builder, TYPE_I32, WANT_SAFE);
+        limit = fuzz_hide(builder, EMIT(builder, "and", TYPE_I32, source, word(3)));
     }
     Term count = count_after(generator, head, builder->block);
     return EMIT(builder, reached ? "uge" : "ult", TYPE_I1, count, limit);
@@ -142,21 +142,21 @@ static Term test_count(Generator *generator, unsigned head, bool varying, bool r
 
 static Term make_branch_condition(Generator *generator, Guard guard, bool varying)
 {
-    Builder *builder = &generator->builder;
+    FuzzBuilder *builder = &generator->builder;
     if (!guard.head)
-        return make_condition(builder, varying);
+        return fuzz_make_condition(builder, varying);
     bool leaves_on_true = guard.safe == 0;
     if (chance(builder->dice, 75))
         return test_count(generator, guard.head, varying, leaves_on_true);
     Term count = test_count(generator, guard.head, false, leaves_on_true);
-    Term other = make_condition(builder, varying);
+    Term other = fuzz_make_condition(builder, varying);
     return EMIT(builder, leaves_on_true ? "or" : "and", TYPE_I1, count, other);
 }
 
 static Term make_selector(Generator *generator, Guard guard, bool varying)
 {
-    Builder *builder = &generator->builder;
-    Term value = pick_value(builder, TYPE_I32, WANT_SAFE | varying);
+    FuzzBuilder *builder = &generator->builder;
+    Term value = fuzz_pick_value(builder, TYPE_I32, WANT_SAFE | varying);
     Term selector = EMIT(builder, "and", TYPE_I32, value, word(3));
     if (!guard.head)
         return selector;
@@ -166,27 +166,27 @@ static Term make_selector(Generator *generator, Guard guard, bool varying)
 
 static void end_block(Generator *generator)
 {
-    Builder *builder = &generator->builder;
+    FuzzBuilder *builder = &generator->builder;
     unsigned block = builder->block, exits = builder->layout.graph.exits[block].count;
     Guard guard = builder->layout.guards[block];
     bool varying =
         block == generator->varying_block || chance(builder->dice, builder->plan->varying_branches);
     if (!exits && !builder->routine->sourceless) {
-        Term last = find_value(builder, block, TYPE_I32, WANT_UNIFORM);
-        Term counter = find_counter(builder, block);
-        add_sink(builder, EMIT(builder, "xor", TYPE_I32, last, counter));
+        Term last = fuzz_find_value(builder, block, TYPE_I32, WANT_UNIFORM);
+        Term counter = fuzz_find_counter(builder, block);
+        fuzz_add_sink(builder, EMIT(builder, "xor", TYPE_I32, last, counter));
     }
     if (!has_end(builder->routine, block))
         return;
     Term end = exits > 2    ? make_selector(generator, guard, varying)
                : exits == 2 ? make_branch_condition(generator, guard, varying)
-                            : pick_value(builder, TYPE_I32, WANT_SAFE | varying);
+                            : fuzz_pick_value(builder, TYPE_I32, WANT_SAFE | varying);
     builder->routine->ends[block] = end;
     if (end.kind == TERM_NODE)
         builder->facts[end.value].used = true;
 }
 
-static Term name_basic(Builder *builder, Term term, const char *name)
+static Term name_basic(FuzzBuilder *builder, Term term, const char *name)
 {
     node_at(builder->routine, term.value)->name = name;
     node_at(builder->routine, term.value)->basic = true;
@@ -194,17 +194,17 @@ static Term name_basic(Builder *builder, Term term, const char *name)
     return term;
 }
 
-static Term pin(Builder *builder, Term term)
+static Term pin(FuzzBuilder *builder, Term term)
 {
     node_at(builder->routine, term.value)->pinned = true;
-    return hide(builder, term);
+    return fuzz_hide(builder, term);
 }
 
-static Term add_argument(Builder *builder, const char *name, Type type, bool inreg)
+static Term add_argument(FuzzBuilder *builder, const char *name, FuzzType type, bool inreg)
 {
     Term term =
-        name_basic(builder, add_node(builder, recipe_named("argument"), type, NULL, 0), name);
-    Node *node = node_at(builder->routine, term.value);
+        name_basic(builder, fuzz_add_node(builder, recipe_named("argument"), type, NULL, 0), name);
+    FuzzNode *node = node_at(builder->routine, term.value);
     bool in_kernel = builder->routine->convention == CONVENTION_KERNEL;
     node->kind = NODE_ARGUMENT;
     node->inreg = inreg && !in_kernel;
@@ -212,7 +212,7 @@ static Term add_argument(Builder *builder, const char *name, Type type, bool inr
     return term;
 }
 
-static void add_arguments(Builder *builder, bool is_entry)
+static void add_arguments(FuzzBuilder *builder, bool is_entry)
 {
     static const char *const names[] = {"a", "b", "c", "p", "q"};
     builder->slot = add_argument(builder, "out", TYPE_GLOBAL_POINTER, false);
@@ -227,11 +227,11 @@ static void add_arguments(Builder *builder, bool is_entry)
         builder->totals = add_argument(builder, "totals", TYPE_GLOBAL_POINTER, true);
 }
 
-static void add_kernel_slot(Builder *builder, const uint32_t block[2])
+static void add_kernel_slot(FuzzBuilder *builder, const uint32_t block[2])
 {
     Term item = builder->lane;
     if (block[1] > 1) {
-        Term row = pin(builder, add_node(builder, recipe_named("id.y"), TYPE_I32, NULL, 0));
+        Term row = pin(builder, fuzz_add_node(builder, recipe_named("id.y"), TYPE_I32, NULL, 0));
         Term start = pin(builder, EMIT(builder, "mul", TYPE_I32, row, word(block[0])));
         item = pin(builder, EMIT(builder, "add", TYPE_I32, start, item));
     }
@@ -239,12 +239,12 @@ static void add_kernel_slot(Builder *builder, const uint32_t block[2])
     name_basic(builder, builder->slot, "slot");
 }
 
-static void add_prologue(Builder *builder, const uint32_t block[2])
+static void add_prologue(FuzzBuilder *builder, const uint32_t block[2])
 {
     if (builder->routine->sourceless) {
         builder->lane = node_term(builder->routine, 1);
     } else if (builder->routine->convention == CONVENTION_KERNEL) {
-        Term id = add_node(builder, recipe_named("id.x"), TYPE_I32, NULL, 0);
+        Term id = fuzz_add_node(builder, recipe_named("id.x"), TYPE_I32, NULL, 0);
         builder->lane = name_basic(builder, id, "id");
         add_kernel_slot(builder, block);
     } else {
@@ -255,24 +255,24 @@ static void add_prologue(Builder *builder, const uint32_t block[2])
     name_basic(builder, EMIT(builder, "trunc", TYPE_I1, builder->lane), "odd");
     if (builder->allowed & WITH(LOAD)) {
         builder->private =
-            add_node(builder, recipe_named("private"), TYPE_PRIVATE_POINTER, NULL, 0);
-        Term first = pick_value(builder, TYPE_I32, WANT_SAFE | random_want(builder));
+            fuzz_add_node(builder, recipe_named("private"), TYPE_PRIVATE_POINTER, NULL, 0);
+        Term first = fuzz_pick_value(builder, TYPE_I32, WANT_SAFE | fuzz_random_want(builder));
         EMIT(builder, "store", TYPE_VOID, first, builder->private);
     }
 }
 
-static void sink_unused_values(Builder *builder)
+static void sink_unused_values(FuzzBuilder *builder)
 {
     for (guint i = 0, count = builder->routine->nodes->len; i < count; i++) {
         if (builder->facts[i].used || builder->facts[i].hidden)
             continue;
         builder->block = node_at(builder->routine, i)->block;
-        add_sink(builder, node_term(builder->routine, i));
+        fuzz_add_sink(builder, node_term(builder->routine, i));
     }
 }
 
 // A branch whose condition is free, rather than a guard, if there is one.
-static unsigned choose_varying_block(Builder *builder)
+static unsigned choose_varying_block(FuzzBuilder *builder)
 {
     BlockSet branches = 0, free = 0;
     for (unsigned block = 0; block < builder->layout.graph.count; block++) {
@@ -286,7 +286,7 @@ static unsigned choose_varying_block(Builder *builder)
 
 static void fill_blocks(Generator *generator)
 {
-    Builder *builder = &generator->builder;
+    FuzzBuilder *builder = &generator->builder;
     const Graph *graph = &builder->layout.graph;
     generator->varying_block = choose_varying_block(builder);
     for (builder->block = 0; builder->block < graph->count; builder->block++) {
@@ -295,7 +295,7 @@ static void fill_blocks(Generator *generator)
         open_phis(generator);
         unsigned count = roll(builder->dice, builder->plan->density + 1);
         while (count-- && builder->routine->nodes->len < NODES_BEFORE_THRIFT)
-            add_statement(builder);
+            fuzz_add_statement(builder);
         end_block(generator);
     }
     for (guint i = 0; i < generator->open_phis->len; i++)
@@ -312,10 +312,10 @@ static void add_routine(Plan *plan, Convention convention, bool is_entry, const 
                          .result = convention == CONVENTION_FUNCTION ? TYPE_I32 : TYPE_VOID,
                          .sourceless = !is_entry && chance(dice, 15) &&
                                        plan->profile->llvm >= NODIVERGENCESOURCE_LLVM,
-                         .nodes = g_array_sized_new(false, false, sizeof(Node), 128)};
+                         .nodes = g_array_sized_new(false, false, sizeof(FuzzNode), 128)};
     g_autoptr(GArray) phis = g_array_new(false, false, sizeof(Term));
     Generator generator = {{plan, dice, routine, plan->allowed}, .open_phis = phis};
-    Builder *builder = &generator.builder;
+    FuzzBuilder *builder = &generator.builder;
     if (routine->sourceless)
         builder->allowed &= (WITH(UNDEF) - 1) | WITH(WIDTHS);
     if (convention != CONVENTION_KERNEL)
@@ -325,12 +325,14 @@ static void add_routine(Plan *plan, Convention convention, bool is_entry, const 
     layout_make(&builder->layout, dice, builder->allowed, plan->structured, size);
     routine->graph = builder->layout.graph;
     graph_flow(&routine->graph, &builder->flow);
+    builder->may_cross =
+        plan->profile->for_passes ? graph_settled_blocks(&routine->graph) : builder->flow.reachable;
     add_arguments(builder, is_entry);
     add_prologue(builder, block);
     fill_blocks(&generator);
 }
 
-static Traits choose_traits(Dice *dice)
+static FuzzTraits choose_traits(Dice *dice)
 {
     static const uint8_t percents[TRAIT_FIRST_CROSS_LANE] = {
         [TRAIT_SWITCH] = 25, [TRAIT_RETURNS] = 20, [TRAIT_LOOP] = 85,   [TRAIT_IRREDUCIBLE] = 35,
@@ -339,14 +341,14 @@ static Traits choose_traits(Dice *dice)
         [TRAIT_FLAGS] = 10,  [TRAIT_FLOAT] = 10,   [TRAIT_VECTOR] = 8,  [TRAIT_LOAD] = 15,
         [TRAIT_ATOMIC] = 10, [TRAIT_MBCNT] = 8};
     unsigned cross_lane = chance(dice, 55) ? 22 : 0;
-    Traits traits = PLAIN_TRAITS;
-    for (Trait trait = 0; trait < TRAIT_COUNT; trait++)
+    FuzzTraits traits = PLAIN_TRAITS;
+    for (FuzzTrait trait = 0; trait < TRAIT_COUNT; trait++)
         if (chance(dice, trait < TRAIT_FIRST_CROSS_LANE ? percents[trait] : cross_lane))
-            traits |= (Traits)1 << trait;
+            traits |= (FuzzTraits)1 << trait;
     return traits | (chance(dice, 30) ? WITH(READFIRSTLANE) : 0);
 }
 
-static Gpu choose_gpu(Dice *dice, const Profile *profile)
+static Gpu choose_gpu(Dice *dice, const FuzzProfile *profile)
 {
     static const Gpu gpus[] = {{"gfx900", 0x900, 9},     {"gfx90a", 0x90a, 9},
                                {"gfx950", 0x950, 9, 20}, {"gfx1030", 0x1030, 10},
@@ -360,10 +362,10 @@ static Gpu choose_gpu(Dice *dice, const Profile *profile)
     return gpu;
 }
 
-Kernel *generate_kernel(const Profile *profile, const uint32_t block[2], uint64_t seed)
+FuzzKernel *generate_kernel(const FuzzProfile *profile, const uint32_t block[2], uint64_t seed)
 {
     static const uint8_t branch_percents[] = {0, 15, 30, 60}, densities[] = {1, 1, 2, 2, 3};
-    Kernel *kernel = g_new0(Kernel, 1);
+    FuzzKernel *kernel = g_new0(FuzzKernel, 1);
     Plan plan = {profile, kernel, {seed}};
     Dice *dice = &plan.dice;
     plan.allowed = choose_traits(dice) & ~profile->forbidden;

@@ -12,17 +12,17 @@ enum {
 
 // What the compiler under test can be given.
 typedef struct {
-    unsigned llvm;    // its major version
-    Traits forbidden; // by the preconditions of passes
-    bool structured;  // all control flow is in structurizecfg's form
+    unsigned llvm;        // its major version
+    FuzzTraits forbidden; // by the preconditions of passes
+    bool structured;      // all control flow is in structurizecfg's form
     // Results must not rest on what a pass may change: cross-lane calls are settled, and nothing
     // depends on the order of atomics.
     bool for_passes;
     Gpu gpu; // without a name, each kernel picks its own
-} Profile;
+} FuzzProfile;
 
 // The workgroup, of block[0] by block[1] work-items, is the only one that the kernel may be
 // launched with: it decides which memory is each work-item's own.
-Kernel *generate_kernel(const Profile *profile, const uint32_t block[2], uint64_t seed);
+FuzzKernel *generate_kernel(const FuzzProfile *profile, const uint32_t block[2], uint64_t seed);
 
 #endif

@@ -1,6 +1,6 @@
 #include "analysis/fuzz/graph.h"
 
-#include <string.h>
+#include "ir/settled.h"
 
 BlockSet graph_successors(const Graph *graph, unsigned block)
 {
@@ -62,9 +62,9 @@ BlockSet graph_cycle(const Graph *graph, const Flow *flow, unsigned block)
 }
 
 // The traits of all cycles among these blocks.
-static Traits cycle_traits(const Graph *graph, const Flow *flow, BlockSet within)
+static FuzzTraits cycle_traits(const Graph *graph, const Flow *flow, BlockSet within)
 {
-    Traits traits = 0;
+    FuzzTraits traits = 0;
     for (BlockSet rest = within; rest;) {
         unsigned block = __builtin_ctzll(rest), exits = 0;
         BlockSet cycle = cycle_within(graph, flow, block, within), entries = 0;
@@ -77,7 +77,7 @@ static Traits cycle_traits(const Graph *graph, const Flow *flow, BlockSet within
             exits += count_blocks(graph_successors(graph, member) & ~cycle);
         }
         unsigned header = __builtin_ctzll(entries);
-        Traits inner = cycle_traits(graph, flow, cycle & ~only_block(header));
+        FuzzTraits inner = cycle_traits(graph, flow, cycle & ~only_block(header));
         traits |= WITH(LOOP) | inner | (inner ? WITH(NEST) : 0) | (exits > 1 ? WITH(EXITS) : 0) |
                   (count_blocks(entries) > 1 ? WITH(IRREDUCIBLE) : 0) |
                   (count_blocks(flow->predecessors[header] & cycle) > 1 ? WITH(LATCHES) : 0);
@@ -85,9 +85,9 @@ static Traits cycle_traits(const Graph *graph, const Flow *flow, BlockSet within
     return traits;
 }
 
-Traits graph_traits(const Graph *graph, const Flow *flow)
+FuzzTraits graph_traits(const Graph *graph, const Flow *flow)
 {
-    Traits traits = cycle_traits(graph, flow, flow->reachable);
+    FuzzTraits traits = cycle_traits(graph, flow, flow->reachable);
     unsigned returns = 0;
     FOR_BLOCKS(block, flow->reachable)
     {
@@ -98,8 +98,16 @@ Traits graph_traits(const Graph *graph, const Flow *flow)
     return traits | (returns > 1 ? WITH(RETURNS) : 0);
 }
 
-bool graph_is_settled(const Graph *graph, const Flow *flow, unsigned block)
+BlockSet graph_settled_blocks(const Graph *graph)
 {
-    return !(cycle_traits(graph, flow, graph_cycle(graph, flow, block)) &
-             (WITH(NEST) | WITH(IRREDUCIBLE) | WITH(LATCHES)));
+    IrEdge edges[MAX_BLOCKS * MAX_TARGETS];
+    uint32_t count = 0;
+    for (unsigned block = 0; block < graph->count; block++)
+        for (unsigned i = 0; i < graph->exits[block].count; i++)
+            edges[count++] = (IrEdge){block, graph->exits[block].targets[i]};
+    g_autoptr(IrFunction) function = ir_function_of_edges(graph->count, edges, count);
+    BlockSet settled = 0;
+    for (unsigned block = 0; block < graph->count; block++)
+        settled |= ir_block_is_settled(&function->blocks[block]) ? only_block(block) : 0;
+    return settled;
 }

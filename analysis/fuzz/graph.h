@@ -54,10 +54,9 @@ void graph_flow(const Graph *graph, Flow *flow);
 // The outermost cycle around a block; empty if there is none.
 BlockSet graph_cycle(const Graph *graph, const Flow *flow, unsigned block);
 
-Traits graph_traits(const Graph *graph, const Flow *flow);
+FuzzTraits graph_traits(const Graph *graph, const Flow *flow);
 
-// Whether passes must keep the lanes at a cross-lane call in this block together: it is in no
-// cycle, or in a reducible one with one back edge.
-bool graph_is_settled(const Graph *graph, const Flow *flow, unsigned block);
+// The blocks in which a cross-lane call is settled, as ir/settled.h defines that.
+BlockSet graph_settled_blocks(const Graph *graph);
 
 #endif

@@ -1,21 +1,21 @@
 #include "analysis/fuzz/judge.h"
 
-#include "analysis/check/pass_check.h"
-#include "analysis/check/pipeline.h"
 #include "analysis/check/verdict_check.h"
-#include "analysis/fuzz/symptom.h"
+#include "analysis/compiler/pipeline.h"
+#include "analysis/diff/pass_check.h"
+#include "analysis/reduce/symptom.h"
 #include "ir/support/child.h"
 
 #define MODULE_NAME "<generated>"
 #define COPY_TEXT(target, text) g_strlcpy(target, text, sizeof(target))
 
 typedef struct {
-    const Subject *subject;
-    Kernel *const *kernels;
+    const FuzzSubject *subject;
+    FuzzKernel *const *kernels;
     unsigned count;
-} Case;
+} KernelBatch;
 
-const Hit *judgement_find(const Judgement *judgement, const Hit *like)
+const FuzzHit *judgement_find(const Judgement *judgement, const FuzzHit *like)
 {
     for (unsigned i = 0; i < judgement->hit_count; i++)
         if (g_str_equal(judgement->hits[i].kind, like->kind) &&
@@ -34,7 +34,7 @@ static void make_ascii(char *text)
 static void add_hit(Judgement *judgement, const char *kind, const char *symptom, const char *pass,
                     const char *message, uint64_t seed)
 {
-    Hit hit = {.seed = seed};
+    FuzzHit hit = {.seed = seed};
     COPY_TEXT(hit.kind, kind);
     COPY_TEXT(hit.symptom, symptom);
     COPY_TEXT(hit.pass, pass ? pass : "");
@@ -65,7 +65,7 @@ static bool take_reports(const IrModule *module, const Verdicts *verdicts, const
             const Finding *finding = report->findings->pdata[j];
             const char *message = ((const Remark *)finding->remarks->pdata[0])->message;
             if (is_failure(finding) && count > 1)
-                return fail(error, ERROR_TOOL_CRASH, "%s", message);
+                return error_fail(error, ERROR_TOOL_CRASH, "%s", message);
             g_autofree char *symptom = symptom_of(module, verdicts, finding);
             add_hit(judgement, finding->kind, symptom,
                     json_string_value(json_object_get(finding->facts, "pass")), message,
@@ -75,7 +75,7 @@ static bool take_reports(const IrModule *module, const Verdicts *verdicts, const
     return true;
 }
 
-static bool judge_verdicts(const Subject *subject, const IrModule *module, unsigned count,
+static bool judge_verdicts(const FuzzSubject *subject, const IrModule *module, unsigned count,
                            Judgement *judgements, GError **error)
 {
     g_autoptr(Verdicts) verdicts = compiler_verdicts(subject->compiler, module, error);
@@ -92,7 +92,7 @@ static bool judge_verdicts(const Subject *subject, const IrModule *module, unsig
     return reports && take_reports(module, verdicts, reports, count, judgements, error);
 }
 
-static bool judge_module(const Subject *subject, const IrModule *module, unsigned count,
+static bool judge_module(const FuzzSubject *subject, const IrModule *module, unsigned count,
                          Judgement *judgements, GError **error)
 {
     if (!subject_runs_passes(subject))
@@ -103,7 +103,7 @@ static bool judge_module(const Subject *subject, const IrModule *module, unsigne
     return reports && take_reports(module, NULL, reports, count, judgements, error);
 }
 
-static bool judge_case(const Case *test, Judgement *judgements, GError **error)
+static bool judge_case(const KernelBatch *test, Judgement *judgements, GError **error)
 {
     g_autofree char *text = kernels_print(test->kernels, test->count);
     g_autoptr(IrModule) module = ir_module_parse_text(MODULE_NAME, text, NULL, error);
@@ -112,12 +112,12 @@ static bool judge_case(const Case *test, Judgement *judgements, GError **error)
 
 static bool judge_in_child(const void *context, void *result, GError **error)
 {
-    const Case *test = context;
+    const KernelBatch *test = context;
     child_limit_time(test->subject->timeout);
     return judge_case(test, result, error);
 }
 
-static bool judge_isolated(const Case *test, Judgement *judgements, GError **error)
+static bool judge_isolated(const KernelBatch *test, Judgement *judgements, GError **error)
 {
     size_t size = test->count * sizeof *judgements;
     g_autoptr(Child) child = child_start(judge_in_child, test, size, CHILD_PLAIN, error);
@@ -127,7 +127,7 @@ static bool judge_isolated(const Case *test, Judgement *judgements, GError **err
     return result;
 }
 
-static void blame(const Subject *subject, Judgement *judgement, const GError *error)
+static void blame(const FuzzSubject *subject, Judgement *judgement, const GError *error)
 {
     *judgement = (Judgement){0};
     g_autofree char *symptom = symptom_of_failure(error->message);
@@ -139,7 +139,7 @@ static void blame(const Subject *subject, Judgement *judgement, const GError *er
         COPY_TEXT(judgement->doubt, error->message);
 }
 
-static bool has_sought_hit(const Subject *subject, const Judgement *judgements, unsigned count)
+static bool has_sought_hit(const FuzzSubject *subject, const Judgement *judgements, unsigned count)
 {
     for (unsigned i = 0; subject->until && i < count; i++)
         if (judgement_find(&judgements[i], subject->until))
@@ -147,14 +147,15 @@ static bool has_sought_hit(const Subject *subject, const Judgement *judgements, 
     return false;
 }
 
-bool judge_kernels(const Subject *subject, Kernel *const *kernels, unsigned count, bool isolated,
-                   Judgement *judgements, GError **error)
+bool judge_kernels(const FuzzSubject *subject, FuzzKernel *const *kernels, unsigned count,
+                   bool isolated, Judgement *judgements, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     memset(judgements, 0, count * sizeof *judgements);
-    (isolated ? judge_isolated : judge_case)(&(Case){subject, kernels, count}, judgements, &cause);
+    (isolated ? judge_isolated : judge_case)(&(KernelBatch){subject, kernels, count}, judgements,
+                                             &cause);
     if (cause && cause->code == ERROR_SYSTEM)
-        return fail(error, ERROR_SYSTEM, "%s", cause->message);
+        return error_fail(error, ERROR_SYSTEM, "%s", cause->message);
     if (cause && count > 1) {
         // Halving would wait out a hang once more at each level.
         unsigned part = cause->code == ERROR_TOOL_HANG ? 1 : (count + 1) / 2;
@@ -181,7 +182,7 @@ static unsigned llvm_of(Compiler *compiler)
                          : IR_LLVM_MAJOR;
 }
 
-bool subject_prepare(Subject *subject, const char *cpu, GError **error)
+bool subject_prepare(FuzzSubject *subject, const char *cpu, GError **error)
 {
     static const char trivial[] = "target triple = \"" IR_DEFAULT_TRIPLE "\"\n"
                                   "define amdgpu_kernel void @k(ptr addrspace(1) %out) {\n"
@@ -193,15 +194,15 @@ bool subject_prepare(Subject *subject, const char *cpu, GError **error)
     if (!module || !judge_module(subject, module, 1, &judgement, error))
         return false;
     if (judgement.hit_count)
-        return fail(error, ERROR_TOOL, "%s fails even on a trivial kernel: %s",
-                    compiler_name(subject->compiler), judgement.hits[0].message);
+        return error_fail(error, ERROR_TOOL, "%s fails even on a trivial kernel: %s",
+                          compiler_name(subject->compiler), judgement.hits[0].message);
     unsigned needs = subject->passes ? pipeline_needs(subject->passes) : 0;
-    IrTarget target = ir_target(module->functions[0]);
-    subject->profile = (Profile){.llvm = llvm_of(subject->compiler),
-                                 .forbidden = (needs & NEEDS_NO_SWITCH ? WITH(SWITCH) : 0) |
-                                              (needs & NEEDS_REDUCIBLE ? WITH(IRREDUCIBLE) : 0),
-                                 .structured = needs & NEEDS_STRUCTURED,
-                                 .for_passes = subject_runs_passes(subject),
-                                 .gpu = {cpu, target.gfx, target.generation}};
+    GpuTarget target = ir_target(module->functions[0]);
+    subject->profile = (FuzzProfile){.llvm = llvm_of(subject->compiler),
+                                     .forbidden = (needs & NEEDS_NO_SWITCH ? WITH(SWITCH) : 0) |
+                                                  (needs & NEEDS_REDUCIBLE ? WITH(IRREDUCIBLE) : 0),
+                                     .structured = needs & NEEDS_STRUCTURED,
+                                     .for_passes = subject_runs_passes(subject),
+                                     .gpu = {cpu, target.gfx, target.generation}};
     return true;
 }

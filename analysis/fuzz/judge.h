@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_FUZZ_JUDGE_H
 #define ANALYSIS_FUZZ_JUDGE_H
 
-#include "analysis/check/compiler.h"
 #include "analysis/check/trials.h"
+#include "analysis/compiler/compiler.h"
 #include "analysis/fuzz/generate.h"
 
 enum { MAX_HITS = 3 };
@@ -15,7 +15,7 @@ typedef struct {
     char pass[80];     // the guilty one, if that was asked for
     char message[240];
     uint64_t seed; // of the run that shows it
-} Hit;
+} FuzzHit;
 
 // What is tested: the verdicts, unless there are passes or `scalarize`.
 typedef struct {
@@ -24,34 +24,35 @@ typedef struct {
     bool scalarize;
     bool find_guilty;
     unsigned timeout; // in seconds
-    Profile profile;
+    FuzzProfile profile;
     Trials trials;
-    const Hit *until; // if not NULL, a crash or a hang is traced no further than the first such hit
-} Subject;
+    const FuzzHit
+        *until; // if not NULL, a crash or a hang is traced no further than the first such hit
+} FuzzSubject;
 
 typedef struct {
     bool judged; // false only after `until`
-    Traits traits;
+    FuzzTraits traits;
     char doubt[160]; // why the kernel could not be judged; empty if it could
     bool stopped;    // a run of the kernel itself did not reach its end
     unsigned hit_count;
-    Hit hits[MAX_HITS]; // each with another kind or symptom
+    FuzzHit hits[MAX_HITS]; // each with another kind or symptom
 } Judgement;
 
-static inline bool subject_runs_passes(const Subject *subject)
+static inline bool subject_runs_passes(const FuzzSubject *subject)
 {
     return subject->passes || subject->scalarize;
 }
 
 // Sets the profile, and fails unless the compiler gets through a trivial kernel. `cpu` may be NULL.
-bool subject_prepare(Subject *subject, const char *cpu, GError **error);
+bool subject_prepare(FuzzSubject *subject, const char *cpu, GError **error);
 
 // A crash or a hang is traced to the kernels that cause it. If `isolated`, each module is judged in
 // a child process, so that this also holds for wavesim's own. Fails only with ERROR_SYSTEM.
-bool judge_kernels(const Subject *subject, Kernel *const *kernels, unsigned count, bool isolated,
-                   Judgement *judgements, GError **error);
+bool judge_kernels(const FuzzSubject *subject, FuzzKernel *const *kernels, unsigned count,
+                   bool isolated, Judgement *judgements, GError **error);
 
 // The hit with the same kind and symptom, or NULL.
-const Hit *judgement_find(const Judgement *judgement, const Hit *like);
+const FuzzHit *judgement_find(const Judgement *judgement, const FuzzHit *like);
 
 #endif

@@ -2,7 +2,7 @@
 
 enum { INSTRUCTION_WEIGHT = 8, EDGE_WEIGHT = 2 };
 
-Term *phi_incoming(Node *phi, unsigned from)
+Term *phi_incoming(FuzzNode *phi, unsigned from)
 {
     for (unsigned i = 0; i < phi->operand_count; i++)
         if (phi->operands[i].from == from)
@@ -10,15 +10,15 @@ Term *phi_incoming(Node *phi, unsigned from)
     return NULL;
 }
 
-Kernel *kernel_copy(const Kernel *kernel)
+FuzzKernel *kernel_copy(const FuzzKernel *kernel)
 {
-    Kernel *copy = g_memdup2(kernel, sizeof *kernel);
+    FuzzKernel *copy = g_memdup2(kernel, sizeof *kernel);
     for (unsigned i = 0; i < copy->routine_count; i++)
         copy->routines[i].nodes = g_array_copy(kernel->routines[i].nodes);
     return copy;
 }
 
-void kernel_free(Kernel *kernel)
+void kernel_free(FuzzKernel *kernel)
 {
     for (unsigned i = 0; kernel && i < kernel->routine_count; i++)
         g_array_unref(kernel->routines[i].nodes);
@@ -50,7 +50,7 @@ static void mark_use(Marker *marker, Term term, unsigned block, unsigned user)
     marker->live->weight += term.kind != TERM_CONSTANT;
     if (term.kind != TERM_NODE)
         return;
-    const Node *node = node_at(marker->routine, term.value);
+    const FuzzNode *node = node_at(marker->routine, term.value);
     bool in_order = node->block != block || node->kind == NODE_PHI || (unsigned)term.value < user;
     marker->live->valid &=
         !node->removed && in_order && has_block(marker->flow->dominators[block], node->block);
@@ -63,7 +63,7 @@ static void mark_node(Marker *marker, unsigned number)
     if (marker->marked[number])
         return;
     marker->marked[number] = true;
-    const Node *node = node_at(marker->routine, number);
+    const FuzzNode *node = node_at(marker->routine, number);
     marker->live->instructions += node->kind != NODE_ARGUMENT;
     marker->live->weight += (node->recipe->traits & CROSS_LANE_TRAITS & ~WITH(BALLOT)) != 0;
     if (node->kind == NODE_CALL)
@@ -89,7 +89,7 @@ static void mark_routine(const Routine *routine, unsigned index, Liveness *live)
             mark_use(&marker, routine->ends[block], block, MAX_NODES);
     }
     for (guint i = 0; i < routine->nodes->len; i++) {
-        const Node *node = node_at(routine, i);
+        const FuzzNode *node = node_at(routine, i);
         if (node->recipe->flags & RECIPE_EFFECT && !node->removed &&
             has_block(marker.flow->reachable, node->block))
             mark_node(&marker, i);
@@ -97,7 +97,7 @@ static void mark_routine(const Routine *routine, unsigned index, Liveness *live)
     live->weight += routine->sourceless;
 }
 
-void kernel_liveness(const Kernel *kernel, Liveness *live)
+void kernel_liveness(const FuzzKernel *kernel, Liveness *live)
 {
     memset(live->routines, 0, sizeof live->routines);
     live->routines[kernel->entry] = live->valid = true;
@@ -109,9 +109,9 @@ void kernel_liveness(const Kernel *kernel, Liveness *live)
     live->weight += INSTRUCTION_WEIGHT * live->instructions;
 }
 
-static Traits node_traits(const Flow *flow, const Node *node)
+static FuzzTraits node_traits(const Flow *flow, const FuzzNode *node)
 {
-    Traits traits = node->recipe->traits;
+    FuzzTraits traits = node->recipe->traits;
     if (node->type == TYPE_I8 || node->type == TYPE_I16)
         traits |= WITH(WIDTHS);
     for (unsigned i = 0; i < node->operand_count; i++)
@@ -120,12 +120,12 @@ static Traits node_traits(const Flow *flow, const Node *node)
     return traits;
 }
 
-Traits kernel_traits(const Kernel *kernel)
+FuzzTraits kernel_traits(const FuzzKernel *kernel)
 {
     Liveness live;
     kernel_liveness(kernel, &live);
-    Traits traits = (kernel->wave_size == 32 ? WITH(WAVE32) : 0) |
-                    (kernel->required_size[0] ? WITH(LAUNCH) : 0);
+    FuzzTraits traits = (kernel->wave_size == 32 ? WITH(WAVE32) : 0) |
+                        (kernel->required_size[0] ? WITH(LAUNCH) : 0);
     for (unsigned i = 0; i < kernel->routine_count; i++) {
         const Routine *routine = &kernel->routines[i];
         if (!live.routines[i])

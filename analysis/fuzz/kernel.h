@@ -24,14 +24,14 @@ typedef enum {
     TYPE_PAIR,
     TYPE_GLOBAL_POINTER,
     TYPE_PRIVATE_POINTER,
-} Type;
+} FuzzType;
 
 typedef enum { TERM_CONSTANT, TERM_NODE, TERM_UNDEF, TERM_POISON } TermKind;
 
 // An operand.
 typedef struct {
     TermKind kind : 8;
-    Type type : 8;
+    FuzzType type : 8;
     uint8_t from;  // in a phi, the predecessor; it is ignored once that edge is gone
     int32_t value; // the constant, or the node's number
 } Term;
@@ -43,23 +43,23 @@ typedef struct {
     NodeKind kind;
     const Recipe *recipe;
     const char *name; // if not NULL, used instead of a numbered one
-    Type type;
+    FuzzType type;
     uint8_t block, callee, operand_count;
     bool removed;
     bool inreg;
     bool pinned; // it keeps work-items from racing, so the shrinker leaves it as it is
     bool basic;  // the shrinker tries it in the place of other values
     Term operands[MAX_PREDECESSORS];
-} Node;
+} FuzzNode;
 
 typedef struct {
     Convention convention;
-    Type result;
+    FuzzType result;
     bool sourceless; // it has nodivergencesource
     unsigned slot;   // the node that points to the work-item's own memory
     Graph graph;
     Term ends[MAX_BLOCKS]; // the condition or returned value, if the block has one
-    GArray *nodes;         // Node; the arguments come first
+    GArray *nodes;         // FuzzNode; the arguments come first
 } Routine;
 
 typedef struct {
@@ -75,7 +75,7 @@ typedef struct {
     unsigned wave_size;
     uint32_t required_size[2]; // reqd_work_group_size, or zeros
     bool trimmed;              // unused arguments are left out, which changes invented inputs
-} Kernel;
+} FuzzKernel;
 
 typedef struct {
     bool routines[MAX_ROUTINES];
@@ -86,12 +86,12 @@ typedef struct {
     unsigned weight;       // what the shrinker lowers
 } Liveness;
 
-static inline Node *node_at(const Routine *routine, unsigned number)
+static inline FuzzNode *node_at(const Routine *routine, unsigned number)
 {
-    return &g_array_index(routine->nodes, Node, number);
+    return &g_array_index(routine->nodes, FuzzNode, number);
 }
 
-static inline Term constant_term(Type type, int32_t value)
+static inline Term constant_term(FuzzType type, int32_t value)
 {
     return (Term){TERM_CONSTANT, type, .value = value};
 }
@@ -107,28 +107,28 @@ static inline bool has_end(const Routine *routine, unsigned block)
     return exits > 1 || (exits == 0 && routine->result != TYPE_VOID);
 }
 
-static inline bool operand_is_live(const Flow *flow, const Node *node, unsigned operand)
+static inline bool operand_is_live(const Flow *flow, const FuzzNode *node, unsigned operand)
 {
     return node->kind != NODE_PHI ||
            has_block(flow->predecessors[node->block], node->operands[operand].from);
 }
 
 // A phi's operand for a predecessor, or NULL.
-Term *phi_incoming(Node *phi, unsigned from);
+Term *phi_incoming(FuzzNode *phi, unsigned from);
 
-Kernel *kernel_copy(const Kernel *kernel);
-void kernel_free(Kernel *kernel);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)
+FuzzKernel *kernel_copy(const FuzzKernel *kernel);
+void kernel_free(FuzzKernel *kernel);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FuzzKernel, kernel_free)
 
 // An array that frees its kernels.
 GPtrArray *kernel_list_new(void);
 
-void kernel_liveness(const Kernel *kernel, Liveness *live);
-Traits kernel_traits(const Kernel *kernel);
+void kernel_liveness(const FuzzKernel *kernel, Liveness *live);
+FuzzTraits kernel_traits(const FuzzKernel *kernel);
 
 // print.c: a module of these kernels. A lone one is @k, and several are @k0, @k1 and so on; their
 // callees add ".f0" and the like. Free with g_free.
-char *kernels_print(Kernel *const *kernels, unsigned count);
+char *kernels_print(FuzzKernel *const *kernels, unsigned count);
 
 // The position of the kernel that a function of that module belongs to.
 unsigned kernel_of_function(const char *name);

@@ -7,7 +7,7 @@ enum { MAX_HEADS = 4, MAX_DEPTH = 3 };
 typedef struct {
     Graph *graph;
     Dice *dice;
-    Traits allowed;
+    FuzzTraits allowed;
     bool structured;
     unsigned size;
     unsigned loop_percent;
@@ -72,7 +72,7 @@ static unsigned add_statements(Nest *nest, unsigned block, unsigned depth)
     return block;
 }
 
-static void make_acyclic(Graph *graph, Dice *dice, Traits allowed, unsigned size)
+static void make_acyclic(Graph *graph, Dice *dice, FuzzTraits allowed, unsigned size)
 {
     graph->count = size;
     for (unsigned block = 1; block < size; block++) {
@@ -92,7 +92,7 @@ static void make_acyclic(Graph *graph, Dice *dice, Traits allowed, unsigned size
 }
 
 // A head guards itself if one of its two forward edges cannot lead back to it.
-static bool guard_at_head(Layout *layout, unsigned head)
+static bool guard_at_head(BlockLayout *layout, unsigned head)
 {
     const Exits *exits = &layout->graph.exits[head];
     if (exits->count != 2 || exits->targets[0] <= head || exits->targets[1] <= head)
@@ -109,7 +109,7 @@ static bool guard_at_head(Layout *layout, unsigned head)
 }
 
 // A block can guard one of its backward edges, if it has another edge to take.
-static bool guard_at_latch(Layout *layout, unsigned block, BlockSet unguarded)
+static bool guard_at_latch(BlockLayout *layout, unsigned block, BlockSet unguarded)
 {
     const Exits *exits = &layout->graph.exits[block];
     BlockSet heads =
@@ -122,7 +122,7 @@ static bool guard_at_latch(Layout *layout, unsigned block, BlockSet unguarded)
 }
 
 // `eager` holds the heads that should guard themselves if they can.
-static bool plan_guards(Layout *layout, BlockSet eager)
+static bool plan_guards(BlockLayout *layout, BlockSet eager)
 {
     const Graph *graph = &layout->graph;
     BlockSet entered = 1;
@@ -147,7 +147,7 @@ static bool plan_guards(Layout *layout, BlockSet eager)
     return true;
 }
 
-static bool is_acceptable(Layout *layout, Traits allowed)
+static bool is_acceptable(BlockLayout *layout, FuzzTraits allowed)
 {
     if (!plan_guards(layout, 0))
         return false;
@@ -160,7 +160,7 @@ static bool is_acceptable(Layout *layout, Traits allowed)
 }
 
 // Adds an edge, bends one, or turns a block into a return.
-static void change(Graph *graph, Dice *dice, Traits allowed, BlockSet heads)
+static void change(Graph *graph, Dice *dice, FuzzTraits allowed, BlockSet heads)
 {
     unsigned from = roll(dice, graph->count - 1);
     Exits *exits = &graph->exits[from];
@@ -223,12 +223,13 @@ static void shuffle_edges(Graph *graph, Dice *dice)
     }
 }
 
-void layout_make(Layout *layout, Dice *dice, Traits allowed, bool structured, unsigned size)
+void layout_make(BlockLayout *layout, Dice *dice, FuzzTraits allowed, bool structured,
+                 unsigned size)
 {
     bool nested = structured || chance(dice, 50);
     unsigned loop_percent = chance(dice, 50) ? 85 : 40;
     do {
-        *layout = (Layout){.graph.count = 1};
+        *layout = (BlockLayout){.graph.count = 1};
         if (nested)
             add_statements(&(Nest){&layout->graph, dice, allowed, structured, size, loop_percent},
                            0, 0);
@@ -239,7 +240,7 @@ void layout_make(Layout *layout, Dice *dice, Traits allowed, bool structured, un
     bool breaks = nested && chance(dice, 50);
     unsigned arms = changes && chance(dice, 30) ? roll_between(dice, 1, 3) : 0;
     for (unsigned i = 0; i < changes + arms; i++) {
-        Layout changed = *layout;
+        BlockLayout changed = *layout;
         if (i < changes && breaks)
             add_break(&changed.graph, dice, layout->heads);
         else if (i < changes)

@@ -21,10 +21,11 @@ typedef struct {
     Graph graph;
     BlockSet heads;
     Guard guards[MAX_BLOCKS];
-} Layout;
+} BlockLayout;
 
 // Uses no trait of control flow beyond `allowed`. A `structured` layout is in structurizecfg's
 // form.
-void layout_make(Layout *layout, Dice *dice, Traits allowed, bool structured, unsigned size);
+void layout_make(BlockLayout *layout, Dice *dice, FuzzTraits allowed, bool structured,
+                 unsigned size);
 
 #endif

@@ -90,7 +90,8 @@ Group *ledger_add(Ledger *ledger, const Group *group)
     return ledger->groups->pdata[ledger->groups->len - 1];
 }
 
-Group *ledger_explain(const Ledger *ledger, const char *kind, const char *symptom, Traits traits)
+Group *ledger_explain(const Ledger *ledger, const char *kind, const char *symptom,
+                      FuzzTraits traits)
 {
     Group *best = NULL;
     for (guint i = 0; i < ledger->groups->len; i++) {
@@ -111,16 +112,16 @@ void ledger_merge(Ledger *total, const Ledger *shard)
         g_free(total->doubt);
         total->doubt = g_strdup(shard->doubt);
     }
-    for (Trait trait = 0; trait < TRAIT_COUNT; trait++)
+    for (FuzzTrait trait = 0; trait < TRAIT_COUNT; trait++)
         total->coverage[trait] += shard->coverage[trait];
     for (guint i = 0; i < shard->groups->len; i++)
         ledger_add(total, shard->groups->pdata[i]);
 }
 
-json_t *traits_json(Traits traits)
+json_t *traits_json(FuzzTraits traits)
 {
     json_t *names = json_array();
-    for (Trait trait = 0; trait < TRAIT_COUNT; trait++)
+    for (FuzzTrait trait = 0; trait < TRAIT_COUNT; trait++)
         if (traits >> trait & 1)
             json_array_append_new(names, json_string(trait_name(trait)));
     return names;
@@ -129,7 +130,7 @@ json_t *traits_json(Traits traits)
 json_t *coverage_json(const Ledger *ledger)
 {
     json_t *object = json_object();
-    for (Trait trait = 0; trait < TRAIT_COUNT; trait++)
+    for (FuzzTrait trait = 0; trait < TRAIT_COUNT; trait++)
         json_object_set_new(object, trait_name(trait), json_integer(ledger->coverage[trait]));
     return object;
 }
@@ -141,7 +142,7 @@ static json_t *write_fields(json_t *object, const Field *fields, const void *own
         json_object_set_new(object, field->name,
                             field->type == FIELD_TEXT ? json_string(*(char *const *)member)
                             : field->type == FIELD_TRAITS
-                                ? traits_json(*(const Traits *)member)
+                                ? traits_json(*(const FuzzTraits *)member)
                                 : json_integer(*(const uint64_t *)member));
     }
     return object;
@@ -169,7 +170,7 @@ static bool read_count(const json_t *value, uint64_t *count)
 }
 
 // A later wavesim may know more traits.
-static bool read_traits(const json_t *names, Traits *traits)
+static bool read_traits(const json_t *names, FuzzTraits *traits)
 {
     for (size_t i = 0; i < json_array_size(names); i++)
         *traits |= trait_named(json_string_value(json_array_get(names, i)));
@@ -219,7 +220,7 @@ static const char *read_ledger(const json_t *object, Ledger *ledger)
     ledger->seconds = json_number_value(seconds);
     if (!json_is_number(seconds) || ledger->seconds < 0 || ledger->seconds > (double)MAX_COUNT)
         return "seconds";
-    for (Trait trait = 0; trait < TRAIT_COUNT; trait++) {
+    for (FuzzTrait trait = 0; trait < TRAIT_COUNT; trait++) {
         const json_t *count =
             json_object_get(json_object_get(object, "coverage"), trait_name(trait));
         if (count && !read_count(count, &ledger->coverage[trait]))
@@ -233,23 +234,23 @@ Ledger *ledger_parse(const char *path, const void *bytes, size_t size, GError **
     json_error_t cause;
     json_auto_t *object = json_loadb(size ? bytes : "", size, 0, &cause);
     if (!object) {
-        fail(error, ERROR_INPUT, "%s:%d:%d: the campaign's file is damaged: %s", path, cause.line,
-             cause.column, cause.text);
+        error_fail(error, ERROR_INPUT, "%s:%d:%d: the campaign's file is damaged: %s", path,
+                   cause.line, cause.column, cause.text);
         return NULL;
     }
     json_int_t format = json_integer_value(json_object_get(object, "format"));
     if (format > LEDGER_FORMAT) {
-        fail(error, ERROR_INPUT,
-             "%s: a newer wavesim wrote this campaign in format %lld; this one "
-             "reads format %d",
-             path, format, LEDGER_FORMAT);
+        error_fail(error, ERROR_INPUT,
+                   "%s: a newer wavesim wrote this campaign in format %lld; this one "
+                   "reads format %d",
+                   path, format, LEDGER_FORMAT);
         return NULL;
     }
     g_autoptr(Ledger) ledger = ledger_new(json_object_get(object, "settings"), 0, 0);
     const char *wrong = format == LEDGER_FORMAT ? read_ledger(object, ledger) : "format";
     if (!wrong)
         return g_steal_pointer(&ledger);
-    fail(error, ERROR_INPUT, "%s: the campaign's file is damaged: \"%s\" is missing or wrong", path,
-         wrong);
+    error_fail(error, ERROR_INPUT, "%s: the campaign's file is damaged: \"%s\" is missing or wrong",
+               path, wrong);
     return NULL;
 }

@@ -12,8 +12,8 @@ enum { LEDGER_FORMAT = 1, MAX_SHARDS = 100000 };
 // Findings that shrank to the same kind, symptom, guilty pass and traits.
 typedef struct {
     char *kind, *symptom, *pass;
-    Traits traits;
-    Traits needs; // those of them that the kernels had before shrinking too
+    FuzzTraits traits;
+    FuzzTraits needs; // those of them that the kernels had before shrinking too
     uint64_t count;
     uint64_t count_when_shrunk; // the count when one of them was last picked for shrinking
     // The reproducer:
@@ -43,7 +43,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
 Group *ledger_add(Ledger *ledger, const Group *group);
 
 // The group of this kind and symptom that needs the most of these traits and no other; else NULL.
-Group *ledger_explain(const Ledger *ledger, const char *kind, const char *symptom, Traits traits);
+Group *ledger_explain(const Ledger *ledger, const char *kind, const char *symptom,
+                      FuzzTraits traits);
 
 // Adds another shard's counts and groups.
 void ledger_merge(Ledger *total, const Ledger *shard);
@@ -55,7 +56,7 @@ char *ledger_print(const Ledger *ledger);
 Ledger *ledger_parse(const char *path, const void *bytes, size_t size, GError **error);
 
 // Both are new references.
-json_t *traits_json(Traits traits);
+json_t *traits_json(FuzzTraits traits);
 json_t *coverage_json(const Ledger *ledger);
 
 #endif

@@ -20,22 +20,22 @@ static const struct {
 typedef struct {
     GString *text, *declarations;
     GHashTable *declared;
-    const Kernel *kernel;
+    const FuzzKernel *kernel;
     char name[16];
     Liveness live;
     // Of the routine being printed. Names are numbered afresh, so that they have no gaps.
     unsigned index;
     const Routine *routine;
     uint16_t node_labels[MAX_NODES], block_labels[MAX_BLOCKS], last_label;
-} Printer;
+} KernelPrinter;
 
-static void put(Printer *printer, const char *text)
+static void put(KernelPrinter *printer, const char *text)
 {
     g_string_append(printer->text, text);
 }
 
 // A campaign prints millions of these, and g_string_append_printf allocates for each.
-static void put_number(Printer *printer, const char *before, int64_t number)
+static void put_number(KernelPrinter *printer, const char *before, int64_t number)
 {
     put(printer, before);
     if (number < 0)
@@ -46,7 +46,7 @@ static void put_number(Printer *printer, const char *before, int64_t number)
     g_string_append_c(printer->text, '0' + number % 10);
 }
 
-static void put_constant(Printer *printer, Type type, int32_t value)
+static void put_constant(KernelPrinter *printer, FuzzType type, int32_t value)
 {
     switch (type) {
     case TYPE_I1: put(printer, value & 1 ? "true" : "false"); break;
@@ -60,12 +60,12 @@ static void put_constant(Printer *printer, Type type, int32_t value)
     }
 }
 
-static void put_value(Printer *printer, Term term)
+static void put_value(KernelPrinter *printer, Term term)
 {
     if (term.kind == TERM_CONSTANT) {
         put_constant(printer, term.type, term.value);
     } else if (term.kind == TERM_NODE) {
-        const Node *node = node_at(printer->routine, term.value);
+        const FuzzNode *node = node_at(printer->routine, term.value);
         put(printer, "%");
         if (node->name)
             put(printer, node->name);
@@ -76,14 +76,14 @@ static void put_value(Printer *printer, Term term)
     }
 }
 
-static void put_typed(Printer *printer, Term term, const char *between)
+static void put_typed(KernelPrinter *printer, Term term, const char *between)
 {
     put(printer, types[term.type].name);
     put(printer, between);
     put_value(printer, term);
 }
 
-static void put_block(Printer *printer, const char *before, unsigned block)
+static void put_block(KernelPrinter *printer, const char *before, unsigned block)
 {
     put(printer, before);
     if (block)
@@ -92,7 +92,7 @@ static void put_block(Printer *printer, const char *before, unsigned block)
         put(printer, "entry");
 }
 
-static void expand(Printer *printer, const char *text, const Node *node, bool types_only)
+static void expand(KernelPrinter *printer, const char *text, const FuzzNode *node, bool types_only)
 {
     while (*text) {
         size_t plain = strcspn(text, "$#");
@@ -114,7 +114,7 @@ static void expand(Printer *printer, const char *text, const Node *node, bool ty
     }
 }
 
-static void declare_intrinsic(Printer *printer, const Node *node)
+static void declare_intrinsic(KernelPrinter *printer, const FuzzNode *node)
 {
     size_t start = printer->text->len;
     expand(printer, node->recipe->text + strlen("call "), node, true);
@@ -124,7 +124,7 @@ static void declare_intrinsic(Printer *printer, const Node *node)
     g_string_truncate(printer->text, start);
 }
 
-static void put_phi(Printer *printer, Node *phi)
+static void put_phi(KernelPrinter *printer, FuzzNode *phi)
 {
     put(printer, "phi ");
     put(printer, types[phi->type].name);
@@ -145,7 +145,7 @@ static void put_phi(Printer *printer, Node *phi)
 }
 
 // A function's result, name and parameters; with `call`, that call's operands in their place.
-static void put_signature(Printer *printer, unsigned index, const Node *call)
+static void put_signature(KernelPrinter *printer, unsigned index, const FuzzNode *call)
 {
     const Routine *routine = &printer->kernel->routines[index];
     bool is_entry = index == printer->kernel->entry;
@@ -171,9 +171,9 @@ static void put_signature(Printer *printer, unsigned index, const Node *call)
     put(printer, ")");
 }
 
-static void put_node(Printer *printer, unsigned number)
+static void put_node(KernelPrinter *printer, unsigned number)
 {
-    Node *node = node_at(printer->routine, number);
+    FuzzNode *node = node_at(printer->routine, number);
     put(printer, "  ");
     if (node->type != TYPE_VOID) {
         put_value(printer, node_term(printer->routine, number));
@@ -192,7 +192,7 @@ static void put_node(Printer *printer, unsigned number)
     put(printer, "\n");
 }
 
-static void put_terminator(Printer *printer, unsigned block)
+static void put_terminator(KernelPrinter *printer, unsigned block)
 {
     const Exits *exits = &printer->routine->graph.exits[block];
     Term end = printer->routine->ends[block];
@@ -211,12 +211,12 @@ static void put_terminator(Printer *printer, unsigned block)
     put(printer, is_switch ? " ]\n" : "\n");
 }
 
-static void put_header(Printer *printer)
+static void put_header(KernelPrinter *printer)
 {
     static const char *const conventions[] = {[CONVENTION_KERNEL] = "define amdgpu_kernel ",
                                               [CONVENTION_SHADER] = "define amdgpu_cs ",
                                               [CONVENTION_FUNCTION] = "define "};
-    const Kernel *kernel = printer->kernel;
+    const FuzzKernel *kernel = printer->kernel;
     const Routine *routine = printer->routine;
     put(printer, "\n");
     put(printer,
@@ -238,11 +238,12 @@ static void put_header(Printer *printer)
 }
 
 // Visits the live instructions of a block in order.
-static void for_nodes(Printer *printer, unsigned block, void (*visit)(Printer *, unsigned))
+static void for_nodes(KernelPrinter *printer, unsigned block,
+                      void (*visit)(KernelPrinter *, unsigned))
 {
     for (int phis = 1; phis >= 0; phis--) {
         for (guint i = 0; i < printer->routine->nodes->len; i++) {
-            const Node *node = node_at(printer->routine, i);
+            const FuzzNode *node = node_at(printer->routine, i);
             if (node->block == block && printer->live.nodes[printer->index][i] &&
                 node->kind != NODE_ARGUMENT && (node->kind == NODE_PHI) == phis)
                 visit(printer, i);
@@ -250,14 +251,14 @@ static void for_nodes(Printer *printer, unsigned block, void (*visit)(Printer *,
     }
 }
 
-static void label_node(Printer *printer, unsigned number)
+static void label_node(KernelPrinter *printer, unsigned number)
 {
-    const Node *node = node_at(printer->routine, number);
+    const FuzzNode *node = node_at(printer->routine, number);
     if (!node->name && node->type != TYPE_VOID)
         printer->node_labels[number] = ++printer->last_label;
 }
 
-static void put_routine(Printer *printer, unsigned index)
+static void put_routine(KernelPrinter *printer, unsigned index)
 {
     printer->index = index;
     printer->routine = &printer->kernel->routines[index];
@@ -279,12 +280,12 @@ static void put_routine(Printer *printer, unsigned index)
     put(printer, "}\n");
 }
 
-char *kernels_print(Kernel *const *kernels, unsigned count)
+char *kernels_print(FuzzKernel *const *kernels, unsigned count)
 {
     g_autoptr(GString) declarations = g_string_new(NULL);
     g_autoptr(GHashTable) declared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Printer printer = {g_string_new("target triple = \"" IR_DEFAULT_TRIPLE "\"\n"), declarations,
-                       declared, .name = "k"};
+    KernelPrinter printer = {g_string_new("target triple = \"" IR_DEFAULT_TRIPLE "\"\n"),
+                             declarations, declared, .name = "k"};
     for (unsigned i = 0; i < count; i++) {
         printer.kernel = kernels[i];
         if (count > 1)

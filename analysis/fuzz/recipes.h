@@ -15,30 +15,58 @@ typedef enum {
     RECIPE_BY_HAND = 1 << 4,   // only the generator's idioms use it
 } RecipeFlags;
 
+enum { MAX_RECIPE_OPERANDS = 6 };
+
+// What to make an operand of, or which type a result has.
+typedef enum __attribute__((packed)) {
+    NO_OPERAND,
+    ANY_I1,
+    ANY_I32,
+    ANY_I64,
+    ANY_I32_OR_I64,
+    ANY_INTEGER, // of 8 to 64 bits
+    ANY_LOGICAL, // the same, or i1
+    ANY_FLOAT,
+    ANY_VECTOR, // <2 x i32>
+    ANY_PAIR,
+    ANY_MASK, // of lanes
+    AS_RESULT,
+    AS_OTHERS, // an integer type that all such operands share
+    NARROWER,  // than the result
+    WIDER,
+    SHIFT_AMOUNT,
+    DIVISOR,
+    SIGNED_DIVIDEND, // these two cannot overflow
+    SIGNED_DIVISOR,
+    LANE_ADDRESS, // in bytes
+    IMM_ZERO,
+    IMM_BIT,
+    IMM_FALSE,
+    IMM_BOOL,
+    IMM_ROW_MASK,
+    IMM_DPP,
+    IMM_DPP8,
+    IMM_SWIZZLE,
+    IMM_INT_PREDICATE,
+    IMM_FLOAT_PREDICATE,
+} RecipeOperand;
+
 typedef struct {
     const char *name; // of its results, and how idioms find it
     // $0 is an operand with its type and #0 one without. $T is the result's type, $S the same as an
     // intrinsic's suffix, and $U the first operand's type as a suffix.
     const char *text;
-    // The result's type and then the operands, a letter each:
-    //   b i1   w i32   q i64   f float   v <2 x i32>   r a pair   M a lane mask
-    //   I an integer of 8 to 64 bits   L the same or i1   Q i32 or i64
-    //   T the result's type   X an integer, the same for each X   N a narrower one   W a wider one
-    //   s a shift amount   d a divisor   e, n a signed dividend and divisor that cannot overflow
-    //   u, U an i32 and a lane mask that must be uniform   a a lane's byte address
-    // and constants:
-    //   0 zero   1 zero or one   F false   ? true or false   m a row or bank mask
-    //   c a DPP control   8 a DPP8 selector   z a swizzle pattern   p, P a predicate on i32, float
-    const char *signature;
-    Traits traits;
+    RecipeOperand result, operands[MAX_RECIPE_OPERANDS + 1];
+    FuzzTraits traits;
     RecipeFlags flags;
-    unsigned llvm;       // the first major version that has it; 0 for all
-    unsigned generation; // the first generation of GPUs that has it
-    unsigned gfx;        // the one GPU that has it, if not 0
+    unsigned llvm; // the first major version that has it; 0 for all
+    // Its name in ir/intrinsics.h, which says which GPUs have it and which operands must be
+    // uniform.
+    const char *intrinsic;
 } Recipe;
 
 // A row without a name ends the table.
-const Recipe *recipes(void);
+const Recipe *recipe_table(void);
 
 // The first row with this name, which must exist.
 const Recipe *recipe_named(const char *name);

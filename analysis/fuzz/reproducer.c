@@ -12,16 +12,17 @@ enum { NAME_CHARACTERS = 60 };
 // The shrinker cannot take these out, so they say nothing about a bug.
 #define LASTING_TRAITS (WITH(SHADER) | WITH(WAVE32))
 
-void specimen_describe(Specimen *specimen, const Subject *subject, Kernel *kernel, const Hit *hit)
+void reproducer_describe(Reproducer *reproducer, const FuzzSubject *subject, FuzzKernel *kernel,
+                         const FuzzHit *hit)
 {
     Liveness live;
     kernel_liveness(kernel, &live);
     g_autofree char *text = kernels_print(&kernel, 1);
     bool is_verdict = !subject_runs_passes(subject) && g_str_equal(hit->kind, "false-uniform");
-    specimen->hit = *hit;
-    specimen->traits = kernel_traits(kernel) & (is_verdict ? VERDICT_TRAITS : ~LASTING_TRAITS);
-    specimen->instructions = live.instructions;
-    g_strlcpy(specimen->text, text, sizeof specimen->text);
+    reproducer->hit = *hit;
+    reproducer->traits = kernel_traits(kernel) & (is_verdict ? VERDICT_TRAITS : ~LASTING_TRAITS);
+    reproducer->instructions = live.instructions;
+    g_strlcpy(reproducer->text, text, sizeof reproducer->text);
 }
 
 const char *replay_command(bool runs_passes)
@@ -35,7 +36,7 @@ static void append_option(GString *options, const char *name, const char *value)
     g_string_append_printf(options, " --%s %s", name, word);
 }
 
-char *replay_options(const Subject *subject, const Hit *hit)
+char *replay_options(const FuzzSubject *subject, const FuzzHit *hit)
 {
     GString *options = g_string_new(NULL);
     if (subject->compiler->opt)
@@ -50,7 +51,7 @@ char *replay_options(const Subject *subject, const Hit *hit)
         g_string_append(options, " --scalarize");
     if (g_str_equal(hit->kind, "hang"))
         g_string_append_printf(options, " --timeout %u", subject->timeout);
-    const uint32_t *block = subject->trials.wishes.block;
+    const uint32_t *block = subject->trials.spec.block;
     g_string_append_printf(options, block[1] > 1 ? " --block %u,%u" : " --block %u", block[0],
                            block[1]);
     if (subject->trials.max_steps != DEFAULT_TRIAL_STEPS)
@@ -59,7 +60,7 @@ char *replay_options(const Subject *subject, const Hit *hit)
     return g_string_free(options, false);
 }
 
-char *reproducer_name(const Hit *hit, uint64_t number, unsigned position)
+char *reproducer_name(const FuzzHit *hit, uint64_t number, unsigned position)
 {
     g_autofree char *words = g_strjoin(" ", hit->kind, *hit->pass ? hit->pass : hit->symptom, NULL);
     g_auto(GStrv) parts =
@@ -73,10 +74,10 @@ char *reproducer_name(const Hit *hit, uint64_t number, unsigned position)
     return g_string_free(name, false);
 }
 
-char *reproducer_text(const Subject *subject, const Specimen *specimen, const char *name,
+char *reproducer_text(const FuzzSubject *subject, const Reproducer *reproducer, const char *name,
                       uint64_t campaign_seed, uint64_t number)
 {
-    const Hit *hit = &specimen->hit;
+    const FuzzHit *hit = &reproducer->hit;
     const char *command = replay_command(subject_runs_passes(subject));
     g_autofree char *options = replay_options(subject, hit);
     g_autofree char *description = compiler_describe(subject->compiler);
@@ -97,5 +98,5 @@ char *reproducer_text(const Subject *subject, const Specimen *specimen, const ch
     // lit obeys this word wherever it stands, and a compiler's message could hold it.
     g_string_replace(notes, "RUN:", "RUN :", 0);
     return g_strdup_printf("; RUN: wavesim %s %%s%s\n;\n%s\n%s", command, run->str, notes->str,
-                           specimen->text);
+                           reproducer->text);
 }

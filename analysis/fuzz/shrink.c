@@ -12,9 +12,9 @@ enum {
 };
 
 typedef struct {
-    Subject subject;
-    Hit hit;
-    Kernel *best;
+    FuzzSubject subject;
+    FuzzHit hit;
+    FuzzKernel *best;
     unsigned weight;
     unsigned group_size, successes_left, candidates_left;
     bool isolated;
@@ -32,12 +32,12 @@ static int by_weight(const void *left, const void *right)
     return (int)((const Proposal *)left)->weight - (int)((const Proposal *)right)->weight;
 }
 
-static Kernel *apply_if_smaller(const Shrinker *shrinker, const Kernel *kernel, const Edit *edit,
-                                unsigned *weight)
+static FuzzKernel *apply_if_smaller(const Shrinker *shrinker, const FuzzKernel *kernel,
+                                    const Edit *edit, unsigned *weight)
 {
     unsigned before = *weight;
-    g_autoptr(Kernel) edited = edit_apply(kernel, edit, weight);
-    Traits forbidden = shrinker->subject.profile.forbidden;
+    g_autoptr(FuzzKernel) edited = edit_apply(kernel, edit, weight);
+    FuzzTraits forbidden = shrinker->subject.profile.forbidden;
     if (edited && *weight < before && !(forbidden && kernel_traits(edited) & forbidden))
         return g_steal_pointer(&edited);
     *weight = before;
@@ -60,7 +60,7 @@ static GArray *propose(const Shrinker *shrinker)
         g_autofree char *key = edit_key(&proposal.edit);
         if (g_hash_table_contains(shrinker->tried, key))
             continue;
-        g_autoptr(Kernel) edited =
+        g_autoptr(FuzzKernel) edited =
             apply_if_smaller(shrinker, shrinker->best, &proposal.edit, &proposal.weight);
         if (edited)
             g_array_append_val(proposals, proposal);
@@ -76,11 +76,11 @@ static void adopt_best(Shrinker *shrinker, const GPtrArray *candidates, bool *wo
     if (!candidates->len)
         return;
     g_autofree Judgement *judgements = g_new(Judgement, candidates->len);
-    judge_kernels(&shrinker->subject, (Kernel **)candidates->pdata, candidates->len,
+    judge_kernels(&shrinker->subject, (FuzzKernel **)candidates->pdata, candidates->len,
                   shrinker->isolated, judgements, NULL);
     shrinker->candidates_left -= MIN(candidates->len, shrinker->candidates_left);
     for (guint i = 0; i < candidates->len; i++) {
-        const Hit *hit = judgement_find(&judgements[i], &shrinker->hit);
+        const FuzzHit *hit = judgement_find(&judgements[i], &shrinker->hit);
         works[i] = !judgements[i].judged || (hit && !judgements[i].stopped);
         if (!works[i] || !hit)
             continue;
@@ -100,10 +100,11 @@ static void adopt_best(Shrinker *shrinker, const GPtrArray *candidates, bool *wo
 static void combine(Shrinker *shrinker, const Edit *edits, const bool *works, unsigned count)
 {
     g_autoptr(GPtrArray) candidates = kernel_list_new();
-    const Kernel *kernel = shrinker->best;
+    const FuzzKernel *kernel = shrinker->best;
     unsigned weight = shrinker->weight;
     for (unsigned i = 0; i < count; i++) {
-        Kernel *edited = works[i] ? apply_if_smaller(shrinker, kernel, &edits[i], &weight) : NULL;
+        FuzzKernel *edited =
+            works[i] ? apply_if_smaller(shrinker, kernel, &edits[i], &weight) : NULL;
         if (edited)
             g_ptr_array_add(candidates, (void *)(kernel = edited));
     }
@@ -119,7 +120,7 @@ static unsigned try_group(Shrinker *shrinker, const Proposal *proposals, unsigne
     unsigned used = 0;
     for (; used < count && candidates->len < shrinker->group_size; used++) {
         const Edit *edit = &proposals[used].edit;
-        g_autoptr(Kernel) edited = edit_apply(shrinker->best, edit, &(unsigned){0});
+        g_autoptr(FuzzKernel) edited = edit_apply(shrinker->best, edit, &(unsigned){0});
         char *text = kernels_print(&edited, 1);
         if (!g_hash_table_add(texts, text) || g_hash_table_contains(shrinker->failed, text))
             continue;
@@ -132,7 +133,7 @@ static unsigned try_group(Shrinker *shrinker, const Proposal *proposals, unsigne
         if (works[i])
             continue;
         g_hash_table_add(shrinker->tried, edit_key(&edits[i]));
-        g_hash_table_add(shrinker->failed, kernels_print((Kernel **)&candidates->pdata[i], 1));
+        g_hash_table_add(shrinker->failed, kernels_print((FuzzKernel **)&candidates->pdata[i], 1));
     }
     if (!shrinker->subject.until)
         combine(shrinker, edits, works, candidates->len);
@@ -154,19 +155,19 @@ static bool take_step(Shrinker *shrinker)
 // Judges the best kernel alone, as a user will, and takes over its finding.
 static bool confirm(Shrinker *shrinker, bool trimmed, uint32_t runs)
 {
-    Subject subject = shrinker->subject;
+    FuzzSubject subject = shrinker->subject;
     subject.find_guilty = true;
     subject.trials.runs = runs;
     shrinker->best->trimmed = trimmed;
     Judgement judgement;
     judge_kernels(&subject, &shrinker->best, 1, shrinker->isolated, &judgement, NULL);
-    const Hit *hit = judgement_find(&judgement, &shrinker->hit);
+    const FuzzHit *hit = judgement_find(&judgement, &shrinker->hit);
     if (hit)
         shrinker->hit = *hit;
     return hit;
 }
 
-Kernel *shrink_kernel(const Subject *subject, const Kernel *kernel, Hit *hit)
+FuzzKernel *shrink_kernel(const FuzzSubject *subject, const FuzzKernel *kernel, FuzzHit *hit)
 {
     bool hangs = g_str_equal(hit->kind, "hang");
     bool fails = hangs || g_str_equal(hit->kind, "crash") || g_str_equal(hit->kind, "invalid-ir");

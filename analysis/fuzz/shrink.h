@@ -6,6 +6,6 @@
 
 // `hit` becomes the finding of the result, with its guilty pass. The result depends on the
 // compiler's answers alone, and not on how fast they come.
-Kernel *shrink_kernel(const Subject *subject, const Kernel *kernel, Hit *hit);
+FuzzKernel *shrink_kernel(const FuzzSubject *subject, const FuzzKernel *kernel, FuzzHit *hit);
 
 #endif

@@ -49,19 +49,19 @@ typedef enum {
 #undef X
         TRAIT_COUNT,
     TRAIT_FIRST_CROSS_LANE = TRAIT_BALLOT,
-} Trait;
+} FuzzTrait;
 
-typedef uint64_t Traits;
+typedef uint64_t FuzzTraits;
 
-#define WITH(name) ((Traits)1 << TRAIT_##name)
+#define WITH(name) ((FuzzTraits)1 << TRAIT_##name)
 #define CROSS_LANE_TRAITS (WITH(COUNT) - WITH(FIRST_CROSS_LANE))
 
-const char *trait_name(Trait trait);
+const char *trait_name(FuzzTrait trait);
 
 // The set of the one trait with this name; empty if there is none.
-Traits trait_named(const char *name);
+FuzzTraits trait_named(const char *name);
 
 // "loop, ballot". Free with g_free.
-char *traits_describe(Traits traits);
+char *traits_describe(FuzzTraits traits);
 
 #endif

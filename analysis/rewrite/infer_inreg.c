@@ -14,14 +14,14 @@ typedef struct {
     bool *uniform;    // by argument: still a candidate
     bool is_pinned;   // a musttail call ties its signature to that of another function
     bool is_reached, is_queued;
-} Node;
+} CallGraphNode;
 
 static const IrFunction *callee_of(const IrValue *call)
 {
     return ir_module_function(call->function->module, LLVMGetCalledValue(call->llvm));
 }
 
-static void find_calls(const IrFunction *function, Node *nodes)
+static void find_calls(const IrFunction *function, CallGraphNode *nodes)
 {
     for (uint32_t i = function->argument_count; i < function->value_count; i++) {
         IrValue *call = &function->values[i];
@@ -39,17 +39,18 @@ static void find_calls(const IrFunction *function, Node *nodes)
 
 // Candidates are the arguments of functions that some outside caller leads to. For the others,
 // "every call" would say nothing.
-static void find_candidates(const IrModule *module, Node *nodes, const bool *has_known_callers)
+static void find_candidates(const IrModule *module, CallGraphNode *nodes,
+                            const bool *has_known_callers)
 {
     g_autoptr(GPtrArray) work = g_ptr_array_new();
     for (uint32_t i = 0; i < module->function_count; i++)
         if (!has_known_callers[i])
             g_ptr_array_add(work, &nodes[i]);
     while (work->len) {
-        const Node *caller = work->pdata[--work->len];
+        const CallGraphNode *caller = work->pdata[--work->len];
         for (guint i = 0; i < caller->calls->len; i++) {
             const IrFunction *callee = callee_of(caller->calls->pdata[i]);
-            Node *node = &nodes[callee->index];
+            CallGraphNode *node = &nodes[callee->index];
             if (!has_known_callers[callee->index] || node->is_reached)
                 continue;
             node->is_reached = true;
@@ -62,30 +63,30 @@ static void find_candidates(const IrModule *module, Node *nodes, const bool *has
 }
 
 // Uniform by convention is not enough: the first lane could be an undefined one.
-static bool passes_uniform(const Uniformity *uniformity, const IrValue *call, unsigned operand)
+static bool passes_uniform(const UniformityInfo *uniformity, const IrValue *call, unsigned operand)
 {
-    return uniformity_of_use(uniformity, call, operand) == SPREAD_UNIFORM &&
+    return uniformity_of_use(uniformity, call, operand) == UNIFORMITY_UNIFORM &&
            !uniformity_is_whole_wave(uniformity, call) && is_passed_by_value(call->llvm, operand);
 }
 
-static void enqueue(GQueue *queue, Node *nodes, const IrFunction *function)
+static void enqueue(GQueue *queue, CallGraphNode *nodes, const IrFunction *function)
 {
-    Node *node = &nodes[function->index];
+    CallGraphNode *node = &nodes[function->index];
     if (node->calls->len && !node->is_queued) {
         node->is_queued = true;
         g_queue_push_tail(queue, (IrFunction *)function);
     }
 }
 
-static void strike_out(const IrModule *module, Node *nodes)
+static void strike_out(const IrModule *module, CallGraphNode *nodes)
 {
     GQueue queue = G_QUEUE_INIT;
     for (uint32_t i = 0; i < module->function_count; i++)
         enqueue(&queue, nodes, module->functions[i]);
     for (const IrFunction *function; (function = g_queue_pop_head(&queue));) {
-        Node *caller = &nodes[function->index];
+        CallGraphNode *caller = &nodes[function->index];
         caller->is_queued = false;
-        g_autoptr(Uniformity) uniformity = uniformity_new_assuming(function, caller->uniform);
+        g_autoptr(UniformityInfo) uniformity = uniformity_new_assuming(function, caller->uniform);
         for (guint i = 0; i < caller->calls->len; i++) {
             const IrValue *call = caller->calls->pdata[i];
             const IrFunction *callee = callee_of(call);
@@ -106,7 +107,7 @@ static LLVMAttributeRef inreg(const IrModule *module)
                                    LLVMGetEnumAttributeKindForName("inreg", strlen("inreg")), 0);
 }
 
-static void mark_arguments(const IrFunction *function, const Node *node, RewriteLog *log)
+static void mark_arguments(const IrFunction *function, const CallGraphNode *node, RewriteLog *log)
 {
     for (uint32_t i = 0; i < function->argument_count; i++) {
         if (!node->uniform[i])
@@ -116,7 +117,7 @@ static void mark_arguments(const IrFunction *function, const Node *node, Rewrite
     }
 }
 
-static void mark_call(const IrValue *call, const Node *nodes, RewriteLog *log)
+static void mark_call(const IrValue *call, const CallGraphNode *nodes, RewriteLog *log)
 {
     const IrFunction *caller = call->function, *callee = callee_of(call);
     for (uint32_t i = 0; i < callee->argument_count; i++) {
@@ -135,11 +136,11 @@ static void mark_call(const IrValue *call, const Node *nodes, RewriteLog *log)
 void infer_inreg(IrModule *module, RewriteLog *log)
 {
     uint32_t count = module->function_count;
-    g_autofree Node *nodes = g_new(Node, count);
+    g_autofree CallGraphNode *nodes = g_new(CallGraphNode, count);
     g_autofree bool *has_known_callers = g_new(bool, count);
     for (uint32_t i = 0; i < count; i++) {
-        nodes[i] = (Node){.calls = g_ptr_array_new(),
-                          .uniform = g_new0(bool, module->functions[i]->argument_count)};
+        nodes[i] = (CallGraphNode){.calls = g_ptr_array_new(),
+                                   .uniform = g_new0(bool, module->functions[i]->argument_count)};
         has_known_callers[i] = ir_callers_are_known(module->functions[i]) &&
                                LLVMGetFirstUse(module->functions[i]->llvm);
     }

@@ -4,38 +4,22 @@
 #include "analysis/rewrite/pass.h"
 #include "analysis/uniformity/uniformity.h"
 #include "ir/attributes.h"
+#include "ir/intrinsics.h"
 #include "ir/text.h"
-
-static const struct {
-    const char *intrinsic;
-    unsigned first, last; // the operands that must be uniform
-} scalar_operands[] = {
-    {"llvm.amdgcn.readlane", 1, 1},       {"llvm.amdgcn.writelane", 0, 1},
-    {"llvm.amdgcn.permlane16", 2, 3},     {"llvm.amdgcn.permlanex16", 2, 3},
-    {"llvm.amdgcn.permlane.bcast", 1, 2}, {"llvm.amdgcn.permlane.up", 1, 2},
-    {"llvm.amdgcn.permlane.down", 1, 2},  {"llvm.amdgcn.permlane.xor", 1, 2},
-    {"llvm.amdgcn.inverse.ballot", 0, 0}, {"llvm.amdgcn.s.bitreplicate", 0, 0},
-    {"llvm.amdgcn.s.quadmask", 0, 0},     {"llvm.amdgcn.s.wqm", 0, 0},
-    {"llvm.amdgcn.s.sendmsg", 1, 1},      {"llvm.amdgcn.s.sendmsghalt", 1, 1},
-    {"llvm.amdgcn.s.setreg", 1, 1},       {"llvm.amdgcn.s.sleep.var", 0, 0},
-    {"llvm.amdgcn.s.ttracedata", 0, 0},
-};
 
 static bool must_be_uniform(LLVMValueRef call, unsigned operand)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(scalar_operands); i++)
-        if (scalar_operands[i].first <= operand && operand <= scalar_operands[i].last &&
-            ir_is_intrinsic(call, scalar_operands[i].intrinsic))
-            return true;
-    return ir_attribute(call, operand + 1, "inreg") && is_passed_by_value(call, operand);
+    const IrIntrinsic *intrinsic = ir_intrinsic_of(call);
+    return ir_operand_has_role(intrinsic, operand, ROLE_UNIFORM) ||
+           (ir_attribute(call, operand + 1, "inreg") && is_passed_by_value(call, operand));
 }
 
-static void legalize_call(const Uniformity *uniformity, const IrValue *call, RewriteLog *log)
+static void legalize_call(const UniformityInfo *uniformity, const IrValue *call, RewriteLog *log)
 {
     const IrFunction *function = call->function;
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call->llvm); i++) {
         LLVMValueRef operand = LLVMGetOperand(call->llvm, i);
-        if (uniformity_of_use(uniformity, call, i) != SPREAD_DIVERGENT ||
+        if (uniformity_of_use(uniformity, call, i) != UNIFORMITY_DIVERGENT ||
             !must_be_uniform(call->llvm, i) ||
             !first_lane_takes(function->module, LLVMTypeOf(operand)))
             continue;
@@ -51,7 +35,7 @@ void legalize_lane_select(IrModule *module, RewriteLog *log)
 {
     for (uint32_t i = 0; i < module->function_count; i++) {
         const IrFunction *function = module->functions[i];
-        g_autoptr(Uniformity) uniformity = uniformity_new(function);
+        g_autoptr(UniformityInfo) uniformity = uniformity_new(function);
         for (uint32_t j = function->argument_count; j < function->value_count; j++)
             if (function->values[j].opcode == LLVMCall)
                 legalize_call(uniformity, &function->values[j], log);

@@ -27,10 +27,10 @@ static bool fail_unknown_pass(const char *name, GError **error)
     for (const RewritePass *pass = passes; pass->name; pass++)
         g_string_append_printf(known, "%s%s", known->len ? ", " : "", pass->name);
     if (!*name)
-        return fail(error, ERROR_USAGE,
-                    "--passes needs a list of names; the built-in passes are %s", known->str);
-    return fail(error, ERROR_USAGE, "no built-in pass is called '%s'; the passes are %s", name,
-                known->str);
+        return error_fail(error, ERROR_USAGE,
+                          "--passes needs a list of names; the built-in passes are %s", known->str);
+    return error_fail(error, ERROR_USAGE, "no built-in pass is called '%s'; the passes are %s",
+                      name, known->str);
 }
 
 bool rewrite_check_list(const char *list, GError **error)
@@ -72,8 +72,8 @@ static bool run_until_settled(IrModule *module, RewriteLog *log, GError **error)
         ir_module_reindex(module);
         g_autoptr(GError) invalid = NULL;
         if (!ir_module_verify(module, &invalid))
-            return fail(error, ERROR_TOOL_CRASH, "the built-in pass %s broke %s", log->pass->name,
-                        invalid->message);
+            return error_fail(error, ERROR_TOOL_CRASH, "the built-in pass %s broke %s",
+                              log->pass->name, invalid->message);
     }
 }
 

@@ -48,13 +48,14 @@ static LLVMValueRef only_defined_value(const IrValue *phi, Edges edges, const Ir
 }
 
 // The value that undefined edges could clobber, if it is available on all of them; else NULL.
-static LLVMValueRef endangered_value(const Uniformity *uniformity, const IrValue *phi, Edges edges)
+static LLVMValueRef endangered_value(const UniformityInfo *uniformity, const IrValue *phi,
+                                     Edges edges)
 {
     const IrDominators *tree = ir_dominators(phi->function);
     const IrBlock *source = NULL;
     LLVMValueRef value = only_defined_value(phi, edges, &source);
     if (!value || source->successor_count < 2 || value == ir_block_terminator(source)->llvm ||
-        uniformity_of_value(uniformity, ir_block_terminator(source)) != SPREAD_DIVERGENT ||
+        uniformity_of_value(uniformity, ir_block_terminator(source)) != UNIFORMITY_DIVERGENT ||
         !ir_dominates(tree, source, phi->block))
         return NULL;
     bool endangered = false;
@@ -82,11 +83,11 @@ static const char *name_of(const IrFunction *function, LLVMValueRef llvm)
     return value ? ir_value_name(value) : "its constant";
 }
 
-static void rewrite_phi(const Uniformity *uniformity, const IrValue *phi, RewriteLog *log)
+static void rewrite_phi(const UniformityInfo *uniformity, const IrValue *phi, RewriteLog *log)
 {
     const IrFunction *function = phi->function;
     LLVMValueRef value;
-    if (uniformity_of_value(uniformity, phi) != SPREAD_DIVERGENT &&
+    if (uniformity_of_value(uniformity, phi) != UNIFORMITY_DIVERGENT &&
         (value = endangered_value(uniformity, phi, ALL_EDGES))) {
         rewrite_log(log, function, "replaced phi %s by %s", ir_value_name(phi),
                     name_of(function, value));
@@ -106,7 +107,7 @@ void rewrite_undef_for_phi(IrModule *module, RewriteLog *log)
 {
     for (uint32_t i = 0; i < module->function_count; i++) {
         const IrCycles *cycles = ir_cycles(module->functions[i]);
-        g_autoptr(Uniformity) uniformity = uniformity_new(module->functions[i]);
+        g_autoptr(UniformityInfo) uniformity = uniformity_new(module->functions[i]);
         for (uint32_t at = 0; at < cycles->order_count; at++)
             for (uint32_t j = 0; j < cycles->order[at]->phi_count; j++)
                 rewrite_phi(uniformity, &cycles->order[at]->instructions[j], log);

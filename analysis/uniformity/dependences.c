@@ -4,17 +4,17 @@ enum { NEARBY_VALUES = 4 };
 
 typedef struct {
     uint32_t from, user; // `from` is a value's index; for a use after a cycle, its block's position
-} Edge;
+} Dependence;
 
 // The users of each `from`, in one array: users[starts[from]] up to users[starts[from + 1]].
 typedef struct {
     uint32_t *starts, *users;
-} Index;
+} DependenceIndex;
 
 struct Dependences {
     const IrFunction *function;
-    Index by_value;
-    Index leaving; // uses outside the innermost cycle of the value
+    DependenceIndex by_value;
+    DependenceIndex leaving; // uses outside the innermost cycle of the value
     // A tournament tree over leaving.users: each node has the latest position of a user below it.
     uint32_t *latest;
     uint32_t leaf_count;
@@ -43,7 +43,7 @@ static void add_edge(GArray *edges, const IrValue *user, LLVMValueRef operand)
 {
     const IrValue *value = find_operand(user, operand);
     if (value)
-        g_array_append_vals(edges, &(Edge){value->index, user->index}, 1);
+        g_array_append_vals(edges, &(Dependence){value->index, user->index}, 1);
 }
 
 static void add_edges(GArray *edges, const IrValue *user, Rule rule)
@@ -57,15 +57,15 @@ static void add_edges(GArray *edges, const IrValue *user, Rule rule)
             add_edge(edges, user, LLVMGetOperand(user->llvm, i));
 }
 
-static Index index_edges(const GArray *edges, uint32_t key_count)
+static DependenceIndex index_edges(const GArray *edges, uint32_t key_count)
 {
-    Index index = {g_new0(uint32_t, key_count + 1), g_new(uint32_t, edges->len + 1)};
+    DependenceIndex index = {g_new0(uint32_t, key_count + 1), g_new(uint32_t, edges->len + 1)};
     for (guint i = 0; i < edges->len; i++)
-        index.starts[g_array_index(edges, Edge, i).from]++;
+        index.starts[g_array_index(edges, Dependence, i).from]++;
     for (uint32_t key = 0; key < key_count; key++)
         index.starts[key + 1] += index.starts[key];
     for (guint i = edges->len; i-- > 0;) {
-        Edge edge = g_array_index(edges, Edge, i);
+        Dependence edge = g_array_index(edges, Dependence, i);
         index.users[--index.starts[edge.from]] = edge.user;
     }
     return index;
@@ -77,12 +77,13 @@ static void keep_leaving_edges(const IrFunction *function, GArray *edges)
     const IrCycles *cycles = ir_cycles(function);
     guint kept = 0;
     for (guint i = 0; cycles->cycle_count && i < edges->len; i++) {
-        Edge edge = g_array_index(edges, Edge, i);
+        Dependence edge = g_array_index(edges, Dependence, i);
         const IrBlock *block = function->values[edge.from].block;
         const IrCycle *cycle = block ? cycles->innermost[block->index] : NULL;
         uint32_t used_at = cycles->position[function->values[edge.user].block->index];
         if (cycle && used_at > cycle->last && used_at != IR_UNREACHABLE)
-            g_array_index(edges, Edge, kept++) = (Edge){cycles->position[block->index], edge.user};
+            g_array_index(edges, Dependence, kept++) =
+                (Dependence){cycles->position[block->index], edge.user};
     }
     g_array_set_size(edges, kept);
 }
@@ -102,7 +103,8 @@ static void build_tree(Dependences *dependences, uint32_t leaf_count)
 
 Dependences *dependences_new(const IrFunction *function, const Rule *rules)
 {
-    g_autoptr(GArray) edges = g_array_sized_new(false, false, sizeof(Edge), function->value_count);
+    g_autoptr(GArray) edges =
+        g_array_sized_new(false, false, sizeof(Dependence), function->value_count);
     for (uint32_t i = function->argument_count; i < function->value_count; i++)
         add_edges(edges, &function->values[i], rules[i]);
     Dependences *dependences = g_new(Dependences, 1);

@@ -14,11 +14,11 @@ typedef enum {
     ADDRESS_CAST,
     READ_REGISTER,
     MAY_READ_MEMORY,
-} Behaviour;
+} IntrinsicRule;
 
 // Names are without "llvm.amdgcn." and type suffixes. The first match wins.
 static const struct {
-    Behaviour behaviour;
+    IntrinsicRule rule;
     const char *patterns;
 } amdgcn_intrinsics[] = {
     // Scalar results, whatever the operands.
@@ -69,7 +69,7 @@ static bool matches_any(const char *patterns, const char *name)
     return false;
 }
 
-static Behaviour look_up(LLVMValueRef call)
+static IntrinsicRule look_up(LLVMValueRef call)
 {
     LLVMValueRef callee = ir_callee(call);
     if (!LLVMGetIntrinsicID(callee))
@@ -80,7 +80,7 @@ static Behaviour look_up(LLVMValueRef call)
     if (g_str_has_prefix(name, "llvm.amdgcn.")) {
         for (size_t i = 0; i < G_N_ELEMENTS(amdgcn_intrinsics); i++)
             if (matches_any(amdgcn_intrinsics[i].patterns, name + strlen("llvm.amdgcn.")))
-                return amdgcn_intrinsics[i].behaviour;
+                return amdgcn_intrinsics[i].rule;
         return UNKNOWN;
     }
     if (matches_any("llvm.r600.* llvm.nvvm.* llvm.spv.* llvm.dx.*", name))
@@ -91,15 +91,15 @@ static Behaviour look_up(LLVMValueRef call)
     return memory && LLVMGetEnumAttributeValue(memory) == 0 ? FOLLOWS : MAY_READ_MEMORY;
 }
 
-static Behaviour behaviour_of(const Rules *rules, LLVMValueRef call)
+static IntrinsicRule intrinsic_rule_of(const Rules *rules, LLVMValueRef call)
 {
     LLVMValueRef callee = ir_callee(call);
-    Behaviour behaviour = GPOINTER_TO_INT(g_hash_table_lookup(rules->intrinsics, callee));
-    if (!behaviour) {
-        behaviour = look_up(call);
-        g_hash_table_insert(rules->intrinsics, callee, GINT_TO_POINTER(behaviour));
+    IntrinsicRule rule = GPOINTER_TO_INT(g_hash_table_lookup(rules->intrinsics, callee));
+    if (!rule) {
+        rule = look_up(call);
+        g_hash_table_insert(rules->intrinsics, callee, GINT_TO_POINTER(rule));
     }
-    return behaviour;
+    return rule;
 }
 
 static Rule rule_of_workitem_id(const Rules *rules, LLVMValueRef call)
@@ -109,7 +109,7 @@ static Rule rule_of_workitem_id(const Rules *rules, LLVMValueRef call)
                                                       : rule_source("it is a work-item id");
 }
 
-static Rule rule_of_bpermute(const IrTarget *target)
+static Rule rule_of_bpermute(const GpuTarget *target)
 {
     if (target->wave_size == 64 && (target->generation == 10 || target->generation == 11))
         return rule_source("each half of the wave reads a lane of its own, which may be idle");
@@ -140,7 +140,7 @@ static Rule rule_of_memory_reader(LLVMValueRef call)
 
 Rule rule_of_intrinsic(const Rules *rules, const IrValue *call)
 {
-    switch (behaviour_of(rules, call->llvm)) {
+    switch (intrinsic_rule_of(rules, call->llvm)) {
     case FOLLOWS: return (Rule){.kind = RULE_FOLLOWS};
     case ALWAYS_UNIFORM: return (Rule){.kind = RULE_UNIFORM};
     case CROSSES_LANES:

@@ -16,13 +16,13 @@ typedef struct {
     uint32_t came_from;  // the position that the first of the waiting lanes came from
     uint32_t partial_joins[MAX_PARTIAL_JOINS]; // the JoinEdges reported so far, encoded; 0 is free
     bool is_join, has_divergent_exit, has_mixed_rounds, is_given_up;
-} Place;
+} JoinPlace;
 
 struct Joins {
     const IrCycles *cycles;
     JoinEvents events;
     Routes *routes;
-    Place *places;
+    JoinPlace *places;
     uint32_t *waiting; // a min-heap of the positions that have a group
     uint32_t waiting_count, group_count;
     int64_t budget;
@@ -59,7 +59,7 @@ static const IrCycle *cycle_headed_at(const Joins *joins, uint32_t position)
 
 static void report_join(Joins *joins, uint32_t position, JoinEdges edges)
 {
-    Place *place = &joins->places[position];
+    JoinPlace *place = &joins->places[position];
     if (place->is_join)
         return;
     uint32_t code = edges.cycle ? 2 * edges.cycle->index + edges.from_inside + 1 : 0, slot = 0;
@@ -269,7 +269,7 @@ static uint64_t find_stretches(Joins *joins)
     uint32_t stretch = 0, reach = 0;
     for (uint32_t at = 0; at < cycles->order_count; at++) {
         const IrBlock *block = cycles->order[at];
-        joins->places[at] = (Place){.group = NO_GROUP, .stretch = stretch};
+        joins->places[at] = (JoinPlace){.group = NO_GROUP, .stretch = stretch};
         if (reach <= at && !cycles->innermost[block->index])
             stretch = at;
         for (uint32_t i = 0; i < block->successor_count; i++)
@@ -286,7 +286,7 @@ Joins *joins_new(const IrFunction *function, JoinEvents events)
     *joins = (Joins){.cycles = cycles,
                      .events = events,
                      .unsettled = g_ptr_array_new(),
-                     .places = g_new(Place, cycles->order_count),
+                     .places = g_new(JoinPlace, cycles->order_count),
                      .waiting = g_new(uint32_t, cycles->order_count)};
     joins->budget = BASE_BUDGET + BUDGET_PER_EDGE * find_stretches(joins);
     joins->routes = routes_new(function, joins->budget);

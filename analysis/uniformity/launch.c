@@ -1,14 +1,14 @@
 #include "analysis/uniformity/rules.h"
 #include "ir/attributes.h"
 
-bool launch_has_one_lane(const IrTarget *target)
+bool launch_has_one_lane(const GpuTarget *target)
 {
     const uint32_t *size = target->required_size;
     return size[0] ? size[0] == 1 && size[1] == 1 && size[2] == 1 : target->max_workgroup_size == 1;
 }
 
 // An id is the same in a wave if it never changes, or changes only where a new wave starts.
-bool launch_fixes_id(const IrTarget *target, unsigned dimension)
+bool launch_fixes_id(const GpuTarget *target, unsigned dimension)
 {
     if (!target->required_size[0])
         return false;
@@ -19,13 +19,13 @@ bool launch_fixes_id(const IrTarget *target, unsigned dimension)
 }
 
 // Whether the x ids of a wave differ in their low bits only: no row ends in mid-wave.
-static bool waves_are_aligned_in_x(const IrTarget *target)
+static bool waves_are_aligned_in_x(const GpuTarget *target)
 {
     const uint32_t *size = target->required_size;
     return size[0] && (size[0] % target->wave_size == 0 || (size[1] == 1 && size[2] == 1));
 }
 
-bool launch_fixes_result(const IrTarget *target, const IrValue *arithmetic)
+bool launch_fixes_result(const GpuTarget *target, const IrValue *arithmetic)
 {
     if (!waves_are_aligned_in_x(target))
         return false;

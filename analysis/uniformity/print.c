@@ -2,12 +2,13 @@
 #include "analysis/uniformity/uniformity.h"
 #include "ir/text.h"
 
-static bool is_divergent(const Uniformity *uniformity, const IrValue *value)
+static bool is_divergent(const UniformityInfo *uniformity, const IrValue *value)
 {
-    return uniformity_of_value(uniformity, value) == SPREAD_DIVERGENT;
+    return uniformity_of_value(uniformity, value) == UNIFORMITY_DIVERGENT;
 }
 
-static void print_arguments(const Uniformity *uniformity, const IrFunction *function, GString *text)
+static void print_arguments(const UniformityInfo *uniformity, const IrFunction *function,
+                            GString *text)
 {
     const char *heading = "DIVERGENT ARGUMENTS:\n";
     for (uint32_t i = 0; i < function->argument_count; i++) {
@@ -35,7 +36,7 @@ static void print_members(const IrCycles *cycles, const IrCycle *cycle, bool ent
             g_string_append(g_string_append_c(text, ' '), ir_block_name(cycles->order[at]));
 }
 
-static void print_cycles(const Uniformity *uniformity, const IrCycles *cycles, GString *text)
+static void print_cycles(const UniformityInfo *uniformity, const IrCycles *cycles, GString *text)
 {
     const char *heading = "CYCLES WITH DIVERGENT EXIT:\n";
     for (uint32_t i = 0; i < cycles->cycle_count; i++) {
@@ -52,7 +53,7 @@ static void print_cycles(const Uniformity *uniformity, const IrCycles *cycles, G
     }
 }
 
-static void print_block(const Uniformity *uniformity, const IrBlock *block, GString *text)
+static void print_block(const UniformityInfo *uniformity, const IrBlock *block, GString *text)
 {
     g_string_append_printf(text, "\nBLOCK %s\nDEFINITIONS\n", ir_block_name(block));
     for (uint32_t i = 0; i < block->instruction_count; i++) {
@@ -66,7 +67,7 @@ static void print_block(const Uniformity *uniformity, const IrBlock *block, GStr
     g_string_append(text, "END BLOCK\n");
 }
 
-void uniformity_print(const Uniformity *uniformity, const IrFunction *function, GString *text)
+void uniformity_print(const UniformityInfo *uniformity, const IrFunction *function, GString *text)
 {
     g_string_append_printf(text, "UniformityInfo for function '%s':\n",
                            ir_raw_name(function->llvm));

@@ -7,10 +7,10 @@ enum { MAX_SHORTCUT_TARGETS = 8 };
 typedef struct {
     uint32_t start, count; // in Routes.targets
     bool is_wide;          // a shortcut would have had too many targets
-} Span;
+} RouteSpan;
 
 struct Routes {
-    Span *spans; // by position
+    RouteSpan *spans; // by position
     GArray *targets;
 };
 
@@ -22,15 +22,15 @@ typedef struct {
     uint32_t stamp;
     GArray *work;
     uint64_t steps;
-} Builder;
+} RouteBuilder;
 
 Targets routes_from(const Routes *routes, uint32_t position)
 {
-    Span span = routes->spans[position];
+    RouteSpan span = routes->spans[position];
     return (Targets){&g_array_index(routes->targets, uint32_t, span.start), span.count};
 }
 
-static void consider(Builder *builder, uint32_t position)
+static void consider(RouteBuilder *builder, uint32_t position)
 {
     builder->steps++;
     if (builder->seen[position] != builder->stamp) {
@@ -39,38 +39,38 @@ static void consider(Builder *builder, uint32_t position)
     }
 }
 
-static void consider_successors(Builder *builder, const IrBlock *block)
+static void consider_successors(RouteBuilder *builder, const IrBlock *block)
 {
     for (uint32_t i = 0; i < block->successor_count; i++)
         consider(builder, builder->cycles->position[block->successors[i]->index]);
 }
 
-static void consider_routes(Builder *builder, uint32_t position)
+static void consider_routes(RouteBuilder *builder, uint32_t position)
 {
     Targets targets = routes_from(builder->routes, position);
     for (uint32_t i = 0; i < targets.count; i++)
         consider(builder, targets.positions[i]);
 }
 
-static Span *start_span(Builder *builder, uint32_t position)
+static RouteSpan *start_span(RouteBuilder *builder, uint32_t position)
 {
     builder->stamp++;
     builder->work->len = 0;
-    Span *span = &builder->routes->spans[position];
-    *span = (Span){.start = builder->routes->targets->len};
+    RouteSpan *span = &builder->routes->spans[position];
+    *span = (RouteSpan){.start = builder->routes->targets->len};
     return span;
 }
 
-static void add_target(Builder *builder, Span *span, uint32_t position)
+static void add_target(RouteBuilder *builder, RouteSpan *span, uint32_t position)
 {
     g_array_append_val(builder->routes->targets, position);
     span->count++;
 }
 
-static void list_exits(Builder *builder, const IrCycle *cycle)
+static void list_exits(RouteBuilder *builder, const IrCycle *cycle)
 {
     const IrCycles *cycles = builder->cycles;
-    Span *span = start_span(builder, cycle->last);
+    RouteSpan *span = start_span(builder, cycle->last);
     for (uint32_t at = cycle->last + 1; at-- > cycle->first;) {
         const IrCycle *inner = cycles->innermost[cycles->order[at]->index];
         if (inner == cycle) {
@@ -86,17 +86,17 @@ static void list_exits(Builder *builder, const IrCycle *cycle)
 }
 
 // Beyond the block's own cycle, dominance means nothing: lanes of another round pass it too.
-static bool can_skip(const Builder *builder, const IrBlock *from, uint32_t position)
+static bool can_skip(const RouteBuilder *builder, const IrBlock *from, uint32_t position)
 {
     const IrCycle *cycle = builder->cycles->innermost[from->index];
     return (!cycle || position < cycle->last) && !builder->routes->spans[position].is_wide &&
            ir_dominates(builder->dominators, from, builder->cycles->order[position]);
 }
 
-static void list_shortcuts(Builder *builder, uint32_t position)
+static void list_shortcuts(RouteBuilder *builder, uint32_t position)
 {
     const IrBlock *block = builder->cycles->order[position];
-    Span *span = start_span(builder, position);
+    RouteSpan *span = start_span(builder, position);
     consider_successors(builder, block);
     uint32_t successor_count = builder->work->len;
     for (guint i = 0; i < builder->work->len; i++) {
@@ -107,7 +107,7 @@ static void list_shortcuts(Builder *builder, uint32_t position)
             add_target(builder, span, target);
     }
     if (span->count > MAX_SHORTCUT_TARGETS) {
-        *span = (Span){.start = span->start, .count = successor_count, .is_wide = true};
+        *span = (RouteSpan){.start = span->start, .count = successor_count, .is_wide = true};
         g_array_set_size(builder->routes->targets, span->start);
         g_array_append_vals(builder->routes->targets, builder->work->data, successor_count);
     }
@@ -117,11 +117,11 @@ Routes *routes_new(const IrFunction *function, uint64_t budget)
 {
     const IrCycles *cycles = ir_cycles(function);
     Routes *routes = g_new(Routes, 1);
-    *routes = (Routes){.spans = g_new0(Span, cycles->order_count),
+    *routes = (Routes){.spans = g_new0(RouteSpan, cycles->order_count),
                        .targets = g_array_sized_new(false, false, sizeof(uint32_t), 16)};
     g_autofree uint32_t *seen = g_new0(uint32_t, cycles->order_count);
     g_autoptr(GArray) work = g_array_new(false, false, sizeof(uint32_t));
-    Builder builder = {routes, cycles, ir_dominators(function), seen, .work = work};
+    RouteBuilder builder = {routes, cycles, ir_dominators(function), seen, .work = work};
     for (uint32_t i = 0; i < cycles->cycle_count && builder.steps <= budget; i++)
         list_exits(&builder, &cycles->cycles[i]);
     for (uint32_t at = cycles->order_count; at-- > 0 && builder.steps <= budget;) {

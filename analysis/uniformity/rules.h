@@ -31,7 +31,7 @@ static inline Rule rule_follows_one(LLVMValueRef input)
 }
 
 typedef struct {
-    IrTarget target;
+    GpuTarget target;
     bool *whole_wave;       // by value index
     GHashTable *intrinsics; // remembers the table row of each callee
 } Rules;
@@ -54,9 +54,9 @@ enum { ALL_OUTPUTS = -1 };
 Rule rule_of_inline_asm(LLVMValueRef call, int output);
 
 // launch.c: what the workgroup's shape implies, with waves cut from it in x-fastest order.
-bool launch_has_one_lane(const IrTarget *target);
-bool launch_fixes_id(const IrTarget *target, unsigned dimension);
-bool launch_fixes_result(const IrTarget *target, const IrValue *arithmetic);
+bool launch_has_one_lane(const GpuTarget *target);
+bool launch_fixes_id(const GpuTarget *target, unsigned dimension);
+bool launch_fixes_result(const GpuTarget *target, const IrValue *arithmetic);
 
 // whole_wave.c: by value index, the instructions that run in all lanes. Free with g_free.
 bool *find_whole_wave_values(const IrFunction *function);

@@ -5,11 +5,11 @@
 #include "analysis/uniformity/dependences.h"
 #include "analysis/uniformity/joins.h"
 
-struct Uniformity {
+struct UniformityInfo {
     const IrFunction *function;
     const IrCycles *cycles;
     Rules rules;
-    Spread *spreads;           // by value index
+    Uniformity *levels;        // by value index
     Explanation *explanations; // by value index
     // By cycle index: the smallest cycle with a divergent exit that is this one or holds it.
     const IrCycle **divergent_around;
@@ -17,25 +17,26 @@ struct Uniformity {
 };
 
 typedef struct {
-    Uniformity *result;
+    UniformityInfo *result;
     const Rule *rules; // by value index
     Dependences *dependences;
     GPtrArray *changed; // a queue: taking the oldest first keeps explanations short
 } Solver;
 
-static void raise_to(Solver *solver, const IrValue *value, Spread spread, Explanation explanation)
+static void raise_to(Solver *solver, const IrValue *value, Uniformity level,
+                     Explanation explanation)
 {
-    if (solver->result->spreads[value->index] >= spread)
+    if (solver->result->levels[value->index] >= level)
         return;
-    solver->result->spreads[value->index] = spread;
-    if (spread == SPREAD_DIVERGENT)
+    solver->result->levels[value->index] = level;
+    if (level == UNIFORMITY_DIVERGENT)
         solver->result->explanations[value->index] = explanation;
     g_ptr_array_add(solver->changed, (IrValue *)value);
 }
 
 static void diverge(Solver *solver, const IrValue *value, const char *reason, const IrValue *cause)
 {
-    raise_to(solver, value, SPREAD_DIVERGENT, (Explanation){reason, cause});
+    raise_to(solver, value, UNIFORMITY_DIVERGENT, (Explanation){reason, cause});
 }
 
 // A phi that feeds itself keeps an earlier result. That is a second value, unless the only other
@@ -49,7 +50,7 @@ static bool changes_within_cycle(const IrValue *phi, LLVMValueRef incoming)
 }
 
 // What a phi is at least, if lanes arrive over different edges.
-static Spread spread_at_join(const IrValue *phi)
+static Uniformity spread_at_join(const IrValue *phi)
 {
     LLVMValueRef only = NULL;
     bool has_undef = false, has_itself = false;
@@ -62,13 +63,13 @@ static Spread spread_at_join(const IrValue *phi)
         else if (incoming == phi->llvm)
             has_itself = true;
         else if (only && only != incoming)
-            return SPREAD_DIVERGENT;
+            return UNIFORMITY_DIVERGENT;
         else
             only = incoming;
     }
     if (only && has_itself && changes_within_cycle(phi, only))
-        return SPREAD_DIVERGENT;
-    return has_undef ? SPREAD_UNIFORM_BY_CONVENTION : SPREAD_UNIFORM;
+        return UNIFORMITY_DIVERGENT;
+    return has_undef ? UNIFORMITY_BY_CONVENTION : UNIFORMITY_UNIFORM;
 }
 
 static bool edges_agree(const IrValue *phi, JoinEdges edges)
@@ -126,26 +127,26 @@ static void on_mixed_rounds(void *context, const IrBlock *block, const IrValue *
 
 static void spread_to_users(Solver *solver, const IrValue *value)
 {
-    Spread spread = solver->result->spreads[value->index];
+    Uniformity level = solver->result->levels[value->index];
     Users users = dependences_users(solver->dependences, value);
     for (uint32_t i = 0; i < users.count; i++) {
         const IrValue *user = &value->function->values[users.indices[i]];
-        if (spread != SPREAD_DIVERGENT && solver->rules[user->index].kind == RULE_FREEZES)
+        if (level != UNIFORMITY_DIVERGENT && solver->rules[user->index].kind == RULE_FREEZES)
             diverge(solver, user, "it may give a value to lanes in which a phi is undefined", NULL);
         else
-            raise_to(solver, user, spread, (Explanation){"it uses a divergent value", value});
+            raise_to(solver, user, level, (Explanation){"it uses a divergent value", value});
     }
 }
 
-static bool parts_lanes(const Uniformity *uniformity, const IrValue *value)
+static bool parts_lanes(const UniformityInfo *uniformity, const IrValue *value)
 {
     const IrBlock *block = value->block;
     return block && value == ir_block_terminator(block) && block->successor_count > 1 &&
-           uniformity->spreads[value->index] == SPREAD_DIVERGENT &&
+           uniformity->levels[value->index] == UNIFORMITY_DIVERGENT &&
            uniformity->cycles->position[block->index] != IR_UNREACHABLE;
 }
 
-static void solve(Uniformity *uniformity, const Rule *rules)
+static void solve(UniformityInfo *uniformity, const Rule *rules)
 {
     const IrFunction *function = uniformity->function;
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
@@ -165,16 +166,16 @@ static void solve(Uniformity *uniformity, const Rule *rules)
     dependences_free(solver.dependences);
 }
 
-Uniformity *uniformity_new_assuming(const IrFunction *function, const bool *assumed)
+UniformityInfo *uniformity_new_assuming(const IrFunction *function, const bool *assumed)
 {
     const IrCycles *cycles = ir_cycles(function);
-    Uniformity *uniformity = g_new(Uniformity, 1);
-    *uniformity = (Uniformity){.function = function,
-                               .cycles = cycles,
-                               .spreads = g_new0(Spread, function->value_count),
-                               .explanations = g_new0(Explanation, function->value_count),
-                               .divergent_around = g_new0(const IrCycle *, cycles->cycle_count),
-                               .mixed_rounds = g_new0(bool, function->block_count)};
+    UniformityInfo *uniformity = g_new(UniformityInfo, 1);
+    *uniformity = (UniformityInfo){.function = function,
+                                   .cycles = cycles,
+                                   .levels = g_new0(Uniformity, function->value_count),
+                                   .explanations = g_new0(Explanation, function->value_count),
+                                   .divergent_around = g_new0(const IrCycle *, cycles->cycle_count),
+                                   .mixed_rounds = g_new0(bool, function->block_count)};
     rules_init(&uniformity->rules, function);
     g_autofree Rule *rules = g_new(Rule, function->value_count);
     for (uint32_t i = 0; i < function->value_count; i++)
@@ -189,29 +190,29 @@ Uniformity *uniformity_new_assuming(const IrFunction *function, const bool *assu
     return uniformity;
 }
 
-Uniformity *uniformity_new(const IrFunction *function)
+UniformityInfo *uniformity_new(const IrFunction *function)
 {
     return uniformity_new_assuming(function, NULL);
 }
 
-void uniformity_free(Uniformity *uniformity)
+void uniformity_free(UniformityInfo *uniformity)
 {
     if (!uniformity)
         return;
     rules_clear(&uniformity->rules);
-    g_free(uniformity->spreads);
+    g_free(uniformity->levels);
     g_free(uniformity->explanations);
     g_free(uniformity->divergent_around);
     g_free(uniformity->mixed_rounds);
     g_free(uniformity);
 }
 
-Spread uniformity_of_value(const Uniformity *uniformity, const IrValue *value)
+Uniformity uniformity_of_value(const UniformityInfo *uniformity, const IrValue *value)
 {
-    return uniformity->spreads[value->index];
+    return uniformity->levels[value->index];
 }
 
-static bool sees_different_rounds(const Uniformity *uniformity, const IrValue *value,
+static bool sees_different_rounds(const UniformityInfo *uniformity, const IrValue *value,
                                   const IrValue *user)
 {
     const IrCycle *cycle = value->block ? uniformity->cycles->innermost[value->block->index] : NULL;
@@ -223,26 +224,27 @@ static bool sees_different_rounds(const Uniformity *uniformity, const IrValue *v
     return divergent && !ir_cycle_contains(uniformity->cycles, divergent, user->block);
 }
 
-Spread uniformity_of_use(const Uniformity *uniformity, const IrValue *user, unsigned operand)
+Uniformity uniformity_of_use(const UniformityInfo *uniformity, const IrValue *user,
+                             unsigned operand)
 {
     const IrValue *value = ir_function_value(user->function, LLVMGetOperand(user->llvm, operand));
     if (!value)
-        return SPREAD_UNIFORM;
-    return sees_different_rounds(uniformity, value, user) ? SPREAD_DIVERGENT
-                                                          : uniformity->spreads[value->index];
+        return UNIFORMITY_UNIFORM;
+    return sees_different_rounds(uniformity, value, user) ? UNIFORMITY_DIVERGENT
+                                                          : uniformity->levels[value->index];
 }
 
-bool uniformity_has_divergent_exit(const Uniformity *uniformity, const IrCycle *cycle)
+bool uniformity_has_divergent_exit(const UniformityInfo *uniformity, const IrCycle *cycle)
 {
     return uniformity->divergent_around[cycle->index] == cycle;
 }
 
-bool uniformity_is_whole_wave(const Uniformity *uniformity, const IrValue *value)
+bool uniformity_is_whole_wave(const UniformityInfo *uniformity, const IrValue *value)
 {
     return uniformity->rules.whole_wave[value->index];
 }
 
-Explanation uniformity_explain(const Uniformity *uniformity, const IrValue *value)
+Explanation uniformity_explain(const UniformityInfo *uniformity, const IrValue *value)
 {
     return uniformity->explanations[value->index];
 }
@@ -252,10 +254,10 @@ Verdicts *uniformity_verdicts(const IrModule *module)
     Verdicts *verdicts = verdicts_new(module);
     for (uint32_t i = 0; i < module->function_count; i++) {
         const IrFunction *function = module->functions[i];
-        g_autoptr(Uniformity) uniformity = uniformity_new(function);
+        g_autoptr(UniformityInfo) uniformity = uniformity_new(function);
         for (uint32_t j = 0; j < function->value_count; j++)
             verdicts_set(verdicts, &function->values[j],
-                         uniformity->spreads[j] != SPREAD_DIVERGENT);
+                         uniformity->levels[j] != UNIFORMITY_DIVERGENT);
     }
     return verdicts;
 }

@@ -10,35 +10,36 @@
 #include "ir/verdicts.h"
 
 typedef enum {
-    SPREAD_UNIFORM,
+    UNIFORMITY_UNIFORM,
     // Equal wherever it is defined, but some lanes may hold undef: a phi of one value and undef,
     // or something computed from one. The verdict is "uniform", yet no one lane stands for all.
-    SPREAD_UNIFORM_BY_CONVENTION,
-    SPREAD_DIVERGENT,
-} Spread;
+    UNIFORMITY_BY_CONVENTION,
+    UNIFORMITY_DIVERGENT,
+} Uniformity;
 
-typedef struct Uniformity Uniformity;
+typedef struct UniformityInfo UniformityInfo;
 
 // The result is valid until the module is reindexed.
-Uniformity *uniformity_new(const IrFunction *function);
+UniformityInfo *uniformity_new(const IrFunction *function);
 
 // Also takes the arguments to be uniform that `assumed` marks, by position.
-Uniformity *uniformity_new_assuming(const IrFunction *function, const bool *assumed);
+UniformityInfo *uniformity_new_assuming(const IrFunction *function, const bool *assumed);
 
-void uniformity_free(Uniformity *uniformity);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Uniformity, uniformity_free)
+void uniformity_free(UniformityInfo *uniformity);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(UniformityInfo, uniformity_free)
 
 // For a terminator: whether lanes can go different ways.
-Spread uniformity_of_value(const Uniformity *uniformity, const IrValue *value);
+Uniformity uniformity_of_value(const UniformityInfo *uniformity, const IrValue *value);
 
 // An operand, as the lanes that execute `user` together see it.
-Spread uniformity_of_use(const Uniformity *uniformity, const IrValue *user, unsigned operand);
+Uniformity uniformity_of_use(const UniformityInfo *uniformity, const IrValue *user,
+                             unsigned operand);
 
 // Whether lanes can leave the cycle in different rounds.
-bool uniformity_has_divergent_exit(const Uniformity *uniformity, const IrCycle *cycle);
+bool uniformity_has_divergent_exit(const UniformityInfo *uniformity, const IrCycle *cycle);
 
 // Whether the instruction runs in all lanes of the wave, because llvm.amdgcn.strict.wwm needs it.
-bool uniformity_is_whole_wave(const Uniformity *uniformity, const IrValue *value);
+bool uniformity_is_whole_wave(const UniformityInfo *uniformity, const IrValue *value);
 
 // One link of the chain from a divergent value back to its source.
 typedef struct {
@@ -47,12 +48,12 @@ typedef struct {
 } Explanation;
 
 // Following `cause` always ends at a source.
-Explanation uniformity_explain(const Uniformity *uniformity, const IrValue *value);
+Explanation uniformity_explain(const UniformityInfo *uniformity, const IrValue *value);
 
 // The verdicts on every function. Free with verdicts_free.
 Verdicts *uniformity_verdicts(const IrModule *module);
 
 // Appends what opt's print<uniformity> would print for these verdicts.
-void uniformity_print(const Uniformity *uniformity, const IrFunction *function, GString *text);
+void uniformity_print(const UniformityInfo *uniformity, const IrFunction *function, GString *text);
 
 #endif

@@ -78,12 +78,12 @@ Child *child_start(ChildWork *work, const void *context, size_t result_size, Chi
     child.shared =
         mmap(NULL, child.size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (child.shared == MAP_FAILED) {
-        fail_system_call(error, "mmap", "share memory with a new process");
+        error_fail_system_call(error, "mmap", "share memory with a new process");
         return NULL;
     }
     fflush(NULL);
     if ((child.pid = fork()) < 0) {
-        fail_system_call(error, "fork", "start a process");
+        error_fail_system_call(error, "fork", "start a process");
         munmap(child.shared, child.size);
         return NULL;
     }
@@ -107,7 +107,7 @@ bool child_is_own(const Child *child)
 int child_descriptor(Child *child, GError **error)
 {
     if (child->descriptor < 0 && (child->descriptor = pidfd_open(child->pid, 0)) < 0)
-        fail_system_call(error, "pidfd_open", "watch a process");
+        error_fail_system_call(error, "pidfd_open", "watch a process");
     return child->descriptor;
 }
 
@@ -127,19 +127,19 @@ const void *child_finish(Child *child, GError **error)
     child->pid = 0;
     int signal = child_signal(child);
     if (!waited)
-        fail_system_call(error, "waitpid", "wait for a process");
+        error_fail_system_call(error, "waitpid", "wait for a process");
     else if (child->shared->succeeded && child->status == 0)
         return child->shared->result;
     else if (*child->shared->error)
-        fail(error, child->shared->code, "%s", child->shared->error);
+        error_fail(error, child->shared->code, "%s", child->shared->error);
     else if (signal == SIGVTALRM)
-        fail(error, ERROR_TOOL_HANG, "wavesim itself did not end in time");
+        error_fail(error, ERROR_TOOL_HANG, "wavesim itself did not end in time");
     else if (signal && !signal_is_crash(signal))
-        fail(error, ERROR_TOOL_KILLED, "a process of wavesim was killed from outside (%s)",
-             g_strsignal(signal));
+        error_fail(error, ERROR_TOOL_KILLED, "a process of wavesim was killed from outside (%s)",
+                   g_strsignal(signal));
     else
-        fail(error, ERROR_TOOL_CRASH, "wavesim itself died (%s)",
-             signal ? g_strsignal(signal) : "a fatal error");
+        error_fail(error, ERROR_TOOL_CRASH, "wavesim itself died (%s)",
+                   signal ? g_strsignal(signal) : "a fatal error");
     return NULL;
 }
 

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-bool fail(GError **error, ErrorCode code, const char *format, ...)
+bool error_fail(GError **error, ErrorCode code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -11,7 +11,8 @@ bool fail(GError **error, ErrorCode code, const char *format, ...)
     return false;
 }
 
-bool fail_system_call(GError **error, const char *call, const char *purpose)
+bool error_fail_system_call(GError **error, const char *call, const char *purpose)
 {
-    return fail(error, ERROR_SYSTEM, "cannot %s: %s failed: %s", purpose, call, g_strerror(errno));
+    return error_fail(error, ERROR_SYSTEM, "cannot %s: %s failed: %s", purpose, call,
+                      g_strerror(errno));
 }

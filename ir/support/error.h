@@ -20,9 +20,9 @@ typedef enum {
 } ErrorCode;
 
 // Sets *error and returns false, so that a caller can `return fail(...)`.
-bool fail(GError **error, ErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+bool error_fail(GError **error, ErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 // The same for a system call that has just set errno. `purpose` completes "cannot ...".
-bool fail_system_call(GError **error, const char *call, const char *purpose);
+bool error_fail_system_call(GError **error, const char *call, const char *purpose);
 
 #endif

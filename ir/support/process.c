@@ -13,11 +13,11 @@ static bool make_files(Process *process, GBytes *input, GError **error)
 {
     for (int i = 0; i < 3; i++)
         if ((process->files[i] = memfd_create("wavesim", MFD_CLOEXEC)) < 0)
-            return fail_system_call(error, "memfd_create", "capture a program's output");
+            return error_fail_system_call(error, "memfd_create", "capture a program's output");
     size_t size = 0;
     const void *data = input ? g_bytes_get_data(input, &size) : "";
     return pwrite(process->files[0], data, size, 0) == (ssize_t)size ||
-           fail_system_call(error, "pwrite", "give a program its input");
+           error_fail_system_call(error, "pwrite", "give a program its input");
 }
 
 Process *process_start(const char *const *arguments, GBytes *input, GError **error)
@@ -55,10 +55,10 @@ static bool await_end(Process *process, unsigned seconds, GError **error)
         return false;
     int ready = TEMP_FAILURE_RETRY(poll(&watch, 1, (int)MIN(seconds, INT_MAX / 1000) * 1000));
     if (ready < 0)
-        return fail_system_call(error, "poll", "wait for a process");
-    return ready ||
-           fail(error, ERROR_TOOL_HANG, "%s did not end within %u s; --timeout gives it longer",
-                process->name, seconds);
+        return error_fail_system_call(error, "poll", "wait for a process");
+    return ready || error_fail(error, ERROR_TOOL_HANG,
+                               "%s did not end within %u s; --timeout gives it longer",
+                               process->name, seconds);
 }
 
 // The first lines of what a program said, without LLVM's plea for a bug report and its stack dump.
@@ -88,16 +88,17 @@ static bool judge_status(const Process *process, int status, GError **error)
     // A wrapper script reports a signal as 128 plus its number.
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128;
     if (lacked_resources(process->errors))
-        return fail(error, ERROR_TOOL_KILLED, "%s ran out of memory or space%s", process->name,
-                    said);
+        return error_fail(error, ERROR_TOOL_KILLED, "%s ran out of memory or space%s",
+                          process->name, said);
     if (signal_is_crash(signal))
-        return fail(error, ERROR_TOOL_CRASH, "%s crashed (%s)%s", process->name,
-                    g_strsignal(signal), said);
+        return error_fail(error, ERROR_TOOL_CRASH, "%s crashed (%s)%s", process->name,
+                          g_strsignal(signal), said);
     if (signal > 0 && signal <= SIGRTMAX)
-        return fail(error, ERROR_TOOL_KILLED, "%s was killed from outside (%s)%s", process->name,
-                    g_strsignal(signal), signal == SIGKILL ? "; memory may have run out" : "");
-    return fail(error, strstr(process->errors, "LLVM ERROR") ? ERROR_TOOL_CRASH : ERROR_TOOL,
-                "%s failed with status %d%s", process->name, WEXITSTATUS(status), said);
+        return error_fail(error, ERROR_TOOL_KILLED, "%s was killed from outside (%s)%s",
+                          process->name, g_strsignal(signal),
+                          signal == SIGKILL ? "; memory may have run out" : "");
+    return error_fail(error, strstr(process->errors, "LLVM ERROR") ? ERROR_TOOL_CRASH : ERROR_TOOL,
+                      "%s failed with status %d%s", process->name, WEXITSTATUS(status), said);
 }
 
 bool process_wait(Process *process, unsigned seconds, GError **error)

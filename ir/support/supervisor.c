@@ -29,9 +29,10 @@ static pid_t start_program(const Invocation *invocation, GError **error)
     if (program == 0)
         become_program(invocation, &cause);
     if (program < 0)
-        fail_system_call(error, "vfork", "start a process");
+        error_fail_system_call(error, "vfork", "start a process");
     else if (cause)
-        fail(error, ERROR_TOOL, "cannot run %s: %s", invocation->arguments[0], g_strerror(cause));
+        error_fail(error, ERROR_TOOL, "cannot run %s: %s", invocation->arguments[0],
+                   g_strerror(cause));
     return cause ? -1 : program;
 }
 
@@ -72,7 +73,7 @@ bool supervise(const void *invocation, void *status, GError **error)
     sigfillset(&all);
     if (sigprocmask(SIG_SETMASK, &all, NULL) != 0 || prctl(PR_SET_PDEATHSIG, SIGTERM) != 0 ||
         prctl(PR_SET_CHILD_SUBREAPER, 1) != 0)
-        return fail_system_call(error, "prctl", "supervise a process");
+        return error_fail_system_call(error, "prctl", "supervise a process");
     pid_t program = start_program(invocation, error);
     if (program < 0)
         return false;

@@ -1,6 +1,6 @@
 #include "ir/version/api.h"
 
-#include "ir/attributes.h"
+#include <glib.h>
 
 char *ir_llvm_version(void)
 {
@@ -28,11 +28,23 @@ LLVMBuilderRef ir_builder_new(LLVMModuleRef module)
 #endif
 }
 
+char *ir_string_attribute(LLVMValueRef function, const char *name)
+{
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
+    if (!attribute)
+        return NULL;
+    unsigned length;
+    const char *value = LLVMGetStringAttributeValue(attribute, &length);
+    return g_strndup(length ? value : "", length);
+}
+
 bool ir_flushes_subnormals(LLVMValueRef function, bool single)
 {
 #if LLVM_VERSION_MAJOR >= 23
     // Two bits each, from the lowest: results and inputs of all formats, then those of float.
-    LLVMAttributeRef modes = ir_attribute(function, LLVMAttributeFunctionIndex, "denormal_fpenv");
+    unsigned id = LLVMGetEnumAttributeKindForName("denormal_fpenv", strlen("denormal_fpenv"));
+    LLVMAttributeRef modes = LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, id);
     for (unsigned i = 0; modes && i < 2; i++) {
         unsigned kind = LLVMGetEnumAttributeValue(modes) >> (4 * single + 2 * i) & 3;
         if (kind == LLVMDenormalModeKindPreserveSign || kind == LLVMDenormalModeKindPositiveZero)

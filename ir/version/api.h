@@ -21,6 +21,9 @@ LLVMOpcode ir_opcode(LLVMValueRef instruction);
 
 LLVMBuilderRef ir_builder_new(LLVMModuleRef module);
 
+// The value of a function's string attribute such as "target-cpu", or NULL. Free with g_free.
+char *ir_string_attribute(LLVMValueRef function, const char *name);
+
 // Whether a function may flush subnormal inputs or results to zero: those of float if `single`, and
 // otherwise those of the other formats.
 bool ir_flushes_subnormals(LLVMValueRef function, bool single);

@@ -7,17 +7,17 @@
 
 #include <unistd.h>
 
-static const char *verdict_word(const Uniformity *uniformity, const IrValue *value)
+static const char *verdict_word(const UniformityInfo *uniformity, const IrValue *value)
 {
-    return uniformity_of_value(uniformity, value) == SPREAD_DIVERGENT ? "divergent" : "uniform";
+    return uniformity_of_value(uniformity, value) == UNIFORMITY_DIVERGENT ? "divergent" : "uniform";
 }
 
-static bool is_conventional(const Uniformity *uniformity, const IrValue *value)
+static bool is_conventional(const UniformityInfo *uniformity, const IrValue *value)
 {
-    return uniformity_of_value(uniformity, value) == SPREAD_UNIFORM_BY_CONVENTION;
+    return uniformity_of_value(uniformity, value) == UNIFORMITY_BY_CONVENTION;
 }
 
-static void print_chain(const Uniformity *uniformity, const IrValue *value)
+static void print_chain(const UniformityInfo *uniformity, const IrValue *value)
 {
     while (value) {
         Explanation explanation = uniformity_explain(uniformity, value);
@@ -36,7 +36,7 @@ static void print_chain(const Uniformity *uniformity, const IrValue *value)
     }
 }
 
-static void print_verdicts(const Uniformity *uniformity, const IrFunction *function)
+static void print_verdicts(const UniformityInfo *uniformity, const IrFunction *function)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     uniformity_print(uniformity, function, text);
@@ -47,7 +47,7 @@ static void print_verdicts(const Uniformity *uniformity, const IrFunction *funct
         fputs(text->str, stdout);
 }
 
-static json_t *value_json(const Uniformity *uniformity, const IrValue *value)
+static json_t *value_json(const UniformityInfo *uniformity, const IrValue *value)
 {
     bool named = ir_value_has_result(value);
     json_t *object = json_pack("{ss ss}", named ? "name" : "block",
@@ -61,7 +61,7 @@ static json_t *value_json(const Uniformity *uniformity, const IrValue *value)
     return object;
 }
 
-static void write_json(const Uniformity *uniformity, const IrFunction *function,
+static void write_json(const UniformityInfo *uniformity, const IrFunction *function,
                        const IrValue *asked, Output *output)
 {
     json_t *values = json_array(), *branches = json_array();
@@ -96,7 +96,7 @@ static bool analyze_file(IrModule *module, Compiler *compiler G_GNUC_UNUSED, Out
         const IrValue *asked = options->why ? ir_function_find(function, options->why) : NULL;
         if ((options->kernel && function != entries->pdata[0]) || (options->why && !asked))
             continue;
-        g_autoptr(Uniformity) uniformity = uniformity_new(function);
+        g_autoptr(UniformityInfo) uniformity = uniformity_new(function);
         if (output->json)
             write_json(uniformity, function, asked, output);
         else if (asked)
@@ -105,9 +105,10 @@ static bool analyze_file(IrModule *module, Compiler *compiler G_GNUC_UNUSED, Out
             print_verdicts(uniformity, function);
         any = true;
     }
-    return any || fail(error, ERROR_USAGE, "%s: --why %s: no argument or result%s%s has this name",
-                       module->path, options->why, options->kernel ? " of @" : "",
-                       options->kernel ? options->kernel : "");
+    return any ||
+           error_fail(error, ERROR_USAGE, "%s: --why %s: no argument or result%s%s has this name",
+                      module->path, options->why, options->kernel ? " of @" : "",
+                      options->kernel ? options->kernel : "");
 }
 
 static ExitStatus analyze(const Options *options)

@@ -52,7 +52,7 @@ static View view_of(const Buffers *buffers, const IrValue *argument)
 {
     return view_of_object(ir_argument_label(argument),
                           outcome_buffer(buffers->outcome, argument->index),
-                          !buffers->launch->inputs[argument->index].given.is_signed);
+                          !buffers->launch->inputs[argument->index].spec.is_signed);
 }
 
 static bool is_global_buffer(const Buffers *buffers, uint32_t argument)
@@ -73,13 +73,14 @@ static const IrValue *named_buffer(const Buffers *buffers, const char *option, c
     if (path)
         *path = *equals ? equals + 1 : "";
     if (path && !**path)
-        fail(error, ERROR_USAGE, "--%s %s: expected ARG=PATH, such as out=out.bin", option, text);
+        error_fail(error, ERROR_USAGE, "--%s %s: expected ARG=PATH, such as out=out.bin", option,
+                   text);
     else if (!argument)
-        fail(error, ERROR_USAGE, "--%s %s: @%s has no such argument; its arguments are: %s", option,
-             text, ir_function_label(buffers->entry), list);
+        error_fail(error, ERROR_USAGE, "--%s %s: @%s has no such argument; its arguments are: %s",
+                   option, text, ir_function_label(buffers->entry), list);
     else if (!is_global_buffer(buffers, argument->index))
-        fail(error, ERROR_USAGE, "--%s %s: %s is not a buffer in global memory", option, text,
-             ir_value_text(argument));
+        error_fail(error, ERROR_USAGE, "--%s %s: %s is not a buffer in global memory", option, text,
+                   ir_value_text(argument));
     else
         return argument;
     return NULL;
@@ -99,7 +100,7 @@ bool buffers_check_options(const Buffers *buffers, GError **error)
         if (!named_buffer(buffers, "expect", *text, &path, error))
             return false;
         if (!g_file_test(path, G_FILE_TEST_EXISTS))
-            return fail(error, ERROR_USAGE, "--expect %s: there is no file %s", *text, path);
+            return error_fail(error, ERROR_USAGE, "--expect %s: there is no file %s", *text, path);
     }
     return true;
 }

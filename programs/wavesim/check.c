@@ -1,5 +1,5 @@
 // wavesim check
-#include "analysis/check/caution.h"
+#include "analysis/check/conservative.h"
 #include "analysis/check/verdict_check.h"
 #include "ir/entries.h"
 #include "programs/wavesim/files.h"
@@ -19,7 +19,7 @@ static bool check_file(IrModule *module, Compiler *compiler, Output *output, GEr
     run_progress_erase(&progress);
     if (!evidence)
         return false;
-    note_caution(evidence);
+    note_conservative_verdicts(evidence);
     g_autoptr(GPtrArray) reports = judge_evidence(evidence, output->json != NULL);
     for (guint i = 0; i < reports->len; i++)
         output_report(output, reports->pdata[i]);

@@ -1,5 +1,5 @@
 // wavesim diff
-#include "analysis/check/pass_check.h"
+#include "analysis/diff/pass_check.h"
 #include "programs/wavesim/files.h"
 
 static bool is_folder(const char *path)
@@ -41,16 +41,18 @@ static bool check_options(const Options *options, GError **error)
     bool has_two = options->file_count == 2;
     unsigned folders = has_two ? is_folder(options->files[0]) + is_folder(options->files[1]) : 0;
     if (has_two && options->passes && !folders)
-        return fail(error, ERROR_USAGE,
-                    "give either a second file or --passes, not both; to run the passes on both "
-                    "files, name their folder or each in turn");
+        return error_fail(
+            error, ERROR_USAGE,
+            "give either a second file or --passes, not both; to run the passes on both "
+            "files, name their folder or each in turn");
     if (has_two && !options->passes && folders == 1)
-        return fail(error, ERROR_USAGE, "a file cannot be compared with a folder");
+        return error_fail(error, ERROR_USAGE, "a file cannot be compared with a folder");
     if (!has_two && !options->passes && !options->scalarize)
-        return fail(error, ERROR_USAGE,
-                    "there is nothing to compare with; give %s, --passes LIST or --scalarize",
-                    options->file_count == 1 ? "a second file" : "just two files");
-    return !options->keep || options->passes || fail(error, ERROR_USAGE, "--keep needs --passes");
+        return error_fail(error, ERROR_USAGE,
+                          "there is nothing to compare with; give %s, --passes LIST or --scalarize",
+                          options->file_count == 1 ? "a second file" : "just two files");
+    return !options->keep || options->passes ||
+           error_fail(error, ERROR_USAGE, "--keep needs --passes");
 }
 
 static ExitStatus diff(const Options *options)

@@ -46,9 +46,9 @@ static bool work_on_file(const FileTask *task, FileResult *result, GError **erro
     const InputFile *input = task->input;
     if (task->text && (dup2(fileno(task->text), STDOUT_FILENO) < 0 ||
                        dup2(fileno(task->messages), STDERR_FILENO) < 0))
-        return fail_system_call(error, "dup2", "hold back a file's output");
+        return error_fail_system_call(error, "dup2", "hold back a file's output");
     if (is_host_code(input))
-        return fail(error, ERROR_NO_FUNCTION, "%s: no kernel is defined here", input->path);
+        return error_fail(error, ERROR_NO_FUNCTION, "%s: no kernel is defined here", input->path);
     Output output = {batch->options, input->path, input->after,
                      batch->colour,  task->json,  &result->tally};
     g_autoptr(IrModule) module = load_module(batch->options, input->path, error);
@@ -56,7 +56,7 @@ static bool work_on_file(const FileTask *task, FileResult *result, GError **erro
     if (!module || !batch->job.work(module, batch->compiler, &output, error))
         return false;
     return fflush(NULL) == 0 ||
-           fail(error, ERROR_USAGE, "cannot write the output: %s", g_strerror(errno));
+           error_fail(error, ERROR_USAGE, "cannot write the output: %s", g_strerror(errno));
 }
 
 // Only a death may reach the parent as a crash; opt's is an ordinary error here.
@@ -72,7 +72,7 @@ static bool open_memory_file(FILE **file, GError **error)
 {
     int descriptor = memfd_create("wavesim", MFD_CLOEXEC);
     *file = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
-    return *file || fail_system_call(error, "memfd_create", "hold back a file's output");
+    return *file || error_fail_system_call(error, "memfd_create", "hold back a file's output");
 }
 
 static void start_task(FileTask *task)
@@ -221,7 +221,8 @@ ExitStatus for_each_file(const Options *options, FileJob job)
     g_autoptr(GError) error = NULL;
     g_autoptr(Compiler) compiler = job.needs_compiler ? options_compiler(options, &error) : NULL;
     if (options->opt_flags && !job.needs_compiler)
-        fail(&error, ERROR_USAGE, "--opt-flag has no effect, since this command line runs no opt");
+        error_fail(&error, ERROR_USAGE,
+                   "--opt-flag has no effect, since this command line runs no opt");
     if (error)
         return output_failure(options, error);
     if (compiler && job.needs_version)

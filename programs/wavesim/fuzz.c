@@ -28,8 +28,8 @@ static bool parse_shard(const char *text, Shard *shard, GError **error)
            (g_strv_length(parts) == 2 &&
             g_ascii_string_to_unsigned(parts[1], 10, 1, MAX_SHARDS, &shard->count, NULL) &&
             g_ascii_string_to_unsigned(parts[0], 10, 1, shard->count, &shard->number, NULL)) ||
-           fail(error, ERROR_USAGE, "--shard %s: expected K/N with K from 1 to N, such as 2/8",
-                text);
+           error_fail(error, ERROR_USAGE,
+                      "--shard %s: expected K/N with K from 1 to N, such as 2/8", text);
 }
 
 // "miscompile by gvn (loop, ballot)". Free with g_free.
@@ -104,7 +104,7 @@ static void print_coverage(const Ledger *total, bool covered)
 {
     const char *lead = covered ? "kernels with each trait:" : "never covered:";
     size_t column = 0;
-    for (Trait trait = 0; trait < TRAIT_COUNT; trait++) {
+    for (FuzzTrait trait = 0; trait < TRAIT_COUNT; trait++) {
         if ((total->coverage[trait] > 0) != covered)
             continue;
         g_autofree char *item = g_strdup_printf(covered ? " %s %" PRIu64 : " %s", trait_name(trait),
@@ -153,8 +153,8 @@ static Ledger *run_shards(const Campaign *campaign, Shard shard, GError **error)
     if (!before)
         return NULL;
     if (!runs && !before->len) {
-        fail(error, ERROR_USAGE, "%s: no campaign is here for --count 0 to report on",
-             campaign->folder);
+        error_fail(error, ERROR_USAGE, "%s: no campaign is here for --count 0 to report on",
+                   campaign->folder);
         return NULL;
     }
     uint64_t count = before->len ? ((Ledger *)before->pdata[0])->shard_count : MAX(shard.count, 1);
@@ -212,7 +212,8 @@ static ExitStatus fuzz(const Options *options)
     g_autoptr(GError) error = NULL;
     Shard shard = {0};
     if (!options->out || !*options->out)
-        fail(&error, ERROR_USAGE, "give --out DIR, the folder for the campaign and its findings");
+        error_fail(&error, ERROR_USAGE,
+                   "give --out DIR, the folder for the campaign and its findings");
     g_autoptr(Compiler) compiler = !error && parse_shard(options->shard, &shard, &error)
                                        ? options_compiler(options, &error)
                                        : NULL;

@@ -38,7 +38,7 @@ static ExitStatus dispatch(char **words)
         if (g_str_equal(words[0], commands[i]->name))
             options.command = commands[i];
     if (!options.command)
-        fail(&error, ERROR_USAGE, "unknown command '%s'; see 'wavesim --help'", words[0]);
+        error_fail(&error, ERROR_USAGE, "unknown command '%s'; see 'wavesim --help'", words[0]);
     else if (options_parse(&options, words, &error))
         return options.command->run(&options);
     // Parsing may have failed before it came to --json.

@@ -36,10 +36,10 @@ static const Option table[] = {
     {"define", TAKES_TEXTS, FIELD(compile.defines), "NAME[=VALUE]", "Define a macro in source", true, .letter = 'D'},
     {"include", TAKES_TEXTS, FIELD(compile.includes), "FOLDER", "Look for headers here", true, .letter = 'I'},
     {"cflag", TAKES_TEXTS, FIELD(compile.flags), "FLAG", "Give clang a flag, such as -mwavefrontsize64", true},
-    {"grid", TAKES_SIZE, FIELD(wishes.grid), "X[,Y[,Z]]", "Workgroups", true},
-    {"block", TAKES_SIZE, FIELD(wishes.block), "X[,Y[,Z]]", "Work-items in a workgroup", true},
-    {"arg", TAKES_TEXTS, FIELD(wishes.arguments), "NAME=VALUE", "A number, TYPE:COUNT[:zero|iota|random] or @PATH", true},
-    {"shared", TAKES_NUMBER, FIELD(wishes.dynamic_local_bytes), "BYTES", "The size of extern __shared__ memory (default: 65536)", true, 1, MAX_NARROW_OBJECT_BYTES},
+    {"grid", TAKES_SIZE, FIELD(spec.grid), "X[,Y[,Z]]", "Workgroups", true},
+    {"block", TAKES_SIZE, FIELD(spec.block), "X[,Y[,Z]]", "Work-items in a workgroup", true},
+    {"arg", TAKES_TEXTS, FIELD(spec.arguments), "NAME=VALUE", "A number, TYPE:COUNT[:zero|iota|random] or @PATH", true},
+    {"shared", TAKES_NUMBER, FIELD(spec.dynamic_local_bytes), "BYTES", "The size of extern __shared__ memory (default: 65536)", true, 1, MAX_NARROW_OBJECT_BYTES},
     {"seed", TAKES_NUMBER, FIELD(seed), "N", "The seed of what is invented (default: 0)", false, 0, UINT64_MAX},
     {"runs", TAKES_NUMBER, FIELD(runs), "N", "Runs of each function, on consecutive seeds", false, 1, UINT32_MAX},
     {"max-steps", TAKES_NUMBER, FIELD(max_steps), "N", "Instructions that one wave may execute", true, 1, INT64_MAX},
@@ -102,9 +102,9 @@ bool options_parse_triple(const char *text, uint32_t least, uint32_t numbers[3])
 static bool parse_size(const Option *option, const char *text, uint32_t size[3], GError **error)
 {
     return options_parse_triple(text, 1, size) ||
-           fail(error, ERROR_USAGE,
-                "--%s %s: expected one to three positive numbers, such as 64 or 16,16",
-                option->name, text);
+           error_fail(error, ERROR_USAGE,
+                      "--%s %s: expected one to three positive numbers, such as 64 or 16,16",
+                      option->name, text);
 }
 
 // Lists of passes are joined. Of other values the last counts, as in LLVM's tools.
@@ -128,9 +128,9 @@ static bool convert(Options *options, const Option *option, char **values, GErro
     if (option->takes == TAKES_NUMBER)
         return g_ascii_string_to_unsigned(text, 10, option->least, option->most,
                                           field_of(options, option), NULL) ||
-               fail(error, ERROR_USAGE,
-                    "--%s %s: expected a whole number from %" PRIu64 " to %" PRIu64, option->name,
-                    text, option->least, option->most);
+               error_fail(error, ERROR_USAGE,
+                          "--%s %s: expected a whole number from %" PRIu64 " to %" PRIu64,
+                          option->name, text, option->least, option->most);
     *(char **)field_of(options, option) = g_steal_pointer(&text);
     return true;
 }
@@ -165,14 +165,15 @@ static bool check_combination(const Options *options, GError **error)
 {
     const Command *command = options->command;
     if (options->file_count < command->least_files || options->file_count > command->most_files)
-        return fail(error, ERROR_USAGE, "%s; usage: wavesim %s %s",
-                    options->file_count < command->least_files ? "no file is given"
-                                                               : "too many files are given",
-                    command->name, command->synopsis);
+        return error_fail(error, ERROR_USAGE, "%s; usage: wavesim %s %s",
+                          options->file_count < command->least_files ? "no file is given"
+                                                                     : "too many files are given",
+                          command->name, command->synopsis);
     if ((options->opt != NULL) + (options->verdicts != NULL) + (options->builtin != 0) > 1)
-        return fail(error, ERROR_USAGE, "give only one of --opt, --builtin and --verdicts");
+        return error_fail(error, ERROR_USAGE, "give only one of --opt, --builtin and --verdicts");
     if (options->opt_flags && (options->verdicts || options->builtin))
-        return fail(error, ERROR_USAGE, "--opt-flag does not go with --builtin or --verdicts");
+        return error_fail(error, ERROR_USAGE,
+                          "--opt-flag does not go with --builtin or --verdicts");
     return true;
 }
 
@@ -223,11 +224,11 @@ static GStrv normalise(const Command *command, char **words, GError **error)
         if (g_strv_contains((const char *[]){"help", "help-all", "h", "?", NULL}, name)) {
             g_strv_builder_add(normal, "--help");
         } else if (!option || !command_takes(command, option->name)) {
-            fail(error, ERROR_USAGE, "Unknown option %s; see 'wavesim %s --help'", word,
-                 command->name);
+            error_fail(error, ERROR_USAGE, "Unknown option %s; see 'wavesim %s --help'", word,
+                       command->name);
             return NULL;
         } else if (option->takes == TAKES_NOTHING && *rest) {
-            fail(error, ERROR_USAGE, "%s: --%s takes no value", word, option->name);
+            error_fail(error, ERROR_USAGE, "%s: --%s takes no value", word, option->name);
             return NULL;
         } else {
             bool takes_next = option->takes != TAKES_NOTHING && !*rest && words[1];
@@ -263,7 +264,7 @@ bool options_parse(Options *options, char **words, GError **error)
         return false;
     g_autoptr(GError) cause = NULL;
     bool valid = g_option_context_parse_strv(context, &remaining, &cause) ||
-                 fail(error, ERROR_USAGE, "%s; see '%s --help'", cause->message, name);
+                 error_fail(error, ERROR_USAGE, "%s; see '%s --help'", cause->message, name);
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         valid = valid && (!unconverted[i] || convert(options, &table[i], unconverted[i], error));
         options->given |= (uint64_t)(unconverted[i] != NULL) << i;
@@ -313,9 +314,9 @@ Compiler *options_compiler(const Options *options, GError **error)
 Trials options_trials(const Options *options)
 {
     // A launch that the user sized is a real one, and deserves the time to finish.
-    bool sized = options->wishes.grid[0];
+    bool sized = options->spec.grid[0];
     return (Trials){.kernel = options->kernel,
-                    .wishes = options->wishes,
+                    .spec = options->spec,
                     .seed = options->seed,
                     .runs = options->runs ? options->runs : DEFAULT_RUNS,
                     .max_steps = options->max_steps ? options->max_steps

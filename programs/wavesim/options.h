@@ -2,8 +2,8 @@
 #ifndef PROGRAMS_WAVESIM_OPTIONS_H
 #define PROGRAMS_WAVESIM_OPTIONS_H
 
-#include "analysis/check/compiler.h"
 #include "analysis/check/trials.h"
+#include "analysis/compiler/compiler.h"
 #include "ir/source.h"
 
 typedef struct Command Command;
@@ -21,7 +21,7 @@ typedef struct {
 
     char *kernel, *mcpu;
     CompileOptions compile;
-    LaunchWishes wishes;
+    LaunchSpec spec;
     uint64_t seed, runs, max_steps, jobs; // 0 stands for the command's default
 
     char *passes, *output, *keep, *why;

@@ -269,14 +269,15 @@ bool write_output(const char *path, const void *data, size_t size, GError **erro
         int cause = errno;
         if (stream && !is_stdout)
             fclose(stream);
-        return written || fail(error, ERROR_USAGE, "cannot write %s: %s", path, g_strerror(cause));
+        return written ||
+               error_fail(error, ERROR_USAGE, "cannot write %s: %s", path, g_strerror(cause));
     }
     g_autoptr(GError) cause = NULL;
     if (g_file_set_contents(path, size ? data : "", (gssize)size, &cause))
         return true;
     // GLib's message names its temporary file; only the cause at its end is of use.
     const char *reason = g_strrstr(cause->message, ": ");
-    return fail(error, ERROR_USAGE,
-                "cannot write %s%s; choose a path in a folder that exists and is writable", path,
-                reason ? reason : "");
+    return error_fail(error, ERROR_USAGE,
+                      "cannot write %s%s; choose a path in a folder that exists and is writable",
+                      path, reason ? reason : "");
 }

@@ -2,7 +2,7 @@
 #ifndef PROGRAMS_WAVESIM_OUTPUT_H
 #define PROGRAMS_WAVESIM_OUTPUT_H
 
-#include "analysis/check/report.h"
+#include "analysis/report/report.h"
 #include "programs/wavesim/command.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 // wavesim reduce: llvm-reduce makes the file smaller, and calls `wavesim reduce --shows` on each
 // try.
-#include "analysis/check/pass_check.h"
 #include "analysis/check/verdict_check.h"
-#include "analysis/fuzz/symptom.h"
+#include "analysis/diff/pass_check.h"
+#include "analysis/reduce/symptom.h"
 #include "ir/libraries.h"
 #include "ir/support/child.h"
 #include "ir/text.h"
@@ -133,10 +133,10 @@ static bool find_goal(const void *context, void *result, GError **error)
     if (!labels)
         return false;
     if (!labels->len)
-        return fail(error, ERROR_INPUT,
-                    "%s: there is nothing to reduce: 'wavesim %s' has no finding "
-                    "in this file with these options",
-                    module->path, runs_passes(options) ? "diff" : "check");
+        return error_fail(error, ERROR_INPUT,
+                          "%s: there is nothing to reduce: 'wavesim %s' has no finding "
+                          "in this file with these options",
+                          module->path, runs_passes(options) ? "diff" : "check");
     *goal = (Goal){.is_bitcode = module->is_bitcode, .instructions = count_instructions(module)};
     g_strlcpy(goal->finding, labels->pdata[0], sizeof goal->finding);
     const char *cpu = module->cpu_is_implied ? "" : module->cpu;
@@ -185,7 +185,7 @@ static bool run_llvm_reduce(const Reduction *reduction, int interrupt, GError **
     g_autofree char *shell = g_find_program_in_path("bash");
     g_autofree char *jobs = g_strdup_printf("-j=%" PRIu64, reduction->options->jobs);
     if (!program || !shell)
-        return program && fail(error, ERROR_TOOL, "cannot find the program bash");
+        return program && error_fail(error, ERROR_TOOL, "cannot find the program bash");
     const char *const arguments[] = {program,           "--test", shell, "--test-arg",
                                      reduction->script, jobs,     "-o",  reduction->output,
                                      reduction->input,  NULL};
@@ -195,12 +195,12 @@ static bool run_llvm_reduce(const Reduction *reduction, int interrupt, GError **
         return false;
     struct pollfd events[] = {{ended, POLLIN}, {interrupt, POLLIN}};
     if (TEMP_FAILURE_RETRY(poll(events, G_N_ELEMENTS(events), -1)) < 0)
-        return fail_system_call(error, "poll", "wait for llvm-reduce");
+        return error_fail_system_call(error, "poll", "wait for llvm-reduce");
     g_autoptr(GError) cause = NULL;
     if (interrupt_has_come(interrupt) || process_wait(process, 1, &cause))
         return true;
     if (!g_file_test(reduction->output, G_FILE_TEST_EXISTS))
-        return fail(error, cause->code, "%s", cause->message);
+        return error_fail(error, cause->code, "%s", cause->message);
     print_warning("llvm-reduce ended early, so the result may not be minimal");
     return true;
 }
@@ -229,10 +229,10 @@ static bool deliver(const void *context, void *instructions, GError **error)
     if (!labels)
         return false;
     if (!has_finding(labels, reduction->goal.finding))
-        return fail(error, ERROR_TOOL,
-                    "%s: the reduced file has lost the finding; does the compiler "
-                    "answer differently from run to run?",
-                    options->files[0]);
+        return error_fail(error, ERROR_TOOL,
+                          "%s: the reduced file has lost the finding; does the compiler "
+                          "answer differently from run to run?",
+                          options->files[0]);
     if (module->is_bitcode && !g_str_has_suffix(options->output, ".bc")) {
         g_autofree char *printed = ir_module_print(module);
         g_string_assign(text, printed);
@@ -304,13 +304,14 @@ static ExitStatus report(const Options *options)
 static bool check_output(const char *path, GError **error)
 {
     if (!path)
-        return fail(error, ERROR_USAGE, "give -o OUT, the file for the result");
+        return error_fail(error, ERROR_USAGE, "give -o OUT, the file for the result");
     g_autofree char *folder = g_path_get_dirname(path);
     return g_str_equal(path, "-") ||
            (!g_file_test(path, G_FILE_TEST_IS_DIR) &&
             (access(path, W_OK) == 0 || access(folder, W_OK) == 0)) ||
-           fail(error, ERROR_USAGE,
-                "cannot write %s; choose a path in a folder that exists and is writable", path);
+           error_fail(error, ERROR_USAGE,
+                      "cannot write %s; choose a path in a folder that exists and is writable",
+                      path);
 }
 
 static ExitStatus reduce(const Options *options)

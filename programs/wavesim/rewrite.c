@@ -46,7 +46,8 @@ static bool check_options(const Options *options, GError **error)
     if (!rewrite_check_list(options->passes ? options->passes : "", error))
         return false;
     return !options->json || (options->output && !g_str_equal(options->output, "-")) ||
-           fail(error, ERROR_USAGE, "--json takes standard output, so give the IR a file with -o");
+           error_fail(error, ERROR_USAGE,
+                      "--json takes standard output, so give the IR a file with -o");
 }
 
 static ExitStatus rewrite(const Options *options)

@@ -1,5 +1,5 @@
 // wavesim run
-#include "analysis/check/diagnosis.h"
+#include "analysis/diagnose/diagnosis.h"
 #include "ir/entries.h"
 #include "programs/wavesim/buffers.h"
 #include "programs/wavesim/files.h"
@@ -7,12 +7,11 @@
 
 enum { DEFAULT_RUN_STEPS = 100 * 1000 * 1000 };
 
-static LaunchRequest *request_for(const IrFunction *entry, const LaunchWishes *wishes,
-                                  GError **error)
+static LaunchRequest *request_for(const IrFunction *entry, const LaunchSpec *spec, GError **error)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     g_ptr_array_add(entries, (void *)entry);
-    return wishes_check_names(wishes, entries, error) ? request_new(entry, wishes, error) : NULL;
+    return launch_spec_check_names(spec, entries, error) ? request_new(entry, spec, error) : NULL;
 }
 
 // Runs the kernel and holds its buffers against --expect.
@@ -62,15 +61,15 @@ static bool run_file(IrModule *module, Compiler *compiler, Output *output, GErro
 {
     const Options *options = output->options;
     const IrFunction *entry = ir_single_entry(module, options->kernel, error);
-    g_autoptr(LaunchRequest) request = entry ? request_for(entry, &options->wishes, error) : NULL;
+    g_autoptr(LaunchRequest) request = entry ? request_for(entry, &options->spec, error) : NULL;
     if (!request)
         return false;
     g_autoptr(Verdicts) verdicts = compiler ? compiler_verdicts(compiler, module, error) : NULL;
     if (compiler && !verdicts)
         return false;
     if (verdicts && verdicts_withheld(verdicts, entry))
-        return fail(error, ERROR_TOOL, "%s: --scalarize has no verdicts for @%s: %s", module->path,
-                    entry->name, verdicts_withheld(verdicts, entry));
+        return error_fail(error, ERROR_TOOL, "%s: --scalarize has no verdicts for @%s: %s",
+                          module->path, entry->name, verdicts_withheld(verdicts, entry));
     g_autoptr(Program) program = program_new(
         entry, (ProgramOptions){.observe_memory = options->races, .scalarize = verdicts}, error);
     bool ran = program != NULL;

@@ -1,7 +1,7 @@
 #include "programs/wavesim/scene.h"
 
 #include "analysis/check/assumed_gpu.h"
-#include "analysis/check/caution.h"
+#include "analysis/check/conservative.h"
 #include "analysis/check/verdict_check.h"
 #include "analysis/uniformity/uniformity.h"
 #include "ir/entries.h"
@@ -19,7 +19,7 @@ enum { DEFAULT_SCENE_STEPS = 100 * 1000 * 1000 };
 
 static const char *source_reason(const IrValue *value)
 {
-    g_autoptr(Uniformity) uniformity = uniformity_new(value->function);
+    g_autoptr(UniformityInfo) uniformity = uniformity_new(value->function);
     Explanation explanation = uniformity_explain(uniformity, value);
     return explanation.cause ? NULL : explanation.reason;
 }
@@ -30,29 +30,30 @@ static void add_flags(GArray *flags, const GPtrArray *findings, bool are_warning
     static const struct {
         const char *kind;
         Sign sign;
-    } kinds[] = {[WITNESS_FALSE_UNIFORM] = {"false-uniform", SIGN_DIFFERS},
-                 [WITNESS_STALE_LANE] = {"stale-lane", SIGN_STALE},
-                 [WITNESS_OPERAND] = {"nonuniform-operand", SIGN_BAD_OPERAND}};
+    } kinds[] = {[COUNTER_FALSE_UNIFORM] = {"false-uniform", SIGN_DIFFERS},
+                 [COUNTER_STALE_LANE] = {"stale-lane", SIGN_STALE},
+                 [COUNTER_OPERAND] = {"nonuniform-operand", SIGN_BAD_OPERAND}};
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
-        for (guint j = 0; j < evidence->witnesses->len; j++) {
-            const Witness *witness = &g_array_index(evidence->witnesses, Witness, j);
-            const IrValue *value = witness->value;
-            if (witness->entry != entry || value->function->index != finding->function_index ||
+        for (guint j = 0; j < evidence->counterexamples->len; j++) {
+            const Counterexample *example =
+                &g_array_index(evidence->counterexamples, Counterexample, j);
+            const IrValue *value = example->value;
+            if (example->entry != entry || value->function->index != finding->function_index ||
                 value->index != finding->value_index ||
-                !g_str_equal(kinds[witness->kind].kind, finding->kind))
+                !g_str_equal(kinds[example->kind].kind, finding->kind))
                 continue;
-            const uint32_t *group = witness->place.workgroup;
-            Flag flag = {finding->kind,
-                         ((const Remark *)finding->remarks->pdata[0])->message,
-                         are_warnings,
-                         value,
-                         kinds[witness->kind].sign,
-                         {witness->seed, {group[0], group[1], group[2]}, witness->place.wave},
-                         witness->exec};
-            if (witness->kind == WITNESS_OPERAND)
+            const uint32_t *group = example->place.workgroup;
+            VizFlag flag = {finding->kind,
+                            ((const Remark *)finding->remarks->pdata[0])->message,
+                            are_warnings,
+                            value,
+                            kinds[example->kind].sign,
+                            {example->seed, {group[0], group[1], group[2]}, example->place.wave},
+                            example->exec};
+            if (example->kind == COUNTER_OPERAND)
                 flag.operand = ir_function_value(
-                    value->function, LLVMGetOperand(value->llvm, witness->disagreement.operand));
+                    value->function, LLVMGetOperand(value->llvm, example->nonuniform.operand));
             g_array_append_val(flags, flag);
         }
     }
@@ -61,9 +62,10 @@ static void add_flags(GArray *flags, const GPtrArray *findings, bool are_warning
 // Among several kernels, the one with a finding needs no --kernel.
 static const IrFunction *entry_with_finding(const Evidence *evidence)
 {
-    for (guint i = 0; i < evidence->witnesses->len; i++)
-        if (g_array_index(evidence->witnesses, Witness, i).kind == WITNESS_FALSE_UNIFORM)
-            return g_array_index(evidence->witnesses, Witness, i).entry;
+    for (guint i = 0; i < evidence->counterexamples->len; i++)
+        if (g_array_index(evidence->counterexamples, Counterexample, i).kind ==
+            COUNTER_FALSE_UNIFORM)
+            return g_array_index(evidence->counterexamples, Counterexample, i).entry;
     return NULL;
 }
 
@@ -74,7 +76,7 @@ static const IrFunction *check_first(Scene *scene, const IrModule *module, Compi
     Trials trials = options_trials(options);
     // The user has one run in mind, or many would take long.
     if (!options->runs &&
-        (options_given(options, "seed") || volume(options->wishes.grid) > LARGE_GRID))
+        (options_given(options, "seed") || volume(options->spec.grid) > LARGE_GRID))
         trials.runs = 1;
     const IrFunction *entry = ir_single_entry(module, options->kernel, NULL);
     trials.kernel = entry ? entry->name : options->kernel;
@@ -86,7 +88,7 @@ static const IrFunction *check_first(Scene *scene, const IrModule *module, Compi
         return NULL;
     if (!entry && !(entry = entry_with_finding(evidence)))
         return ir_single_entry(module, options->kernel, error);
-    note_caution(evidence);
+    note_conservative_verdicts(evidence);
     scene->reports = judge_evidence(evidence, options->json);
     for (int warnings = 0; warnings < 2; warnings++) {
         for (guint i = 0; i < scene->reports->len; i++) {
@@ -101,11 +103,11 @@ static const IrFunction *check_first(Scene *scene, const IrModule *module, Compi
 static bool parse_workgroup(const char *text, uint32_t workgroup[3], GError **error)
 {
     return options_parse_triple(text, 0, workgroup) ||
-           fail(error, ERROR_USAGE,
-                "--workgroup %s: expected one to three numbers, such as 0 or 2,1", text);
+           error_fail(error, ERROR_USAGE,
+                      "--workgroup %s: expected one to three numbers, such as 0 or 2,1", text);
 }
 
-static bool choose_wave(const Subject *subject, const Options *options, WaveChoice *choice,
+static bool choose_wave(const VizSubject *subject, const Options *options, WaveChoice *choice,
                         GError **error)
 {
     *choice = (WaveChoice){options->seed};
@@ -125,9 +127,10 @@ static const IrValue *find_value(const Program *program, const char *name, GErro
         if (value && ir_value_has_result(value))
             return value;
     }
-    fail(error, ERROR_USAGE,
-         "--value %s: @%s and what it calls have no such value; 'wavesim analyze' lists the names",
-         name, program_function(program, 0)->name);
+    error_fail(
+        error, ERROR_USAGE,
+        "--value %s: @%s and what it calls have no such value; 'wavesim analyze' lists the names",
+        name, program_function(program, 0)->name);
     return NULL;
 }
 
@@ -138,7 +141,7 @@ static bool choose_focus(Scene *scene, const Options *options, GError **error)
     focus->step = NO_STEP;
     focus->chosen = focus->value != NULL;
     for (uint32_t i = 0; i < scene->subject.flag_count && focus->step == NO_STEP; i++) {
-        const Flag *flag = &scene->subject.flags[i];
+        const VizFlag *flag = &scene->subject.flags[i];
         if (!focus->value || focus->value == flag->value)
             focus->step = history_find_flag(recording, flag);
         if (focus->step != NO_STEP && !focus->chosen) {
@@ -153,8 +156,8 @@ static bool choose_focus(Scene *scene, const Options *options, GError **error)
     if (!options_given(options, "step"))
         return true;
     if (options->step >= recording->step_count)
-        return fail(error, ERROR_USAGE, "there is no step %u: the last is %u",
-                    (unsigned)options->step, recording->step_count - 1);
+        return error_fail(error, ERROR_USAGE, "there is no step %u: the last is %u",
+                          (unsigned)options->step, recording->step_count - 1);
     focus->step = options->step;
     focus->chosen = options->value != NULL;
     if (!focus->chosen)
@@ -174,33 +177,33 @@ static char *summarise(const Report *report)
 {
     g_autofree char *text = g_strdup_printf(
         "%s: %s.", report->inconclusive ? "Inconclusive" : "No finding", report->summary);
-    return one_line(text);
+    return words_on_one_line(text);
 }
 
 Scene *scene_new(const IrModule *module, Compiler *compiler, const Options *options, GError **error)
 {
     g_autoptr(Scene) scene = g_new0(Scene, 1);
-    scene->flags = g_array_new(false, false, sizeof(Flag));
+    scene->flags = g_array_new(false, false, sizeof(VizFlag));
     const IrFunction *entry = check_first(scene, module, compiler, options, error);
-    if (!entry || !(scene->request = request_new(entry, &options->wishes, error)) ||
+    if (!entry || !(scene->request = request_new(entry, &options->spec, error)) ||
         !(scene->program = program_new(entry, (ProgramOptions){.observe_values = true}, error)) ||
         (options->value &&
          !(scene->focus.value = find_value(scene->program, options->value, error))))
         return NULL;
     g_autofree char *described = compiler_describe(compiler);
-    scene->compiler = one_line(described);
+    scene->compiler = words_on_one_line(described);
     note_assumed_gpu(entry_report(scene), entry, "which lanes make a wave");
     scene->summary = summarise(entry_report(scene));
     scene->subject =
-        (Subject){.program = scene->program,
-                  .request = scene->request,
-                  .max_steps = options->max_steps ? options->max_steps : DEFAULT_SCENE_STEPS,
-                  .verdicts = scene->verdicts,
-                  .compiler = scene->compiler,
-                  .summary = scene->summary,
-                  .flags = (const Flag *)scene->flags->data,
-                  .flag_count = scene->flags->len,
-                  .source_reason = source_reason};
+        (VizSubject){.program = scene->program,
+                     .request = scene->request,
+                     .max_steps = options->max_steps ? options->max_steps : DEFAULT_SCENE_STEPS,
+                     .verdicts = scene->verdicts,
+                     .compiler = scene->compiler,
+                     .summary = scene->summary,
+                     .flags = (const VizFlag *)scene->flags->data,
+                     .flag_count = scene->flags->len,
+                     .source_reason = source_reason};
     WaveChoice choice;
     if (!choose_wave(&scene->subject, options, &choice, error) ||
         !(scene->recording = recording_new(&scene->subject, choice, error)) ||
@@ -257,7 +260,7 @@ ExitStatus scene_command(const Options *options, const char *picture,
 {
     g_autoptr(GError) error = NULL;
     if (options->json && names_standard_output(picture)) {
-        fail(&error, ERROR_USAGE, "the picture and --json cannot both go to standard output");
+        error_fail(&error, ERROR_USAGE, "the picture and --json cannot both go to standard output");
         return output_failure(options, error);
     }
     return for_each_file(options, (FileJob){work, .needs_compiler = true, .needs_version = true,

@@ -13,7 +13,7 @@ typedef struct {
     Focus focus;
 
     // The subject, and what it refers to:
-    Subject subject;
+    VizSubject subject;
     Verdicts *verdicts;
     LaunchRequest *request;
     Program *program;

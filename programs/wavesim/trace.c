@@ -7,7 +7,7 @@
 
 static json_t *timeline_json(const Timeline *timeline)
 {
-    const Profile *profile = timeline->profile;
+    const VizProfile *profile = timeline->profile;
     json_t *branches = json_array(), *why = json_array();
     for (guint i = 0; i < profile->branches->len; i++) {
         const BranchCost *cost = &g_array_index(profile->branches, BranchCost, i);

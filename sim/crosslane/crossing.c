@@ -2,23 +2,23 @@
 
 #include "sim/machine/handlers.h"
 
-const Crossing *const crossing_tables[] = {route_crossings, mask_crossings, reduction_crossings,
-                                           NULL};
+const CrossLaneOp *const cross_lane_tables[] = {route_operations, mask_operations,
+                                                reduction_operations, NULL};
 
-const Crossing *crossing_find(const char *name, size_t length)
+const CrossLaneOp *cross_lane_find(const char *name, size_t length)
 {
-    for (size_t i = 0; crossing_tables[i]; i++)
-        for (const Crossing *row = crossing_tables[i]; row->name; row++)
+    for (size_t i = 0; cross_lane_tables[i]; i++)
+        for (const CrossLaneOp *row = cross_lane_tables[i]; row->name; row++)
             if (strncmp(row->name, name, length) == 0 && !row->name[length])
                 return row;
     return NULL;
 }
 
-bool crossing_is_available(const Crossing *crossing, const IrTarget *target)
+bool crossing_is_available(const CrossLaneOp *cross_lane, const GpuTarget *target)
 {
     if (!target->gfx)
         return true;
-    switch (crossing->availability) {
+    switch (cross_lane->availability) {
     case FROM_GFX8: return target->generation >= 8;
     case FROM_GFX10: return target->generation >= 10;
     case FROM_GFX11: return target->generation >= 11;
@@ -39,7 +39,7 @@ static Lane trace_of(unsigned operand, unsigned lane)
 
 Lane exchange_own(const Exchange *x, unsigned operand)
 {
-    if (x->tracing && x->crossing->data & OPERAND(operand))
+    if (x->tracing && x->cross_lane->data & OPERAND(operand))
         return trace_of(operand, x->lane);
     return wave_read(x->wave, x->op->operands[operand], x->lane);
 }
@@ -55,7 +55,7 @@ static void observe_route(const Exchange *x, unsigned source)
 {
     const Observer *observer = &x->wave->worker->observer;
     if (observer->route)
-        FOR_EACH_LANE (lane, x->crossing->wave_wide ? x->wave->exec : lane_bit(x->lane))
+        FOR_EACH_LANE (lane, x->cross_lane->wave_wide ? x->wave->exec : lane_bit(x->lane))
             observer->route(observer->context, x->wave, x->op->origin, lane, source);
 }
 
@@ -85,13 +85,14 @@ static Marks convention_marks(const Wave *wave, const Op *op)
     return marks;
 }
 
-const Op *run_crossing_in(Wave *wave, const Op *op, Mask lanes)
+const Op *run_cross_lane_in(Wave *wave, const Op *op, Mask lanes)
 {
-    const Crossing *crossing = op->detail;
-    Exchange x = {.wave = wave, .op = op, .crossing = crossing, .for_all = crossing->wave_wide};
-    Marks common = op->flags & FLAG_TRACK_LATITUDE ? convention_marks(wave, op) : 0;
+    const CrossLaneOp *cross_lane = op->detail;
+    Exchange x = {
+        .wave = wave, .op = op, .cross_lane = cross_lane, .for_all = cross_lane->wave_wide};
+    Marks common = op->flags & FLAG_TRACK_NONDETERMINISM ? convention_marks(wave, op) : 0;
     for (unsigned i = 0; i < op->operand_count; i++) {
-        if (crossing->uniform & OPERAND(i)) {
+        if (cross_lane->uniform & OPERAND(i)) {
             Lane scalar = wave_uniform_operand(wave, op, op->operands[i], i);
             x.scalars[i] = scalar.bits;
             // A poison lane select makes the result unknown, but LLVM does not promise poison.
@@ -101,7 +102,7 @@ const Op *run_crossing_in(Wave *wave, const Op *op, Mask lanes)
     FOR_EACH_LANE (lane, lanes) {
         x.lane = lane;
         x.steering = common;
-        Lane result = crossing->meaning(&x);
+        Lane result = cross_lane->meaning(&x);
         result = with_marks(result, x.steering, op->result.type.width);
         if (x.for_all) {
             wave_fill(wave, op, result);
@@ -112,16 +113,16 @@ const Op *run_crossing_in(Wave *wave, const Op *op, Mask lanes)
     return op + 1;
 }
 
-const Op *run_crossing(Wave *wave, const Op *op)
+const Op *run_cross_lane(Wave *wave, const Op *op)
 {
-    return run_crossing_in(wave, op, wave->exec);
+    return run_cross_lane_in(wave, op, wave->exec);
 }
 
 static void trace_route(Exchange *x, Route *route)
 {
     FOR_EACH_LANE (lane, route->exec) {
         x->lane = lane;
-        Lane trace = x->crossing->meaning(x);
+        Lane trace = x->cross_lane->meaning(x);
         if (trace.marks) {
             route->undefined |= lane_bit(lane);
         } else if (trace.bits == trace_of(0, lane).bits) {
@@ -134,11 +135,11 @@ static void trace_route(Exchange *x, Route *route)
     }
 }
 
-const Route *crossing_route(Wave *wave, const Op *op)
+const Route *cross_lane_route(Wave *wave, const Op *op)
 {
-    Exchange x = {.wave = wave, .op = op, .crossing = op->detail, .tracing = true};
+    Exchange x = {.wave = wave, .op = op, .cross_lane = op->detail, .tracing = true};
     uint64_t selects = 0;
-    FOR_EACH_LANE (i, x.crossing->uniform) {
+    FOR_EACH_LANE (i, x.cross_lane->uniform) {
         x.scalars[i] = wave_read(wave, op->operands[i], first_lane(wave->exec)).bits;
         selects = selects << 32 | x.scalars[i];
     }

@@ -7,13 +7,13 @@
 
 #include "sim/machine/wave.h"
 
-typedef struct Crossing Crossing;
+typedef struct CrossLaneOp CrossLaneOp;
 
 // One op on its way to a result in `lane`.
 typedef struct {
     Wave *wave;
     const Op *op;
-    const Crossing *crossing;
+    const CrossLaneOp *cross_lane;
     unsigned lane;
     Word scalars[MAX_OPERANDS]; // the operands that must be uniform
     Marks steering;             // the marks of what decided the result; they mark all of it
@@ -34,7 +34,7 @@ typedef enum {
 
 #define OPERAND(position) (1 << (position))
 
-struct Crossing {
+struct CrossLaneOp {
     const char *name;
     Lane (*meaning)(Exchange *x);
     Availability availability;
@@ -43,16 +43,16 @@ struct Crossing {
     bool wave_wide;   // all lanes get the same result
     const char *fold; // the Operation of a reduction
     // Returns why llc would reject a call, or NULL. Optional.
-    const char *(*reject)(LLVMValueRef call, const IrTarget *target);
+    const char *(*reject)(LLVMValueRef call, const GpuTarget *target);
 };
 
 // NULL if there is none.
-const Crossing *crossing_find(const char *name, size_t length);
-bool crossing_is_available(const Crossing *crossing, const IrTarget *target);
+const CrossLaneOp *cross_lane_find(const char *name, size_t length);
+bool crossing_is_available(const CrossLaneOp *cross_lane, const GpuTarget *target);
 
 // The tables, each ended by a row without a name.
-extern const Crossing route_crossings[], mask_crossings[], reduction_crossings[];
-extern const Crossing *const crossing_tables[]; // all of them, then NULL
+extern const CrossLaneOp route_operations[], mask_operations[], reduction_operations[];
+extern const CrossLaneOp *const cross_lane_tables[]; // all of them, then NULL
 
 // Where each lane's result comes from, when that depends only on the mask and on uniform operands.
 // It is 0 in the lanes that are in none of the masks.
@@ -67,13 +67,13 @@ typedef struct Route {
 } Route;
 
 // The route of such an op, which the worker remembers.
-const Route *crossing_route(Wave *wave, const Op *op);
+const Route *cross_lane_route(Wave *wave, const Op *op);
 
-// run_crossing for some of the active lanes of such an op.
-const Op *run_crossing_in(Wave *wave, const Op *op, Mask lanes);
+// run_cross_lane for some of the active lanes of such an op.
+const Op *run_cross_lane_in(Wave *wave, const Op *op, Mask lanes);
 
 // How many neighbouring lanes a permute can reach. On gfx10 and gfx11 each half is on its own.
-static inline unsigned crossing_permute_span(const Wave *wave)
+static inline unsigned cross_lane_permute_span(const Wave *wave)
 {
     unsigned generation = wave->worker->program->target.generation;
     return generation == 10 || generation == 11 ? 32 : wave->size;

@@ -126,7 +126,7 @@ static Lane leave_loop(Exchange *x)
     return own_bit(x, 0, x->lane);
 }
 
-const Crossing mask_crossings[] = {
+const CrossLaneOp mask_operations[] = {
     {"llvm.amdgcn.ballot", ballot, .wave_wide = true},
     {"llvm.amdgcn.icmp", compare, .wave_wide = true},
     {"llvm.amdgcn.fcmp", compare, .wave_wide = true},

@@ -5,10 +5,11 @@
 
 static Lane fold_into(Exchange *x, Lane total, Mask lanes)
 {
-    const Operation *fold = operation_named(x->crossing->fold);
+    const Operation *fold = operation_named(x->cross_lane->fold);
     ScalarType type = x->op->result.type;
     // No order is promised for floats.
-    uint16_t flags = (x->op->flags & FLAG_TRACK_LATITUDE) | (is_float(type) ? FLAG_RELAXED : 0);
+    uint16_t flags =
+        (x->op->flags & FLAG_TRACK_NONDETERMINISM) | (is_float(type) ? FLAG_RELAXED : 0);
     FOR_EACH_LANE (lane, lanes)
         total = operation_combine(fold, type, flags, total, exchange_from(x, 0, lane));
     return total;
@@ -29,7 +30,7 @@ static Lane reduce_from_zero(Exchange *x)
 #define REDUCTION(name, meaning, operation)                                                        \
     {"llvm.amdgcn.wave.reduce." name, meaning, .wave_wide = true, .fold = (operation)}
 
-const Crossing reduction_crossings[] = {
+const CrossLaneOp reduction_operations[] = {
     REDUCTION("umin", reduce, "llvm.umin"),
     REDUCTION("umax", reduce, "llvm.umax"),
     REDUCTION("min", reduce, "llvm.smin"),

@@ -3,7 +3,7 @@
 
 enum { MISSING = MAX_LANES };
 
-static const IrTarget *target_of(const Exchange *x)
+static const GpuTarget *target_of(const Exchange *x)
 {
     return &x->wave->worker->program->target;
 }
@@ -64,7 +64,7 @@ static unsigned dpp_source(unsigned lane, unsigned control, unsigned size)
     }
 }
 
-static const char *reject_dpp_control(uint64_t control, const IrTarget *target)
+static const char *reject_dpp_control(uint64_t control, const GpuTarget *target)
 {
     bool any = !target->gfx, before_gfx10 = target->generation < 10;
     bool shifts_row = control >= 0x100 && control < 0x130 && control & 15;
@@ -84,12 +84,12 @@ static uint64_t constant_operand(LLVMValueRef call, unsigned position)
     return LLVMConstIntGetZExtValue(LLVMGetOperand(call, position));
 }
 
-static const char *reject_dpp(LLVMValueRef call, const IrTarget *target)
+static const char *reject_dpp(LLVMValueRef call, const GpuTarget *target)
 {
     return reject_dpp_control(constant_operand(call, LLVMGetNumArgOperands(call) - 4), target);
 }
 
-static const char *reject_dpp8(LLVMValueRef call, G_GNUC_UNUSED const IrTarget *target)
+static const char *reject_dpp8(LLVMValueRef call, G_GNUC_UNUSED const GpuTarget *target)
 {
     return constant_operand(call, 1) >> 24 ? "the top 8 bits of a DPP8 select must be 0" : NULL;
 }
@@ -208,7 +208,7 @@ static Lane swizzle(Exchange *x)
 // The lane that `lane` names with a byte address.
 static unsigned addressed_lane(const Exchange *x, unsigned lane, Word address)
 {
-    unsigned span = crossing_permute_span(x->wave);
+    unsigned span = cross_lane_permute_span(x->wave);
     return (lane & ~(span - 1)) + (address >> 2 & (span - 1));
 }
 
@@ -249,7 +249,7 @@ static Lane set_inactive(Exchange *x)
 
 #define FIRST_TWO (OPERAND(0) | OPERAND(1))
 
-const Crossing route_crossings[] = {
+const CrossLaneOp route_operations[] = {
     {"llvm.amdgcn.readlane", read_lane, ON_ALL, OPERAND(0), OPERAND(1), .wave_wide = true},
     {"llvm.amdgcn.readfirstlane", read_first_lane, ON_ALL, OPERAND(0), .wave_wide = true},
     {"llvm.amdgcn.writelane", write_lane, ON_ALL, OPERAND(0) | OPERAND(2), FIRST_TWO},

@@ -64,8 +64,8 @@ static Lane evaluate(const Operation *operation, Evaluation *e, const ScalarType
     }
     Word result =
         screen_float(operation, e, operation->meaning(e) & low_bits(e->type.width), e->type);
-    if (!(e->flags & FLAG_TRACK_LATITUDE))
-        e->marks &= ~MARKS_LATITUDE;
+    if (!(e->flags & FLAG_TRACK_NONDETERMINISM))
+        e->marks &= ~MARKS_NONDETERMINISTIC;
     else if (e->flags & FLAG_RELAXED || operation->traits & TRAIT_APPROXIMATE ||
              (is_float(e->type) && !(operation->traits & TRAIT_BITWISE) &&
               float_class(result, e->type) & CLASS_NAN))

@@ -41,7 +41,7 @@ typedef enum {
     TRAIT_DIVIDES = 1 << 2,     // an undefined `b` is undefined behaviour
     TRAIT_CHOOSES = 1 << 3,     // nnan and ninf speak only of its result
     TRAIT_PACKED = 1 << 4,      // a vector operand or result is not split, but taken as one integer
-} Trait;
+} OperationTrait;
 
 typedef struct {
     const char *name; // the opcode or intrinsic; others are for lowering's own use

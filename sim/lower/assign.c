@@ -11,7 +11,7 @@ typedef struct {
 } Life;
 
 typedef struct {
-    Builder *b;
+    LowerBuilder *b;
     Life *lives;
     uint32_t op_index;
     const IrBlock *block;
@@ -19,9 +19,9 @@ typedef struct {
     uint64_t frame_bytes;
 } Assigner;
 
-typedef void Visit(Assigner *assigner, Reg *reg);
+typedef void RegisterVisit(Assigner *assigner, Reg *reg);
 
-static void visit_reads(Assigner *assigner, Op *op, Visit *visit)
+static void visit_reads(Assigner *assigner, Op *op, RegisterVisit *visit)
 {
     for (unsigned i = 0; i < op->operand_count; i++)
         visit(assigner, &op->operands[i]);
@@ -29,7 +29,7 @@ static void visit_reads(Assigner *assigner, Op *op, Visit *visit)
         visit(assigner, &op->inputs.regs[i]);
 }
 
-static void visit_writes(Assigner *assigner, Op *op, Visit *visit)
+static void visit_writes(Assigner *assigner, Op *op, RegisterVisit *visit)
 {
     if (op->result.type.width)
         visit(assigner, &op->result);
@@ -46,8 +46,8 @@ static void note_write(Assigner *assigner, Reg *reg)
 // Parked lanes are the exception: they sit out rounds within it.
 static void note_read(Assigner *assigner, Reg *reg)
 {
-    const Builder *b = assigner->b;
-    const IrBlock *home = virtual_register(b, *reg)->home;
+    const LowerBuilder *b = assigner->b;
+    const IrBlock *home = builder_virtual(b, *reg)->home;
     Life *life = &assigner->lives[reg->offset];
     life->last_use = assigner->op_index;
     if (home == assigner->block)
@@ -60,7 +60,7 @@ static void note_read(Assigner *assigner, Reg *reg)
 
 static bool is_reusable(const Assigner *assigner, Reg reg)
 {
-    const VirtualRegister *virtual = virtual_register(assigner->b, reg);
+    const VirtualRegister *virtual = builder_virtual(assigner->b, reg);
     return !virtual->is_constant && !virtual->is_shared &&
            !assigner->lives[reg.offset].leaves_block;
 }
@@ -68,7 +68,7 @@ static bool is_reusable(const Assigner *assigner, Reg reg)
 static void place(Assigner *assigner, Reg *reg)
 {
     Life *life = &assigner->lives[reg->offset];
-    const VirtualRegister *virtual = virtual_register(assigner->b, *reg);
+    const VirtualRegister *virtual = builder_virtual(assigner->b, *reg);
     GSList **places = &assigner->free_places[lane_bytes(reg->type)];
     if (life->offset != UNPLACED)
         return;
@@ -112,18 +112,19 @@ static void decide_keep(const Assigner *assigner, Op *op)
 static void assign_op(Assigner *assigner, Op *op)
 {
     // Several ops and values may share one list, and it is about to be rewritten.
-    op->inputs = op->inputs.count ? concatenate(assigner->b, &op->inputs, 1) : op->inputs;
-    op->outputs = op->outputs.count ? concatenate(assigner->b, &op->outputs, 1) : op->outputs;
+    op->inputs = op->inputs.count ? builder_concatenate(assigner->b, &op->inputs, 1) : op->inputs;
+    op->outputs =
+        op->outputs.count ? builder_concatenate(assigner->b, &op->outputs, 1) : op->outputs;
     decide_keep(assigner, op);
     // Results are placed before operands are released, so the two never overlap.
-    Visit *const steps[] = {place, release, rename_register};
+    RegisterVisit *const steps[] = {place, release, rename_register};
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
         visit_reads(assigner, op, steps[i]);
         visit_writes(assigner, op, steps[i]);
     }
 }
 
-void assign_registers(Builder *b)
+void assign_registers(LowerBuilder *b)
 {
     Code *code = b->code;
     g_autofree Life *lives = g_new(Life, b->virtuals->len + 1);
@@ -148,6 +149,7 @@ void assign_registers(Builder *b)
         g_slist_free(assigner.free_places[i]);
     code->frame_bytes = assigner.frame_bytes;
     if (assigner.frame_bytes > MAX_FRAME_BYTES)
-        fail(&b->error, ERROR_INPUT, "%s: the values of @%s need more than the limit of %d MiB",
-             b->module->path, b->function->name, MAX_FRAME_BYTES >> 20);
+        error_fail(&b->error, ERROR_INPUT,
+                   "%s: the values of @%s need more than the limit of %d MiB", b->module->path,
+                   b->function->name, MAX_FRAME_BYTES >> 20);
 }

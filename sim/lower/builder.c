@@ -2,19 +2,20 @@
 
 #include "sim/lanewise/operation.h"
 
-Builder builder_new(Program *program, Code *code)
+LowerBuilder builder_new(Program *program, Code *code)
 {
-    return (Builder){.program = program,
-                     .module = program->module,
-                     .function = code->function,
-                     .code = code,
-                     .ops = g_array_new(false, false, sizeof(Op)),
-                     .virtuals = g_array_new(false, false, sizeof(VirtualRegister)),
-                     .constants = g_hash_table_new(NULL, NULL),
-                     .flags = program->options.track_latitude ? FLAG_TRACK_LATITUDE : 0};
+    return (LowerBuilder){.program = program,
+                          .module = program->module,
+                          .function = code->function,
+                          .code = code,
+                          .ops = g_array_new(false, false, sizeof(Op)),
+                          .virtuals = g_array_new(false, false, sizeof(VirtualRegister)),
+                          .constants = g_hash_table_new(NULL, NULL),
+                          .flags = program->options.track_nondeterminism ? FLAG_TRACK_NONDETERMINISM
+                                                                         : 0};
 }
 
-bool builder_finish(Builder *b, GError **error)
+bool builder_finish(LowerBuilder *b, GError **error)
 {
     g_clear_pointer(&b->ops, g_array_unref);
     g_array_unref(b->virtuals);
@@ -30,90 +31,90 @@ bool builder_finish(Builder *b, GError **error)
     return !b->error;
 }
 
-void *builder_allocate(Builder *b, size_t bytes)
+void *builder_allocate(LowerBuilder *b, size_t bytes)
 {
     void *memory = g_malloc0(bytes);
     g_ptr_array_add(b->code->allocations, memory);
     return memory;
 }
 
-VirtualRegister *virtual_register(const Builder *b, Reg reg)
+VirtualRegister *builder_virtual(const LowerBuilder *b, Reg reg)
 {
     return &g_array_index(b->virtuals, VirtualRegister, reg.offset);
 }
 
-Reg new_register(Builder *b, ScalarType type)
+Reg builder_new_register(LowerBuilder *b, ScalarType type)
 {
     VirtualRegister virtual = {.type = type, .home = b->origin ? b->origin->block : NULL};
     g_array_append_val(b->virtuals, virtual);
     return (Reg){b->virtuals->len - 1, type};
 }
 
-Reg constant_register(Builder *b, ScalarType type, Lane value)
+Reg builder_constant(LowerBuilder *b, ScalarType type, Lane value)
 {
-    Reg reg = new_register(b, type);
-    virtual_register(b, reg)->is_constant = true;
-    virtual_register(b, reg)->value = value;
+    Reg reg = builder_new_register(b, type);
+    builder_virtual(b, reg)->is_constant = true;
+    builder_virtual(b, reg)->value = value;
     return reg;
 }
 
-Reg integer_register(Builder *b, unsigned width, Word bits)
+Reg builder_integer(LowerBuilder *b, unsigned width, Word bits)
 {
-    return constant_register(b, integer_type(width), defined_lane(bits & low_bits(width)));
+    return builder_constant(b, integer_type(width), defined_lane(bits & low_bits(width)));
 }
 
-Bundle new_bundle(Builder *b, uint32_t count)
+RegisterList builder_new_list(LowerBuilder *b, uint32_t count)
 {
-    return (Bundle){builder_allocate(b, count * sizeof(Reg)), count};
+    return (RegisterList){builder_allocate(b, count * sizeof(Reg)), count};
 }
 
-Bundle new_registers(Builder *b, LLVMTypeRef type)
+RegisterList builder_new_registers(LowerBuilder *b, LLVMTypeRef type)
 {
     if (shape_count(type) > MAX_ELEMENTS)
-        return (Bundle){0};
+        return (RegisterList){0};
     g_auto(Shape) shape = shape_of(b->module, type);
-    Bundle bundle = new_bundle(b, shape.count);
+    RegisterList list = builder_new_list(b, shape.count);
     for (uint32_t i = 0; i < shape.count; i++)
-        bundle.regs[i] = new_register(b, shape.elements[i].type);
-    return bundle;
+        list.regs[i] = builder_new_register(b, shape.elements[i].type);
+    return list;
 }
 
-Bundle single(Builder *b, Reg reg)
+RegisterList builder_single(LowerBuilder *b, Reg reg)
 {
-    Bundle bundle = new_bundle(b, 1);
-    bundle.regs[0] = reg;
-    return bundle;
+    RegisterList list = builder_new_list(b, 1);
+    list.regs[0] = reg;
+    return list;
 }
 
-Bundle concatenate(Builder *b, const Bundle *parts, uint32_t count)
+RegisterList builder_concatenate(LowerBuilder *b, const RegisterList *parts, uint32_t count)
 {
     uint32_t total = 0;
     for (uint32_t i = 0; i < count; i++)
         total += parts[i].count;
-    Bundle whole = new_bundle(b, total);
+    RegisterList whole = builder_new_list(b, total);
     for (uint32_t i = 0, at = 0; i < count; i++)
         for (uint32_t j = 0; j < parts[i].count; j++)
             whole.regs[at++] = parts[i].regs[j];
     return whole;
 }
 
-Bundle bundle_of(Builder *b, LLVMValueRef value)
+RegisterList builder_registers_of(LowerBuilder *b, LLVMValueRef value)
 {
     const IrValue *own = b->function ? ir_function_value(b->function, value) : NULL;
     return own ? widen_operand(b, own) : lower_constant(b, value);
 }
 
-Bundle operand_bundle(Builder *b, LLVMValueRef user, unsigned position)
+RegisterList builder_operand_registers(LowerBuilder *b, LLVMValueRef user, unsigned position)
 {
-    return bundle_of(b, LLVMGetOperand(user, position));
+    return builder_registers_of(b, LLVMGetOperand(user, position));
 }
 
-Reg operand_register(Builder *b, LLVMValueRef user, unsigned position)
+Reg builder_operand(LowerBuilder *b, LLVMValueRef user, unsigned position)
 {
-    return operand_bundle(b, user, position).regs[0];
+    return builder_operand_registers(b, user, position).regs[0];
 }
 
-static Op complete(const Builder *b, Handler *handler, Op op)
+static Op complete(const LowerBuilder *b, Handler *handler, Op op)
 {
     op.run = op.reference = handler;
     op.origin = b->origin;
@@ -123,58 +124,60 @@ static Op complete(const Builder *b, Handler *handler, Op op)
     return op;
 }
 
-void emit(Builder *b, Handler *handler, Op op)
+void builder_emit(LowerBuilder *b, Handler *handler, Op op)
 {
     op = complete(b, handler, op);
     g_array_append_val(b->ops, op);
 }
 
-Reg emit_value(Builder *b, Handler *handler, ScalarType type, Op op)
+Reg builder_emit_value(LowerBuilder *b, Handler *handler, ScalarType type, Op op)
 {
-    op.result = new_register(b, type);
-    emit(b, handler, op);
+    op.result = builder_new_register(b, type);
+    builder_emit(b, handler, op);
     return op.result;
 }
 
-static Reg fold(Builder *b, ScalarType type, Op op)
+static Reg fold(LowerBuilder *b, ScalarType type, Op op)
 {
     op = complete(b, run_lanewise, op);
     op.result.type = type;
     Lane operands[MAX_LANEWISE_OPERANDS] = {0};
     for (unsigned i = 0; i < op.operand_count; i++)
-        operands[i] = virtual_register(b, op.operands[i])->value;
+        operands[i] = builder_virtual(b, op.operands[i])->value;
     const char *undefined_behaviour;
-    return constant_register(
+    return builder_constant(
         b, type, operation_evaluate(&op, operands, NULL, b->program, &undefined_behaviour));
 }
 
-Reg emit_operation(Builder *b, const char *name, ScalarType type, Op op)
+Reg builder_emit_operation(LowerBuilder *b, const char *name, ScalarType type, Op op)
 {
     op.detail = operation_named(name);
-    return b->folding ? fold(b, type, op) : emit_value(b, run_lanewise, type, op);
+    return b->folding ? fold(b, type, op) : builder_emit_value(b, run_lanewise, type, op);
 }
 
-Bundle emit_each(Builder *b, Handler *handler, Bundle operand, uint64_t immediate)
+RegisterList builder_emit_each(LowerBuilder *b, Handler *handler, RegisterList operand,
+                               uint64_t immediate)
 {
-    Bundle result = new_bundle(b, operand.count);
+    RegisterList result = builder_new_list(b, operand.count);
     for (uint32_t i = 0; i < operand.count; i++)
-        result.regs[i] = emit_value(b, handler, operand.regs[i].type,
-                                    (Op){.operands = {operand.regs[i]}, .immediate = immediate});
+        result.regs[i] =
+            builder_emit_value(b, handler, operand.regs[i].type,
+                               (Op){.operands = {operand.regs[i]}, .immediate = immediate});
     return result;
 }
 
-void emit_stop(Builder *b, FaultKind kind, const char *message)
+void builder_emit_stop(LowerBuilder *b, FaultKind kind, const char *message)
 {
-    emit(b, run_stop, (Op){.immediate = kind, .detail = message});
+    builder_emit(b, run_stop, (Op){.immediate = kind, .detail = message});
 }
 
-Bundle emit_unmodelled(Builder *b, LLVMValueRef value, bool has_effect)
+RegisterList builder_emit_unmodelled(LowerBuilder *b, LLVMValueRef value, bool has_effect)
 {
-    Bundle result = new_registers(b, LLVMTypeOf(value));
+    RegisterList result = builder_new_registers(b, LLVMTypeOf(value));
     if (!b->folding)
-        emit(b, run_unmodelled, (Op){.outputs = result, .immediate = has_effect});
+        builder_emit(b, run_unmodelled, (Op){.outputs = result, .immediate = has_effect});
     for (uint32_t i = 0; b->folding && i < result.count; i++)
-        result.regs[i] = constant_register(
+        result.regs[i] = builder_constant(
             b, result.regs[i].type,
             with_marks(defined_lane(0), MARK_UNDEF | MARK_UNMODELLED, result.regs[i].type.width));
     return result;

@@ -14,38 +14,38 @@ Word function_address(Program *program, LLVMValueRef function)
     return slot_address(REGION_GLOBAL, SLOT_FUNCTIONS) + (uint64_t)index * FUNCTION_SPACING;
 }
 
-static Bundle filled_with(Builder *b, LLVMTypeRef type, Marks marks)
+static RegisterList filled_with(LowerBuilder *b, LLVMTypeRef type, Marks marks)
 {
-    Bundle bundle = new_registers(b, type);
-    for (uint32_t i = 0; i < bundle.count; i++) {
-        VirtualRegister *virtual = virtual_register(b, bundle.regs[i]);
+    RegisterList list = builder_new_registers(b, type);
+    for (uint32_t i = 0; i < list.count; i++) {
+        VirtualRegister *virtual = builder_virtual(b, list.regs[i]);
         bool opaque = virtual->type.kind == KIND_OPAQUE;
         virtual->is_constant = true;
         virtual->value = with_marks(defined_lane(0), opaque ? MARK_UNDEF | MARK_UNMODELLED : marks,
                                     virtual->type.width);
     }
-    return bundle;
+    return list;
 }
 
-static Bundle lower_members(Builder *b, LLVMValueRef constant)
+static RegisterList lower_members(LowerBuilder *b, LLVMValueRef constant)
 {
     uint32_t count = member_count(LLVMTypeOf(constant));
-    g_autofree Bundle *members = g_new(Bundle, count);
+    g_autofree RegisterList *members = g_new(RegisterList, count);
     for (uint32_t i = 0; i < count; i++)
         members[i] = lower_constant(b, LLVMGetAggregateElement(constant, i));
-    return concatenate(b, members, count);
+    return builder_concatenate(b, members, count);
 }
 
-static Bundle lower_expression(Builder *b, LLVMValueRef constant)
+static RegisterList lower_expression(LowerBuilder *b, LLVMValueRef constant)
 {
     bool was_folding = b->folding;
     b->folding = true;
-    Bundle result = lower_operation(b, constant, LLVMGetConstOpcode(constant));
+    RegisterList result = lower_operation(b, constant, LLVMGetConstOpcode(constant));
     b->folding = was_folding;
     return result;
 }
 
-static Bundle lower_anew(Builder *b, LLVMValueRef constant)
+static RegisterList lower_anew(LowerBuilder *b, LLVMValueRef constant)
 {
     LLVMTypeRef type = LLVMTypeOf(constant);
     if (LLVMIsUndef(constant))
@@ -66,12 +66,13 @@ static Bundle lower_anew(Builder *b, LLVMValueRef constant)
     Word bits = is_number                   ? literal_bits(constant)
                 : LLVMIsAFunction(constant) ? function_address(b->program, constant)
                                             : variable_address(b, constant);
-    return single(b, constant_register(b, scalar, defined_lane(bits & low_bits(scalar.width))));
+    return builder_single(b,
+                          builder_constant(b, scalar, defined_lane(bits & low_bits(scalar.width))));
 }
 
-Bundle lower_constant(Builder *b, LLVMValueRef constant)
+RegisterList lower_constant(LowerBuilder *b, LLVMValueRef constant)
 {
-    Bundle *known = g_hash_table_lookup(b->constants, constant);
+    RegisterList *known = g_hash_table_lookup(b->constants, constant);
     if (!known) {
         known = builder_allocate(b, sizeof *known);
         *known = lower_anew(b, constant);

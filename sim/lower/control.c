@@ -5,7 +5,7 @@
 
 // The cycle in which lanes that leave `block` through llvm.amdgcn.loop must be parked, or NULL.
 // If they leave the cycle, the order of the blocks already makes them wait.
-static const IrCycle *parking_cycle(const Builder *b, const IrBlock *block)
+static const IrCycle *parking_cycle(const LowerBuilder *b, const IrBlock *block)
 {
     const IrValue *terminator = ir_block_terminator(block);
     LLVMValueRef condition =
@@ -20,7 +20,7 @@ static const IrCycle *parking_cycle(const Builder *b, const IrBlock *block)
 
 // A parking slot comes right after its cycle's header, so it runs only if no lane is left to take
 // the back edge.
-void assign_slots(Builder *b)
+void assign_slots(LowerBuilder *b)
 {
     const IrCycles *cycles = b->cycles;
     b->slot_of = g_new0(uint32_t, b->function->block_count);
@@ -39,43 +39,45 @@ void assign_slots(Builder *b)
     b->code->slots = builder_allocate(b, count * sizeof(CodeSlot));
 }
 
-static Bundle incoming_value(Builder *b, const IrValue *phi, const IrBlock *from, bool *undefined)
+static RegisterList incoming_value(LowerBuilder *b, const IrValue *phi, const IrBlock *from,
+                                   bool *undefined)
 {
     unsigned index = 0;
     while (LLVMGetIncomingBlock(phi->llvm, index) != from->llvm)
         index++;
     LLVMValueRef value = LLVMGetIncomingValue(phi->llvm, index);
-    Bundle bundle = bundle_of(b, value);
+    RegisterList list = builder_registers_of(b, value);
     *undefined = LLVMIsUndef(value);
-    if (!*undefined || !b->program->options.track_latitude)
-        return bundle;
-    Bundle noted = new_bundle(b, bundle.count);
-    for (uint32_t i = 0; i < bundle.count; i++) {
-        Lane lane = virtual_register(b, bundle.regs[i])->value;
+    if (!*undefined || !b->program->options.track_nondeterminism)
+        return list;
+    RegisterList noted = builder_new_list(b, list.count);
+    for (uint32_t i = 0; i < list.count; i++) {
+        Lane lane = builder_virtual(b, list.regs[i])->value;
         lane.marks |= MARK_CONVENTION;
-        noted.regs[i] = constant_register(b, bundle.regs[i].type, lane);
+        noted.regs[i] = builder_constant(b, list.regs[i].type, lane);
     }
     return noted;
 }
 
 // The copies of an edge happen at once, so a source that another of them overwrites is saved first.
-static Bundle save_overwritten(Builder *b, Bundle source, Bundle target, const IrBlock *to)
+static RegisterList save_overwritten(LowerBuilder *b, RegisterList source, RegisterList target,
+                                     const IrBlock *to)
 {
-    Bundle saved = new_bundle(b, source.count);
+    RegisterList saved = builder_new_list(b, source.count);
     for (uint32_t i = 0; i < source.count; i++) {
-        const VirtualRegister *virtual = virtual_register(b, source.regs[i]);
+        const VirtualRegister *virtual = builder_virtual(b, source.regs[i]);
         bool overwritten = virtual->is_shared && virtual->home == to &&
                            source.regs[i].offset != target.regs[i].offset;
-        saved.regs[i] = overwritten ? emit_value(b, run_copy, source.regs[i].type,
-                                                 (Op){.operands = {source.regs[i]}})
+        saved.regs[i] = overwritten ? builder_emit_value(b, run_copy, source.regs[i].type,
+                                                         (Op){.operands = {source.regs[i]}})
                                     : source.regs[i];
     }
     return saved;
 }
 
-static void emit_phi_copies(Builder *b, const IrBlock *from, const IrBlock *to)
+static void emit_phi_copies(LowerBuilder *b, const IrBlock *from, const IrBlock *to)
 {
-    g_autofree Bundle *sources = g_new(Bundle, to->phi_count);
+    g_autofree RegisterList *sources = g_new(RegisterList, to->phi_count);
     for (uint32_t i = 0; i < to->phi_count; i++) {
         const IrValue *phi = &to->instructions[i];
         bool undefined;
@@ -90,49 +92,51 @@ static void emit_phi_copies(Builder *b, const IrBlock *from, const IrBlock *to)
     for (int scalar = 1; scalar >= 0; scalar--) {
         for (uint32_t i = 0; i < to->phi_count; i++) {
             const IrValue *phi = &to->instructions[i];
-            Bundle target = (scalar ? b->scalars : b->values)[phi->index];
+            RegisterList target = (scalar ? b->scalars : b->values)[phi->index];
             for (uint32_t j = 0; is_believed_uniform(b, phi) == scalar && j < sources[i].count; j++)
                 if (target.regs[j].offset != sources[i].regs[j].offset)
-                    emit(b, scalar ? run_first_lane : run_copy,
-                         (Op){.result = target.regs[j],
-                              .operands = {sources[i].regs[j]},
-                              .immediate = scalar,
-                              .keep = KEEP_WAITING});
+                    builder_emit(b, scalar ? run_first_lane : run_copy,
+                                 (Op){.result = target.regs[j],
+                                      .operands = {sources[i].regs[j]},
+                                      .immediate = scalar,
+                                      .keep = KEEP_WAITING});
         }
     }
 }
 
 static int by_falling_slot(const void *left, const void *right)
 {
-    uint32_t a = ((const Edge *)left)->slot, b = ((const Edge *)right)->slot;
+    uint32_t a = ((const BranchEdge *)left)->slot, b = ((const BranchEdge *)right)->slot;
     return (a < b) - (a > b);
 }
 
 static int by_value(const void *left, const void *right)
 {
-    Word a = ((const Case *)left)->value, b = ((const Case *)right)->value;
+    Word a = ((const SwitchCase *)left)->value, b = ((const SwitchCase *)right)->value;
     return (a > b) - (a < b);
 }
 
-static uint32_t edge_to(const Builder *b, const Branch *branch, const IrBlock *target)
+static uint32_t edge_to(const LowerBuilder *b, const Branch *branch, const IrBlock *target)
 {
-    Edge key = {.slot = b->slot_of[target->index]};
-    return (Edge *)bsearch(&key, branch->edges, branch->edge_count, sizeof key, by_falling_slot) -
+    BranchEdge key = {.slot = b->slot_of[target->index]};
+    return (BranchEdge *)bsearch(&key, branch->edges, branch->edge_count, sizeof key,
+                                 by_falling_slot) -
            branch->edges;
 }
 
-static Branch *new_branch(Builder *b, const IrBlock *block)
+static Branch *new_branch(LowerBuilder *b, const IrBlock *block)
 {
     Branch *branch = builder_allocate(b, sizeof *branch);
-    Edge *edges = branch->edges = builder_allocate(b, block->successor_count * sizeof(Edge));
+    BranchEdge *edges = branch->edges =
+        builder_allocate(b, block->successor_count * sizeof(BranchEdge));
     for (uint32_t i = 0; i < block->successor_count; i++) {
         const IrBlock *target = block->successors[i];
         const IrCycle *cycle = b->cycles->innermost[target->index];
-        edges[i] = (Edge){.target = target,
-                          .slot = b->slot_of[target->index],
-                          .to_header = cycle && cycle->header == target};
+        edges[i] = (BranchEdge){.target = target,
+                                .slot = b->slot_of[target->index],
+                                .to_header = cycle && cycle->header == target};
     }
-    qsort(edges, block->successor_count, sizeof(Edge), by_falling_slot);
+    qsort(edges, block->successor_count, sizeof(BranchEdge), by_falling_slot);
     for (uint32_t i = 0; i < block->successor_count; i++)
         if (i == 0 || edges[i].slot != edges[branch->edge_count - 1].slot)
             edges[branch->edge_count++] = edges[i];
@@ -140,81 +144,82 @@ static Branch *new_branch(Builder *b, const IrBlock *block)
     return branch;
 }
 
-static void add_cases(Builder *b, Branch *branch, const IrValue *terminator)
+static void add_cases(LowerBuilder *b, Branch *branch, const IrValue *terminator)
 {
     const IrBlock *block = terminator->block;
     branch->default_edge = edge_to(b, branch, block->successors[0]);
     branch->case_count = block->successor_count - 1;
-    branch->cases = builder_allocate(b, (branch->case_count + 1) * sizeof(Case));
+    branch->cases = builder_allocate(b, (branch->case_count + 1) * sizeof(SwitchCase));
     for (uint32_t i = 0; i < branch->case_count; i++)
-        branch->cases[i] = (Case){literal_bits(LLVMGetSwitchCaseValue(terminator->llvm, i + 1)),
-                                  edge_to(b, branch, block->successors[i + 1])};
-    qsort(branch->cases, branch->case_count, sizeof(Case), by_value);
+        branch->cases[i] =
+            (SwitchCase){literal_bits(LLVMGetSwitchCaseValue(terminator->llvm, i + 1)),
+                         edge_to(b, branch, block->successors[i + 1])};
+    qsort(branch->cases, branch->case_count, sizeof(SwitchCase), by_value);
 }
 
-static void emit_parking(Builder *b, const IrBlock *block, Edge *edge)
+static void emit_parking(LowerBuilder *b, const IrBlock *block, BranchEdge *edge)
 {
     edge->parking = b->slot_of[block->successors[1]->index] + b->parking_of[block->index];
     b->code->slots[edge->parking].first_op = b->ops->len;
     Branch *onward = builder_allocate(b, sizeof *onward);
-    onward->edges = builder_allocate(b, sizeof(Edge));
+    onward->edges = builder_allocate(b, sizeof(BranchEdge));
     onward->edges[0].slot = edge->slot;
     onward->edge_count = 1;
-    emit(b, run_jump, (Op){.detail = onward});
+    builder_emit(b, run_jump, (Op){.detail = onward});
 }
 
-static void lower_branch(Builder *b, const IrValue *terminator, Bundle condition)
+static void lower_branch(LowerBuilder *b, const IrValue *terminator, RegisterList condition)
 {
     const IrBlock *block = terminator->block;
     Branch *branch = new_branch(b, block);
     if (condition.count && is_believed_uniform(b, terminator))
-        condition = emit_each(b, run_first_lane, condition, false);
+        condition = builder_emit_each(b, run_first_lane, condition, false);
     if (!condition.count) {
-        emit(b, run_jump, (Op){.detail = branch});
+        builder_emit(b, run_jump, (Op){.detail = branch});
     } else if (terminator->opcode == LLVMSwitch) {
         add_cases(b, branch, terminator);
-        emit(b, run_switch, (Op){.operands = {condition.regs[0]}, .detail = branch});
+        builder_emit(b, run_switch, (Op){.operands = {condition.regs[0]}, .detail = branch});
     } else {
         branch->true_edge = edge_to(b, branch, block->successors[0]);
         branch->default_edge = edge_to(b, branch, block->successors[1]);
-        emit(b, run_branch, (Op){.operands = {condition.regs[0]}, .detail = branch});
+        builder_emit(b, run_branch, (Op){.operands = {condition.regs[0]}, .detail = branch});
     }
     for (uint32_t i = 0; i < branch->edge_count; i++) {
         uint32_t start = b->ops->len;
         emit_phi_copies(b, block, branch->edges[i].target);
         if (b->ops->len > start) {
             branch->edges[i].copies = start;
-            emit(b, run_end_of_edge, (Op){.detail = branch, .immediate = i});
+            builder_emit(b, run_end_of_edge, (Op){.detail = branch, .immediate = i});
         }
     }
     if (b->parking_of[block->index])
         emit_parking(b, block, &branch->edges[branch->true_edge]);
 }
 
-static void lower_return(Builder *b, LLVMValueRef ret)
+static void lower_return(LowerBuilder *b, LLVMValueRef ret)
 {
-    Bundle value = {0};
+    RegisterList value = {0};
     if (LLVMGetNumOperands(ret))
-        value = keep_attribute_promises(b, operand_bundle(b, ret, 0),
+        value = keep_attribute_promises(b, builder_operand_registers(b, ret, 0),
                                         LLVMTypeOf(LLVMGetOperand(ret, 0)), b->function->llvm,
                                         LLVMAttributeReturnIndex);
-    emit(b, run_return, (Op){.inputs = value});
+    builder_emit(b, run_return, (Op){.inputs = value});
 }
 
-void lower_terminator(Builder *b, const IrValue *terminator)
+void lower_terminator(LowerBuilder *b, const IrValue *terminator)
 {
     LLVMValueRef condition = ir_branch_condition(terminator);
-    Bundle shown = condition ? bundle_of(b, condition) : (Bundle){0};
+    RegisterList shown = condition ? builder_registers_of(b, condition) : (RegisterList){0};
     emit_observation(b, shown);
     if (terminator->opcode == LLVMRet) {
         lower_return(b, terminator->llvm);
     } else if (terminator->opcode == LLVMUnreachable) {
-        emit_stop(b, FAULT_UNDEFINED_BEHAVIOUR, "unreachable code is reached");
+        builder_emit_stop(b, FAULT_UNDEFINED_BEHAVIOUR, "unreachable code is reached");
     } else if ((terminator->opcode == IR_BRANCH || terminator->opcode == LLVMSwitch) &&
                !has_opaque_element(shown)) {
         lower_branch(b, terminator, shown);
     } else {
-        b->values[terminator->index] = emit_unmodelled(b, terminator->llvm, true);
-        emit_stop(b, FAULT_UNMODELLED, "this kind of terminator is not modelled");
+        b->values[terminator->index] = builder_emit_unmodelled(b, terminator->llvm, true);
+        builder_emit_stop(b, FAULT_UNMODELLED, "this kind of terminator is not modelled");
     }
 }

@@ -5,35 +5,35 @@
 #include "ir/position.h"
 #include "ir/structure.h"
 
-bool is_believed_uniform(const Builder *b, const IrValue *value)
+bool is_believed_uniform(const LowerBuilder *b, const IrValue *value)
 {
     const Verdicts *verdicts = b->program->options.scalarize;
     return verdicts && verdicts_uniform(verdicts, value);
 }
 
-void emit_observation(Builder *b, Bundle shown)
+void emit_observation(LowerBuilder *b, RegisterList shown)
 {
     if (b->program->options.observe_values)
-        emit(b, run_observe,
-             (Op){.inputs = shown,
-                  .immediate = (uint64_t)b->function->index << 32 | b->origin->index});
+        builder_emit(b, run_observe,
+                     (Op){.inputs = shown,
+                          .immediate = (uint64_t)b->function->index << 32 | b->origin->index});
 }
 
-static Bundle shared_registers(Builder *b, const IrValue *value)
+static RegisterList shared_registers(LowerBuilder *b, const IrValue *value)
 {
-    Bundle bundle = new_registers(b, LLVMTypeOf(value->llvm));
-    for (uint32_t i = 0; i < bundle.count; i++) {
-        virtual_register(b, bundle.regs[i])->is_shared = true;
-        virtual_register(b, bundle.regs[i])->home = value->block;
+    RegisterList list = builder_new_registers(b, LLVMTypeOf(value->llvm));
+    for (uint32_t i = 0; i < list.count; i++) {
+        builder_virtual(b, list.regs[i])->is_shared = true;
+        builder_virtual(b, list.regs[i])->home = value->block;
     }
-    return bundle;
+    return list;
 }
 
-static void declare_values(Builder *b)
+static void declare_values(LowerBuilder *b)
 {
     const IrFunction *function = b->function;
-    b->values = g_new0(Bundle, function->value_count);
-    b->scalars = g_new0(Bundle, function->value_count);
+    b->values = g_new0(RegisterList, function->value_count);
+    b->scalars = g_new0(RegisterList, function->value_count);
     for (uint32_t i = 0; i < function->value_count; i++) {
         const IrValue *value = &function->values[i];
         if (!value->block || value->opcode == LLVMPHI)
@@ -41,18 +41,18 @@ static void declare_values(Builder *b)
         if (value->opcode == LLVMPHI && is_believed_uniform(b, value))
             b->scalars[i] = shared_registers(b, value);
     }
-    b->code->parameters = concatenate(b, b->values, function->argument_count);
+    b->code->parameters = builder_concatenate(b, b->values, function->argument_count);
 }
 
-static void finish_value(Builder *b, const IrValue *value, Bundle result)
+static void finish_value(LowerBuilder *b, const IrValue *value, RegisterList result)
 {
     if (value->opcode != LLVMPHI && is_believed_uniform(b, value))
-        result = emit_each(b, run_first_lane, result, false);
+        result = builder_emit_each(b, run_first_lane, result, false);
     b->values[value->index] = result;
     emit_observation(b, result);
 }
 
-static void lower_argument(Builder *b, const IrValue *argument)
+static void lower_argument(LowerBuilder *b, const IrValue *argument)
 {
     b->origin = argument;
     finish_value(b, argument, b->values[argument->index]);
@@ -61,14 +61,14 @@ static void lower_argument(Builder *b, const IrValue *argument)
     if (!byval || original.type.space != SPACE_PRIVATE)
         return;
     LLVMTypeRef type = LLVMGetTypeAttributeValue(byval);
-    Reg copy = emit_alloca(b, type, integer_register(b, 32, 1), original.type);
-    Reg size = integer_register(b, 64, LLVMABISizeOfType(b->module->layout, type));
-    emit(b, run_move_bytes, (Op){.operands = {copy, original, size}});
-    b->values[argument->index] = single(b, copy);
+    Reg copy = emit_alloca(b, type, builder_integer(b, 32, 1), original.type);
+    Reg size = builder_integer(b, 64, LLVMABISizeOfType(b->module->layout, type));
+    builder_emit(b, run_move_bytes, (Op){.operands = {copy, original, size}});
+    b->values[argument->index] = builder_single(b, copy);
 }
 
 // A scalar register that no edge has written holds garbage.
-static void emit_prologue(Builder *b)
+static void emit_prologue(LowerBuilder *b)
 {
     const IrFunction *function = b->function;
     for (uint32_t i = 0; i < function->argument_count; i++)
@@ -77,31 +77,31 @@ static void emit_prologue(Builder *b)
     for (uint32_t i = 0; i < function->value_count; i++) {
         for (uint32_t j = 0; j < b->scalars[i].count; j++) {
             Reg scalar = b->scalars[i].regs[j];
-            Reg garbage = constant_register(
+            Reg garbage = builder_constant(
                 b, scalar.type, with_marks(defined_lane(0), MARK_UNDEF, scalar.type.width));
-            emit(b, run_first_lane,
-                 (Op){.result = scalar, .operands = {garbage}, .immediate = true});
+            builder_emit(b, run_first_lane,
+                         (Op){.result = scalar, .operands = {garbage}, .immediate = true});
         }
     }
 }
 
-static Bundle lower_phi(Builder *b, const IrValue *phi)
+static RegisterList lower_phi(LowerBuilder *b, const IrValue *phi)
 {
-    Bundle value = b->values[phi->index], scalar = b->scalars[phi->index];
+    RegisterList value = b->values[phi->index], scalar = b->scalars[phi->index];
     for (uint32_t i = 0; i < scalar.count; i++)
-        emit(b, run_copy, (Op){.result = value.regs[i], .operands = {scalar.regs[i]}});
-    uint16_t flags = flags_of(phi->llvm);
+        builder_emit(b, run_copy, (Op){.result = value.regs[i], .operands = {scalar.regs[i]}});
+    uint16_t flags = lower_flags(phi->llvm);
     if (!flags)
         return value;
-    Bundle screened = new_bundle(b, value.count);
+    RegisterList screened = builder_new_list(b, value.count);
     for (uint32_t i = 0; i < value.count; i++)
-        screened.regs[i] = emit_operation(
+        screened.regs[i] = builder_emit_operation(
             b, "poison unless", value.regs[i].type,
-            (Op){.operands = {value.regs[i], integer_register(b, 1, true)}, .flags = flags});
+            (Op){.operands = {value.regs[i], builder_integer(b, 1, true)}, .flags = flags});
     return screened;
 }
 
-static void lower_instruction(Builder *b, const IrValue *value)
+static void lower_instruction(LowerBuilder *b, const IrValue *value)
 {
     b->origin = value;
     if (value == ir_block_terminator(value->block)) {
@@ -110,25 +110,25 @@ static void lower_instruction(Builder *b, const IrValue *value)
     }
     bool whole_wave = b->whole_wave && b->whole_wave[value->index];
     if (whole_wave)
-        emit(b, run_enter_whole_wave, (Op){0});
+        builder_emit(b, run_enter_whole_wave, (Op){0});
     finish_value(b, value,
                  value->opcode == LLVMPHI ? lower_phi(b, value)
                                           : lower_operation(b, value->llvm, value->opcode));
     if (!whole_wave)
         return;
-    emit(b, run_leave_whole_wave, (Op){0});
+    builder_emit(b, run_leave_whole_wave, (Op){0});
     // Ordinary users get a copy, so that a lane which has left a loop keeps its own round's value.
     b->wide_values[value->index] = b->values[value->index];
-    b->values[value->index] = emit_each(b, run_copy, b->values[value->index], 0);
+    b->values[value->index] = builder_emit_each(b, run_copy, b->values[value->index], 0);
 }
 
-static void lower_block(Builder *b, const IrBlock *block)
+static void lower_block(LowerBuilder *b, const IrBlock *block)
 {
     b->code->slots[b->slot_of[block->index]] =
         (CodeSlot){block, b->ops->len, block->instruction_count};
     b->origin = block->instructions;
     if (b->program->options.observe_values)
-        emit(b, run_observe_block, (Op){.detail = block});
+        builder_emit(b, run_observe_block, (Op){.detail = block});
     if (block->index == 0)
         emit_prologue(b);
     for (uint32_t i = 0; i < block->instruction_count; i++)
@@ -136,7 +136,7 @@ static void lower_block(Builder *b, const IrBlock *block)
 }
 
 // The headers of the cycles that start at a place in the order, outermost first.
-static void lower_headers(Builder *b, uint32_t position)
+static void lower_headers(LowerBuilder *b, uint32_t position)
 {
     g_autoptr(GPtrArray) headers = g_ptr_array_new();
     for (const IrCycle *cycle = b->cycles->innermost[b->cycles->order[position]->index];
@@ -146,7 +146,7 @@ static void lower_headers(Builder *b, uint32_t position)
         lower_block(b, headers->pdata[--headers->len]);
 }
 
-static void lower_blocks(Builder *b)
+static void lower_blocks(LowerBuilder *b)
 {
     for (uint32_t i = 0; i < b->cycles->order_count; i++) {
         const IrBlock *block = b->cycles->order[i];
@@ -179,9 +179,10 @@ static bool check_value_sizes(const IrFunction *function, GError **error)
             too_large |= is_too_large(LLVMGetOperand(value->llvm, j));
         if (too_large) {
             g_autofree char *position = ir_position_format(ir_value_position(value));
-            return fail(error, ERROR_INPUT,
-                        "%s: a value's type is past the limit of %d elements, or of %d levels",
-                        position, MAX_ELEMENTS, IR_MAX_NESTING);
+            return error_fail(
+                error, ERROR_INPUT,
+                "%s: a value's type is past the limit of %d elements, or of %d levels", position,
+                MAX_ELEMENTS, IR_MAX_NESTING);
         }
     }
     return true;
@@ -193,11 +194,11 @@ bool lower_function(Program *program, Code *code, GError **error)
     if (!check_value_sizes(function, error))
         return false;
     IrCycles *mirrored = program->options.mirrored ? ir_cycles_new_mirrored(function) : NULL;
-    Builder b = builder_new(program, code);
+    LowerBuilder b = builder_new(program, code);
     b.cycles = mirrored ? mirrored : ir_cycles(function);
     b.flags |= denormal_flags(function->llvm);
     b.whole_wave = find_whole_wave_members(function);
-    b.wide_values = b.whole_wave ? g_new0(Bundle, function->value_count) : NULL;
+    b.wide_values = b.whole_wave ? g_new0(RegisterList, function->value_count) : NULL;
     b.is_structured =
         program->options.scalarize && ir_is_structured(function, program->options.scalarize);
     declare_values(&b);

@@ -3,24 +3,24 @@
 
 #include "sim/lanewise/operation.h"
 
-static Reg select_register(Builder *b, Reg condition, Reg chosen, Reg otherwise)
+static Reg select_register(LowerBuilder *b, Reg condition, Reg chosen, Reg otherwise)
 {
-    return emit_operation(b, "select", chosen.type,
-                          (Op){.operands = {condition, chosen, otherwise}});
+    return builder_emit_operation(b, "select", chosen.type,
+                                  (Op){.operands = {condition, chosen, otherwise}});
 }
 
 // The operands are [value,] pointer or pointers, mask[, what masked-off elements read as].
-Bundle lower_masked_access(Builder *b, LLVMValueRef call)
+RegisterList lower_masked_access(LowerBuilder *b, LLVMValueRef call)
 {
     bool loads = ir_value_has_result(b->origin);
-    Bundle data = operand_bundle(b, call, loads ? 2 : 0),
-           pointers = operand_bundle(b, call, !loads);
-    Bundle mask = operand_bundle(b, call, !loads + 1),
-           result = new_bundle(b, loads ? data.count : 0);
+    RegisterList data = builder_operand_registers(b, call, loads ? 2 : 0),
+                 pointers = builder_operand_registers(b, call, !loads);
+    RegisterList mask = builder_operand_registers(b, call, !loads + 1),
+                 result = builder_new_list(b, loads ? data.count : 0);
     ScalarType type = data.regs[0].type;
     if (has_opaque_element(data) || has_opaque_element(pointers) || type.width % 8 ||
         pointers.regs[0].type.width > 64)
-        return emit_unmodelled(b, call, !loads);
+        return builder_emit_unmodelled(b, call, !loads);
     for (uint32_t i = 0; i < data.count; i++) {
         Reg pointer = element_or_scalar(pointers, i);
         Op op = {.operands = {pointer, loads ? mask.regs[i] : data.regs[i],
@@ -28,9 +28,9 @@ Bundle lower_masked_access(Builder *b, LLVMValueRef call)
                  .immediate = pointers.count == 1 ? i * size_in_memory(type) : 0};
         if (loads)
             result.regs[i] = select_register(
-                b, mask.regs[i], emit_value(b, run_guarded_load, type, op), data.regs[i]);
+                b, mask.regs[i], builder_emit_value(b, run_guarded_load, type, op), data.regs[i]);
         else
-            emit(b, run_guarded_store, op);
+            builder_emit(b, run_guarded_store, op);
     }
     return result;
 }
@@ -42,40 +42,40 @@ typedef struct {
 
 // The call's operands from `first` on are: resource, [index,] offset, [scalar offset,] cache
 // policy.
-static BufferPlace buffer_place(Builder *b, LLVMValueRef call, unsigned first)
+static BufferPlace buffer_place(LowerBuilder *b, LLVMValueRef call, unsigned first)
 {
     unsigned count = LLVMGetNumArgOperands(call) - first;
-    Bundle resource = operand_bundle(b, call, first);
+    RegisterList resource = builder_operand_registers(b, call, first);
     if (resource.count > 1)
-        resource = reinterpret(b, resource, LLVMInt128TypeInContext(b->module->context));
+        resource = builder_reinterpret(b, resource, LLVMInt128TypeInContext(b->module->context));
     BufferPlace place = {.resource = resource.regs[0], .has_index = count == 5};
-    Reg zero = integer_register(b, 32, 0);
-    place.index = place.has_index ? operand_register(b, call, first + 1) : zero;
-    place.offset = operand_register(b, call, first + 1 + place.has_index);
-    Reg scalar_offset = count > 3 ? operand_register(b, call, first + 2 + place.has_index) : zero;
-    place.address = emit_operation(
+    Reg zero = builder_integer(b, 32, 0);
+    place.index = place.has_index ? builder_operand(b, call, first + 1) : zero;
+    place.offset = builder_operand(b, call, first + 1 + place.has_index);
+    Reg scalar_offset = count > 3 ? builder_operand(b, call, first + 2 + place.has_index) : zero;
+    place.address = builder_emit_operation(
         b, "buffer address", (ScalarType){KIND_POINTER, 64, SPACE_GLOBAL},
         (Op){.operands = {place.resource, place.index, place.offset, scalar_offset}});
     return place;
 }
 
-static Reg is_in_range(Builder *b, const BufferPlace *place, uint64_t end)
+static Reg is_in_range(LowerBuilder *b, const BufferPlace *place, uint64_t end)
 {
-    Reg has_index = integer_register(b, 1, place->has_index);
-    return emit_operation(
+    Reg has_index = builder_integer(b, 1, place->has_index);
+    return builder_emit_operation(
         b, "buffer in range", integer_type(1),
         (Op){.operands = {place->resource, place->index, place->offset, has_index},
              .immediate = end});
 }
 
 // What is out of range reads as zero.
-static Reg or_zero(Builder *b, Reg in_range, Reg value)
+static Reg or_zero(LowerBuilder *b, Reg in_range, Reg value)
 {
-    return select_register(b, in_range, value, constant_register(b, value.type, defined_lane(0)));
+    return select_register(b, in_range, value, builder_constant(b, value.type, defined_lane(0)));
 }
 
 // The range is checked word by word, so data moves as a vector of words. NULL if it cannot.
-static LLVMTypeRef in_words(const Builder *b, LLVMTypeRef type)
+static LLVMTypeRef in_words(const LowerBuilder *b, LLVMTypeRef type)
 {
     uint64_t bits = LLVMSizeOfTypeInBits(b->module->layout, type);
     unsigned width = bits % 32 == 0 ? 32 : bits % 16 == 0 ? 16 : 8;
@@ -85,43 +85,45 @@ static LLVMTypeRef in_words(const Builder *b, LLVMTypeRef type)
     return LLVMVectorType(LLVMIntTypeInContext(b->module->context, width), bits / width);
 }
 
-Bundle lower_buffer_load(Builder *b, LLVMValueRef call)
+RegisterList lower_buffer_load(LowerBuilder *b, LLVMValueRef call)
 {
     LLVMTypeRef words = in_words(b, LLVMTypeOf(call));
     if (!words)
-        return emit_unmodelled(b, call, false);
+        return builder_emit_unmodelled(b, call, false);
     BufferPlace place = buffer_place(b, call, 0);
     ScalarType word = scalar_type_of(b->module, words);
-    Bundle loaded = new_bundle(b, shape_count(words));
+    RegisterList loaded = builder_new_list(b, shape_count(words));
     for (uint64_t i = 0, size = size_in_memory(word); i < loaded.count; i++) {
         Reg guard = is_in_range(b, &place, (i + 1) * size);
         Op op = {.operands = {place.address, guard}, .immediate = i * size};
-        loaded.regs[i] = or_zero(b, guard, emit_value(b, run_guarded_load, word, op));
+        loaded.regs[i] = or_zero(b, guard, builder_emit_value(b, run_guarded_load, word, op));
     }
-    Bundle result = reinterpret(b, loaded, LLVMTypeOf(call));
-    return result.count ? result : emit_unmodelled(b, call, false);
+    RegisterList result = builder_reinterpret(b, loaded, LLVMTypeOf(call));
+    return result.count ? result : builder_emit_unmodelled(b, call, false);
 }
 
-Bundle lower_buffer_store(Builder *b, LLVMValueRef call)
+RegisterList lower_buffer_store(LowerBuilder *b, LLVMValueRef call)
 {
     LLVMTypeRef words = in_words(b, LLVMTypeOf(LLVMGetOperand(call, 0)));
-    Bundle data = words ? reinterpret(b, operand_bundle(b, call, 0), words) : (Bundle){0};
+    RegisterList data = words ? builder_reinterpret(b, builder_operand_registers(b, call, 0), words)
+                              : (RegisterList){0};
     if (!data.count)
-        return emit_unmodelled(b, call, true);
+        return builder_emit_unmodelled(b, call, true);
     BufferPlace place = buffer_place(b, call, 1);
     for (uint64_t i = 0, size = size_in_memory(data.regs[0].type); i < data.count; i++) {
         Reg guard = is_in_range(b, &place, (i + 1) * size);
-        emit(b, run_guarded_store,
-             (Op){.operands = {place.address, data.regs[i], guard}, .immediate = i * size});
+        builder_emit(b, run_guarded_store,
+                     (Op){.operands = {place.address, data.regs[i], guard}, .immediate = i * size});
     }
-    return (Bundle){0};
+    return (RegisterList){0};
 }
 
-Bundle lower_buffer_update(Builder *b, LLVMValueRef call, const char *operation)
+RegisterList lower_buffer_update(LowerBuilder *b, LLVMValueRef call, const char *operation)
 {
-    Bundle data = operand_bundle(b, call, 0), result = new_bundle(b, data.count);
+    RegisterList data = builder_operand_registers(b, call, 0),
+                 result = builder_new_list(b, data.count);
     if (has_opaque_element(data))
-        return emit_unmodelled(b, call, true);
+        return builder_emit_unmodelled(b, call, true);
     BufferPlace place = buffer_place(b, call, 1);
     ScalarType type = data.regs[0].type;
     uint64_t size = size_in_memory(type);
@@ -131,23 +133,23 @@ Bundle lower_buffer_update(Builder *b, LLVMValueRef call, const char *operation)
                  .immediate = i * size,
                  .flags = FLAG_ATOMIC | (is_float(type) ? FLAG_RELAXED : 0),
                  .detail = operation ? operation_named(operation) : NULL};
-        result.regs[i] = or_zero(b, guard, emit_value(b, run_guarded_update, type, op));
+        result.regs[i] = or_zero(b, guard, builder_emit_value(b, run_guarded_update, type, op));
     }
     return result;
 }
 
-Bundle lower_buffer_compare_exchange(Builder *b, LLVMValueRef call)
+RegisterList lower_buffer_compare_exchange(LowerBuilder *b, LLVMValueRef call)
 {
-    Bundle fresh = operand_bundle(b, call, 0);
+    RegisterList fresh = builder_operand_registers(b, call, 0);
     if (fresh.count != 1 || has_opaque_element(fresh))
-        return emit_unmodelled(b, call, true);
+        return builder_emit_unmodelled(b, call, true);
     BufferPlace place = buffer_place(b, call, 2);
     Reg guard = is_in_range(b, &place, size_in_memory(fresh.regs[0].type));
-    Op op = {.operands = {place.address, operand_register(b, call, 1), fresh.regs[0], guard},
-             .outputs = new_bundle(b, 2),
+    Op op = {.operands = {place.address, builder_operand(b, call, 1), fresh.regs[0], guard},
+             .outputs = builder_new_list(b, 2),
              .flags = FLAG_ATOMIC};
-    op.outputs.regs[0] = new_register(b, fresh.regs[0].type);
-    op.outputs.regs[1] = new_register(b, integer_type(1));
-    emit(b, run_guarded_compare_exchange, op);
-    return single(b, or_zero(b, guard, op.outputs.regs[0]));
+    op.outputs.regs[0] = builder_new_register(b, fresh.regs[0].type);
+    op.outputs.regs[1] = builder_new_register(b, integer_type(1));
+    builder_emit(b, run_guarded_compare_exchange, op);
+    return builder_single(b, or_zero(b, guard, op.outputs.regs[0]));
 }

@@ -65,7 +65,7 @@ static uint16_t fast_math_flags(LLVMValueRef value)
            (flags & LLVMFastMathNoInfs ? FLAG_NO_INFINITIES : 0) | (relaxed ? FLAG_RELAXED : 0);
 }
 
-uint16_t flags_of(LLVMValueRef value)
+uint16_t lower_flags(LLVMValueRef value)
 {
     if (!LLVMIsAInstruction(value))
         return wrap_flags_of_constant(value);
@@ -89,41 +89,41 @@ uint16_t flags_of(LLVMValueRef value)
     }
 }
 
-bool has_opaque_element(Bundle bundle)
+bool has_opaque_element(RegisterList list)
 {
-    for (uint32_t i = 0; i < bundle.count; i++)
-        if (bundle.regs[i].type.kind == KIND_OPAQUE)
+    for (uint32_t i = 0; i < list.count; i++)
+        if (list.regs[i].type.kind == KIND_OPAQUE)
             return true;
     return false;
 }
 
-Bundle lower_lanewise(Builder *b, LLVMValueRef value, const char *name, unsigned count,
-                      uint64_t immediate)
+RegisterList lower_lanewise(LowerBuilder *b, LLVMValueRef value, const char *name, unsigned count,
+                            uint64_t immediate)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
     g_auto(Shape) shape = shape_of(b->module, type);
-    Bundle operands[MAX_LANEWISE_OPERANDS], result = new_bundle(b, shape.count);
+    RegisterList operands[MAX_LANEWISE_OPERANDS], result = builder_new_list(b, shape.count);
     bool is_select = g_str_equal(name, "select");
     for (unsigned i = 0; i < count; i++) {
-        operands[i] = operand_bundle(b, value, i);
+        operands[i] = builder_operand_registers(b, value, i);
         if (!is_select &&
             (has_opaque_element(operands[i]) || shape.elements[0].type.kind == KIND_OPAQUE))
-            return emit_unmodelled(b, value, false);
+            return builder_emit_unmodelled(b, value, false);
     }
     // An intrinsic that returns a struct is evaluated once for each field.
     bool by_field = !is_select && LLVMGetTypeKind(type) == LLVMStructTypeKind;
     uint32_t field_size = by_field ? shape.count / member_count(type) : shape.count;
-    uint16_t flags = flags_of(value);
+    uint16_t flags = lower_flags(value);
     for (uint32_t i = 0; i < shape.count; i++) {
         Op op = {.flags = flags, .immediate = by_field ? i / field_size : immediate};
         for (unsigned j = 0; j < count; j++)
             op.operands[j] = element_or_scalar(operands[j], i % field_size);
-        result.regs[i] = emit_operation(b, name, shape.elements[i].type, op);
+        result.regs[i] = builder_emit_operation(b, name, shape.elements[i].type, op);
     }
     return result;
 }
 
-Bundle lower_operation(Builder *b, LLVMValueRef value, LLVMOpcode opcode)
+RegisterList lower_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpcode opcode)
 {
     switch (opcode) {
     case LLVMExtractElement:
@@ -139,10 +139,12 @@ Bundle lower_operation(Builder *b, LLVMValueRef value, LLVMOpcode opcode)
     case LLVMAtomicCmpXchg:
     case LLVMAtomicRMW: return lower_memory_operation(b, value, opcode);
     case LLVMBitCast: {
-        Bundle result = reinterpret(b, operand_bundle(b, value, 0), LLVMTypeOf(value));
-        return result.count ? result : emit_unmodelled(b, value, false);
+        RegisterList result =
+            builder_reinterpret(b, builder_operand_registers(b, value, 0), LLVMTypeOf(value));
+        return result.count ? result : builder_emit_unmodelled(b, value, false);
     }
-    case LLVMFreeze: return emit_each(b, run_freeze, operand_bundle(b, value, 0), 0);
+    case LLVMFreeze:
+        return builder_emit_each(b, run_freeze, builder_operand_registers(b, value, 0), 0);
     case LLVMCall: return lower_call(b, value);
     case LLVMICmp: return lower_lanewise(b, value, "icmp", 2, LLVMGetICmpPredicate(value));
     case LLVMFCmp: return lower_lanewise(b, value, "fcmp", 2, LLVMGetFCmpPredicate(value));
@@ -150,5 +152,5 @@ Bundle lower_operation(Builder *b, LLVMValueRef value, LLVMOpcode opcode)
     }
     if (opcode < G_N_ELEMENTS(lanewise_names) && lanewise_names[opcode])
         return lower_lanewise(b, value, lanewise_names[opcode], LLVMGetNumOperands(value), 0);
-    return emit_unmodelled(b, value, true);
+    return builder_emit_unmodelled(b, value, true);
 }

@@ -13,90 +13,94 @@
 typedef struct Special Special;
 struct Special {
     const char *name;
-    Bundle (*lower)(Builder *b, LLVMValueRef call, const Special *row);
+    RegisterList (*lower)(LowerBuilder *b, LLVMValueRef call, const Special *row);
     uint64_t number;
     const char *text;
     Handler *handler;
-    Bundle (*plain)(Builder *b, LLVMValueRef call); // instead of `lower`
+    RegisterList (*plain)(LowerBuilder *b, LLVMValueRef call); // instead of `lower`
 };
 
-static ScalarType result_type(const Builder *b, LLVMValueRef call)
+static ScalarType result_type(const LowerBuilder *b, LLVMValueRef call)
 {
     return scalar_type_of(b->module, LLVMTypeOf(call));
 }
 
 // The intrinsic changes nothing that the model has. A result, such as a token, is zero.
-static Bundle nothing(Builder *b, LLVMValueRef call, G_GNUC_UNUSED const Special *row)
+static RegisterList nothing(LowerBuilder *b, LLVMValueRef call, G_GNUC_UNUSED const Special *row)
 {
     if (!ir_value_has_result(b->origin))
-        return (Bundle){0};
-    return single(b, constant_register(b, result_type(b, call), defined_lane(0)));
+        return (RegisterList){0};
+    return builder_single(b, builder_constant(b, result_type(b, call), defined_lane(0)));
 }
 
-static Bundle first_operand(Builder *b, LLVMValueRef call, G_GNUC_UNUSED const Special *row)
+static RegisterList first_operand(LowerBuilder *b, LLVMValueRef call,
+                                  G_GNUC_UNUSED const Special *row)
 {
-    return operand_bundle(b, call, 0);
+    return builder_operand_registers(b, call, 0);
 }
 
 // A whole-wave operand is written in all lanes, even those that have left its loop.
-static Bundle copy_for_active_lanes(Builder *b, LLVMValueRef call, G_GNUC_UNUSED const Special *row)
+static RegisterList copy_for_active_lanes(LowerBuilder *b, LLVMValueRef call,
+                                          G_GNUC_UNUSED const Special *row)
 {
-    return emit_each(b, run_copy, operand_bundle(b, call, 0), 0);
+    return builder_emit_each(b, run_copy, builder_operand_registers(b, call, 0), 0);
 }
 
 // One op of the row's handler, on the first `number` operands.
-static Bundle statement(Builder *b, LLVMValueRef call, const Special *row)
+static RegisterList statement(LowerBuilder *b, LLVMValueRef call, const Special *row)
 {
     Op op = {.detail = row->text};
     for (unsigned i = 0; i < row->number; i++)
-        op.operands[i] = operand_register(b, call, i);
-    emit(b, row->handler, op);
-    return (Bundle){0};
+        op.operands[i] = builder_operand(b, call, i);
+    builder_emit(b, row->handler, op);
+    return (RegisterList){0};
 }
 
-static Bundle query(Builder *b, LLVMValueRef call, const Special *row)
+static RegisterList query(LowerBuilder *b, LLVMValueRef call, const Special *row)
 {
-    return single(
-        b, emit_value(b, row->handler, result_type(b, call), (Op){.immediate = row->number}));
+    return builder_single(b, builder_emit_value(b, row->handler, result_type(b, call),
+                                                (Op){.immediate = row->number}));
 }
 
-static Bundle stop(Builder *b, G_GNUC_UNUSED LLVMValueRef call, const Special *row)
+static RegisterList stop(LowerBuilder *b, G_GNUC_UNUSED LLVMValueRef call, const Special *row)
 {
-    emit_stop(b, row->number, row->text);
-    return (Bundle){0};
+    builder_emit_stop(b, row->number, row->text);
+    return (RegisterList){0};
 }
 
-static Bundle end_program(Builder *b, G_GNUC_UNUSED LLVMValueRef call,
-                          G_GNUC_UNUSED const Special *row)
+static RegisterList end_program(LowerBuilder *b, G_GNUC_UNUSED LLVMValueRef call,
+                                G_GNUC_UNUSED const Special *row)
 {
-    emit(b, run_kill, (Op){.operands = {integer_register(b, 1, false)}});
-    return (Bundle){0};
+    builder_emit(b, run_kill, (Op){.operands = {builder_integer(b, 1, false)}});
+    return (RegisterList){0};
 }
 
-static Bundle launch_pointer(Builder *b, LLVMValueRef call, const Special *row)
+static RegisterList launch_pointer(LowerBuilder *b, LLVMValueRef call, const Special *row)
 {
     b->program->reads_launch = true;
-    return single(b, constant_register(b, result_type(b, call),
-                                       defined_lane(slot_address(REGION_GLOBAL, row->number))));
+    return builder_single(b,
+                          builder_constant(b, result_type(b, call),
+                                           defined_lane(slot_address(REGION_GLOBAL, row->number))));
 }
 
-static Bundle wavefront_size(Builder *b, G_GNUC_UNUSED LLVMValueRef call,
-                             G_GNUC_UNUSED const Special *row)
+static RegisterList wavefront_size(LowerBuilder *b, G_GNUC_UNUSED LLVMValueRef call,
+                                   G_GNUC_UNUSED const Special *row)
 {
-    return single(b, integer_register(b, 32, b->program->target.wave_size));
+    return builder_single(b, builder_integer(b, 32, b->program->target.wave_size));
 }
 
 // The answer is up to the optimizer.
-static Bundle unspecified(Builder *b, LLVMValueRef call, const Special *row)
+static RegisterList unspecified(LowerBuilder *b, LLVMValueRef call, const Special *row)
 {
     ScalarType type = result_type(b, call);
     bool unknown_size_is_zero = row->number && !LLVMIsNull(LLVMGetOperand(call, 1));
     Lane answer = {.bits = row->number && !unknown_size_is_zero ? low_bits(type.width) : 0,
-                   .marks = b->program->options.track_latitude ? MARK_ADDRESS : 0};
-    return single(b, constant_register(b, type, answer));
+                   .marks = b->program->options.track_nondeterminism ? MARK_ADDRESS : 0};
+    return builder_single(b, builder_constant(b, type, answer));
 }
 
-static Bundle read_register(Builder *b, LLVMValueRef call, G_GNUC_UNUSED const Special *row)
+static RegisterList read_register(LowerBuilder *b, LLVMValueRef call,
+                                  G_GNUC_UNUSED const Special *row)
 {
     LLVMValueRef node = LLVMGetOperand(call, 0), string = NULL;
     if (LLVMIsAMDNode(node) && LLVMGetMDNodeNumOperands(node) == 1)
@@ -106,27 +110,29 @@ static Bundle read_register(Builder *b, LLVMValueRef call, G_GNUC_UNUSED const S
     g_autofree char *name = g_strndup(raw ? raw : "", length);
     bool high = g_str_equal(name, "exec_hi");
     if (!high && !g_str_equal(name, "exec") && !g_str_equal(name, "exec_lo"))
-        return emit_unmodelled(b, call, false);
+        return builder_emit_unmodelled(b, call, false);
     return query(b, call,
                  &(Special){.number = high ? ID_EXEC_HIGH : ID_EXEC, .handler = run_identity});
 }
 
 // A float reduction has its start value first; the vector is always last.
-static Bundle reduce_vector(Builder *b, LLVMValueRef call, const Special *row)
+static RegisterList reduce_vector(LowerBuilder *b, LLVMValueRef call, const Special *row)
 {
     unsigned count = LLVMGetNumArgOperands(call);
-    Bundle parts[] = {operand_bundle(b, call, 0), operand_bundle(b, call, count - 1)};
-    Bundle terms = concatenate(b, parts, count);
+    RegisterList parts[] = {builder_operand_registers(b, call, 0),
+                            builder_operand_registers(b, call, count - 1)};
+    RegisterList terms = builder_concatenate(b, parts, count);
     if (has_opaque_element(terms))
-        return emit_unmodelled(b, call, false);
+        return builder_emit_unmodelled(b, call, false);
     Reg total = terms.regs[0];
     for (uint32_t i = 1; i < terms.count; i++)
-        total = emit_operation(b, row->text, total.type,
-                               (Op){.operands = {total, terms.regs[i]}, .flags = flags_of(call)});
-    return single(b, total);
+        total = builder_emit_operation(
+            b, row->text, total.type,
+            (Op){.operands = {total, terms.regs[i]}, .flags = lower_flags(call)});
+    return builder_single(b, total);
 }
 
-static Bundle buffer_update(Builder *b, LLVMValueRef call, const Special *row)
+static RegisterList buffer_update(LowerBuilder *b, LLVMValueRef call, const Special *row)
 {
     return lower_buffer_update(b, call, row->text);
 }
@@ -269,69 +275,72 @@ static const Special specials[] = {
     {AMDGCN "iglp.opt", nothing},
 };
 
-static void reject(Builder *b, const char *reason)
+static void reject(LowerBuilder *b, const char *reason)
 {
     g_autofree char *position = ir_position_format(ir_value_position(b->origin));
     if (!b->error)
-        fail(&b->error, ERROR_INPUT, "%s: %s, so llc would reject this call", position, reason);
+        error_fail(&b->error, ERROR_INPUT, "%s: %s, so llc would reject this call", position,
+                   reason);
 }
 
-static Bundle lower_crossing(Builder *b, LLVMValueRef call, const Crossing *crossing)
+static RegisterList lower_cross_lane(LowerBuilder *b, LLVMValueRef call,
+                                     const CrossLaneOp *cross_lane)
 {
-    if (!crossing_is_available(crossing, &b->program->target))
-        return emit_unmodelled(b, call, false);
-    const char *reason = crossing->reject ? crossing->reject(call, &b->program->target) : NULL;
+    if (!crossing_is_available(cross_lane, &b->program->target))
+        return builder_emit_unmodelled(b, call, false);
+    const char *reason = cross_lane->reject ? cross_lane->reject(call, &b->program->target) : NULL;
     // Until it is optimized, a library holds the code for all GPUs.
     if (reason && ir_uses_libraries(b->module) && !LLVMGetSubprogram(b->function->llvm))
-        return emit_unmodelled(b, call, false);
+        return builder_emit_unmodelled(b, call, false);
     if (reason)
         reject(b, reason);
-    Bundle operands[MAX_OPERANDS], result = new_registers(b, LLVMTypeOf(call));
+    RegisterList operands[MAX_OPERANDS], result = builder_new_registers(b, LLVMTypeOf(call));
     unsigned count = LLVMGetNumArgOperands(call);
     for (unsigned i = 0; i < count; i++) {
-        operands[i] = operand_bundle(b, call, i);
+        operands[i] = builder_operand_registers(b, call, i);
         if (has_opaque_element(operands[i]) ||
-            (!(crossing->data & OPERAND(i)) && operands[i].count != 1))
-            return emit_unmodelled(b, call, false);
+            (!(cross_lane->data & OPERAND(i)) && operands[i].count != 1))
+            return builder_emit_unmodelled(b, call, false);
     }
     for (uint32_t element = 0; element < result.count; element++) {
-        Op op = {.result = result.regs[element], .immediate = element, .detail = crossing};
+        Op op = {.result = result.regs[element], .immediate = element, .detail = cross_lane};
         for (unsigned i = 0; i < count; i++)
-            op.operands[i] = operands[i].regs[crossing->data & OPERAND(i) ? element : 0];
-        emit(b, run_crossing, op);
+            op.operands[i] = operands[i].regs[cross_lane->data & OPERAND(i) ? element : 0];
+        builder_emit(b, run_cross_lane, op);
     }
     return result;
 }
 
-static Bundle lower_packed(Builder *b, LLVMValueRef call, const Operation *operation)
+static RegisterList lower_packed(LowerBuilder *b, LLVMValueRef call, const Operation *operation)
 {
     LLVMTypeRef word = LLVMInt32TypeInContext(b->module->context), type = LLVMTypeOf(call);
-    Op op = {.flags = flags_of(call)};
+    Op op = {.flags = lower_flags(call)};
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-        Bundle operand = operand_bundle(b, call, i);
-        op.operands[i] = (operand.count > 1 ? reinterpret(b, operand, word) : operand).regs[0];
+        RegisterList operand = builder_operand_registers(b, call, i);
+        op.operands[i] =
+            (operand.count > 1 ? builder_reinterpret(b, operand, word) : operand).regs[0];
     }
-    Bundle result =
-        single(b, emit_operation(b, operation->name,
-                                 has_members(type) ? integer_type(32) : result_type(b, call), op));
-    return has_members(type) ? reinterpret(b, result, type) : result;
+    RegisterList result = builder_single(
+        b, builder_emit_operation(b, operation->name,
+                                  has_members(type) ? integer_type(32) : result_type(b, call), op));
+    return has_members(type) ? builder_reinterpret(b, result, type) : result;
 }
 
-Bundle lower_intrinsic(Builder *b, LLVMValueRef call, const char *name, size_t length)
+RegisterList lower_intrinsic(LowerBuilder *b, LLVMValueRef call, const char *name, size_t length)
 {
     const Operation *operation = operation_find(name, length);
     if (operation && operation->traits & TRAIT_PACKED)
         return lower_packed(b, call, operation);
     if (operation)
         return lower_lanewise(b, call, operation->name, LLVMGetNumArgOperands(call), 0);
-    const Crossing *crossing = crossing_find(name, length);
-    if (crossing)
-        return lower_crossing(b, call, crossing);
+    const CrossLaneOp *cross_lane = cross_lane_find(name, length);
+    if (cross_lane)
+        return lower_cross_lane(b, call, cross_lane);
     for (size_t i = 0; i < G_N_ELEMENTS(specials); i++)
         if (strncmp(specials[i].name, name, length) == 0 && !specials[i].name[length])
             return specials[i].plain ? specials[i].plain(b, call)
                                      : specials[i].lower(b, call, &specials[i]);
-    return emit_unmodelled(b, call, ir_call_may_write(call));
+    return builder_emit_unmodelled(b, call, ir_call_may_write(call));
 }
 
 GPtrArray *modelled_intrinsics(void)
@@ -341,8 +350,8 @@ GPtrArray *modelled_intrinsics(void)
         for (const Operation *row = *table; row->name; row++)
             if (g_str_has_prefix(row->name, "llvm."))
                 g_ptr_array_add(names, (void *)row->name);
-    for (const Crossing *const *table = crossing_tables; *table; table++)
-        for (const Crossing *row = *table; row->name; row++)
+    for (const CrossLaneOp *const *table = cross_lane_tables; *table; table++)
+        for (const CrossLaneOp *row = *table; row->name; row++)
             g_ptr_array_add(names, (void *)row->name);
     for (size_t i = 0; i < G_N_ELEMENTS(specials); i++)
         g_ptr_array_add(names, (void *)specials[i].name);

@@ -4,14 +4,14 @@
 #include "sim/lower/builder.h"
 
 #include "ir/attributes.h"
+#include "ir/pointers.h"
 
 #define FORMATS "llvm.printf.fmts"
 
 // The call of __printf_alloc that a pointer comes from, or NULL.
 static LLVMValueRef record_behind(LLVMValueRef pointer)
 {
-    while (LLVMIsAGetElementPtrInst(pointer))
-        pointer = LLVMGetOperand(pointer, 0);
+    pointer = ir_underlying_pointer(pointer);
     LLVMValueRef callee = ir_callee(pointer);
     return callee && g_str_equal(ir_raw_name(callee), "__printf_alloc") ? pointer : NULL;
 }
@@ -70,34 +70,35 @@ static char *find_format(const IrModule *module, Word number)
     return NULL;
 }
 
-Bundle lower_printf_allocation(Builder *b, LLVMValueRef call)
+RegisterList lower_printf_allocation(LowerBuilder *b, LLVMValueRef call)
 {
     g_autoptr(GPtrArray) stores = stores_into(call);
     // Null says that the buffer is full, and the kernel goes on without printing.
     if (!stores->len)
-        emit(b, run_unmodelled, (Op){0});
+        builder_emit(b, run_unmodelled, (Op){0});
     Word address = stores->len ? slot_address(REGION_GLOBAL, SLOT_FUNCTIONS) : 0;
     if (LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMPointerTypeKind)
-        return emit_unmodelled(b, call, false);
-    return single(b, constant_register(b, scalar_type_of(b->module, LLVMTypeOf(call)),
-                                       defined_lane(address)));
+        return builder_emit_unmodelled(b, call, false);
+    return builder_single(
+        b, builder_constant(b, scalar_type_of(b->module, LLVMTypeOf(call)), defined_lane(address)));
 }
 
-bool lower_printf_store(Builder *b, LLVMValueRef store)
+bool lower_printf_store(LowerBuilder *b, LLVMValueRef store)
 {
     LLVMValueRef record = record_behind(LLVMGetOperand(store, 1));
     g_autoptr(GPtrArray) stores = record ? stores_into(record) : NULL;
     if (!stores || !stores->len || store != stores->pdata[stores->len - 1])
         return stores && stores->len;
-    g_autofree Bundle *parts = g_new(Bundle, stores->len);
+    g_autofree RegisterList *parts = g_new(RegisterList, stores->len);
     for (guint i = 0; i < stores->len; i++)
-        parts[i] = operand_bundle(b, stores->pdata[i], 0);
-    Bundle fields = concatenate(b, parts, stores->len);
-    const VirtualRegister *number = fields.count ? virtual_register(b, fields.regs[0]) : NULL;
+        parts[i] = builder_operand_registers(b, stores->pdata[i], 0);
+    RegisterList fields = builder_concatenate(b, parts, stores->len);
+    const VirtualRegister *number = fields.count ? builder_virtual(b, fields.regs[0]) : NULL;
     char *format =
         number && number->is_constant ? find_format(b->module, number->value.bits) : NULL;
     if (format)
         g_ptr_array_add(b->code->allocations, format);
-    emit(b, format ? run_print_record : run_unmodelled, (Op){.inputs = fields, .detail = format});
+    builder_emit(b, format ? run_print_record : run_unmodelled,
+                 (Op){.inputs = fields, .detail = format});
     return true;
 }

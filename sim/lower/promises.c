@@ -9,28 +9,30 @@ typedef struct {
     uint64_t alignment, excluded_classes;
 } Promises;
 
-static Reg poison_unless(Builder *b, Reg value, const char *test, Op op)
+static Reg poison_unless(LowerBuilder *b, Reg value, const char *test, Op op)
 {
-    Reg holds = emit_operation(b, test, integer_type(1), op);
-    return emit_operation(b, "poison unless", value.type, (Op){.operands = {value, holds}});
+    Reg holds = builder_emit_operation(b, test, integer_type(1), op);
+    return builder_emit_operation(b, "poison unless", value.type, (Op){.operands = {value, holds}});
 }
 
-static Reg keep_ranges(Builder *b, Reg value, const GArray *ranges)
+static Reg keep_ranges(LowerBuilder *b, Reg value, const GArray *ranges)
 {
-    Reg inside = integer_register(b, 1, false);
+    Reg inside = builder_integer(b, 1, false);
     for (guint i = 0; i < ranges->len; i++) {
         Range range = g_array_index(ranges, Range, i);
-        Reg in_this = emit_operation(
+        Reg in_this = builder_emit_operation(
             b, "in range", integer_type(1),
-            (Op){.operands = {value, integer_register(b, value.type.width, range.low),
-                              integer_register(b, value.type.width, range.high)}});
+            (Op){.operands = {value, builder_integer(b, value.type.width, range.low),
+                              builder_integer(b, value.type.width, range.high)}});
         inside =
-            i ? emit_operation(b, "or", inside.type, (Op){.operands = {inside, in_this}}) : in_this;
+            i ? builder_emit_operation(b, "or", inside.type, (Op){.operands = {inside, in_this}})
+              : in_this;
     }
-    return emit_operation(b, "poison unless", value.type, (Op){.operands = {value, inside}});
+    return builder_emit_operation(b, "poison unless", value.type,
+                                  (Op){.operands = {value, inside}});
 }
 
-static Reg keep_in_element(Builder *b, Reg value, const Promises *promises)
+static Reg keep_in_element(LowerBuilder *b, Reg value, const Promises *promises)
 {
     if (value.type.kind == KIND_OPAQUE)
         return value;
@@ -38,7 +40,7 @@ static Reg keep_in_element(Builder *b, Reg value, const Promises *promises)
         value = keep_ranges(b, value, promises->ranges);
     if (promises->nonnull)
         value = poison_unless(b, value, "icmp",
-                              (Op){.operands = {value, integer_register(b, value.type.width, 0)},
+                              (Op){.operands = {value, builder_integer(b, value.type.width, 0)},
                                    .immediate = LLVMIntNE});
     if (promises->alignment > 1)
         value = poison_unless(b, value, "is aligned",
@@ -46,16 +48,16 @@ static Reg keep_in_element(Builder *b, Reg value, const Promises *promises)
     if (promises->excluded_classes)
         value = poison_unless(
             b, value, "llvm.is.fpclass",
-            (Op){.operands = {value, integer_register(b, 32, ~promises->excluded_classes)}});
+            (Op){.operands = {value, builder_integer(b, 32, ~promises->excluded_classes)}});
     if (promises->noundef)
-        emit(b, run_require_defined,
-             (Op){.operands = {value}, .immediate = ir_uses_libraries(b->module)});
+        builder_emit(b, run_require_defined,
+                     (Op){.operands = {value}, .immediate = ir_uses_libraries(b->module)});
     return value;
 }
 
-static Bundle keep(Builder *b, Bundle value, Promises promises)
+static RegisterList keep(LowerBuilder *b, RegisterList value, Promises promises)
 {
-    Bundle result = new_bundle(b, value.count);
+    RegisterList result = builder_new_list(b, value.count);
     for (uint32_t i = 0; i < value.count; i++)
         result.regs[i] = keep_in_element(b, value.regs[i], &promises);
     g_array_unref(promises.ranges);
@@ -69,8 +71,8 @@ static bool has_attributes(LLVMValueRef call, LLVMAttributeIndex index)
            (callee && LLVMGetAttributeCountAtIndex(callee, index));
 }
 
-Bundle keep_attribute_promises(Builder *b, Bundle value, LLVMTypeRef type, LLVMValueRef holder,
-                               LLVMAttributeIndex index)
+RegisterList keep_attribute_promises(LowerBuilder *b, RegisterList value, LLVMTypeRef type,
+                                     LLVMValueRef holder, LLVMAttributeIndex index)
 {
     if (LLVMIsAFunction(holder) ? !LLVMGetAttributeCountAtIndex(holder, index)
                                 : !has_attributes(holder, index))
@@ -99,7 +101,7 @@ static LLVMValueRef *node_operands(LLVMValueRef node)
     return operands;
 }
 
-Bundle keep_metadata_promises(Builder *b, Bundle value, LLVMValueRef instruction)
+RegisterList keep_metadata_promises(LowerBuilder *b, RegisterList value, LLVMValueRef instruction)
 {
     if (!LLVMHasMetadata(instruction) || has_opaque_element(value))
         return value;

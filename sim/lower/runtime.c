@@ -7,9 +7,9 @@ typedef struct {
     const char *name;
     PrintStep step;
     unsigned least_inputs;
-} Printer;
+} PrintFunction;
 
-static const Printer printers[] = {
+static const PrintFunction printers[] = {
     {"printf", PRINT_WHOLE, 1},
     {"__ockl_printf_begin", PRINT_BEGIN},
     {"__ockl_printf_append_string_n", PRINT_STRING, 4},
@@ -22,35 +22,35 @@ static const Printer printers[] = {
     {"__ockl_hostcall_internal", PRINT_HOST_CALL, 9},
 };
 
-static Bundle lower_print(Builder *b, LLVMValueRef call, const Printer *printer)
+static RegisterList lower_print(LowerBuilder *b, LLVMValueRef call, const PrintFunction *printer)
 {
     unsigned count = LLVMGetNumArgOperands(call);
     // The optimizer has dropped arguments, and nothing says which.
     if (count < printer->least_inputs)
-        return emit_unmodelled(b, call, false);
-    g_autofree Bundle *arguments = g_new(Bundle, count);
+        return builder_emit_unmodelled(b, call, false);
+    g_autofree RegisterList *arguments = g_new(RegisterList, count);
     for (unsigned i = 0; i < count; i++)
-        arguments[i] = operand_bundle(b, call, i);
-    Bundle inputs = concatenate(b, arguments, count);
+        arguments[i] = builder_operand_registers(b, call, i);
+    RegisterList inputs = builder_concatenate(b, arguments, count);
     if (inputs.count < printer->least_inputs)
-        return emit_unmodelled(b, call, false);
-    emit(b, run_print, (Op){.inputs = inputs, .detail = &printer->step});
+        return builder_emit_unmodelled(b, call, false);
+    builder_emit(b, run_print, (Op){.inputs = inputs, .detail = &printer->step});
     return ir_value_has_result(b->origin) ? lower_constant(b, LLVMConstNull(LLVMTypeOf(call)))
-                                          : (Bundle){0};
+                                          : (RegisterList){0};
 }
 
-bool lower_runtime_call(Builder *b, LLVMValueRef call, Bundle *result)
+bool lower_runtime_call(LowerBuilder *b, LLVMValueRef call, RegisterList *result)
 {
     LLVMValueRef callee = ir_callee(call);
     const char *name = callee ? ir_raw_name(callee) : "";
     if (g_str_equal(name, "__assert_fail") || g_str_equal(name, "__assertfail")) {
-        emit_stop(b, FAULT_TRAP, "an assertion fails");
-        *result = new_registers(b, LLVMTypeOf(call));
+        builder_emit_stop(b, FAULT_TRAP, "an assertion fails");
+        *result = builder_new_registers(b, LLVMTypeOf(call));
         return true;
     }
     // The heap is set up by the host.
     if (g_str_has_prefix(name, "__ockl_dm_")) {
-        *result = emit_unmodelled(b, call, false);
+        *result = builder_emit_unmodelled(b, call, false);
         return true;
     }
     if (g_str_equal(name, "__printf_alloc")) {

@@ -22,7 +22,7 @@ static Shape record_of(const IrModule *module, LLVMTypeRef type)
     return shape_of_record(module, type);
 }
 
-static Variable *add_variable(Builder *b, LLVMValueRef global)
+static Variable *add_variable(LowerBuilder *b, LLVMValueRef global)
 {
     Program *program = b->program;
     unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(global));
@@ -32,10 +32,10 @@ static Variable *add_variable(Builder *b, LLVMValueRef global)
     uint32_t slot =
         is_dynamic_local(global, size) ? SLOT_DYNAMIC_LOCAL : program->slot_count[region]++;
     if (!b->error && (size > most || (region == REGION_LOCAL && slot >= MAX_NARROW_SLOTS)))
-        fail(&b->error, ERROR_INPUT,
-             "%s: @%s is past the limit of %" G_GUINT64_FORMAT
-             " KiB for one variable, or of %d local variables",
-             b->module->path, ir_raw_name(global), most >> 10, MAX_NARROW_SLOTS);
+        error_fail(&b->error, ERROR_INPUT,
+                   "%s: @%s is past the limit of %" G_GUINT64_FORMAT
+                   " KiB for one variable, or of %d local variables",
+                   b->module->path, ir_raw_name(global), most >> 10, MAX_NARROW_SLOTS);
     bool external = LLVMIsDeclaration(global);
     LLVMLinkage linkage = LLVMGetLinkage(global);
     Variable *variable = g_new(Variable, 1);
@@ -55,7 +55,7 @@ static Variable *add_variable(Builder *b, LLVMValueRef global)
     return variable;
 }
 
-Word variable_address(Builder *b, LLVMValueRef global)
+Word variable_address(LowerBuilder *b, LLVMValueRef global)
 {
     // All dynamic local arrays of a kernel start at one address.
     void *key = is_dynamic_local(global, size_of_variable(b->module, global)) ? NULL : global;
@@ -67,19 +67,19 @@ Word variable_address(Builder *b, LLVMValueRef global)
     return variable->image.base;
 }
 
-static void write_leaf(Builder *b, Object *image, uint64_t offset, LLVMValueRef constant)
+static void write_leaf(LowerBuilder *b, Object *image, uint64_t offset, LLVMValueRef constant)
 {
     LLVMTypeRef type = LLVMTypeOf(constant);
     if (shape_count(type) > MAX_ELEMENTS)
         return;
-    Bundle stored = as_stored(b, lower_constant(b, constant), &type);
+    RegisterList stored = lower_as_stored(b, lower_constant(b, constant), &type);
     g_auto(Shape) shape = shape_of(b->module, type);
     for (uint32_t i = 0; i < stored.count; i++)
         object_write(image, offset + shape.elements[i].offset, size_in_memory(stored.regs[i].type),
-                     0, virtual_register(b, stored.regs[i])->value);
+                     0, builder_virtual(b, stored.regs[i])->value);
 }
 
-static void write_constant(Builder *b, Object *image, uint64_t offset, LLVMValueRef constant)
+static void write_constant(LowerBuilder *b, Object *image, uint64_t offset, LLVMValueRef constant)
 {
     LLVMTypeRef type = LLVMTypeOf(constant);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
@@ -103,7 +103,7 @@ bool initialize_variable(Program *program, Variable *variable, GError **error)
     if (!initializer || LLVMIsUndef(initializer))
         return true;
     g_autoptr(GPtrArray) allocations = g_ptr_array_new_with_free_func(g_free);
-    Builder b = builder_new(program, &(Code){.allocations = allocations});
+    LowerBuilder b = builder_new(program, &(Code){.allocations = allocations});
     b.folding = true;
     object_make_zero(&variable->image);
     write_constant(&b, &variable->image, 0, initializer);

@@ -44,12 +44,12 @@ bool *find_whole_wave_members(const IrFunction *function)
     return members;
 }
 
-Bundle widen_operand(Builder *b, const IrValue *operand)
+RegisterList widen_operand(LowerBuilder *b, const IrValue *operand)
 {
-    Bundle bundle = b->values[operand->index];
+    RegisterList list = b->values[operand->index];
     if (!b->whole_wave || !b->whole_wave[b->origin->index])
-        return bundle;
+        return list;
     if (b->whole_wave[operand->index])
         return b->wide_values[operand->index];
-    return emit_each(b, run_widen, bundle, !operand->block && ir_argument_is_scalar(operand));
+    return builder_emit_each(b, run_widen, list, !operand->block && ir_argument_is_scalar(operand));
 }

@@ -62,7 +62,7 @@ static bool stand_in(Wave *wave, const Op *op, LLVMValueRef callee, Mask lanes)
         for (uint32_t i = 0; i < op->outputs.count; i++) {
             Reg result = op->outputs.regs[i];
             // A pass that knows a math function by name may fold it.
-            bool foldable = worker->program->options.track_latitude && is_float(result.type);
+            bool foldable = worker->program->options.track_nondeterminism && is_float(result.type);
             Marks marks = (digest.marks & MARK_POISON ? MARK_UNDEF : 0) |
                           (digest.marks & ~MARK_POISON) | (foldable ? MARK_FLOAT : 0);
             wave_write(wave, result, lane,

@@ -18,7 +18,7 @@ typedef struct Reg {
 typedef struct {
     Reg *regs;
     uint32_t count;
-} Bundle;
+} RegisterList;
 
 typedef struct Op Op;
 
@@ -35,12 +35,12 @@ typedef enum {
     FLAG_IN_BOUNDS = 1 << 6,
     FLAG_NO_NANS = 1 << 7,
     FLAG_NO_INFINITIES = 1 << 8,
-    FLAG_RELAXED = 1 << 9,         // the other fast-math flags, or !fpmath
-    FLAG_FLUSH_SINGLE = 1 << 10,   // the function flushes subnormal floats
-    FLAG_FLUSH_OTHERS = 1 << 11,   // and those of the other formats
-    FLAG_TRACK_LATITUDE = 1 << 12, // ProgramOptions.track_latitude
+    FLAG_RELAXED = 1 << 9,               // the other fast-math flags, or !fpmath
+    FLAG_FLUSH_SINGLE = 1 << 10,         // the function flushes subnormal floats
+    FLAG_FLUSH_OTHERS = 1 << 11,         // and those of the other formats
+    FLAG_TRACK_NONDETERMINISM = 1 << 12, // ProgramOptions.track_nondeterminism
     FLAG_ATOMIC = 1 << 13,
-} Flag;
+} OpFlag;
 
 // Why an op may have to leave the inactive lanes of its result as they are. It must if a reason
 // is both in Op.keep and in Wave.keep; otherwise it may write all lanes.
@@ -55,15 +55,15 @@ struct Op {
     Handler *run; // `reference`, or a vector handler that falls back on it
     Reg result, operands[MAX_OPERANDS];
     uint64_t immediate;
-    uint16_t flags; // a set of Flag
+    uint16_t flags; // a set of OpFlag
     uint8_t keep;   // a set of Keep
     uint8_t operand_count;
     uint32_t alignment; // of a memory access
     Handler *reference;
-    Handler *exclusive; // for an atomic access: what `run` calls while it holds the lock
-    const void *detail; // depends on the handler: an Operation, a Branch, a message, ...
-    Bundle inputs;      // further operands, of any number
-    Bundle outputs;     // further results
+    Handler *exclusive;   // for an atomic access: what `run` calls while it holds the lock
+    const void *detail;   // depends on the handler: an Operation, a Branch, a message, ...
+    RegisterList inputs;  // further operands, of any number
+    RegisterList outputs; // further results
     const IrValue *origin;
 };
 
@@ -82,20 +82,20 @@ typedef struct {
     uint32_t parking; // the slot where lanes wait while others take the branch's back edge
     uint32_t copies;  // the first op of the phi copies
     bool to_header;
-} Edge;
+} BranchEdge;
 
 typedef struct {
     Word value;
     uint32_t edge;
-} Case;
+} SwitchCase;
 
 // Edges are distinct and in falling slot order, so that lanes which leave a cycle read its phis
 // before the back edge overwrites them.
 typedef struct {
-    Edge *edges;
+    BranchEdge *edges;
     uint32_t edge_count;
     uint32_t true_edge, default_edge; // `default_edge` is also a br's false edge
-    Case *cases;                      // in rising order
+    SwitchCase *cases;                // in rising order
     uint32_t case_count;
 } Branch;
 
@@ -111,9 +111,9 @@ typedef struct Code {
     uint32_t op_count;
     CodeSlot *slots;
     uint32_t slot_count;
-    Bundle parameters; // of all arguments, in a row
-    GArray *constants; // Constant
-    GArray *registers; // Reg: each distinct place in the frame
+    RegisterList parameters; // of all arguments, in a row
+    GArray *constants;       // Constant
+    GArray *registers;       // Reg: each distinct place in the frame
     uint32_t frame_bytes;
     GPtrArray *allocations; // what the ops point to
 } Code;
@@ -130,7 +130,7 @@ typedef struct {
 struct Program {
     const IrModule *module;
     ProgramOptions options;
-    IrTarget target;
+    GpuTarget target;
     GPtrArray *codes;     // Code; the entry is first
     GHashTable *code_of;  // IrFunction to Code
     GPtrArray *functions; // LLVMValueRef: those whose address is taken, in address order

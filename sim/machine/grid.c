@@ -59,7 +59,7 @@ static void give_up(Grid *grid)
 }
 
 static void give_up_for_operand(void *grid, G_GNUC_UNUSED const Wave *wave,
-                                G_GNUC_UNUSED const Disagreement *disagreement)
+                                G_GNUC_UNUSED const NonuniformOperand *nonuniform)
 {
     give_up(grid);
 }

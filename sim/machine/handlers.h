@@ -11,7 +11,7 @@ Handler run_lanewise; // detail: the Operation
 const Op *run_lanewise_in(Wave *wave, const Op *op, Mask lanes);
 
 // crosslane/crossing.c
-Handler run_crossing; // detail: the Crossing; immediate: the field of a pair
+Handler run_cross_lane; // detail: the CrossLaneOp; immediate: the field of a pair
 
 // machine/moves.c
 Handler run_copy;

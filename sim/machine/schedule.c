@@ -72,7 +72,7 @@ static Mask contest_bit(uint32_t edge)
 static inline const Op *run_copies_from(Wave *wave, const Branch *branch, uint32_t index)
 {
     for (; index < branch->edge_count; index++) {
-        const Edge *edge = &branch->edges[index];
+        const BranchEdge *edge = &branch->edges[index];
         if (!wave->taken[index] || edge->copies == NO_COPIES)
             continue;
         wave_set_exec(wave, wave->taken[index]);
@@ -86,7 +86,7 @@ static inline const Op *run_copies_from(Wave *wave, const Branch *branch, uint32
 }
 
 // Lanes that leave through llvm.amdgcn.loop wait until no lane takes its back edge.
-static void park(Wave *wave, const Edge *edge, Mask leaving)
+static void park(Wave *wave, const BranchEdge *edge, Mask leaving)
 {
     if (leaving == wave->exec)
         add_lanes(wave->frame, edge->slot, leaving | remove_lanes(wave->frame, edge->parking));
@@ -102,7 +102,7 @@ static const Op *follow_edges(Wave *wave, const Op *op)
     wave->contested = 0;
     wave->goes_straight = false;
     for (uint32_t i = 0; i < branch->edge_count; i++) {
-        const Edge *edge = &branch->edges[i];
+        const BranchEdge *edge = &branch->edges[i];
         if (!wave->taken[i])
             continue;
         if (frame->waiting[edge->slot])
@@ -119,13 +119,13 @@ static const Op *follow_edges(Wave *wave, const Op *op)
 }
 
 // Whether lanes can take an edge without waiting in its slot, because no other lane waits anywhere.
-static inline bool can_go_straight(const Wave *wave, const Edge *edge)
+static inline bool can_go_straight(const Wave *wave, const BranchEdge *edge)
 {
     return wave->exec == wave->frame->live && edge->parking == NO_PARKING &&
            !wave->worker->observer.edge;
 }
 
-static inline const Op *go_straight(Wave *wave, const Edge *edge)
+static inline const Op *go_straight(Wave *wave, const BranchEdge *edge)
 {
     if (edge->copies == NO_COPIES)
         return start_slot(wave, edge->slot);
@@ -183,7 +183,7 @@ const Op *run_branch(Wave *wave, const Op *op)
         return NULL;
     const Branch *branch = op->detail;
     Mask exec = wave->exec, truth = wave_register(wave, op->operands[0])->truth & exec;
-    const Edge *edge = &branch->edges[truth ? branch->true_edge : branch->default_edge];
+    const BranchEdge *edge = &branch->edges[truth ? branch->true_edge : branch->default_edge];
     if ((!truth || truth == exec) && can_go_straight(wave, edge))
         return go_straight(wave, edge);
     if (branch->edge_count == 2 && is_plain(wave, branch)) {

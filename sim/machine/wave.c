@@ -90,7 +90,7 @@ Lane wave_uniform_operand(Wave *wave, const Op *op, Reg reg, unsigned position)
     Lane result = wave_read(wave, reg, first_lane(wave->exec));
     if (register_is_uniform(wave_register(wave, reg), reg.type, wave->exec))
         return result;
-    Disagreement found = {op->origin, position, reg.type, .lanes = {NO_LANE, NO_LANE}};
+    NonuniformOperand found = {op->origin, position, reg.type, .lanes = {NO_LANE, NO_LANE}};
     FOR_EACH_LANE (lane, wave->exec) {
         Lane value = wave_read(wave, reg, lane);
         result = with_marks(result, value.marks, reg.type.width);

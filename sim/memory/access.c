@@ -48,8 +48,8 @@ static void fault_out_of_bounds(Wave *wave, const Op *op, unsigned lane, Address
         address.value - object->base + size <= (object->limit + 3) / 4 * 4;
 }
 
-Location locate(Wave *wave, const Op *op, Reg pointer, unsigned lane, uint64_t size,
-                AccessKind kind)
+Location wave_locate(Wave *wave, const Op *op, Reg pointer, unsigned lane, uint64_t size,
+                     AccessKind kind)
 {
     Lane value = wave_read(wave, pointer, lane);
     Address address = address_of(value.bits, pointer.type.space);
@@ -110,7 +110,7 @@ static Lane read_value(const Wave *wave, Location at, unsigned lane, ScalarType 
 
 static void write_value(const Wave *wave, Location at, unsigned lane, ScalarType type, Lane value)
 {
-    if (type.kind == KIND_POINTER && wave->worker->program->options.track_latitude &&
+    if (type.kind == KIND_POINTER && wave->worker->program->options.track_nondeterminism &&
         pointer_is_movable(wave, value.bits, type))
         value.marks |= MARK_ADDRESS;
     object_write(at.object, at.offset, size_in_memory(type), lane, value);
@@ -138,7 +138,8 @@ const Op *run_load(Wave *wave, const Op *op)
 {
     ScalarType type = op->result.type;
     FOR_EACH_LANE (lane, wave->exec) {
-        Location at = locate(wave, op, op->operands[0], lane, size_in_memory(type), ACCESS_READ);
+        Location at =
+            wave_locate(wave, op, op->operands[0], lane, size_in_memory(type), ACCESS_READ);
         if (!at.object && !is_idle_lane(wave, lane))
             return NULL;
         wave_write(wave, op->result, lane,
@@ -152,8 +153,8 @@ const Op *run_store(Wave *wave, const Op *op)
 {
     for (Mask left = wave->exec; left;) {
         unsigned lane = take_lane(wave, &left);
-        Location at = locate(wave, op, op->operands[0], lane, size_in_memory(op->operands[1].type),
-                             ACCESS_WRITE);
+        Location at = wave_locate(wave, op, op->operands[0], lane,
+                                  size_in_memory(op->operands[1].type), ACCESS_WRITE);
         if (!at.object)
             return NULL;
         store_element(wave, op, at, lane, op->operands[1]);
@@ -164,7 +165,7 @@ const Op *run_store(Wave *wave, const Op *op)
 static Location locate_atomic(Wave *wave, const Op *op, unsigned lane)
 {
     ScalarType type = op->operands[1].type;
-    Location at = locate(wave, op, op->operands[0], lane, size_in_memory(type), ACCESS_UPDATE);
+    Location at = wave_locate(wave, op, op->operands[0], lane, size_in_memory(type), ACCESS_UPDATE);
     if (at.object)
         observe(wave, op, at, lane, (Access){.kind = ACCESS_UPDATE, .type = type});
     return at;
@@ -224,8 +225,9 @@ static Location advance(Location at, uint64_t bytes)
 
 static bool move_bytes(Wave *wave, const Op *op, unsigned lane, uint64_t size)
 {
-    Location from = locate(wave, op, op->operands[1], lane, size, ACCESS_READ);
-    Location to = from.object ? locate(wave, op, op->operands[0], lane, size, ACCESS_WRITE) : from;
+    Location from = wave_locate(wave, op, op->operands[1], lane, size, ACCESS_READ);
+    Location to =
+        from.object ? wave_locate(wave, op, op->operands[0], lane, size, ACCESS_WRITE) : from;
     if (!to.object)
         return false;
     bool backwards = to.offset > from.offset;
@@ -243,7 +245,7 @@ static bool move_bytes(Wave *wave, const Op *op, unsigned lane, uint64_t size)
 
 static bool set_bytes(Wave *wave, const Op *op, unsigned lane, uint64_t size)
 {
-    Location to = locate(wave, op, op->operands[0], lane, size, ACCESS_WRITE);
+    Location to = wave_locate(wave, op, op->operands[0], lane, size, ACCESS_WRITE);
     for (uint64_t i = 0; to.object && i < size; i++)
         store_element(wave, op, advance(to, i), lane, op->operands[1]);
     return to.object;

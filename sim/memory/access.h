@@ -29,8 +29,8 @@ bool pointer_is_movable(const Wave *wave, Word pointer, ScalarType type);
 
 // Checks `size` bytes at op->immediate from a lane's pointer. On failure the run is stopped,
 // unless the lane is idle.
-Location locate(Wave *wave, const Op *op, Reg pointer, unsigned lane, uint64_t size,
-                AccessKind kind);
+Location wave_locate(Wave *wave, const Op *op, Reg pointer, unsigned lane, uint64_t size,
+                     AccessKind kind);
 
 // These tell the observer.
 Lane load_element(Wave *wave, const Op *op, Location at, unsigned lane, ScalarType type);

@@ -15,43 +15,43 @@ static Region region_of_input(const Input *input)
     return region_of_space(input->shape.elements[0].type.space);
 }
 
-static uint64_t given_element(const Given *given, uint64_t key, uint64_t index)
+static uint64_t specified_element(const ArgumentSpec *spec, uint64_t key, uint64_t index)
 {
-    ScalarType type = given->element;
-    if (given->fill == FILL_IOTA)
+    ScalarType type = spec->element;
+    if (spec->fill == FILL_IOTA)
         return is_float(type) ? float_encode((double)index, type) : index;
     uint64_t draw = stir(key, index);
     return is_float(type) ? float_encode((double)(draw >> 11) * 0x1p-53, type) : draw;
 }
 
-static void write_given(uint8_t *out, uint64_t bytes, const Given *given, uint64_t key)
+static void write_specified(uint8_t *out, uint64_t bytes, const ArgumentSpec *spec, uint64_t key)
 {
-    unsigned size = size_in_memory(given->element);
-    if (given->fill == FILL_BYTES) {
-        memcpy(out, g_bytes_get_data(given->bytes, NULL), bytes);
-    } else if (given->fill == FILL_IOTA && size == 4) {
-        bool floats = is_float(given->element);
+    unsigned size = size_in_memory(spec->element);
+    if (spec->fill == FILL_BYTES) {
+        memcpy(out, g_bytes_get_data(spec->bytes, NULL), bytes);
+    } else if (spec->fill == FILL_IOTA && size == 4) {
+        bool floats = is_float(spec->element);
         for (int32_t i = 0; i < (int32_t)(bytes / 4); i++)
             memcpy(out + 4 * (size_t)i, floats ? (void *)&(float){(float)i} : &(int32_t){i}, 4);
     } else {
         for (uint64_t i = 0; i < bytes / size; i++)
-            memcpy(out + i * size, &(Word){given_element(given, key, i)}, size);
+            memcpy(out + i * size, &(Word){specified_element(spec, key, i)}, size);
     }
 }
 
-static void fill_given(Object *object, const Given *given, uint64_t key)
+static void fill_as_specified(Object *object, const ArgumentSpec *spec, uint64_t key)
 {
     object_clear(object);
     object_reset(object);
     object_make_zero(object);
-    if (given->fill == FILL_UNSTATED || given->fill == FILL_ZERO || !object->size)
+    if (spec->fill == FILL_UNSTATED || spec->fill == FILL_ZERO || !object->size)
         return;
     if (object->region != REGION_PRIVATE) {
-        write_given(object->bytes, object->size, given, key);
+        write_specified(object->bytes, object->size, spec, key);
         return;
     }
     g_autofree uint8_t *bytes = g_malloc0(object->size);
-    write_given(bytes, object->size, given, key);
+    write_specified(bytes, object->size, spec, key);
     for (unsigned lane = 0; lane < MAX_LANES; lane++)
         for (uint64_t i = 0; i < object->size; i++)
             object->bytes[object_index(object, i, lane)] = bytes[i];
@@ -78,10 +78,10 @@ static void set_up_argument(const Program *program, const Launch *launch, uint32
     object->record = &input->contents;
     object->key = index;
     object->inventor = NULL;
-    if (input->given.kind != GIVEN_BUFFER)
+    if (input->spec.kind != ARGUMENT_BUFFER)
         object->inventor = uninitialised ? NULL : &launch->inventor;
-    else if (input->given.fill != FILL_UNSTATED || !uninitialised)
-        fill_given(object, &input->given, stir(launch->inventor.seed, index));
+    else if (input->spec.fill != FILL_UNSTATED || !uninitialised)
+        fill_as_specified(object, &input->spec, stir(launch->inventor.seed, index));
 }
 
 static void set_up_variables(const Program *program, const Launch *launch, Region region,

@@ -20,22 +20,23 @@ typedef struct {
     unsigned lane;
     uint32_t next; // of op->inputs
     bool faulted;
-} Call;
+} PrintCall;
 
-static uint64_t input_bits(const Call *call, uint32_t position)
+static uint64_t input_bits(const PrintCall *call, uint32_t position)
 {
     return wave_read(call->wave, call->op->inputs.regs[position], call->lane).bits;
 }
 
 // The string that an input points to, or NULL if the run has stopped. Free with g_free.
-static char *read_string(Call *call, uint32_t position)
+static char *read_string(PrintCall *call, uint32_t position)
 {
     Reg pointer = call->op->inputs.regs[position];
     if (pointer.type.kind != KIND_POINTER || !input_bits(call, position))
         return g_strdup("(null)");
     g_autoptr(GString) text = g_string_new(NULL);
     while (!call->faulted) {
-        Location at = locate(call->wave, call->op, pointer, call->lane, text->len + 1, ACCESS_READ);
+        Location at =
+            wave_locate(call->wave, call->op, pointer, call->lane, text->len + 1, ACCESS_READ);
         call->faulted = !at.object;
         at.offset += text->len;
         int byte =
@@ -51,7 +52,7 @@ static char *read_string(Call *call, uint32_t position)
 
 static bool next_input_number(void *context, uint64_t *bits)
 {
-    Call *call = context;
+    PrintCall *call = context;
     if (call->next >= call->op->inputs.count)
         return false;
     ScalarType type = call->op->inputs.regs[call->next].type;
@@ -64,7 +65,7 @@ static bool next_input_number(void *context, uint64_t *bits)
 
 static char *next_input_string(void *context)
 {
-    Call *call = context;
+    PrintCall *call = context;
     return call->next < call->op->inputs.count ? read_string(call, call->next++) : NULL;
 }
 
@@ -78,7 +79,7 @@ static void print(const Wave *wave, FormatArguments arguments)
         observer->print(observer->context, wave, text);
 }
 
-static void print_inputs(Call *call)
+static void print_inputs(PrintCall *call)
 {
     print(call->wave, (FormatArguments){call, next_input_number, next_input_string});
 }
@@ -86,7 +87,7 @@ static void print_inputs(Call *call)
 // A record holds a string in place, four bytes to a field.
 static char *next_field_string(void *context)
 {
-    Call *call = context;
+    PrintCall *call = context;
     GString *text = g_string_new(NULL);
     while (call->next < call->op->inputs.count && strlen(text->str) == text->len) {
         uint32_t field = input_bits(call, call->next++);
@@ -99,7 +100,7 @@ const Op *run_print_record(Wave *wave, const Op *op)
 {
     const Observer *observer = &wave->worker->observer;
     FOR_EACH_LANE (lane, observer->print ? wave->exec : 0) {
-        Call call = {wave, op, lane, .next = 1};
+        PrintCall call = {wave, op, lane, .next = 1};
         g_autofree char *text = format_message(
             op->detail, &(FormatArguments){&call, next_input_number, next_field_string});
         observer->print(observer->context, wave, text);
@@ -137,19 +138,19 @@ static void free_message(void *message)
     g_string_free(message, true);
 }
 
-static void *work_item(const Call *call)
+static void *work_item(const PrintCall *call)
 {
     return GUINT_TO_POINTER(call->wave->place.wave * MAX_LANES + call->lane);
 }
 
 // The message that a work-item is building, or NULL.
-static GString *message_of(const Call *call)
+static GString *message_of(const PrintCall *call)
 {
     GHashTable *messages = call->wave->worker->messages;
     return messages ? g_hash_table_lookup(messages, work_item(call)) : NULL;
 }
 
-static GString *begin_message(const Call *call)
+static GString *begin_message(const PrintCall *call)
 {
     Worker *worker = call->wave->worker;
     if (!worker->messages)
@@ -158,7 +159,7 @@ static GString *begin_message(const Call *call)
     return message_of(call);
 }
 
-static void end_message(const Call *call)
+static void end_message(const PrintCall *call)
 {
     Cursor cursor = {message_of(call), WORD};
     print(call->wave, (FormatArguments){&cursor, next_message_number, next_message_string});
@@ -170,13 +171,13 @@ static void append_word(GString *message, uint64_t word)
     g_string_append_len(message, (const char *)&word, WORD);
 }
 
-static void append_inputs(const Call *call, uint32_t first, uint64_t count)
+static void append_inputs(const PrintCall *call, uint32_t first, uint64_t count)
 {
     for (uint32_t i = 0; i < MIN(count, WORDS_PER_CALL); i++)
         append_word(message_of(call), input_bits(call, first + i));
 }
 
-static void append_string(Call *call)
+static void append_string(PrintCall *call)
 {
     g_autofree char *string = read_string(call, 1);
     GString *message = g_string_append(message_of(call), string ? string : "");
@@ -186,7 +187,7 @@ static void append_string(Call *call)
 }
 
 // False if the call is no part of a message.
-static bool take_step(Call *call, PrintStep step)
+static bool take_step(PrintCall *call, PrintStep step)
 {
     uint32_t last = call->op->inputs.count - 1, head = last - WORDS_PER_CALL;
     if (step == PRINT_WHOLE) {
@@ -218,7 +219,7 @@ const Op *run_print(Wave *wave, const Op *op)
     // `locate` reads the immediate as an offset, so the step is in the detail.
     const PrintStep *step = op->detail;
     FOR_EACH_LANE (lane, wave->exec) {
-        Call call = {wave, op, lane};
+        PrintCall call = {wave, op, lane};
         if (!take_step(&call, *step))
             return wave_fault(wave, op, lane, FAULT_UNMODELLED,
                               "a request to the host other than printf is not modelled");

@@ -321,7 +321,7 @@ FLOAT(uge_float, 0, 2, ~(a < b))
 
 #define QUICK(name) name##_any, name##_plain
 
-static const Row integer_rows[] = {
+static const HandlerRow integer_rows[] = {
     {"add", QUICK(add), add_flagged}, {"sub", QUICK(sub), sub_flagged}, {"mul", QUICK(mul)},
     {"shl", QUICK(shl), shl_flagged}, {"lshr", QUICK(lshr)}, {"ashr", ashr_any},
     {"and", QUICK(and)}, {"or", QUICK(or)}, {"xor", QUICK(xor)},
@@ -334,16 +334,16 @@ static const Row integer_rows[] = {
     {NULL},
 };
 
-static const Row funnel_rows[] = {{"llvm.fshl", fshl_any}, {"llvm.fshr", fshr_any}, {NULL}};
+static const HandlerRow funnel_rows[] = {{"llvm.fshl", fshl_any}, {"llvm.fshr", fshr_any}, {NULL}};
 
 // In the order of LLVMIntPredicate.
-static const Row comparison_rows[] = {
+static const HandlerRow comparison_rows[] = {
     {"eq", QUICK(eq)}, {"ne", ne_any},
     {"ugt", QUICK(ugt)}, {"uge", uge_any}, {"ult", QUICK(ult)}, {"ule", ule_any},
     {"sgt", QUICK(sgt)}, {"sge", sge_any}, {"slt", QUICK(slt)}, {"sle", sle_any},
 };
 
-static const Row float_rows[] = {
+static const HandlerRow float_rows[] = {
     {"fadd", QUICK(fadd)}, {"fsub", QUICK(fsub)}, {"fmul", QUICK(fmul)}, {"fdiv", fdiv_any},
     {"llvm.amdgcn.rcp", rcp_any}, {"fneg", fneg_any}, {"fcmp", fcmp_any},
     {"llvm.fma", fma_any}, {"llvm.fmuladd", fma_any}, {"llvm.sqrt", sqrt_any},
@@ -378,8 +378,9 @@ static Handler *choose_arithmetic(const Op *op)
         return handler || type.width & (type.width - 1) ? handler
                                                         : ENGINE(find_row)(funnel_rows, op);
     }
-    // The order of two objects is latitude.
-    if (type.kind == KIND_POINTER && op->flags & FLAG_TRACK_LATITUDE && op->immediate > LLVMIntNE)
+    // The order of two objects is nondeterministic.
+    if (type.kind == KIND_POINTER && op->flags & FLAG_TRACK_NONDETERMINISM &&
+        op->immediate > LLVMIntNE)
         return NULL;
     return ENGINE(choose_from_row)(&comparison_rows[op->immediate - LLVMIntEQ], op);
 }

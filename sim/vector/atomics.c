@@ -97,7 +97,7 @@ UPDATE(smax, MAX(as_signed(old, size), as_signed(value, size)))
 UPDATE(float_add, add_floats(op, old, value, size))
 UPDATE(other, by_meaning(op, old, value))
 
-static const Row rows[] = {
+static const HandlerRow rows[] = {
     {"add", atomic_add}, {"or", atomic_bit_or}, {"fadd", atomic_float_add},
     {"llvm.umin", atomic_umin}, {"llvm.umax", atomic_umax},
     {"llvm.smin", atomic_smin}, {"llvm.smax", atomic_smax},
@@ -108,9 +108,9 @@ static const Row rows[] = {
 Handler *ENGINE(choose_atomic)(const Program *program, const Op *op)
 {
     ScalarType type = op->result.type;
-    // Without latitude no operation of an atomic marks its result.
+    // Unless nondeterminism is tracked, no operation of an atomic marks its result.
     if (type.width < 32 || !ENGINE(is_usual_access)(op, type) ||
-        (type.kind != KIND_INTEGER && program->options.track_latitude))
+        (type.kind != KIND_INTEGER && program->options.track_nondeterminism))
         return NULL;
     if (!op->detail)
         return atomic_swap;

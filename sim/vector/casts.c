@@ -252,7 +252,7 @@ Handler *ENGINE(choose_cast)(G_GNUC_UNUSED const Program *program, const Op *op)
     if (is_short_float(from) || is_short_float(to))
         return NULL;
     if (is_operation(op, "inttoptr") ||
-        (is_operation(op, "ptrtoint") && !(op->flags & FLAG_TRACK_LATITUDE)))
+        (is_operation(op, "ptrtoint") && !(op->flags & FLAG_TRACK_NONDETERMINISM)))
         return choose_resize(op);
     if (from.width == 32 && to.width == 64 && is_operation(op, "zext"))
         return telling_flags(op) ? zext_4_8_flagged : zext_4_8_plain;

@@ -1,15 +1,15 @@
 #include "sim/vector/parts.h"
 
-Handler *ENGINE(choose_from_row)(const Row *row, const Op *op)
+Handler *ENGINE(choose_from_row)(const HandlerRow *row, const Op *op)
 {
     unsigned width = op->operands[0].type.width;
     Handler *quick = telling_flags(op) ? row->flagged : row->plain;
     return quick && (width == 32 || width == 64) ? quick : row->any;
 }
 
-Handler *ENGINE(find_row)(const Row *rows, const Op *op)
+Handler *ENGINE(find_row)(const HandlerRow *rows, const Op *op)
 {
-    for (const Row *row = rows; row->name; row++)
+    for (const HandlerRow *row = rows; row->name; row++)
         if (is_operation(op, row->name))
             return ENGINE(choose_from_row)(row, op);
     return NULL;
@@ -23,7 +23,7 @@ static bool fits_vectors(ScalarType type)
 static Handler *choose_lanewise(const Program *program, const Op *op)
 {
     const Operation *operation = op->detail;
-    if (op->flags & FLAG_TRACK_LATITUDE &&
+    if (op->flags & FLAG_TRACK_NONDETERMINISM &&
         (op->flags & FLAG_RELAXED || operation->traits & TRAIT_APPROXIMATE))
         return NULL;
     unsigned size = lane_bytes(op->operands[0].type);
@@ -61,8 +61,8 @@ Handler *ENGINE(choose)(const Program *program, const Op *op)
         return NULL;
     if (op->reference == run_lanewise)
         return choose_lanewise(program, op);
-    if (op->reference == run_crossing)
-        return ENGINE(choose_crossing)(program, op);
+    if (op->reference == run_cross_lane)
+        return ENGINE(choose_cross_lane)(program, op);
     Handler *handler = ENGINE(choose_move)(program, op);
     return handler || program->options.observe_memory ? handler : choose_access(program, op);
 }

@@ -5,11 +5,11 @@
 // Looks at the operands from `first` on.
 static bool is_unusual_from(const Wave *wave, const Op *op, unsigned first)
 {
-    const Crossing *crossing = op->detail;
+    const CrossLaneOp *cross_lane = op->detail;
     for (unsigned i = first; i < op->operand_count; i++) {
         const Register *source = wave_register(wave, op->operands[i]);
         if (source->marked & wave->exec ||
-            (crossing->uniform & OPERAND(i) &&
+            (cross_lane->uniform & OPERAND(i) &&
              !register_is_uniform(source, op->operands[i].type, wave->exec)))
             return true;
     }
@@ -113,7 +113,7 @@ static const Op *pull(Wave *wave, const Op *op)
         return op->reference(wave, op);
     const Register *addresses = wave_register(wave, op->operands[0]),
                    *data = wave_register(wave, op->operands[1]);
-    const uint32_t within = crossing_permute_span(wave) - 1, reach = reach_of(data);
+    const uint32_t within = cross_lane_permute_span(wave) - 1, reach = reach_of(data);
     const Mask exec = wave->exec;
     Register *room = result_room(wave, op);
     LOOP_OVER_CHUNKS (lane, exec, 4) {
@@ -129,7 +129,7 @@ static const Op *pull(Wave *wave, const Op *op)
 // Takes each lane's result from the operand and lane that a route names.
 SPECIALIZED const Op *follow(Wave *wave, const Op *op, unsigned size)
 {
-    const Route *route = crossing_route(wave, op);
+    const Route *route = cross_lane_route(wave, op);
     const Register *first = wave_register(wave, op->operands[0]),
                    *second = wave_register(wave, op->operands[op->operand_count > 1]);
     const Register *data = route->data ? second : first;
@@ -152,21 +152,21 @@ SPECIALIZED const Op *follow(Wave *wave, const Op *op, unsigned size)
     finish_lanes(wave, op, room, 0);
     // A marked operand 0 is usual, and mostly unused: the `old` of a DPP move is poison.
     Mask redo = route->undefined | (first->marked & route->kept);
-    return redo ? run_crossing_in(wave, op, redo) : op + 1;
+    return redo ? run_cross_lane_in(wave, op, redo) : op + 1;
 }
 
 static const Op *follow_route(Wave *wave, const Op *op)
 {
-    bool has_old =
-        ((const Crossing *)op->detail)->data & OPERAND(1) && !(op->flags & FLAG_TRACK_LATITUDE);
+    bool has_old = ((const CrossLaneOp *)op->detail)->data & OPERAND(1) &&
+                   !(op->flags & FLAG_TRACK_NONDETERMINISM);
     if (is_unusual_from(wave, op, has_old))
         return op->reference(wave, op);
     return op->result.type.width > 32 ? follow(wave, op, 8) : follow(wave, op, 4);
 }
 
-Handler *ENGINE(choose_crossing)(G_GNUC_UNUSED const Program *program, const Op *op)
+Handler *ENGINE(choose_cross_lane)(G_GNUC_UNUSED const Program *program, const Op *op)
 {
-    static const Row rows[] = {
+    static const HandlerRow rows[] = {
         {"readfirstlane", read_first},
         {"readlane", read_selected},
         {"ballot", ballot},
@@ -182,7 +182,7 @@ Handler *ENGINE(choose_crossing)(G_GNUC_UNUSED const Program *program, const Op 
         {"permlane64", follow_route},
         {"icmp", compare},
     };
-    const char *name = ((const Crossing *)op->detail)->name + strlen("llvm.amdgcn.");
+    const char *name = ((const CrossLaneOp *)op->detail)->name + strlen("llvm.amdgcn.");
     for (size_t i = 0; op->result.type.width > 1 && i < G_N_ELEMENTS(rows); i++)
         if (g_str_equal(name, rows[i].name))
             return rows[i].any == compare && lane_bytes(op->operands[0].type) != 4 ? NULL

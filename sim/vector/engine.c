@@ -1,10 +1,10 @@
 #include "sim/vector/engine.h"
 
-static Chooser *chooser_for(G_GNUC_UNUSED Engine engine)
+static Chooser *chooser_for(G_GNUC_UNUSED HandlerSet engine)
 {
 #ifdef __x86_64__
     const char *portable = g_getenv("WAVESIM_PORTABLE");
-    if (engine == ENGINE_BEST && (!portable || !*portable || g_str_equal(portable, "0")) &&
+    if (engine == HANDLERS_BEST && (!portable || !*portable || g_str_equal(portable, "0")) &&
         __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
         __builtin_cpu_supports("bmi2"))
         return avx2_choose;
@@ -12,9 +12,9 @@ static Chooser *chooser_for(G_GNUC_UNUSED Engine engine)
     return portable_choose;
 }
 
-void engine_choose_handlers(const Program *program, Code *code)
+void vector_choose_handlers(const Program *program, Code *code)
 {
-    if (program->options.engine == ENGINE_REFERENCE)
+    if (program->options.engine == HANDLERS_REFERENCE)
         return;
     Chooser *choose = chooser_for(program->options.engine);
     for (Op *op = code->ops; op < code->ops + code->op_count; op++) {

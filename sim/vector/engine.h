@@ -9,7 +9,7 @@
 #include "sim/machine/code.h"
 
 // Sets Op.run throughout a lowered function, as ProgramOptions.engine says.
-void engine_choose_handlers(const Program *program, Code *code);
+void vector_choose_handlers(const Program *program, Code *code);
 
 // NULL if the op has no vector handler.
 typedef Handler *Chooser(const Program *program, const Op *op);

@@ -74,13 +74,13 @@ KERNEL(shorten, from_float(k), 4, 4, 4, 1)
 
 Handler *ENGINE(choose_half)(G_GNUC_UNUSED const Program *program, const Op *op)
 {
-    static const Row rows[] = {{"fadd", add_any},
-                               {"fsub", subtract_any},
-                               {"fmul", multiply_any},
-                               {"fdiv", divide_any},
-                               {"llvm.fma", fused_any},
-                               {"llvm.fmuladd", fused_any},
-                               {NULL}};
+    static const HandlerRow rows[] = {{"fadd", add_any},
+                                      {"fsub", subtract_any},
+                                      {"fmul", multiply_any},
+                                      {"fdiv", divide_any},
+                                      {"llvm.fma", fused_any},
+                                      {"llvm.fmuladd", fused_any},
+                                      {NULL}};
     ScalarKind from = op->operands[0].type.kind, to = op->result.type.kind;
     if (from == KIND_HALF && to == KIND_FLOAT && is_operation(op, "fpext"))
         return extend_any;

@@ -12,12 +12,12 @@ typedef struct {
     Chunk doubt; // the kernel sets the top bit of each lane that it leaves to the reference
 } Chunks;
 
-typedef Chunk Kernel(Chunks *k);
+typedef Chunk VectorKernel(Chunks *k);
 
 // Bytes per lane: as the kernel sees all values, and as they lie in registers, where 0 is a mask.
 typedef struct {
     unsigned work, result, operands, count;
-} Layout;
+} OperandLayout;
 
 // An op's operands as a walk reads them. Those that it lacks repeat the first.
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     size_t reach[3];
 } Sources;
 
-SPECIALIZED Sources sources_of(const Wave *wave, const Op *op, Layout layout)
+SPECIALIZED Sources sources_of(const Wave *wave, const Op *op, OperandLayout layout)
 {
     const Register *a = wave_register(wave, op->operands[0]),
                    *b = layout.count > 1 ? wave_register(wave, op->operands[1]) : a,
@@ -41,14 +41,14 @@ SPECIALIZED Chunks chunks_of(const Op *op, uint16_t flags)
                     .immediate = op->immediate};
 }
 
-SPECIALIZED Chunk read_operand(Sources in, unsigned operand, size_t lane, Layout layout)
+SPECIALIZED Chunk read_operand(Sources in, unsigned operand, size_t lane, OperandLayout layout)
 {
     return layout.operands ? read_chunk(in.regs[operand]->lanes, in.reach[operand], lane,
                                         layout.operands, layout.work)
                            : expand_mask(in.regs[operand]->truth, lane, layout.work);
 }
 
-SPECIALIZED void read_operands(Chunks *k, Sources in, size_t lane, Layout layout)
+SPECIALIZED void read_operands(Chunks *k, Sources in, size_t lane, OperandLayout layout)
 {
     k->a = read_operand(in, 0, lane, layout);
     k->b = read_operand(in, 1, lane, layout);
@@ -56,7 +56,8 @@ SPECIALIZED void read_operands(Chunks *k, Sources in, size_t lane, Layout layout
 }
 
 // Computes once for the wave what is equal in all lanes.
-SPECIALIZED const Op *apply_once(Wave *wave, const Op *op, Kernel *kernel, Layout layout, Chunks *k)
+SPECIALIZED const Op *apply_once(Wave *wave, const Op *op, VectorKernel *kernel,
+                                 OperandLayout layout, Chunks *k)
 {
     Chunk result = kernel(k);
     if (G_UNLIKELY(sign_bits(k->doubt, layout.work)))
@@ -78,7 +79,8 @@ SPECIALIZED Walk start_walk(const Wave *wave, const Op *op, Sources in)
                   in.regs[0]->marked | in.regs[1]->marked | in.regs[2]->marked};
 }
 
-SPECIALIZED void apply_at(Walk *walk, size_t lane, Kernel *kernel, Layout layout, Chunks *k)
+SPECIALIZED void apply_at(Walk *walk, size_t lane, VectorKernel *kernel, OperandLayout layout,
+                          Chunks *k)
 {
     k->doubt = (Chunk){0};
     Chunk result = kernel(k);
@@ -92,14 +94,14 @@ SPECIALIZED void apply_at(Walk *walk, size_t lane, Kernel *kernel, Layout layout
         *(HalfU32 *)out = narrow((U64)result);
 }
 
-SPECIALIZED const Op *end_walk(Wave *wave, const Op *op, Walk walk, Layout layout)
+SPECIALIZED const Op *end_walk(Wave *wave, const Op *op, Walk walk, OperandLayout layout)
 {
     return layout.result ? finish_lanes(wave, op, walk.room, walk.redo & wave->exec)
                          : finish_mask(wave, op, walk.truth, walk.redo & wave->exec);
 }
 
 // The walk for any operands, in little code.
-SPECIALIZED const Op *apply(Wave *wave, const Op *op, Kernel *kernel, Layout layout)
+SPECIALIZED const Op *apply(Wave *wave, const Op *op, VectorKernel *kernel, OperandLayout layout)
 {
     Sources in = sources_of(wave, op, layout);
     Chunks k = chunks_of(op, op->flags);
@@ -124,8 +126,8 @@ typedef struct {
 
 // The walk for the commonest ops, whose one or two operands fill their lanes. It is unrolled, and
 // what depends only on a uniform second operand is computed once.
-SPECIALIZED const Op *apply_quickly(Wave *wave, const Op *op, Kernel *kernel, Layout layout,
-                                    Haste haste)
+SPECIALIZED const Op *apply_quickly(Wave *wave, const Op *op, VectorKernel *kernel,
+                                    OperandLayout layout, Haste haste)
 {
     Sources in = sources_of(wave, op, layout);
     const Register *a = in.regs[0], *b = in.regs[1];
@@ -159,9 +161,10 @@ SPECIALIZED const Op *apply_quickly(Wave *wave, const Op *op, Kernel *kernel, La
     return end_walk(wave, op, walk, layout);
 }
 
-// Defines the kernel `name`_kernel and the handler `name`_any. The last arguments are the Layout.
+// Defines the kernel `name`_kernel and the handler `name`_any. The last arguments are the
+// OperandLayout.
 #define KERNEL(name, body, ...)                                                                    \
-    static const Layout name##_layout = {__VA_ARGS__};                                             \
+    static const OperandLayout name##_layout = {__VA_ARGS__};                                      \
     SPECIALIZED Chunk name##_kernel(Chunks *k)                                                     \
     {                                                                                              \
         return body;                                                                               \

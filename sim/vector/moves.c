@@ -177,7 +177,8 @@ LOGIC(mask_xor, a->truth ^ b->truth)
 
 static Handler *choose_lanewise(const Op *op, unsigned size)
 {
-    static const Row logic_rows[] = {{"and", mask_and}, {"or", mask_or}, {"xor", mask_xor}, {NULL}};
+    static const HandlerRow logic_rows[] = {
+        {"and", mask_and}, {"or", mask_or}, {"xor", mask_xor}, {NULL}};
     // Choosing neither flushes nor rounds.
     if (op->flags & (FLAG_NO_NANS | FLAG_NO_INFINITIES | FLAG_DISJOINT))
         return NULL;

@@ -12,23 +12,23 @@ typedef struct {
     Handler *any;
     Handler *plain,
         *flagged; // optional: for operands that fill their lanes, without and with flags
-} Row;
+} HandlerRow;
 
-Handler *ENGINE(choose_from_row)(const Row *row, const Op *op);
+Handler *ENGINE(choose_from_row)(const HandlerRow *row, const Op *op);
 
 // NULL if `rows`, which end with one without a name, have none for the op.
-Handler *ENGINE(find_row)(const Row *rows, const Op *op);
+Handler *ENGINE(find_row)(const HandlerRow *rows, const Op *op);
 
 Chooser ENGINE(choose_32), ENGINE(choose_64); // arithmetic and comparisons, by lane size
 Chooser ENGINE(choose_cast), ENGINE(choose_move), ENGINE(choose_pointer), ENGINE(choose_scalar);
-Chooser ENGINE(choose_half), ENGINE(choose_crossing);
+Chooser ENGINE(choose_half), ENGINE(choose_cross_lane);
 Chooser ENGINE(choose_load), ENGINE(choose_store), ENGINE(choose_atomic), ENGINE(choose_bytes);
 
 // The flags that can change a lanewise op's result or marks.
 static inline uint16_t telling_flags(const Op *op)
 {
     bool floats = is_float(op->result.type) || is_float(op->operands[0].type);
-    uint16_t of_floats = FLAG_FLUSH_SINGLE | FLAG_FLUSH_OTHERS | FLAG_TRACK_LATITUDE;
+    uint16_t of_floats = FLAG_FLUSH_SINGLE | FLAG_FLUSH_OTHERS | FLAG_TRACK_NONDETERMINISM;
     return op->flags & ~FLAG_RELAXED & ~(floats ? 0 : of_floats);
 }
 

@@ -13,11 +13,11 @@ typedef struct {
 typedef struct {
     const Register *lanes;
     unsigned width;
-} Index;
+} VectorIndex;
 
-static inline Index index_of(const Wave *wave, const Op *op)
+static inline VectorIndex index_of(const Wave *wave, const Op *op)
 {
-    return (Index){wave_register(wave, op->operands[1]), op->operands[1].type.width};
+    return (VectorIndex){wave_register(wave, op->operands[1]), op->operands[1].type.width};
 }
 
 // False if the flags need an object and `pointer` names none.
@@ -72,7 +72,7 @@ typedef struct {
 } Extremes;
 
 // The index is taken as signed. With `bias` added, it is small and positive in all usual steps.
-SPECIALIZED Extremes step_lanes(const Wave *wave, const Op *op, Index by, Register *room,
+SPECIALIZED Extremes step_lanes(const Wave *wave, const Op *op, VectorIndex by, Register *room,
                                 Bounds bounds, uint32_t bias, unsigned size, unsigned index_size)
 {
     const Register *base = wave_register(wave, op->operands[0]), *index = by.lanes;
@@ -107,7 +107,7 @@ SPECIALIZED uint64_t greatest_lane(U32 words, unsigned size)
 }
 
 // The usual step: from one pointer, by indices that are not negative. False if it is another.
-SPECIALIZED bool step_forwards(const Wave *wave, const Op *op, Index by, Register *room,
+SPECIALIZED bool step_forwards(const Wave *wave, const Op *op, VectorIndex by, Register *room,
                                uint64_t pointer, Bounds bounds, unsigned size, unsigned index_size,
                                bool masked)
 {
@@ -148,8 +148,8 @@ SPECIALIZED bool step_together(const Wave *wave, const Op *op, Register *room, i
             step_is_safe(op, bounds, bounds.low + depth, count));
 }
 
-SPECIALIZED const Op *step_apart(Wave *wave, const Op *op, Index by, Bounds bounds, unsigned size,
-                                 unsigned index_size)
+SPECIALIZED const Op *step_apart(Wave *wave, const Op *op, VectorIndex by, Bounds bounds,
+                                 unsigned size, unsigned index_size)
 {
     Register *room = result_room(wave, op);
     // Offsets then stay within 31 bits, so that nothing wraps.
@@ -169,8 +169,9 @@ SPECIALIZED const Op *step_apart(Wave *wave, const Op *op, Index by, Bounds boun
     return finish_lanes(wave, op, room, redo);
 }
 
-SPECIALIZED const Op *step(Wave *wave, const Op *op, Index by, unsigned size, unsigned index_size,
-                           const Op *apart(Wave *, const Op *, Index, Bounds))
+SPECIALIZED const Op *step(Wave *wave, const Op *op, VectorIndex by, unsigned size,
+                           unsigned index_size,
+                           const Op *apart(Wave *, const Op *, VectorIndex, Bounds))
 {
     const Register *base = wave_register(wave, op->operands[0]), *index = by.lanes;
     uint64_t pointer = read_lane(base, first_lane(wave->exec), size);
@@ -192,12 +193,12 @@ SPECIALIZED const Op *step(Wave *wave, const Op *op, Index by, unsigned size, un
 }
 
 #define STEP(name, size, index_size)                                                               \
-    static __attribute__((noinline)) const Op *name##_apart(Wave *wave, const Op *op, Index by,    \
-                                                            Bounds bounds)                         \
+    static __attribute__((noinline)) const Op *name##_apart(Wave *wave, const Op *op,              \
+                                                            VectorIndex by, Bounds bounds)         \
     {                                                                                              \
         return step_apart(wave, op, by, bounds, size, index_size);                                 \
     }                                                                                              \
-    static const Op *name##_by(Wave *wave, const Op *op, Index by)                                 \
+    static const Op *name##_by(Wave *wave, const Op *op, VectorIndex by)                           \
     {                                                                                              \
         return step(wave, op, by, size, index_size, name##_apart);                                 \
     }                                                                                              \
@@ -223,7 +224,7 @@ static const Op *step_4_8(Wave *wave, const Op *op)
         *(HalfU32 *)(cut->lanes + lane * 4) = narrow(count);
     }
     return too_wide & wave->exec ? op->reference(wave, op)
-                                 : step_4_4_by(wave, op, (Index){cut, 32});
+                                 : step_4_4_by(wave, op, (VectorIndex){cut, 32});
 }
 
 SPECIALIZED Chunk to_flat(Chunks *k, uint64_t aperture)

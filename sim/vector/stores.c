@@ -120,7 +120,7 @@ Handler *ENGINE(choose_store)(const Program *program, const Op *op)
 {
     ScalarType type = op->operands[1].type;
     if (!ENGINE(is_usual_access)(op, type) ||
-        (type.kind == KIND_POINTER && program->options.track_latitude))
+        (type.kind == KIND_POINTER && program->options.track_nondeterminism))
         return NULL;
     return op->reference == run_store ? store_for(op) : guarded_store;
 }

@@ -13,10 +13,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     g_ptr_array_add(functions, module->functions[0]);
-    LaunchWishes wishes = {.arguments = lines};
+    LaunchSpec spec = {.arguments = lines};
     g_autoptr(GError) error = NULL;
-    g_autoptr(LaunchRequest) request = wishes_check_names(&wishes, functions, &error)
-                                           ? request_new(module->functions[0], &wishes, &error)
+    g_autoptr(LaunchRequest) request = launch_spec_check_names(&spec, functions, &error)
+                                           ? request_new(module->functions[0], &spec, &error)
                                            : NULL;
     g_assert((request == NULL) == (error != NULL));
     g_autoptr(Launch) launch =

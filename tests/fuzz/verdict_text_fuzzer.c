@@ -1,6 +1,6 @@
 #include "fuzzer.h"
 
-#include "analysis/check/verdict_text.h"
+#include "analysis/compiler/verdict_text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -51,6 +51,7 @@ mutant(undef-phi-skipped rewrite/undef_for_phi.c
        FROM "rewrite_phi(uniformity, &cycles->order[at]->instructions[j], log);" TO ";"
        FINDS "^miscompile.*undef" FUZZ --passes rewrite-undef-for-phi --scalarize --count 400)
 mutant(lane-select-wraps-data rewrite/legalize_lane_select.c
-       FROM [[{"llvm.amdgcn.readlane", 1, 1}]] TO [[{"llvm.amdgcn.readlane", 0, 0}]]
+       FROM "ir_operand_has_role(intrinsic, operand, ROLE_UNIFORM)"
+       TO [[ir_operand_has_role(intrinsic, operand ^ ir_is_intrinsic(call, "llvm.amdgcn.readlane"), ROLE_UNIFORM)]]
        FINDS "^miscompile by legalize-lane-select.*readlane"
        FUZZ --passes legalize-lane-select --count 400)

@@ -1,5 +1,5 @@
-// The tables of LLVM's "Convergence And Uniformity". A row is the path of one thread, a letter for
-// each block, and the blocks in one column must execute together. Rows that the document leaves
+// The tables of LLVM's "Convergence And UniformityInfo". A row is the path of one thread, a letter
+// for each block, and the blocks in one column must execute together. Rows that the document leaves
 // open with "..." are continued to the exit.
 #include "fixture.h"
 #include "runner.h"

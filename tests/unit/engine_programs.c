@@ -279,7 +279,7 @@ static void write_pointer(Writer *w)
         LET(w, "inttoptr %s to %s", typed(w, type), pointer));
 }
 
-static void write_crossing(Writer *w)
+static void write_cross_lane(Writer *w)
 {
     const char *value = typed(w, I32);
     switch (below(w, 14)) {
@@ -326,7 +326,7 @@ static void write_instructions(Writer *w, int count)
 {
     static void (*const kinds[])(Writer *) = {
         write_integer, write_integer, write_integer, write_float,  write_comparison,
-        write_cast,    write_move,    write_access,  write_access, write_crossing};
+        write_cast,    write_move,    write_access,  write_access, write_cross_lane};
     for (int i = 0; i < count; i++)
         kinds[below(w, G_N_ELEMENTS(kinds))](w);
 }

@@ -84,18 +84,18 @@ static void expect_same(const Record *wanted, const Record *got, const char *tex
 static FaultKind compare_engines(const IrFunction *function, uint64_t seed, const char *text)
 {
     static const uint32_t blocks[] = {64, 64, 37, 100, 32};
-    Given buffer = {GIVEN_BUFFER, .element = integer_type(32), .size = PROGRAM_BUFFER_BYTES,
-                    .fill = FILL_RANDOM};
-    Given arguments[] = {buffer, seed & 4 ? buffer : (Given){0}, {0}};
+    ArgumentSpec buffer = {ARGUMENT_BUFFER, .element = integer_type(32),
+                           .size = PROGRAM_BUFFER_BYTES, .fill = FILL_RANDOM};
+    ArgumentSpec arguments[] = {buffer, seed & 4 ? buffer : (ArgumentSpec){0}, {0}};
     LaunchRequest request = {{1 + seed % 2, 1, 1}, {blocks[seed % 5], 1, 1}, arguments, 3};
     g_autoptr(Launch) launch = launch_new(function, &request, seed, NULL);
     ProgramOptions options = {.observe_values = true,
-                              .track_latitude = seed % 7 == 0,
+                              .track_nondeterminism = seed % 7 == 0,
                               .mirrored = seed % 11 == 0,
-                              .engine = ENGINE_REFERENCE};
+                              .engine = HANDLERS_REFERENCE};
     RunMode mode = seed % 4 == 0 ? MODE_JUDGING : MODE_DIAGNOSING;
     Record wanted = record_run(function, launch, options, mode);
-    for (options.engine = ENGINE_BEST; options.engine != ENGINE_REFERENCE; options.engine++) {
+    for (options.engine = HANDLERS_BEST; options.engine != HANDLERS_REFERENCE; options.engine++) {
         Record got = record_run(function, launch, options, mode);
         expect_same(&wanted, &got, text);
         record_clear(&got);
@@ -107,8 +107,8 @@ static FaultKind compare_engines(const IrFunction *function, uint64_t seed, cons
 
 Test(engine, vector_engines_agree_with_the_reference)
 {
-    const char *wish = g_getenv("WAVESIM_ENGINE_PROGRAMS");
-    uint64_t count = wish ? g_ascii_strtoull(wish, NULL, 10) : PROGRAMS;
+    const char *option = g_getenv("WAVESIM_ENGINE_PROGRAMS");
+    uint64_t count = option ? g_ascii_strtoull(option, NULL, 10) : PROGRAMS;
     uint64_t endings[FAULT_EXTERNAL + 1] = {0};
     for (uint64_t i = 0; i < count; i++) {
         g_autofree char *text = random_program(i);

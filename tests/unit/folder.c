@@ -181,7 +181,7 @@ static void compare_wave(Comparison comparison, const char *type, const char *re
     cr_expect_geq(count_lanes(folded), comparison.partial ? MAX_LANES / 8 : MAX_LANES,
                   "%s %s to %s: LLVM folds only %u lanes", comparison.operation, type, result,
                   count_lanes(folded));
-    for (Engine engine = ENGINE_BEST; engine <= ENGINE_REFERENCE; engine++) {
+    for (HandlerSet engine = HANDLERS_BEST; engine <= HANDLERS_REFERENCE; engine++) {
         g_auto(Returned) returned = run_function(
             ir_module_find(subject, "all"), (Setting){{MAX_LANES, 1, 1}, MODE_JUDGING, engine});
         cr_assert_eq(returned.values->len, MAX_LANES, "%s: %s", comparison.operation,

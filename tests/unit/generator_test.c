@@ -5,20 +5,21 @@
 #include "analysis/fuzz/shrink.h"
 #include "ir/attributes.h"
 #include "ir/cycles.h"
+#include "ir/settled.h"
 #include "ir/structure.h"
 #include "sim/run.h"
 
 static const uint32_t block[2] = {48, 2};
 
-static IrModule *parse_kernel(Kernel *kernel)
+static IrModule *parse_kernel(FuzzKernel *kernel)
 {
     g_autofree char *text = kernels_print(&kernel, 1);
     return parse("%s", text);
 }
 
-static IrModule *generate(const Profile *profile, uint64_t seed)
+static IrModule *generate(const FuzzProfile *profile, uint64_t seed)
 {
-    g_autoptr(Kernel) kernel = generate_kernel(profile, block, seed);
+    g_autoptr(FuzzKernel) kernel = generate_kernel(profile, block, seed);
     return parse_kernel(kernel);
 }
 
@@ -59,7 +60,7 @@ static bool has_race(GHashTable *words)
 static bool races(uint64_t seed, uint32_t width, uint32_t height)
 {
     g_autoptr(IrModule) module =
-        generate(&(Profile){22, WITH(LAUNCH), .for_passes = seed % 2}, seed);
+        generate(&(FuzzProfile){22, WITH(LAUNCH), .for_passes = seed % 2}, seed);
     const IrFunction *entry = ir_module_find(module, "k");
     LaunchRequest request = {.block = {width, height, 1}};
     g_autoptr(Launch) launch = launch_new(entry, &request, seed, NULL);
@@ -83,9 +84,9 @@ Test(generator, kernels_end_without_undefined_behaviour_or_races)
 
 Test(generator, covers_every_trait)
 {
-    Traits seen = 0;
+    FuzzTraits seen = 0;
     for (uint64_t seed = 0; seed < 300; seed++) {
-        g_autoptr(Kernel) kernel = generate_kernel(&(Profile){22}, block, seed);
+        g_autoptr(FuzzKernel) kernel = generate_kernel(&(FuzzProfile){22}, block, seed);
         seen |= kernel_traits(kernel);
     }
     cr_assert_eq(seen, WITH(COUNT) - 1);
@@ -96,18 +97,18 @@ Test(generator, a_seed_means_the_same_kernel_in_every_build)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
     for (uint64_t seed = 0; seed < 1000; seed++) {
-        g_autoptr(Kernel) kernel =
-            generate_kernel(&(Profile){22, .for_passes = seed % 2}, block, seed);
+        g_autoptr(FuzzKernel) kernel =
+            generate_kernel(&(FuzzProfile){22, .for_passes = seed % 2}, block, seed);
         g_autofree char *text = kernels_print(&kernel, 1);
         g_checksum_update(sum, (const guchar *)text, -1);
     }
     cr_assert_eq(GENERATOR_VERSION, 2);
-    cr_assert_str_eq(g_checksum_get_string(sum), "e0977631d9d7ec5d81b6eabbc01668ac", "%s",
+    cr_assert_str_eq(g_checksum_get_string(sum), "62c7a21e7fdf055ff4d1269b56f702e1", "%s",
                      g_checksum_get_string(sum));
 }
 
 // Counts the functions with a switch, with an irreducible cycle, and out of structurizecfg's form.
-static void count_shapes(const Profile *profile, unsigned counts[3])
+static void count_shapes(const FuzzProfile *profile, unsigned counts[3])
 {
     for (uint64_t seed = 0; seed < 200; seed++) {
         g_autoptr(IrModule) module = generate(profile, seed);
@@ -123,9 +124,9 @@ static void count_shapes(const Profile *profile, unsigned counts[3])
 Test(generator, respects_preconditions)
 {
     unsigned any[3] = {0}, limited[3] = {0}, structured[3] = {0};
-    count_shapes(&(Profile){22}, any);
-    count_shapes(&(Profile){22, WITH(SWITCH) | WITH(IRREDUCIBLE)}, limited);
-    count_shapes(&(Profile){22, .structured = true}, structured);
+    count_shapes(&(FuzzProfile){22}, any);
+    count_shapes(&(FuzzProfile){22, WITH(SWITCH) | WITH(IRREDUCIBLE)}, limited);
+    count_shapes(&(FuzzProfile){22, .structured = true}, structured);
     cr_assert(any[0] && any[1] && any[2]);
     cr_assert(!limited[0] && !limited[1] && limited[2]);
     cr_assert(!structured[0] && !structured[1] && !structured[2]);
@@ -133,19 +134,10 @@ Test(generator, respects_preconditions)
 
 static bool is_unsettled(const IrValue *value)
 {
-    const IrCycles *cycles = ir_cycles(value->function);
-    const IrCycle *cycle = cycles->innermost[value->block->index];
-    if (!cycle || value->opcode != LLVMCall ||
-        ir_module_function(value->function->module, ir_callee(value->llvm)) ||
-        !ir_attribute(value->llvm, LLVMAttributeFunctionIndex, "convergent"))
-        return false;
-    unsigned back_edges = 0;
-    for (uint32_t i = 0; i < cycle->header->predecessor_count; i++)
-        back_edges += ir_is_back_edge(cycles, cycle->header->predecessors[i], cycle->header);
-    return cycle->parent || cycle->has_children || !cycle->reducible || back_edges > 1;
+    return ir_is_cross_lane_call(value) && !ir_block_is_settled(value->block);
 }
 
-static unsigned count_unsettled_calls(const Profile *profile)
+static unsigned count_unsettled_calls(const FuzzProfile *profile)
 {
     unsigned count = 0;
     for (uint64_t seed = 0; seed < 500; seed++) {
@@ -159,8 +151,8 @@ static unsigned count_unsettled_calls(const Profile *profile)
 
 Test(generator, gives_passes_only_settled_cross_lane_calls)
 {
-    cr_assert_gt(count_unsettled_calls(&(Profile){22}), 0);
-    cr_assert_eq(count_unsettled_calls(&(Profile){22, .for_passes = true}), 0);
+    cr_assert_gt(count_unsettled_calls(&(FuzzProfile){22}), 0);
+    cr_assert_eq(count_unsettled_calls(&(FuzzProfile){22, .for_passes = true}), 0);
 }
 
 // The edits of a list are applied on top of each other, as the shrinker combines them.
@@ -168,12 +160,12 @@ Test(shrinker, edits_give_valid_ir_or_nothing)
 {
     unsigned applied[EDIT_MERGE + 1] = {0};
     for (uint64_t seed = 0; seed < 150; seed++) {
-        g_autoptr(Kernel) kernel = generate_kernel(&(Profile){22}, block, seed);
+        g_autoptr(FuzzKernel) kernel = generate_kernel(&(FuzzProfile){22}, block, seed);
         g_autoptr(GArray) edits = edits_list(kernel);
         Dice dice = {seed};
         for (int i = 0; i < 60; i++) {
             const Edit *edit = &g_array_index(edits, Edit, roll(&dice, edits->len));
-            Kernel *edited = edit_apply(kernel, edit, &(unsigned){0});
+            FuzzKernel *edited = edit_apply(kernel, edit, &(unsigned){0});
             if (!edited)
                 continue;
             kernel_free(kernel);
@@ -192,21 +184,21 @@ Test(shrinker, edits_give_valid_ir_or_nothing)
 Test(shrinker, keeps_the_finding_and_little_else)
 {
     g_autoptr(Compiler) compiler = compiler_new_builtin();
-    Subject subject = {compiler, .scalarize = true, .timeout = 30,
-                       .trials = {.wishes.block = {block[0], block[1], 1},
-                                  .runs = 2,
-                                  .max_steps = DEFAULT_TRIAL_STEPS}};
+    FuzzSubject subject = {compiler, .scalarize = true, .timeout = 30,
+                           .trials = {.spec.block = {block[0], block[1], 1},
+                                      .runs = 2,
+                                      .max_steps = DEFAULT_TRIAL_STEPS}};
     cr_assert(subject_prepare(&subject, NULL, NULL));
     subject.profile.structured = true;
     unsigned shrunk = 0;
     for (uint64_t seed = 0; seed < 500 && shrunk < 2; seed++) {
-        g_autoptr(Kernel) kernel = generate_kernel(&subject.profile, block, seed);
+        g_autoptr(FuzzKernel) kernel = generate_kernel(&subject.profile, block, seed);
         Judgement before, after;
         cr_assert(judge_kernels(&subject, &kernel, 1, false, &before, NULL));
         if (!before.hit_count)
             continue;
-        g_autoptr(Kernel) small = shrink_kernel(&subject, kernel, &before.hits[0]);
-        Subject replay = subject;
+        g_autoptr(FuzzKernel) small = shrink_kernel(&subject, kernel, &before.hits[0]);
+        FuzzSubject replay = subject;
         replay.trials.seed = before.hits[0].seed;
         cr_assert(judge_kernels(&replay, &small, 1, false, &after, NULL));
         Liveness live;

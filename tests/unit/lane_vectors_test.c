@@ -9,7 +9,7 @@
 
 enum { KERNEL_COUNT = 93 };
 
-static void expect_words(const IrFunction *kernel, const json_t *expected, Engine engine)
+static void expect_words(const IrFunction *kernel, const json_t *expected, HandlerSet engine)
 {
     uint32_t wave = json_integer_value(json_object_get(expected, "wave"));
     cr_expect_eq(ir_target(kernel).wave_size, wave, "@%s", kernel->name);
@@ -37,7 +37,7 @@ static uint32_t run_file(const char *name)
     json_t *all = json_load_file(expected_path, 0, NULL);
     cr_assert(module && all, "%s", path);
     for (uint32_t i = 0; i < module->function_count; i++)
-        for (Engine engine = ENGINE_BEST; engine <= ENGINE_REFERENCE; engine++)
+        for (HandlerSet engine = HANDLERS_BEST; engine <= HANDLERS_REFERENCE; engine++)
             expect_words(module->functions[i], json_object_get(all, module->functions[i]->name),
                          engine);
     json_decref(all);

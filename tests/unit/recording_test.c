@@ -178,7 +178,7 @@ Test(profile, every_slot_is_used_or_unfilled_or_charged_to_one_branch)
 {
     for (uint32_t seed = 0; seed < TANGLES; seed++) {
         g_autoptr(Stage) stage = stage_new(tangled_kernel(seed, 10), 80);
-        g_autoptr(Profile) profile = profile_new(stage->recording);
+        g_autoptr(VizProfile) profile = profile_new(stage->recording);
         uint64_t idle = 0;
         for (guint i = 0; i < profile->branches->len; i++)
             idle += g_array_index(profile->branches, BranchCost, i).idle;
@@ -195,7 +195,7 @@ Test(profile, lanes_that_wait_at_an_outer_join_are_charged_to_the_outer_branch)
               "a:\n  %%inner = icmp ult i32 %%id, 4\n  br i1 %%inner, label %%b, label %%c\n"
               "b:\n  br label %%c\nc:\n  br label %%z\nd:\n  br label %%z\nz:\n  ret void\n}"),
         64);
-    g_autoptr(Profile) profile = profile_new(stage->recording);
+    g_autoptr(VizProfile) profile = profile_new(stage->recording);
     cr_assert_eq(profile->branches->len, 2);
     cr_expect_eq(g_array_index(profile->branches, BranchCost, 0).idle, 2 * 5 * 32);
     cr_expect_eq(g_array_index(profile->branches, BranchCost, 1).idle, 2 * 28);
@@ -207,7 +207,7 @@ static void expect_rows_cover(const Recording *recording, uint32_t kept_step)
     g_autoptr(GArray) rows = choose_rows(recording, g_array_append_val(kept, kept_step), false);
     uint32_t end = 0, kept_visit = recording->steps[kept_step].visit;
     for (guint i = 0; i < rows->len; i++) {
-        const Row *row = &g_array_index(rows, Row, i);
+        const TimelineRow *row = &g_array_index(rows, TimelineRow, i);
         cr_assert(row->first == end && row->end > end);
         cr_assert(row->folded ? kept_visit < end || kept_visit >= row->end : row->end == end + 1);
         end = row->end;

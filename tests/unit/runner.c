@@ -23,8 +23,8 @@ static void read_values(Object *object, Returned *returned)
 Returned run_function(const IrFunction *function, Setting setting)
 {
     GError *error = NULL;
-    Given words = {GIVEN_BUFFER, .element = integer_type(32),
-                   .size = volume(setting.block) * sizeof(uint32_t)};
+    ArgumentSpec words = {ARGUMENT_BUFFER, .element = integer_type(32),
+                          .size = volume(setting.block) * sizeof(uint32_t)};
     LaunchRequest request = {
         .grid = {1, 1, 1}, .arguments = &words, .argument_count = function->argument_count};
     cr_assert_leq(function->argument_count, 1);

@@ -7,7 +7,7 @@
 typedef struct {
     uint32_t block[3];
     RunMode mode;
-    Engine engine;
+    HandlerSet engine;
 } Setting;
 
 typedef struct {

@@ -142,7 +142,7 @@ typedef struct {
 
 typedef struct {
     const IrFunction *function;
-    const Uniformity *uniformity;
+    const UniformityInfo *uniformity;
     GRand *random;
     Register *registers;
     unsigned waiting[MAX_BLOCKS];
@@ -168,12 +168,13 @@ static Register read_operand(const Wave *wave, const IrValue *user, unsigned ope
     return constant;
 }
 
-static void expect_spread(const IrValue *value, Spread spread, Register seen, unsigned mask)
+static void expect_uniformity(const IrValue *value, Uniformity level, Register seen, unsigned mask)
 {
     unsigned defined = mask & ~seen.undefined;
-    bool holds = spread != SPREAD_UNIFORM || !defined || defined == mask;
+    bool holds = level != UNIFORMITY_UNIFORM || !defined || defined == mask;
     FOR_LANES (defined)
-        holds &= spread == SPREAD_DIVERGENT || seen.bits[lane] == seen.bits[__builtin_ctz(defined)];
+        holds &=
+            level == UNIFORMITY_DIVERGENT || seen.bits[lane] == seen.bits[__builtin_ctz(defined)];
     if (!holds)
         cr_assert_fail("lanes differ at %s in\n%s", ir_value_text(value),
                        ir_module_print(value->function->module));
@@ -205,7 +206,7 @@ static Register evaluate(const Wave *wave, const IrValue *value, unsigned mask)
         return result;
     }
     result = read_operand(wave, value, 0);
-    expect_spread(value, uniformity_of_use(wave->uniformity, value, 0), result, mask);
+    expect_uniformity(value, uniformity_of_use(wave->uniformity, value, 0), result, mask);
     Register addend = value->opcode == LLVMAdd ? read_operand(wave, value, 1) : (Register){0};
     FOR_LANES (mask) {
         result.bits[lane] += addend.bits[lane];
@@ -218,9 +219,9 @@ static Register evaluate(const Wave *wave, const IrValue *value, unsigned mask)
 
 static void write_result(Wave *wave, const IrValue *value, Register result, unsigned mask)
 {
-    Spread spread = uniformity_of_value(wave->uniformity, value);
-    expect_spread(value, spread, result, mask);
-    wave->confirmed_phis += value->opcode == LLVMPHI && spread == SPREAD_UNIFORM &&
+    Uniformity level = uniformity_of_value(wave->uniformity, value);
+    expect_uniformity(value, level, result, mask);
+    wave->confirmed_phis += value->opcode == LLVMPHI && level == UNIFORMITY_UNIFORM &&
                             value->block->predecessor_count > 1 && __builtin_popcount(mask) > 1;
     Register *own = &wave->registers[value->index];
     FOR_LANES (mask)
@@ -240,7 +241,8 @@ static bool branch(Wave *wave, const IrBlock *block, unsigned mask)
     const IrValue *terminator = ir_block_terminator(block);
     Register condition = read_operand(wave, terminator, 0);
     bool through_loop = terminator->opcode == IR_BRANCH, some_stay = false;
-    expect_spread(terminator, uniformity_of_value(wave->uniformity, terminator), condition, mask);
+    expect_uniformity(terminator, uniformity_of_value(wave->uniformity, terminator), condition,
+                      mask);
     FOR_LANES (mask) {
         uint32_t side = condition.bits[lane] % 4;
         side = side < block->successor_count ? side : through_loop;
@@ -287,7 +289,7 @@ static const IrBlock *next_block(Wave *wave, const IrCycles *cycles)
     return NULL;
 }
 
-static unsigned run(const IrFunction *function, const Uniformity *uniformity,
+static unsigned run(const IrFunction *function, const UniformityInfo *uniformity,
                     const IrCycles *cycles, GRand *random)
 {
     g_autofree Register *registers = g_new0(Register, function->value_count);
@@ -299,11 +301,11 @@ static unsigned run(const IrFunction *function, const Uniformity *uniformity,
     return wave.confirmed_phis;
 }
 
-static void expect_chains_end(const IrFunction *function, const Uniformity *uniformity)
+static void expect_chains_end(const IrFunction *function, const UniformityInfo *uniformity)
 {
     for (uint32_t i = 0; i < function->value_count; i++) {
         const IrValue *value = &function->values[i];
-        if (uniformity_of_value(uniformity, value) != SPREAD_DIVERGENT)
+        if (uniformity_of_value(uniformity, value) != UNIFORMITY_DIVERGENT)
             continue;
         for (uint32_t length = 0; value; value = uniformity_explain(uniformity, value).cause)
             if (!uniformity_explain(uniformity, value).reason || length++ > function->value_count)
@@ -321,7 +323,7 @@ Test(uniformity, no_verdict_is_refuted_on_random_graphs)
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         g_autoptr(IrModule) module = random_module(random);
         const IrFunction *function = module->functions[0];
-        g_autoptr(Uniformity) uniformity = uniformity_new(function);
+        g_autoptr(UniformityInfo) uniformity = uniformity_new(function);
         expect_chains_end(function, uniformity);
         IrCycles *mirrored = ir_cycles_new_mirrored(function);
         for (int i = 0; i < 8; i++)

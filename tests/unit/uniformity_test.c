@@ -15,7 +15,7 @@ static void expect_named_verdicts(const char *text)
     g_autoptr(IrModule) module = parse("%s", text);
     for (uint32_t i = 0; i < module->function_count; i++) {
         const IrFunction *function = module->functions[i];
-        g_autoptr(Uniformity) uniformity = uniformity_new(function);
+        g_autoptr(UniformityInfo) uniformity = uniformity_new(function);
         for (uint32_t j = 0; j < function->value_count; j++) {
             const IrValue *value = &function->values[j];
             if (ir_value_has_result(value))
@@ -180,17 +180,19 @@ Test(uniformity, a_value_can_be_uniform_and_its_use_divergent)
     expect_named_verdicts(two_exits);
     g_autoptr(IrModule) module = parse("%s", two_exits);
     const IrFunction *function = module->functions[0];
-    g_autoptr(Uniformity) uniformity = uniformity_new(function);
-    cr_expect_eq(uniformity_of_use(uniformity, value_named(function, "unext"), 0), SPREAD_UNIFORM);
+    g_autoptr(UniformityInfo) uniformity = uniformity_new(function);
+    cr_expect_eq(uniformity_of_use(uniformity, value_named(function, "unext"), 0),
+                 UNIFORMITY_UNIFORM);
     cr_expect_eq(uniformity_of_use(uniformity, value_named(function, "dlate"), 0),
-                 SPREAD_DIVERGENT);
-    cr_expect_eq(uniformity_of_use(uniformity, value_named(function, "dlate"), 1), SPREAD_UNIFORM);
+                 UNIFORMITY_DIVERGENT);
+    cr_expect_eq(uniformity_of_use(uniformity, value_named(function, "dlate"), 1),
+                 UNIFORMITY_UNIFORM);
 }
 
 Test(uniformity, the_explanation_leads_to_the_source)
 {
     g_autoptr(IrModule) module = parse("%s", two_exits);
-    g_autoptr(Uniformity) uniformity = uniformity_new(module->functions[0]);
+    g_autoptr(UniformityInfo) uniformity = uniformity_new(module->functions[0]);
     g_autoptr(GString) chain = g_string_new(NULL);
     for (const IrValue *value = value_named(module->functions[0], "dlater"); value;
          value = uniformity_explain(uniformity, value).cause)
@@ -290,7 +292,7 @@ Test(uniformity, prints_as_opt_does)
                                        "end: ret void }\n define void @g() { ret void }");
     g_autoptr(GString) text = g_string_new(NULL);
     for (int i = 0; i < 2; i++) {
-        g_autoptr(Uniformity) uniformity = uniformity_new(module->functions[i]);
+        g_autoptr(UniformityInfo) uniformity = uniformity_new(module->functions[i]);
         uniformity_print(uniformity, module->functions[i], text);
     }
     cr_expect_str_eq(text->str, "UniformityInfo for function 'f':\n"

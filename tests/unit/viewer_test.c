@@ -127,7 +127,7 @@ Test(viewer, findings_are_visited_in_turn_across_waves)
     g_autoptr(Viewer) viewer = open_viewer(stage);
     type(viewer, "f");
     expect_shown(viewer, "There is no finding.");
-    const Flag flags[] = {
+    const VizFlag flags[] = {
         {"kind", "first", false, value_named(stage->entry, "low"), SIGN_DIFFERS, {.wave = 1}},
         {"kind",
          "second",

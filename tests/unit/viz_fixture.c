@@ -6,11 +6,11 @@ Stage *stage_new(IrModule *module, uint32_t block)
 {
     Stage *stage = g_new(Stage, 1);
     const IrFunction *entry = module->functions[0];
-    LaunchWishes wishes = {{2, 1, 1}, {block, 1, 1}};
+    LaunchSpec spec = {{2, 1, 1}, {block, 1, 1}};
     *stage = (Stage){module,
                      entry,
                      {.program = program_new(entry, (ProgramOptions){.observe_values = true}, NULL),
-                      .request = request_new(entry, &wishes, NULL),
+                      .request = request_new(entry, &spec, NULL),
                       .max_steps = 2 * (uint64_t)MAX_RECORDED_STEPS,
                       .verdicts = verdicts_new(module),
                       .compiler = "nothing",

@@ -9,7 +9,7 @@
 typedef struct {
     IrModule *module;
     const IrFunction *entry;
-    Subject subject;
+    VizSubject subject;
     Recording *recording; // of wave 0
 } Stage;
 

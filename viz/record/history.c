@@ -141,7 +141,7 @@ uint32_t history_find(const Recording *recording, const IrValue *value, Sign sig
     return NO_STEP;
 }
 
-uint32_t history_find_flag(const Recording *recording, const Flag *flag)
+uint32_t history_find_flag(const Recording *recording, const VizFlag *flag)
 {
     uint32_t first = history_find(recording, flag->value, flag->sign, 0, 1);
     for (uint32_t step = first; step != NO_STEP;
@@ -151,10 +151,10 @@ uint32_t history_find_flag(const Recording *recording, const Flag *flag)
     return first;
 }
 
-const Flag *history_flag_at(const Recording *recording, uint32_t step)
+const VizFlag *history_flag_at(const Recording *recording, uint32_t step)
 {
-    const Subject *subject = recording->subject;
-    for (const Flag *flag = subject->flags; flag < subject->flags + subject->flag_count; flag++)
+    const VizSubject *subject = recording->subject;
+    for (const VizFlag *flag = subject->flags; flag < subject->flags + subject->flag_count; flag++)
         if (flag->value == recording->steps[step].value &&
             flag->sign & recording->steps[step].signs)
             return flag;

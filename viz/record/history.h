@@ -38,10 +38,10 @@ uint32_t history_find(const Recording *recording, const IrValue *value, Sign sig
                       int direction);
 
 // The step that shows a finding best, or NO_STEP if this wave does not show it.
-uint32_t history_find_flag(const Recording *recording, const Flag *flag);
+uint32_t history_find_flag(const Recording *recording, const VizFlag *flag);
 
 // The finding that a step shows, or NULL.
-const Flag *history_flag_at(const Recording *recording, uint32_t step);
+const VizFlag *history_flag_at(const Recording *recording, uint32_t step);
 
 // Adds the lanes that wait during a step to `waiting`, by block index of the step's function.
 void history_waiting(const Recording *recording, uint32_t step, Mask *waiting);

@@ -14,12 +14,12 @@ typedef struct {
     Mask launched;
     Parting partings[MAX_PARTINGS]; // the oldest first
     uint32_t parting_count;
-} WaveState;
+} WaveProgress;
 
 typedef struct {
-    Profile *profile;
+    VizProfile *profile;
     BranchCost **costs; // by function index and block index
-    WaveState *waves;
+    WaveProgress *waves;
     bool done;
 } Profiler;
 
@@ -31,7 +31,7 @@ static BranchCost *cost_of(Profiler *profiler, const IrBlock *block)
     return &(*costs)[block->index];
 }
 
-static void charge_idle_lanes(WaveState *state, Mask exec, uint64_t instructions)
+static void charge_idle_lanes(WaveProgress *state, Mask exec, uint64_t instructions)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < state->parting_count; i++)
@@ -50,8 +50,8 @@ static void charge_idle_lanes(WaveState *state, Mask exec, uint64_t instructions
 static void watch_block(void *context, const Wave *wave, const IrBlock *block)
 {
     Profiler *profiler = context;
-    Profile *profile = profiler->profile;
-    WaveState *state = &profiler->waves[wave_place(wave)->wave];
+    VizProfile *profile = profiler->profile;
+    WaveProgress *state = &profiler->waves[wave_place(wave)->wave];
     Mask exec = wave_exec(wave);
     if (block->index == 0 && wave_call_depth(wave) == 0) {
         state->launched = exec;
@@ -78,7 +78,7 @@ static void watch_edge(void *context, const Wave *wave, const IrBlock *from,
     BranchCost *cost = cost_of(profiler, from);
     cost->branch = ir_block_terminator(from);
     cost->executions++;
-    WaveState *state = &profiler->waves[wave_place(wave)->wave];
+    WaveProgress *state = &profiler->waves[wave_place(wave)->wave];
     if (lanes == exec)
         return;
     cost->splits++;
@@ -111,12 +111,12 @@ static int by_falling_cost(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-Profile *profile_new(const Recording *recording)
+VizProfile *profile_new(const Recording *recording)
 {
     const IrModule *module = program_function(recording->subject->program, 0)->module;
-    Profile *profile = g_new0(Profile, 1);
+    VizProfile *profile = g_new0(VizProfile, 1);
     g_autofree BranchCost **costs = g_new0(BranchCost *, module->function_count);
-    g_autofree WaveState *waves = g_new0(WaveState, recording->wave_count);
+    g_autofree WaveProgress *waves = g_new0(WaveProgress, recording->wave_count);
     Profiler profiler = {profile, costs, waves};
     Observer observer = {&profiler, .block = watch_block, .edge = watch_edge,
                          .has_enough = &profiler.done};
@@ -134,7 +134,7 @@ Profile *profile_new(const Recording *recording)
     return profile;
 }
 
-void profile_free(Profile *profile)
+void profile_free(VizProfile *profile)
 {
     if (!profile)
         return;

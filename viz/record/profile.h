@@ -21,14 +21,14 @@ typedef struct {
     uint64_t unfilled; // slots of lanes that have no work-item
     GArray *branches;  // BranchCost: those that split, the worst first
     bool partial;      // the run stopped, or reached MAX_PROFILED_INSTRUCTIONS
-} Profile;
+} VizProfile;
 
 // Profiles the launch that a recording is part of.
-Profile *profile_new(const Recording *recording);
-void profile_free(Profile *profile);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
+VizProfile *profile_new(const Recording *recording);
+void profile_free(VizProfile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VizProfile, profile_free)
 
-static inline double profile_percent(const Profile *profile, uint64_t slots)
+static inline double profile_percent(const VizProfile *profile, uint64_t slots)
 {
     return 100.0 * (double)slots / (double)profile->slots;
 }

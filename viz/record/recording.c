@@ -9,7 +9,7 @@ typedef struct {
     uint32_t last_visit;
     uint16_t indent;
     GArray *rounds; // uint32_t, by cycle depth
-} Call;
+} ActiveCall;
 
 typedef struct {
     Recording *recording;
@@ -53,7 +53,7 @@ static uint8_t gather_groups(Recorder *recorder, Mask exec)
 }
 
 // Counts from 1 again in each cycle that the last block of this call was not in.
-static uint32_t count_round(const Recorder *recorder, Call *call, const IrBlock *block)
+static uint32_t count_round(const Recorder *recorder, ActiveCall *call, const IrBlock *block)
 {
     const IrCycles *cycles = ir_cycles(block->function);
     const IrCycle *innermost = cycles->innermost[block->index];
@@ -74,13 +74,14 @@ static void add_visit(Recorder *recorder, const IrBlock *block, Mask exec, unsig
 {
     if (block->index == 0 && !resumes) {
         g_array_set_size(recorder->calls, depth);
-        const Call *caller = depth ? &g_array_index(recorder->calls, Call, depth - 1) : NULL;
-        Call call = {.rounds = g_array_new(false, true, sizeof(uint32_t))};
+        const ActiveCall *caller =
+            depth ? &g_array_index(recorder->calls, ActiveCall, depth - 1) : NULL;
+        ActiveCall call = {.rounds = g_array_new(false, true, sizeof(uint32_t))};
         if (caller)
             call.indent = g_array_index(recorder->visits, Visit, caller->last_visit).indent + 1;
         g_array_append_val(recorder->calls, call);
     }
-    Call *call = &g_array_index(recorder->calls, Call, depth);
+    ActiveCall *call = &g_array_index(recorder->calls, ActiveCall, depth);
     const IrCycle *cycle = ir_cycles(block->function)->innermost[block->index];
     Visit visit = {.block = block,
                    .exec = exec,
@@ -139,7 +140,7 @@ static void watch_value(void *context, const Sample *sample)
     unsigned depth = wave_call_depth(sample->wave);
     if (depth != last_visit(recorder)->call_depth)
         add_visit(recorder, value->block, sample->exec, depth, true);
-    Difference difference = {0};
+    LaneDifference difference = {0};
     Step step = {.value = value, .exec = sample->exec, .signs = recorder->pending};
     step.seen = sample->element_count ? compare_lanes(sample, &difference) : SEEN_NEVER;
     if (step.seen == SEEN_DIVERGENT)
@@ -189,7 +190,7 @@ static void watch_route(void *context, const Wave *wave, G_GNUC_UNUSED const IrV
 }
 
 static void watch_operand(void *context, const Wave *wave,
-                          G_GNUC_UNUSED const Disagreement *disagreement)
+                          G_GNUC_UNUSED const NonuniformOperand *nonuniform)
 {
     Recorder *recorder = context;
     if (is_watching(recorder, wave))
@@ -215,14 +216,14 @@ static void record_stop(Recorder *recorder, const Fault *stop)
 
 Outcome *recording_replay(const Recording *recording, const Observer *observer)
 {
-    const Subject *subject = recording->subject;
+    const VizSubject *subject = recording->subject;
     return run_program(subject->program, recording->launch,
                        (RunOptions){MODE_EXECUTING, subject->max_steps, observer});
 }
 
 static void clear_call(void *call)
 {
-    g_array_unref(((Call *)call)->rounds);
+    g_array_unref(((ActiveCall *)call)->rounds);
 }
 
 static void record(Recording *recording)
@@ -230,7 +231,7 @@ static void record(Recording *recording)
     Recorder recorder = {recording, .steps = g_array_new(false, false, sizeof(Step)),
                          .visits = g_array_new(false, false, sizeof(Visit)),
                          .ways = g_array_new(false, false, sizeof(Way)),
-                         .calls = g_array_new(false, false, sizeof(Call))};
+                         .calls = g_array_new(false, false, sizeof(ActiveCall))};
     g_array_set_clear_func(recorder.calls, clear_call);
     Observer observer = {&recorder,
                          .value = watch_value,
@@ -255,15 +256,15 @@ static bool check_choice(const Recording *recording, GError **error)
 {
     const uint32_t *grid = recording->launch->grid, *group = recording->choice.workgroup;
     if (group[0] >= grid[0] || group[1] >= grid[1] || group[2] >= grid[2])
-        return fail(error, ERROR_USAGE,
-                    "there is no workgroup %u,%u,%u: the last is %u,%u,%u (see --grid)", group[0],
-                    group[1], group[2], grid[0] - 1, grid[1] - 1, grid[2] - 1);
+        return error_fail(error, ERROR_USAGE,
+                          "there is no workgroup %u,%u,%u: the last is %u,%u,%u (see --grid)",
+                          group[0], group[1], group[2], grid[0] - 1, grid[1] - 1, grid[2] - 1);
     return recording->choice.wave < recording->wave_count ||
-           fail(error, ERROR_USAGE, "there is no wave %u: the last is %u (see --block)",
-                recording->choice.wave, recording->wave_count - 1);
+           error_fail(error, ERROR_USAGE, "there is no wave %u: the last is %u (see --block)",
+                      recording->choice.wave, recording->wave_count - 1);
 }
 
-Recording *recording_new(const Subject *subject, WaveChoice choice, GError **error)
+Recording *recording_new(const VizSubject *subject, WaveChoice choice, GError **error)
 {
     const IrFunction *entry = program_function(subject->program, 0);
     g_autoptr(Recording) recording = g_new(Recording, 1);
@@ -284,8 +285,8 @@ Recording *recording_new(const Subject *subject, WaveChoice choice, GError **err
     record(recording);
     if (!recording->step_count) {
         g_autofree char *ending = describe_ending(recording);
-        fail(error, ERROR_INPUT, "%s: this wave executed nothing. %s", entry->module->path,
-             ending ? ending : "");
+        error_fail(error, ERROR_INPUT, "%s: this wave executed nothing. %s", entry->module->path,
+                   ending ? ending : "");
         return NULL;
     }
     history_index(recording);

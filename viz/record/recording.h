@@ -39,7 +39,7 @@ typedef struct {
 } Visit;
 
 typedef struct {
-    const Subject *subject;
+    const VizSubject *subject;
     WaveChoice choice;
     Launch *launch;
     unsigned wave_size, wave_count;
@@ -56,7 +56,7 @@ typedef struct {
 } Recording;
 
 // Fails if the launch has no such wave, or stops before it starts.
-Recording *recording_new(const Subject *subject, WaveChoice choice, GError **error);
+Recording *recording_new(const VizSubject *subject, WaveChoice choice, GError **error);
 void recording_free(Recording *recording);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recording, recording_free)
 

@@ -165,8 +165,8 @@ static void fill_holding(Recording *recording, const uint32_t steps[MAX_LANES], 
     holding->lanes = holding->group_count = 0;
     for (unsigned lane = 0; lane < MAX_LANES; lane++) {
         const Snapshot *snapshot = cached(recording, steps[lane]);
-        Cell *cell = &holding->cells[lane];
-        *cell = (Cell){.step = snapshot ? steps[lane] : NO_STEP};
+        LaneCell *cell = &holding->cells[lane];
+        *cell = (LaneCell){.step = snapshot ? steps[lane] : NO_STEP};
         if (!snapshot)
             continue;
         holding->lanes |= lane_bit(lane);

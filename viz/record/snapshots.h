@@ -15,11 +15,11 @@ typedef struct {
     uint8_t group; // equal defined values are in one group; counted from 0 in the order of lanes
     Mask sources;  // the lanes that it came from, in a cross-lane operation
     char text[CELL_TEXT_BYTES];
-} Cell;
+} LaneCell;
 
 // A value in every lane.
 typedef struct {
-    Cell cells[MAX_LANES];
+    LaneCell cells[MAX_LANES];
     Mask lanes; // that hold something
     unsigned group_count;
 } Holding;

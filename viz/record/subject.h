@@ -29,7 +29,7 @@ typedef struct {
     WaveChoice wave;
     Mask exec;
     const IrValue *operand; // the one that is not uniform, for SIGN_BAD_OPERAND; may be NULL
-} Flag;
+} VizFlag;
 
 typedef struct {
     const Program *program; // with observe_values
@@ -38,11 +38,11 @@ typedef struct {
     const Verdicts *verdicts;
     const char *compiler; // whose verdicts they are
     const char *summary;  // of the check, such as "ok: 3 of 3 uniform verdicts confirmed"
-    const Flag *flags;    // the one to show first leads
+    const VizFlag *flags; // the one to show first leads
     uint32_t flag_count;
     // Optional. Why a value is a source of divergence, as a clause; NULL if that is not known.
     const char *(*source_reason)(const IrValue *value);
-} Subject;
+} VizSubject;
 
 // What to show of a recording.
 typedef struct {

@@ -16,21 +16,21 @@ char *describe_value(const IrValue *value)
     return g_strdup_printf("the %s in %%%s", mnemonic, ir_block_name(value->block));
 }
 
-char *one_line(const char *text)
+char *words_on_one_line(const char *text)
 {
     return g_strdelimit(ir_printable(text), "\n\t", ' ');
 }
 
 char *describe_function(const IrFunction *function)
 {
-    g_autofree char *name = one_line(function->name);
+    g_autofree char *name = words_on_one_line(function->name);
     return g_strconcat("@", name, NULL);
 }
 
 char *describe_source(const IrValue *value)
 {
     g_autofree char *text = ir_position_text(value->function->module, ir_source_position(value));
-    return text ? one_line(g_strstrip(text)) : NULL;
+    return text ? words_on_one_line(g_strstrip(text)) : NULL;
 }
 
 char *describe_line(const IrValue *value)
@@ -40,7 +40,7 @@ char *describe_line(const IrValue *value)
         position = ir_value_position(value);
     g_autofree char *name = g_path_get_basename(position.file);
     g_autofree char *line = ir_position_format((IrPosition){name, .line = position.line});
-    return one_line(line);
+    return words_on_one_line(line);
 }
 
 char *describe_instruction(const IrValue *value, int width)
@@ -77,7 +77,8 @@ char *describe_ending(const Recording *recording)
     const Fault *stop = &recording->stop;
     if (stop->kind == FAULT_NONE)
         return NULL;
-    g_autofree char *line = describe_line(stop->in_main_file), *message = one_line(stop->message);
+    g_autofree char *line = describe_line(stop->in_main_file),
+                    *message = words_on_one_line(stop->message);
     const uint32_t *group = stop->place.workgroup;
     return g_strdup_printf("The run stopped at %s, in workgroup %u,%u,%u, wave %u: %s.", line,
                            group[0], group[1], group[2], stop->place.wave, message);
@@ -98,7 +99,7 @@ char *describe_lanes(Mask lanes)
     return g_string_free(text, false);
 }
 
-char *shorten(const char *text, int width, const char *ellipsis)
+char *words_shorten(const char *text, int width, const char *ellipsis)
 {
     if (text_length(text) <= width)
         return g_strdup(text);
@@ -108,7 +109,7 @@ char *shorten(const char *text, int width, const char *ellipsis)
     return g_strconcat(start, ellipsis, NULL);
 }
 
-char **wrap(const char *text, int width)
+char **words_wrap(const char *text, int width)
 {
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
     while (text_length(text) > MAX(width, 1)) {

@@ -17,7 +17,7 @@ char *describe_line(const IrValue *value);
 char *describe_source(const IrValue *value);
 
 // Any text as one printable line.
-char *one_line(const char *text);
+char *words_on_one_line(const char *text);
 
 // An instruction on one line, without its metadata. If it is longer than `width`, the
 // "@llvm.amdgcn." of an intrinsic gives way to the operands.
@@ -33,10 +33,10 @@ char *describe_ending(const Recording *recording);
 char *describe_lanes(Mask lanes);
 
 // Text cut to so many characters, with `ellipsis` at the end if anything is lost.
-char *shorten(const char *text, int width, const char *ellipsis);
+char *words_shorten(const char *text, int width, const char *ellipsis);
 
 // The lines of text broken at spaces, or within a longer word. Free with g_strfreev.
-char **wrap(const char *text, int width);
+char **words_wrap(const char *text, int width);
 
 static inline int text_length(const char *text)
 {

@@ -75,7 +75,7 @@ static uint32_t add_cycle(Folder *folder, Scope scope, uint32_t first, uint32_t 
                        !is_kept(folder, start[next], start[next + 1]);)
             next++;
         if (next - i >= 2) {
-            Row row = {start[i], start[next], true, &visits[start[next - 1]]};
+            TimelineRow row = {start[i], start[next], true, &visits[start[next - 1]]};
             g_array_append_val(folder->rows, row);
         } else {
             next = i + 1;
@@ -92,7 +92,7 @@ static void add_rows(Folder *folder, Scope scope, uint32_t first, uint32_t end)
         if (inner.cycle) {
             first = add_cycle(folder, inner, first, end);
         } else {
-            g_array_append_vals(folder->rows, &(Row){first, first + 1}, 1);
+            g_array_append_vals(folder->rows, &(TimelineRow){first, first + 1}, 1);
             first++;
         }
     }
@@ -101,7 +101,7 @@ static void add_rows(Folder *folder, Scope scope, uint32_t first, uint32_t end)
 static void fold_middle(Folder *folder)
 {
     GArray *all = folder->rows;
-    Row *rows = (Row *)all->data;
+    TimelineRow *rows = (TimelineRow *)all->data;
     guint count = 0;
     bool folding = false;
     for (guint i = 0; i < all->len; i++) {
@@ -113,7 +113,7 @@ static void fold_middle(Folder *folder)
         } else if (folding) {
             rows[count - 1].end = rows[i].end;
         } else {
-            rows[count++] = (Row){rows[i].first, rows[i].end, true};
+            rows[count++] = (TimelineRow){rows[i].first, rows[i].end, true};
             folding = true;
         }
     }
@@ -123,7 +123,7 @@ static void fold_middle(Folder *folder)
 GArray *choose_rows(const Recording *recording, const GArray *kept_steps, bool unfolded)
 {
     static const Rounds choices[] = {{3, 2}, {2, 1}, {1, 1}, {1, 0}};
-    Folder folder = {recording, kept_steps, .rows = g_array_new(false, false, sizeof(Row))};
+    Folder folder = {recording, kept_steps, .rows = g_array_new(false, false, sizeof(TimelineRow))};
     for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
         folder.shown = unfolded ? (Rounds){UINT32_MAX} : choices[i];
         g_array_set_size(folder.rows, 0);

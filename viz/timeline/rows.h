@@ -8,7 +8,7 @@ typedef struct {
     uint32_t first, end; // visits
     bool folded;
     const Visit *last_round; // if it folds whole rounds of a cycle, the start of the last
-} Row;
+} TimelineRow;
 
 // Rows that cover every visit once, in order. Those of `kept_steps` (uint32_t, rising) are never
 // folded, and with `unfolded` none is.

@@ -21,25 +21,25 @@ typedef struct {
     TerminalStyle style;
     GString *text;
     int label_width, lanes;
-} Printer;
+} TerminalPrinter;
 
-static const char *either(const Printer *printer, const char *unicode, const char *ascii)
+static const char *either(const TerminalPrinter *printer, const char *unicode, const char *ascii)
 {
     return printer->style.unicode ? unicode : ascii;
 }
 
-static void put(Printer *printer, const char *style, const char *text)
+static void put(TerminalPrinter *printer, const char *style, const char *text)
 {
     bool styled = printer->style.colour && *style && *text;
     g_string_append_printf(printer->text, "%s%s%s", styled ? style : "", text, styled ? PLAIN : "");
 }
 
-static void pad(Printer *printer, int count)
+static void pad(TerminalPrinter *printer, int count)
 {
     g_string_append_printf(printer->text, "%*s", MAX(count, 0), "");
 }
 
-static void end_line(Printer *printer)
+static void end_line(TerminalPrinter *printer)
 {
     while (printer->text->len && printer->text->str[printer->text->len - 1] == ' ')
         g_string_truncate(printer->text, printer->text->len - 1);
@@ -47,9 +47,10 @@ static void end_line(Printer *printer)
 }
 
 // `lead` stands before the first line, and as many spaces before the others.
-static void put_paragraph(Printer *printer, const char *lead, const char *style, const char *text)
+static void put_paragraph(TerminalPrinter *printer, const char *lead, const char *style,
+                          const char *text)
 {
-    g_auto(GStrv) lines = wrap(text, COLUMNS - text_length(lead));
+    g_auto(GStrv) lines = words_wrap(text, COLUMNS - text_length(lead));
     for (char **line = lines; *line; line++) {
         g_string_append_printf(printer->text, "%*s", text_length(lead), line == lines ? lead : "");
         put(printer, style, *line);
@@ -71,7 +72,7 @@ static const char *tile_style(Tile tile)
     }
 }
 
-static void append_tile(const Printer *printer, GString *run, Tile tile)
+static void append_tile(const TerminalPrinter *printer, GString *run, Tile tile)
 {
     if (tile.letter)
         g_string_append_c(run, tile.letter);
@@ -84,7 +85,7 @@ static void append_tile(const Printer *printer, GString *run, Tile tile)
                                                          : " ");
 }
 
-static void put_tiles(Printer *printer, const Tile *tiles)
+static void put_tiles(TerminalPrinter *printer, const Tile *tiles)
 {
     g_autoptr(GString) run = g_string_new(NULL);
     for (int lane = 0; lane < printer->lanes; lane++) {
@@ -96,12 +97,12 @@ static void put_tiles(Printer *printer, const Tile *tiles)
     }
 }
 
-static int indent_of(const Printer *printer, const Line *line)
+static int indent_of(const TerminalPrinter *printer, const Line *line)
 {
     return MIN(2 * (int)line->indent, printer->label_width / 3);
 }
 
-static void put_label(Printer *printer, const Line *line)
+static void put_label(TerminalPrinter *printer, const Line *line)
 {
     put(printer, line->flag ? ALARM : BOLD, line->flag ? "* " : line->in_focus ? "> " : "  ");
     int indent = indent_of(printer, line);
@@ -112,10 +113,10 @@ static void put_label(Printer *printer, const Line *line)
     pad(printer, printer->label_width - indent - text_length(label) + 1);
 }
 
-static void put_legend(Printer *printer, const char *legend)
+static void put_legend(TerminalPrinter *printer, const char *legend)
 {
     int margin = MARK_COLUMNS + printer->label_width + 1;
-    g_auto(GStrv) lines = wrap(legend, COLUMNS - margin);
+    g_auto(GStrv) lines = words_wrap(legend, COLUMNS - margin);
     for (int i = 0; lines[i] && i <= LEGEND_LINES; i++) {
         pad(printer, margin);
         put(printer, DIM, i == LEGEND_LINES && lines[i + 1] ? "and more" : lines[i]);
@@ -123,7 +124,7 @@ static void put_legend(Printer *printer, const char *legend)
     }
 }
 
-static void put_value_note(Printer *printer, const Line *line)
+static void put_value_note(TerminalPrinter *printer, const Line *line)
 {
     bool inline_legend = line->groups == 1 && strlen(line->legend) <= NOTE_COLUMNS - 4;
     g_autofree char *count = g_strdup_printf("%u values", line->groups);
@@ -137,7 +138,7 @@ static void put_value_note(Printer *printer, const Line *line)
         put_legend(printer, line->legend);
 }
 
-static void put_line(Printer *printer, const Line *line)
+static void put_line(TerminalPrinter *printer, const Line *line)
 {
     put_label(printer, line);
     put_tiles(printer, line->tiles);
@@ -155,7 +156,7 @@ static void put_line(Printer *printer, const Line *line)
     end_line(printer);
 }
 
-static void put_ruler(Printer *printer)
+static void put_ruler(TerminalPrinter *printer)
 {
     g_autoptr(GString) ruler = g_string_new(NULL);
     g_string_printf(ruler, "%*s%-*s ", MARK_COLUMNS, "", printer->label_width, "block");
@@ -165,7 +166,7 @@ static void put_ruler(Printer *printer)
     end_line(printer);
 }
 
-static void put_key(Printer *printer)
+static void put_key(TerminalPrinter *printer)
 {
     uint32_t kinds = printer->timeline->tile_kinds;
     bool flagged = false, focused = false;
@@ -204,7 +205,7 @@ static void put_key(Printer *printer)
     end_line(printer);
 }
 
-static void put_conclusions(Printer *printer)
+static void put_conclusions(TerminalPrinter *printer)
 {
     const Timeline *timeline = printer->timeline;
     if (timeline->question) {
@@ -220,14 +221,15 @@ static void put_conclusions(Printer *printer)
     for (guint i = 0; i < MIN(branches->len, SHOWN_BRANCHES); i++) {
         g_autofree char *branch =
             timeline_describe_branch(timeline, &g_array_index(branches, BranchCost, i));
-        g_autofree char *fitted = shorten(branch, COLUMNS, either(printer, "…", "..."));
+        g_autofree char *fitted = words_shorten(branch, COLUMNS, either(printer, "…", "..."));
         put_paragraph(printer, "", "", fitted);
     }
 }
 
 char *timeline_text(const Timeline *timeline, TerminalStyle style)
 {
-    Printer printer = {timeline, style, g_string_new(NULL), 8, (int)timeline->recording->wave_size};
+    TerminalPrinter printer = {timeline, style, g_string_new(NULL), 8,
+                               (int)timeline->recording->wave_size};
     const Line *lines = (const Line *)timeline->lines->data;
     for (guint i = 0; i < timeline->lines->len; i++)
         printer.label_width = MAX(printer.label_width,

@@ -29,9 +29,10 @@ static void add_line(Timeline *timeline, const Line *line)
 
 char *timeline_label(const Line *line, int width, const char *ellipsis)
 {
-    g_autofree char *start = shorten(line->label, width - text_length(line->suffix), ellipsis);
+    g_autofree char *start =
+        words_shorten(line->label, width - text_length(line->suffix), ellipsis);
     g_autofree char *label = g_strconcat(start, line->suffix, NULL);
-    return shorten(label, width, ellipsis);
+    return words_shorten(label, width, ellipsis);
 }
 
 static void label_block(Line *line, const Visit *visit)
@@ -69,7 +70,7 @@ static void add_block(Timeline *timeline, const Visit *visit, uint32_t focus)
     add_line(timeline, &line);
 }
 
-static void add_fold(Timeline *timeline, const Row *row)
+static void add_fold(Timeline *timeline, const TimelineRow *row)
 {
     const Recording *recording = timeline->recording;
     const Visit *first = &recording->visits[row->first];
@@ -111,7 +112,7 @@ static void add_value(Timeline *timeline, uint32_t step)
     g_autoptr(GString) legend = g_string_new(NULL);
     unsigned named = 0;
     FOR_EACH_LANE (lane, holding.lanes) {
-        const Cell *cell = &holding.cells[lane];
+        const LaneCell *cell = &holding.cells[lane];
         line.tiles[lane] = cell->marks & MARK_POISON ? (Tile){TILE_POISON, 0, '!'}
                            : cell->marks ? (Tile){TILE_UNDEF, 0, '?'}
                                          : (Tile){TILE_VALUE, cell->group, letters[cell->group]};
@@ -128,7 +129,7 @@ static GArray *shown_steps(const Recording *recording, const GArray *rows, const
 {
     GArray *steps = g_array_new(false, false, sizeof(uint32_t));
     for (guint i = 0; value && i < rows->len; i++) {
-        const Row *row = &g_array_index(rows, Row, i);
+        const TimelineRow *row = &g_array_index(rows, TimelineRow, i);
         const Visit *visit = &recording->visits[row->first];
         for (uint32_t at = visit->first_step; !row->folded && at < visit_end(recording, visit);
              at++)
@@ -144,7 +145,7 @@ static void add_lines(Timeline *timeline, const GArray *rows, Focus focus)
     g_autoptr(GArray) shown = shown_steps(recording, rows, focus.value);
     const uint32_t *steps = (const uint32_t *)shown->data;
     for (guint i = 0, next = 0; i < rows->len; i++) {
-        const Row *row = &g_array_index(rows, Row, i);
+        const TimelineRow *row = &g_array_index(rows, TimelineRow, i);
         if (row->folded)
             add_fold(timeline, row);
         else
@@ -192,7 +193,7 @@ static GArray *kept_steps(const Timeline *timeline, Focus focus)
 {
     GArray *steps = g_array_new(false, false, sizeof(uint32_t));
     g_array_append_val(steps, focus.step);
-    const Subject *subject = timeline->recording->subject;
+    const VizSubject *subject = timeline->recording->subject;
     for (uint32_t i = 0; i < subject->flag_count; i++) {
         uint32_t step = history_find_flag(timeline->recording, &subject->flags[i]);
         g_array_append_val(steps, step);
@@ -203,7 +204,7 @@ static GArray *kept_steps(const Timeline *timeline, Focus focus)
     return steps;
 }
 
-static char *describe_utilisation(const Profile *profile)
+static char *describe_utilisation(const VizProfile *profile)
 {
     GString *text = g_string_new(NULL);
     g_string_printf(

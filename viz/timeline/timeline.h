@@ -34,9 +34,9 @@ typedef struct {
     const IrBlock *block;
     const Way *ways; // of a split
     unsigned way_count;
-    unsigned groups;  // of equal values
-    char *legend;     // what the letters of a value stand for, or NULL
-    const Flag *flag; // the finding that this line shows, or NULL
+    unsigned groups;     // of equal values
+    char *legend;        // what the letters of a value stand for, or NULL
+    const VizFlag *flag; // the finding that this line shows, or NULL
     bool in_focus;
 } Line;
 
@@ -48,7 +48,7 @@ typedef struct {
     GArray *lines;        // Line
     char *question;       // about the value in focus, or the plain answer; NULL without one
     GArray *answer;       // Link; may be NULL
-    Profile *profile;
+    VizProfile *profile;
     char *utilisation;
     uint32_t tile_kinds; // a bit for each TileKind in use
 } Timeline;

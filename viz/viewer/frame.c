@@ -9,8 +9,8 @@ enum { BAR_HEIGHT = 26 };
 static void draw_banner(const Viewer *viewer, Canvas *canvas, Box box)
 {
     const Recording *recording = viewer->recording;
-    const Subject *subject = recording->subject;
-    const Flag *flag = history_flag_at(recording, viewer->step);
+    const VizSubject *subject = recording->subject;
+    const VizFlag *flag = history_flag_at(recording, viewer->step);
     g_autofree char *ending = describe_ending(recording);
     g_autoptr(GString) text = g_string_new(viewer->notice);
     if (!viewer->notice && flag)

@@ -4,7 +4,7 @@
 // in its upper half and leave from its lower half.
 typedef struct {
     uint32_t target, first, last;
-} Span;
+} LayoutSpan;
 
 // The schedule's order, but with each header before its cycle and not after it.
 static void order_rows(GraphLayout *layout)
@@ -28,10 +28,10 @@ static void order_rows(GraphLayout *layout)
         layout->rows[layout->blocks[row]->index] = row;
 }
 
-static Span span_to(const GraphLayout *layout, uint32_t target, Side side)
+static LayoutSpan span_to(const GraphLayout *layout, uint32_t target, Side side)
 {
     const IrBlock *block = layout->blocks[target];
-    Span span = {target, 2 * target, 2 * target};
+    LayoutSpan span = {target, 2 * target, 2 * target};
     for (uint32_t i = 0; i < block->predecessor_count; i++) {
         uint32_t row = layout->rows[block->predecessors[i]->index];
         if (row != IR_UNREACHABLE && side == SIDE_BACKWARD && row >= target)
@@ -44,23 +44,23 @@ static Span span_to(const GraphLayout *layout, uint32_t target, Side side)
 
 static int by_length(const void *left, const void *right)
 {
-    const Span *a = left, *b = right;
+    const LayoutSpan *a = left, *b = right;
     return (int)(a->last - a->first) - (int)(b->last - b->first);
 }
 
 // Short spans get the inner tracks, so that nested ones do not cross.
 static void assign_tracks(GraphLayout *layout, Side side)
 {
-    g_autoptr(GArray) spans = g_array_new(false, false, sizeof(Span));
+    g_autoptr(GArray) spans = g_array_new(false, false, sizeof(LayoutSpan));
     for (uint32_t row = 0; row < layout->row_count; row++) {
-        Span span = span_to(layout, row, side);
+        LayoutSpan span = span_to(layout, row, side);
         if (span.first != span.last)
             g_array_append_val(spans, span);
     }
     g_array_sort(spans, by_length);
     g_autofree uint64_t *taken = g_new0(uint64_t, 2 * (size_t)layout->row_count);
     for (guint i = 0; i < spans->len; i++) {
-        Span span = g_array_index(spans, Span, i);
+        LayoutSpan span = g_array_index(spans, LayoutSpan, i);
         uint64_t busy = 0;
         for (uint32_t at = span.first; at <= span.last; at++)
             busy |= taken[at];

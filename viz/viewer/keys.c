@@ -39,12 +39,12 @@ static void go_to_execution(Viewer *viewer, int direction)
 // From anywhere but a finding, this first returns to the one that was shown last.
 static void go_to_finding(Viewer *viewer, int direction)
 {
-    const Subject *subject = viewer->recording->subject;
+    const VizSubject *subject = viewer->recording->subject;
     if (!subject->flag_count) {
         viewer_say(viewer, "There is no finding.");
         return;
     }
-    const Flag *flag = &subject->flags[viewer->flag];
+    const VizFlag *flag = &subject->flags[viewer->flag];
     if (same_wave(flag->wave, viewer->recording->choice)) {
         uint32_t step = history_find_flag(viewer->recording, flag);
         if (step == viewer->step || step == NO_STEP)

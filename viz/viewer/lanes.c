@@ -30,7 +30,7 @@ static Box cell_of(const Viewer *viewer, Box box, unsigned lane)
 static Colour colour_of(const Viewer *viewer, unsigned lane)
 {
     const Holding *holding = &viewer->details.holding;
-    const Cell *cell = &holding->cells[lane];
+    const LaneCell *cell = &holding->cells[lane];
     if (!has_lane(holding->lanes, lane))
         return PANEL;
     return cell->marks & MARK_POISON ? INK
@@ -49,7 +49,7 @@ static char *fit_value(const char *text, int width)
     int length = text_length(text);
     return length > width && width > 1 && is_address(text)
                ? g_strconcat("…", text + length - width + 1, NULL)
-               : shorten(text, width, "…");
+               : words_shorten(text, width, "…");
 }
 
 // Where values are long, only the first lane of each row has its number beside it.
@@ -66,7 +66,7 @@ static bool numbers_every_lane(const Viewer *viewer, Box box)
 
 static void draw_cell(const Viewer *viewer, Canvas *canvas, Box box, unsigned lane, bool numbered)
 {
-    const Cell *cell = &viewer->details.holding.cells[lane];
+    const LaneCell *cell = &viewer->details.holding.cells[lane];
     bool holds = cell->step != NO_STEP, earlier = holds && cell->step != viewer->details.step;
     bool dark = holds && cell->marks && !earlier, picked = lane == viewer->lane;
     int y = box.y + (box.height - LINE_HEIGHT + 1) / 2;
@@ -98,7 +98,7 @@ static Box port_of(const Viewer *viewer, Box box, unsigned lane, bool receiver)
 static void draw_routes_to(const Viewer *viewer, Canvas *canvas, Box box, unsigned lane,
                            Colour colour)
 {
-    const Cell *cell = &viewer->details.holding.cells[lane];
+    const LaneCell *cell = &viewer->details.holding.cells[lane];
     Box to = port_of(viewer, box, lane, true);
     FOR_EACH_LANE (source, cell->step == viewer->details.step ? cell->sources : 0) {
         Box from = port_of(viewer, box, source, false);
@@ -132,7 +132,7 @@ static void draw_subtitle(const Viewer *viewer, Canvas *canvas, Box box, int x)
     const Details *details = &viewer->details;
     int y = box.y - TITLE_HEIGHT + 3, right = box_right(box) - PADDING;
     if (viewer->lane != NO_LANE && has_lane(details->holding.lanes, viewer->lane)) {
-        const Cell *cell = &details->holding.cells[viewer->lane];
+        const LaneCell *cell = &details->holding.cells[viewer->lane];
         g_autofree char *sources = describe_lanes(cell->sources);
         canvas_print(canvas, x, y, right - x, (Pen){INK}, "lane %u holds %s%s%s", viewer->lane,
                      cell->text, *sources ? ", from lane " : "", sources);

@@ -34,7 +34,7 @@ static Box rows_of(const Viewer *viewer, Box box)
 
 static bool is_flagged(const Viewer *viewer, const IrValue *value)
 {
-    const Subject *subject = viewer->recording->subject;
+    const VizSubject *subject = viewer->recording->subject;
     for (uint32_t i = 0; i < subject->flag_count; i++)
         if (subject->flags[i].value == value)
             return true;

@@ -76,7 +76,7 @@ void viewer_say(Viewer *viewer, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_free(viewer->notice);
-    viewer->notice = one_line(text);
+    viewer->notice = words_on_one_line(text);
 }
 
 void viewer_go(Viewer *viewer, uint32_t step, const char *what)

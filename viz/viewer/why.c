@@ -16,8 +16,8 @@ static int offset_of(const Viewer *viewer, Box box, guint link)
 {
     int offset = GAP;
     for (guint i = 0; i < link; i++) {
-        g_auto(GStrv) lines = wrap(g_array_index(viewer->details.answer, Link, i).sentence,
-                                   room_in(box) / CHARACTER_WIDTH);
+        g_auto(GStrv) lines = words_wrap(g_array_index(viewer->details.answer, Link, i).sentence,
+                                         room_in(box) / CHARACTER_WIDTH);
         offset += (int)g_strv_length(lines) * LINE_HEIGHT + GAP;
     }
     return offset;

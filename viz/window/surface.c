@@ -91,7 +91,7 @@ static void free_glyph(void *glyph)
 Surface *surface_new(int width, int height, GError **error)
 {
     if (TTF_Init() != 0) {
-        fail(error, ERROR_TOOL, "cannot start SDL2_ttf: %s", TTF_GetError());
+        error_fail(error, ERROR_TOOL, "cannot start SDL2_ttf: %s", TTF_GetError());
         return NULL;
     }
     FcConfig *config = FcInitLoadConfigAndFonts();
@@ -102,7 +102,8 @@ Surface *surface_new(int width, int height, GError **error)
                          .glyphs = g_hash_table_new_full(NULL, NULL, NULL, free_glyph)};
     g_clear_pointer(&config, FcConfigDestroy);
     if (!surface->fonts[0] || !surface->fonts[1]) {
-        fail(error, ERROR_TOOL, "fontconfig finds no font; on Debian, install fonts-dejavu-core");
+        error_fail(error, ERROR_TOOL,
+                   "fontconfig finds no font; on Debian, install fonts-dejavu-core");
         return NULL;
     }
     surface_resize(surface, width, height);

@@ -74,7 +74,7 @@ static bool present(SDL_Window *window, Surface *surface, Viewer *viewer, GError
 {
     SDL_Surface *screen = SDL_GetWindowSurface(window);
     if (!screen)
-        return fail(error, ERROR_TOOL, "cannot draw in the window: %s", SDL_GetError());
+        return error_fail(error, ERROR_TOOL, "cannot draw in the window: %s", SDL_GetError());
     if (screen->w != surface->pixels->w || screen->h != surface->pixels->h) {
         surface_resize(surface, screen->w, screen->h);
         viewer_resize(viewer, screen->w, screen->h);
@@ -95,7 +95,8 @@ static bool run_events(SDL_Window *window, Surface *surface, Viewer *viewer, GEr
         if (changed && !present(window, surface, viewer, error))
             return false;
         if (!SDL_WaitEvent(&event))
-            return fail(error, ERROR_TOOL, "cannot read the window's events: %s", SDL_GetError());
+            return error_fail(error, ERROR_TOOL, "cannot read the window's events: %s",
+                              SDL_GetError());
         // All that has queued up gets one frame.
         changed = handle(&controls, &event);
         while (SDL_PollEvent(&event))
@@ -114,8 +115,9 @@ static SDL_Window *open_window(GError **error)
     if (SDL_Init(SDL_INIT_VIDEO) != 0 ||
         g_strv_contains((const char *[]){"offscreen", "dummy", NULL},
                         SDL_GetCurrentVideoDriver())) {
-        fail(error, ERROR_USAGE,
-             "there is no display to open a window on; use --screenshot PATH or 'wavesim trace'");
+        error_fail(
+            error, ERROR_USAGE,
+            "there is no display to open a window on; use --screenshot PATH or 'wavesim trace'");
         return NULL;
     }
     SDL_Rect room = {0, 0, DEFAULT_WIDTH, DEFAULT_HEIGHT};
@@ -127,7 +129,7 @@ static SDL_Window *open_window(GError **error)
     if (window)
         SDL_SetWindowMinimumSize(window, LEAST_WIDTH, LEAST_HEIGHT);
     else
-        fail(error, ERROR_TOOL, "cannot open a window: %s", SDL_GetError());
+        error_fail(error, ERROR_TOOL, "cannot open a window: %s", SDL_GetError());
     return window;
 }
 
@@ -173,6 +175,6 @@ GBytes *window_screenshot(Viewer *viewer, ImageFormat format, GError **error)
                                  : encode_bmp(rgb, data, size);
     SDL_FreeSurface(rgb);
     if (!size)
-        fail(error, ERROR_TOOL, "cannot encode the screenshot");
+        error_fail(error, ERROR_TOOL, "cannot encode the screenshot");
     return size ? g_bytes_new(data, size) : NULL;
 }

@@ -1,1 +1,0 @@
-wavesim_part(check USES sim uniformity rewrite PkgConfig::JANSSON)

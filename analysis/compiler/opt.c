@@ -1,0 +1,326 @@
+#include "analysis/compiler/opt.h"
+
+#include "analysis/compiler/verdict_text.h"
+#include "ir/attributes.h"
+#include "ir/target.h"
+#include "ir/text.h"
+#include "ir/version/syntax.h"
+
+#define OWN_OPT WAVESIM_LLVM_BINDIR "/opt"
+
+// Without a target machine, opt calls everything uniform and exits with 0.
+#define CANARY                                                                                     \
+    "define i32 @canary(i32 %per.lane) {\n"                                                        \
+    "  ret i32 %per.lane\n"                                                                        \
+    "}\n"
+
+struct Opt {
+    char *name;
+    char *const *flags;
+    unsigned timeout;
+    bool is_own; // it belongs to the LLVM that wavesim links, so what it knows needs no probing
+    Process *version_query;
+    char *version;
+    bool has_target;
+    GHashTable *knows; // an intrinsic's declaration to whether this opt knows it
+};
+
+static bool is_own_opt(const char *path)
+{
+    g_autofree char *given = realpath(path, NULL);
+    g_autofree char *own = realpath(OWN_OPT, NULL);
+    return given && own && g_str_equal(given, own);
+}
+
+static bool check_flags(char *const *flags, GError **error)
+{
+    static const char *const refusals[][2] = {
+        {"^--?(mcpu|march|mtriple)(=|$)", "wavesim must know the GPU too; use --mcpu"},
+        {"^--?mattr$|wavefrontsize",
+         "wavesim must know the wave size too; put it in the function's \"target-features\", or "
+         "as -mattr on the file's first RUN: line"},
+        {"^--?(passes|p)(=|$)|^--?O[0-3sz]$", "give passes with --passes"},
+        {"^--?(o|disable-output)(=|$)", "wavesim reads what opt writes"},
+    };
+    for (; flags && *flags; flags++)
+        for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
+            if (g_regex_match_simple(refusals[i][0], *flags, G_REGEX_RAW, 0))
+                return error_fail(error, ERROR_USAGE, "--opt-flag=%s: %s", *flags, refusals[i][1]);
+    return true;
+}
+
+static Process *ask_version(const Opt *opt)
+{
+    return process_start((const char *[]){opt->name, "--version", NULL}, NULL, NULL);
+}
+
+Opt *opt_new(const OptSettings *settings, GError **error)
+{
+    if (!check_flags(settings->flags, error))
+        return NULL;
+    const char *name = settings->program ? settings->program : OWN_OPT;
+    g_autofree char *path = g_find_program_in_path(name);
+    if (!path) {
+        error_fail(
+            error, ERROR_TOOL,
+            "cannot find the program %s; install LLVM's opt (Debian: llvm-%d), or name one with "
+            "--opt",
+            name, IR_LLVM_MAJOR);
+        return NULL;
+    }
+    Opt *opt = g_new(Opt, 1);
+    *opt = (Opt){.name = g_strdup(name),
+                 .flags = settings->flags,
+                 .timeout = settings->timeout,
+                 .is_own = is_own_opt(path),
+                 .knows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    if (opt->is_own)
+        opt->version = ir_llvm_version();
+    else
+        opt->version_query = ask_version(opt);
+    return opt;
+}
+
+void opt_free(Opt *opt)
+{
+    if (!opt)
+        return;
+    process_free(opt->version_query);
+    g_hash_table_unref(opt->knows);
+    g_free(opt->version);
+    g_free(opt->name);
+    g_free(opt);
+}
+
+const char *opt_version(Opt *opt)
+{
+    if (opt->version)
+        return opt->version;
+    g_autoptr(Process) query = g_steal_pointer(&opt->version_query);
+    if (!query || !child_is_own(query->supervisor)) {
+        process_free(query);
+        query = ask_version(opt);
+    }
+    const char *found = query && process_wait(query, MIN(opt->timeout, 5), NULL)
+                            ? strstr(query->output, "LLVM version ")
+                            : NULL;
+    found = found ? found + strlen("LLVM version ") : "unknown";
+    return opt->version = g_strndup(found, strcspn(found, " \r\n"));
+}
+
+unsigned opt_major_version(Opt *opt)
+{
+    return strtoul(opt_version(opt), NULL, 10);
+}
+
+const char *opt_name(const Opt *opt)
+{
+    return opt->name;
+}
+
+char *const *opt_flags(const Opt *opt)
+{
+    return opt->flags;
+}
+
+Process *opt_start(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
+                   GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, opt->name);
+    ir_target_add_options(
+        module, module->cpu_is_implied && opt_major_version(opt) >= IR_NEWER_SYNTAX_MAJOR, builder);
+    if (opt->flags)
+        g_strv_builder_addv(builder, (const char **)opt->flags);
+    g_strv_builder_addv(builder, (const char **)options);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    return process_start((const char *const *)arguments, source, error);
+}
+
+// LLVM also reports some mistakes of its caller as fatal errors.
+static bool is_usage_error(const char *errors)
+{
+    return g_regex_match_simple("^LLVM ERROR: (invalid cpu|.* analysis required|.* requires "
+                                "MemorySSA)",
+                                errors, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
+static bool explain_failure(Opt *opt, const IrModule *module, const Process *process,
+                            const GError *cause, GError **error)
+{
+    bool is_misused = cause->code == ERROR_TOOL_CRASH && is_usage_error(process->errors);
+    bool is_unread = cause->code == ERROR_TOOL && strstr(process->errors, "<stdin>:");
+    if (is_unread && (module->respelled || opt_major_version(opt) < IR_LLVM_MAJOR))
+        return error_fail(error, ERROR_TOOL,
+                          "%s\nthis IR is too new for LLVM %s; name a later opt with --opt",
+                          cause->message, opt_version(opt));
+    return error_fail(error, is_misused ? ERROR_TOOL : (ErrorCode)cause->code, "%s",
+                      cause->message);
+}
+
+bool opt_finish(Opt *opt, const IrModule *module, Process *process, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (!process_wait(process, opt->timeout, &cause))
+        return explain_failure(opt, module, process, cause, error);
+    const char *complaint = strstr(process->errors, "' is not a recognized processor");
+    if (complaint) {
+        const char *cpu = g_strrstr_len(process->errors, complaint - process->errors, "'");
+        error_fail(error, ERROR_TOOL, "%s does not know the GPU %.*s'", opt->name,
+                   cpu ? (int)(complaint - cpu) : 0, cpu ? cpu : "");
+    }
+    return !complaint;
+}
+
+Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
+                 GError **error)
+{
+    g_autoptr(Process) process = opt_start(opt, module, source, options, error);
+    return process && opt_finish(opt, module, process, error) ? g_steal_pointer(&process) : NULL;
+}
+
+GBytes *opt_written_module(const Process *process)
+{
+    static const char *const openings[] = {"BC\xC0\xDE", "; ModuleID = '"};
+    const char *end = process->output + process->output_size, *start = end;
+    for (size_t i = 0; i < G_N_ELEMENTS(openings); i++) {
+        const char *found =
+            memmem(process->output, start - process->output, openings[i], strlen(openings[i]));
+        start = found ? found : start;
+    }
+    start = start == end ? process->output : start;
+    return g_bytes_new(start, end - start);
+}
+
+// The declarations of intrinsics in printed IR, each without its attribute group.
+static GPtrArray *intrinsic_declarations(const char *printed)
+{
+    GPtrArray *declarations = g_ptr_array_new_with_free_func(g_free);
+    for (const char *at = strstr(printed, "\ndeclare "); at; at = strstr(at + 1, "\ndeclare ")) {
+        char *line = g_strndup(at + 1, strcspn(at + 1, "\n"));
+        char *close = strrchr(line, ')');
+        if (close)
+            close[1] = '\0';
+        // A named type would have to be defined too; intrinsics hardly use them.
+        if (strstr(line, " @llvm.") && !strchr(line, '%'))
+            g_ptr_array_add(declarations, line);
+        else
+            g_free(line);
+    }
+    return declarations;
+}
+
+// "@llvm.name(" of a declaration. Free with g_free.
+static char *callee_in(const char *declaration)
+{
+    const char *name = strstr(declaration, "@llvm.");
+    return g_strndup(name, strcspn(name, "(") + 1);
+}
+
+// LLVM gives every intrinsic it knows attributes; a bare declaration of any other stays bare.
+static bool ask_about(Opt *opt, const IrModule *module, const GPtrArray *declarations,
+                      GError **error)
+{
+    g_autoptr(GString) probe = g_string_new(CANARY);
+    for (guint i = 0; i < declarations->len; i++)
+        if (!g_hash_table_contains(opt->knows, declarations->pdata[i]))
+            g_string_append_printf(probe, "%s\n", (const char *)declarations->pdata[i]);
+    if (opt->has_target && probe->len == strlen(CANARY))
+        return true;
+    g_autoptr(GBytes) source = g_bytes_new(probe->str, probe->len);
+    g_autoptr(Process) process = opt_run(
+        opt, module, source, (const char *[]){"-passes=print<uniformity>", "-S", NULL}, error);
+    if (!process)
+        return false;
+    opt->has_target = strstr(process->errors, "DIVERGENT");
+    if (!opt->has_target)
+        return error_fail(
+            error, ERROR_TOOL,
+            "%s calls even a per-lane argument uniform, so it lacks the AMDGPU target", opt->name);
+    for (guint i = 0; i < declarations->len; i++) {
+        g_autofree char *callee = callee_in(declarations->pdata[i]);
+        const char *answer = strstr(process->output, callee);
+        if (answer)
+            g_hash_table_insert(opt->knows, g_strdup(declarations->pdata[i]),
+                                GINT_TO_POINTER(answer[strcspn(answer, "#\n")] == '#'));
+    }
+    return true;
+}
+
+static void withhold(const Opt *opt, Verdicts *verdicts, const IrFunction *function,
+                     const char *intrinsic, size_t length)
+{
+    g_autofree char *reason =
+        g_strdup_printf("%s does not know the intrinsic @%.*s", opt->name, (int)length, intrinsic);
+    verdicts_withhold(verdicts, function, reason);
+}
+
+static void withhold_unknown_to_own(const Opt *opt, const IrFunction *function, Verdicts *verdicts)
+{
+    for (uint32_t i = 0; i < function->value_count; i++) {
+        LLVMValueRef callee =
+            function->values[i].opcode == LLVMCall ? ir_callee(function->values[i].llvm) : NULL;
+        if (callee && g_str_has_prefix(ir_raw_name(callee), "llvm.") && !LLVMGetIntrinsicID(callee))
+            withhold(opt, verdicts, function, ir_raw_name(callee), strlen(ir_raw_name(callee)));
+    }
+}
+
+// This opt may spell an intrinsic otherwise than we do, so its own text of each function counts.
+static void withhold_users(const Opt *opt, const IrModule *module, const char *printed,
+                           const char *declaration, Verdicts *verdicts)
+{
+    g_autofree char *callee = callee_in(declaration);
+    const char *body = printed;
+    for (uint32_t i = 0; i < module->function_count && (body = strstr(body + 1, "\ndefine "));
+         i++) {
+        const char *end = strstr(body, "\n}");
+        if (g_strstr_len(body, end ? end - body : -1, callee))
+            withhold(opt, verdicts, module->functions[i], callee + 1, strlen(callee) - 2);
+    }
+}
+
+// Proves that this opt has the AMDGPU target, and withholds each function that uses an intrinsic
+// which it does not know. `printed` is the module as this opt prints it.
+static bool probe(Opt *opt, const IrModule *module, const char *printed, Verdicts *verdicts,
+                  GError **error)
+{
+    if (opt->is_own) {
+        for (uint32_t i = 0; i < module->function_count; i++)
+            withhold_unknown_to_own(opt, module->functions[i], verdicts);
+        return true;
+    }
+    g_autoptr(GPtrArray) declarations = intrinsic_declarations(printed);
+    if (!ask_about(opt, module, declarations, error))
+        return false;
+    for (guint i = 0; i < declarations->len; i++)
+        if (!g_hash_table_lookup(opt->knows, declarations->pdata[i]))
+            withhold_users(opt, module, printed, declarations->pdata[i], verdicts);
+    return true;
+}
+
+Verdicts *opt_verdicts(Opt *opt, const IrModule *module, GError **error)
+{
+    const char *const options[] = {"-passes=print<uniformity>",
+                                   opt->is_own ? "-disable-output" : "-S", NULL};
+    g_autoptr(Process) process = opt_run(opt, module, module->source, options, error);
+    g_autofree char *origin = g_strconcat("the output of ", opt->name, NULL);
+    g_autoptr(Verdicts) verdicts =
+        process ? verdict_text_parse(module, process->errors, origin, error) : NULL;
+    if (verdicts && probe(opt, module, process->output, verdicts, error))
+        return g_steal_pointer(&verdicts);
+    g_prefix_error(error, "%s: ", module->path);
+    return NULL;
+}
+
+Verdicts *opt_known_functions(Opt *opt, const IrModule *module, GError **error)
+{
+    g_autoptr(Verdicts) verdicts = verdicts_new(module);
+    g_autoptr(Process) process =
+        opt->is_own ? NULL
+                    : opt_run(opt, module, module->source, (const char *[]){"-S", NULL}, error);
+    if ((process || opt->is_own) &&
+        probe(opt, module, process ? process->output : NULL, verdicts, error))
+        return g_steal_pointer(&verdicts);
+    g_prefix_error(error, "%s: ", module->path);
+    return NULL;
+}

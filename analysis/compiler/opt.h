@@ -1,0 +1,46 @@
+// An outside `opt`, of LLVM 16 or later.
+#ifndef ANALYSIS_COMPILER_OPT_H
+#define ANALYSIS_COMPILER_OPT_H
+
+#include "ir/support/process.h"
+#include "ir/verdicts.h"
+
+typedef struct Opt Opt;
+
+typedef struct {
+    const char *program; // a path or a name on PATH; NULL for the opt of wavesim's own LLVM
+    char *const *flags;  // given to every call; NULL-terminated, or NULL. They are borrowed
+    unsigned timeout;    // of one call, in seconds
+} OptSettings;
+
+// Refuses flags that would make opt's target differ from wavesim's.
+Opt *opt_new(const OptSettings *settings, GError **error);
+void opt_free(Opt *opt);
+
+// "22.1.8", or "unknown". The first call waits for `opt --version`; made before a fork, it
+// spares each child that wait.
+const char *opt_version(Opt *opt);
+unsigned opt_major_version(Opt *opt);
+const char *opt_name(const Opt *opt);
+char *const *opt_flags(const Opt *opt); // NULL if there are none
+
+// Runs opt on `source`, for the module's target. `options` ends with NULL.
+Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
+                 GError **error);
+
+// The same in two steps, for a caller that wants what a failing opt said.
+Process *opt_start(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
+                   GError **error);
+bool opt_finish(Opt *opt, const IrModule *module, Process *process, GError **error);
+
+// The text or bitcode that a finished opt wrote, without what a wrapper printed before it.
+GBytes *opt_written_module(const Process *process);
+
+// Fails if this opt lacks the AMDGPU target. Functions that use an intrinsic which it does not know
+// are withheld.
+Verdicts *opt_verdicts(Opt *opt, const IrModule *module, GError **error);
+
+// The same, but nothing is called uniform.
+Verdicts *opt_known_functions(Opt *opt, const IrModule *module, GError **error);
+
+#endif

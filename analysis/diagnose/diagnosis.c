@@ -1,0 +1,158 @@
+#include "analysis/diagnose/diagnosis.h"
+
+#include "analysis/check/assumed_gpu.h"
+#include "analysis/races/races.h"
+#include "ir/libraries.h"
+
+#include <inttypes.h>
+
+enum { MAX_PRINTED_BYTES = 16 << 20 };
+
+typedef struct {
+    Report *report;
+    const IrFunction *entry;
+    uint64_t seed;
+    GHashTable *warned;
+    GString *printed;
+    Races *races;
+} DiagnosisObserver;
+
+static void watch_operand(void *context, const Wave *wave, const NonuniformOperand *nonuniform)
+{
+    DiagnosisObserver *watch = context;
+    if (g_hash_table_add(watch->warned, (void *)nonuniform->instruction))
+        finding_add_nonuniform_operand(watch->report->warnings, nonuniform, watch->entry,
+                                       watch->seed, wave_place(wave));
+}
+
+static void watch_print(void *context, G_GNUC_UNUSED const Wave *wave, const char *text)
+{
+    DiagnosisObserver *watch = context;
+    if (watch->printed->len < MAX_PRINTED_BYTES)
+        g_string_append(watch->printed, text);
+    else
+        report_note(watch->report, "what the kernel printed after %d MiB is dropped",
+                    MAX_PRINTED_BYTES >> 20);
+}
+
+static void watch_access(void *context, const Wave *wave, const Access *access)
+{
+    races_access(((DiagnosisObserver *)context)->races, wave, access);
+}
+
+static void watch_fence(void *context, const Wave *wave, const IrValue *instruction)
+{
+    races_fence(((DiagnosisObserver *)context)->races, wave, instruction);
+}
+
+static void watch_barrier(void *context, const Wave *wave)
+{
+    races_barrier(((DiagnosisObserver *)context)->races, wave);
+}
+
+static Outcome *run_watched(const Program *program, const Launch *launch, RunOptions options,
+                            Diagnosis *diagnosis)
+{
+    const IrFunction *entry = program_function(program, 0);
+    g_autoptr(GHashTable) warned = g_hash_table_new(NULL, NULL);
+    g_autoptr(Races) races = program_options(program).observe_memory
+                                 ? races_new(entry, launch, diagnosis->report)
+                                 : NULL;
+    DiagnosisObserver watch = {diagnosis->report,  entry, launch->inventor.seed, warned,
+                               diagnosis->printed, races};
+    Observer observer = {&watch, .nonuniform_operand = watch_operand, .print = watch_print};
+    if (races) {
+        observer.access = watch_access;
+        observer.fence = watch_fence;
+        observer.barrier = watch_barrier;
+    }
+    options.observer = &observer;
+    return run_program(program, launch, options);
+}
+
+static bool invents_inputs(const Launch *launch)
+{
+    for (uint32_t i = 0; i < launch->input_count; i++)
+        if (launch->inputs[i].spec.kind == ARGUMENT_INVENTED)
+            return true;
+    return false;
+}
+
+// A fault that stays when every invented number is zero is the kernel's own.
+static bool is_due_to_invention(const Program *program, const Launch *launch, RunOptions options,
+                                const Fault *fault)
+{
+    if (!invents_inputs(launch))
+        return false;
+    Launch plain = *launch;
+    plain.inventor.only_zeros = true;
+    options.observer = NULL;
+    g_autoptr(Outcome) outcome = run_program(program, &plain, options);
+    return outcome->stop.kind != fault->kind || outcome->stop.instruction != fault->instruction;
+}
+
+static void conclude(Report *report, const Launch *launch, const Outcome *outcome, bool invented)
+{
+    const uint32_t *block = launch->block;
+    uint64_t groups = volume(launch->grid);
+    g_autofree char *stop = outcome->stop.kind ? describe_fault(&outcome->stop) : NULL;
+    if (invented)
+        report_conclude(report, true,
+                        "an invented input ended the run, so give the inputs with --arg: %s", stop);
+    else if (stop && !fault_is_in_kernel(outcome->stop.kind))
+        report_conclude(report, true, "%s%s", stop,
+                        outcome->stop.kind == FAULT_STEPS ? "; --max-steps allows more" : "");
+    else if (!stop && outcome->unmodelled->len)
+        report_conclude(report, true, "the run met something that is not modelled");
+    else
+        report_conclude(report, false,
+                        "%s %" PRIu64 " wave instructions, with %" PRIu64
+                        " workgroup%s of %u,%u,%u",
+                        stop ? "stopped after" : "ran", outcome->steps, groups, plural(groups),
+                        block[0], block[1], block[2]);
+}
+
+bool diagnose(const Program *program, const Launch *launch, RunOptions options,
+              Diagnosis *diagnosis, GError **error)
+{
+    const IrFunction *entry = program_function(program, 0);
+    uint64_t seed = launch->inventor.seed;
+    Report *report = diagnosis->report = report_new(entry);
+    diagnosis->printed = g_string_new(NULL);
+    options.mode = MODE_DIAGNOSING;
+    const Outcome *outcome = diagnosis->outcome = run_watched(program, launch, options, diagnosis);
+    const Fault *stop = &outcome->stop;
+    if (stop->kind == FAULT_EXTERNAL) {
+        g_autofree char *text = describe_fault(stop);
+        return error_fail(error, ERROR_INPUT, "%s: %s; %s", entry->module->path, text,
+                          may_lack_library(stop->instruction) ? "install " IR_LIBRARY_PACKAGE
+                          : entry->module->is_compiled ? "define it in this file"
+                                                       : "link its definition in with llvm-link");
+    }
+    for (guint i = 0; i < outcome->reports->len; i++) {
+        const Fault *fault = &g_array_index(outcome->reports, Fault, i);
+        if (fault->instruction != stop->instruction || fault->kind != stop->kind)
+            finding_add_fault(report->findings, fault_kind_name(fault->kind), fault, entry, seed);
+    }
+    bool invented =
+        fault_is_in_kernel(stop->kind) && is_due_to_invention(program, launch, options, stop);
+    if (fault_is_in_kernel(stop->kind) && !invented)
+        finding_add_fault(report->findings, fault_kind_name(stop->kind), stop, entry, seed);
+    report_note_gaps(report, outcome);
+    note_assumed_gpu_of(report, program);
+    if (program_options(program).observe_memory && volume(launch->block) > 32)
+        note_assumed_gpu(report, entry, "which work-items can race");
+    conclude(report, launch, outcome, invented);
+    json_object_set_new(report->facts, "printed", json_text(diagnosis->printed->str));
+    json_object_set_new(report->facts, "kernel_seconds", json_real(outcome->seconds));
+    json_object_set_new(report->facts, "steps", json_integer((json_int_t)outcome->steps));
+    return true;
+}
+
+void diagnosis_clear(Diagnosis *diagnosis)
+{
+    g_clear_pointer(&diagnosis->outcome, outcome_free);
+    g_clear_pointer(&diagnosis->report, report_free);
+    if (diagnosis->printed)
+        g_string_free(g_steal_pointer(&diagnosis->printed), true);
+}

@@ -1,0 +1,21 @@
+// Judges one diagnosing run, for a kernel's author.
+#ifndef ANALYSIS_DIAGNOSE_DIAGNOSIS_H
+#define ANALYSIS_DIAGNOSE_DIAGNOSIS_H
+
+#include "analysis/report/report.h"
+
+typedef struct {
+    Outcome *outcome;
+    Report *report;
+    GString *printed; // by the kernel
+} Diagnosis;
+
+// Runs a launch and reports the kernel's faults, and its races if the program observes memory. One
+// that only an invented input caused makes the report inconclusive instead. Fails if the kernel
+// calls a function that is not defined.
+bool diagnose(const Program *program, const Launch *launch, RunOptions options,
+              Diagnosis *diagnosis, GError **error);
+void diagnosis_clear(Diagnosis *diagnosis);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Diagnosis, diagnosis_clear)
+
+#endif

@@ -1,0 +1,143 @@
+#include "analysis/diff/bisect.h"
+
+#include "analysis/compiler/pipeline.h"
+#include "analysis/diff/pair.h"
+
+#include <errno.h>
+
+const Transformed *bisection_prefix(PassBisection *bisection, unsigned count, GError **error)
+{
+    Transformed *prefix = &bisection->prefixes[count - 1];
+    if (prefix->module || prefix->failure)
+        return prefix;
+    transformed_clear(prefix);
+    return transform_module(bisection->before, bisection->compiler, bisection->passes, count,
+                            NO_STEP_LIMIT, prefix, error)
+               ? prefix
+               : NULL;
+}
+
+// Whether the finding's own run goes wrong with this result too. opt verifies only at the end of a
+// list, so invalid IR in the middle can go on to become a miscompile.
+static bool is_guilty(const PassBisection *bisection, const Transformed *result,
+                      const IrFunction *function, const Finding *finding)
+{
+    if (!function || !result->module)
+        return !result->module;
+    Trials trials = *bisection->trials;
+    trials.seed = finding->seed;
+    trials.runs = 1;
+    g_autoptr(Verdicts) verdicts =
+        bisection->query->scalarize ? compiler_verdicts(bisection->compiler, result->module, NULL)
+                                    : NULL;
+    g_autoptr(Report) report = judge_pair(function, result->module, verdicts, &trials, NULL);
+    return report && (report->findings->len ||
+                      (report->warnings->len && g_str_equal(finding->kind, "convergence-open")));
+}
+
+typedef struct {
+    char *pass;
+    GBytes *before, *after; // `after` is NULL if the pass crashed
+} GuiltyPass;
+
+static void replace_text(GBytes **text, GBytes *with)
+{
+    g_bytes_unref(*text);
+    *text = with ? g_bytes_ref(with) : NULL;
+}
+
+// Bisects the steps of a pass such as default<O3>, which is the last of `count`.
+static void look_inside(const PassBisection *bisection, unsigned count, const IrFunction *function,
+                        const Finding *finding, GuiltyPass *guilty_pass)
+{
+    g_auto(Transformed) whole = {0};
+    if (!transform_module(bisection->before, bisection->compiler, bisection->passes, count, INT_MAX,
+                          &whole, NULL) ||
+        !whole.steps)
+        return;
+    int innocent = -1, guilty = (int)whole.steps->len;
+    while (guilty - innocent > 1) {
+        int middle = (innocent + guilty) / 2;
+        g_auto(Transformed) part = {0};
+        if (!transform_module(bisection->before, bisection->compiler, bisection->passes, count,
+                              middle, &part, NULL))
+            return;
+        bool wrong = is_guilty(bisection, &part, function, finding);
+        *(wrong ? &guilty : &innocent) = middle;
+        replace_text(wrong ? &guilty_pass->after : &guilty_pass->before, part.text);
+    }
+    if (!guilty)
+        return;
+    const char *step = whole.steps->pdata[guilty - 1], *end = strstr(step, " on ");
+    g_free(guilty_pass->pass);
+    guilty_pass->pass = g_strndup(step, end ? (size_t)(end - step) : strlen(step));
+    json_object_set_new(finding->facts, "pass_step", json_integer(guilty));
+}
+
+static bool keep_text(PassBisection *bisection, Finding *finding, const char *stem, GBytes *text,
+                      GError **error)
+{
+    size_t size;
+    const char *data = g_bytes_get_data(text, &size);
+    g_autofree char *number =
+        bisection->kept > 1 ? g_strdup_printf("-%u", bisection->kept) : g_strdup("");
+    g_autofree char *name =
+        g_strconcat(stem, number, size > 1 && memcmp(data, "BC", 2) == 0 ? ".bc" : ".ll", NULL);
+    g_autofree char *path = g_build_filename(bisection->query->keep, name, NULL);
+    if (g_mkdir_with_parents(bisection->query->keep, 0777) != 0)
+        return error_fail(error, ERROR_USAGE, "--keep %s: cannot make this folder: %s",
+                          bisection->query->keep, g_strerror(errno));
+    g_autofree char *field = g_strconcat(stem, "_file", NULL);
+    json_object_set_new(finding->facts, field, json_text(path));
+    finding_remark(finding, NULL, "the IR just %s it is in %s", stem, path);
+    return g_file_set_contents(path, size ? data : "", (gssize)size, error);
+}
+
+static bool record_guilty_pass(PassBisection *bisection, const GuiltyPass *guilty_pass,
+                               const char *within, Finding *finding, GError **error)
+{
+    json_object_set_new(finding->facts, "pass", json_text(guilty_pass->pass));
+    json_int_t step = json_integer_value(json_object_get(finding->facts, "pass_step"));
+    g_autofree char *detail =
+        step ? g_strdup_printf(" in %s, at -opt-bisect-limit=%d", within, (int)step) : g_strdup("");
+    finding_remark(finding, NULL, "first guilty pass: %s%s%s", guilty_pass->pass, detail,
+                   bisection->query->keep ? "" : " (--keep DIR saves the IR around it)");
+    if (!bisection->query->keep)
+        return true;
+    bisection->kept++;
+    return keep_text(bisection, finding, "before", guilty_pass->before, error) &&
+           (!guilty_pass->after ||
+            keep_text(bisection, finding, "after", guilty_pass->after, error));
+}
+
+bool name_guilty_pass(PassBisection *bisection, const IrFunction *function, Finding *finding,
+                      GError **error)
+{
+    if (function && bisection->query->scalarize &&
+        is_guilty(bisection, &(Transformed){.module = (IrModule *)bisection->before}, function,
+                  finding)) {
+        finding_remark(finding, NULL,
+                       "no pass is guilty: under --scalarize the input is wrong already");
+        return true;
+    }
+    GBytes *input = bisection->before->source;
+    const Transformed *result;
+    unsigned count = 1;
+    for (; (result = bisection_prefix(bisection, count, error)); count++) {
+        if (!bisection->passes[count] || is_guilty(bisection, result, function, finding))
+            break;
+        input = result->text ? result->text : input;
+    }
+    if (!result)
+        return false;
+    const char *pass = bisection->passes[count - 1];
+    GuiltyPass guilty_pass = {g_strdup(pass), g_bytes_ref(input)};
+    replace_text(&guilty_pass.after, result->text);
+    if (bisection->compiler->opt && pipeline_is_compound(pass))
+        look_inside(bisection, count, function, finding, &guilty_pass);
+    bool recorded = record_guilty_pass(bisection, &guilty_pass, pass, finding, error);
+    g_free(guilty_pass.pass);
+    g_bytes_unref(guilty_pass.before);
+    g_bytes_unref(guilty_pass.after);
+    return recorded;
+}

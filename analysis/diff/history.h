@@ -1,0 +1,48 @@
+// A second, closer look at a run: who wrote each byte, where lanes raced, and which lanes met.
+#ifndef ANALYSIS_DIFF_HISTORY_H
+#define ANALYSIS_DIFF_HISTORY_H
+
+#include "analysis/diff/behaviour.h"
+
+// The latest write to a byte.
+typedef struct {
+    const IrValue *instruction;
+    Place place;
+    unsigned lane;
+    bool contested; // what the byte ends up with depends on the order of lanes
+} Writer;
+
+// Lanes that executed a cross-lane call together.
+typedef struct {
+    const IrValue *call;
+    uint64_t first_item;
+    Mask lanes;
+} ConvergedCall;
+
+typedef struct {
+    GHashTable *bytes;
+    GArray *converged_calls; // ConvergedCall
+    const IrValue *race; // an access that one lane reads and another writes, with nothing between
+    const IrValue
+        *broken_promise; // an access that the IR says does not happen, or does not overlap
+} AccessHistory;
+
+// Runs `behaviour` again. `options` are those of its program.
+AccessHistory *history_record(const Behaviour *behaviour, ProgramOptions options);
+void history_free(AccessHistory *history);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AccessHistory, history_free)
+
+// NULL if nothing wrote that byte of global memory.
+const Writer *history_writer(const AccessHistory *history, const Object *object, uint64_t byte);
+
+// convergence.c
+// Whether the function makes the same call elsewhere, whose result a pass might have reused.
+bool has_twin_call(const IrValue *call);
+
+// A call of the `old` run, made by `program`, whose lanes did not meet like that in the new one, or
+// NULL. With `unsettled`, only among the calls at which LLVM is free to regroup lanes
+// (docs/findings.md).
+const ConvergedCall *find_regrouped_call(const Program *program, const AccessHistory *old,
+                                         const AccessHistory *new, bool unsettled);
+
+#endif

@@ -1,0 +1,20 @@
+// Judges one function against its new self.
+#ifndef ANALYSIS_DIFF_PAIR_H
+#define ANALYSIS_DIFF_PAIR_H
+
+#include "analysis/check/trials.h"
+#include "analysis/report/report.h"
+
+// `scalarize` are verdicts on `after`, or NULL. Stops at the first finding.
+Report *judge_pair(const IrFunction *old, const IrModule *after, const Verdicts *scalarize,
+                   const Trials *trials, GError **error);
+
+// change.c: whether two programs have the same instructions and attributes.
+bool programs_are_alike(const Program *old, const Program *new);
+
+// claims.c: holds the !amdgpu.uniform and !structurizecfg.uniform that `new` reaches against runs,
+// unless those of `old` were wrong already. Returns how many were confirmed, or -1 on error.
+int check_claims(const Program *old, const Program *new, const Trials *trials, Report *report,
+                 GError **error);
+
+#endif

@@ -1,1 +1,0 @@
-wavesim_part(fuzz USES check)

@@ -1,0 +1,263 @@
+#include "analysis/report/report.h"
+
+#include "ir/attributes.h"
+#include "ir/libraries.h"
+#include "ir/names.h"
+#include "ir/position.h"
+#include "ir/text.h"
+
+// Formats the variadic arguments after `format` into a new string.
+#define FORMAT_INTO(target, format)                                                                \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        (target) = g_strdup_vprintf(format, arguments);                                            \
+        va_end(arguments);                                                                         \
+    } while (0)
+
+json_t *json_text(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
+static void remark_free(void *pointer)
+{
+    Remark *remark = pointer;
+    g_free(remark->message);
+    g_free(remark->position);
+    g_free(remark->text);
+    g_free(remark->source_position);
+    g_free(remark->source_text);
+    g_free(remark);
+}
+
+static void finding_free(void *pointer)
+{
+    Finding *finding = pointer;
+    g_ptr_array_unref(finding->remarks);
+    json_decref(finding->facts);
+    g_free(finding->entry);
+    g_free(finding);
+}
+
+Report *report_new(const IrFunction *function)
+{
+    Report *report = g_new(Report, 1);
+    *report = (Report){.file = g_strdup(function->module->path),
+                       .name = g_strdup(ir_function_label(function)),
+                       .summary = g_strdup(""),
+                       .findings = g_ptr_array_new_with_free_func(finding_free),
+                       .warnings = g_ptr_array_new_with_free_func(finding_free),
+                       .notes = g_ptr_array_new_with_free_func(g_free),
+                       .facts = json_object()};
+    if (!g_str_equal(report->name, function->name))
+        json_object_set_new(report->facts, "symbol", json_text(function->name));
+    return report;
+}
+
+void report_free(Report *report)
+{
+    if (!report)
+        return;
+    g_free(report->file);
+    g_free(report->name);
+    g_free(report->summary);
+    g_ptr_array_unref(report->findings);
+    g_ptr_array_unref(report->warnings);
+    g_ptr_array_unref(report->notes);
+    json_decref(report->facts);
+    g_free(report);
+}
+
+static void free_listed_report(void *report)
+{
+    report_free(report);
+}
+
+GPtrArray *report_list_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_listed_report);
+}
+
+Status report_status(const Report *report)
+{
+    return report->findings->len  ? STATUS_FINDING
+           : report->inconclusive ? STATUS_INCONCLUSIVE
+                                  : STATUS_OK;
+}
+
+void report_conclude(Report *report, bool inconclusive, const char *format, ...)
+{
+    report->inconclusive = inconclusive;
+    g_free(report->summary);
+    FORMAT_INTO(report->summary, format);
+}
+
+void report_note(Report *report, const char *format, ...)
+{
+    char *note;
+    FORMAT_INTO(note, format);
+    if (g_ptr_array_find_with_equal_func(report->notes, note, g_str_equal, NULL))
+        g_free(note);
+    else
+        g_ptr_array_add(report->notes, note);
+}
+
+static void note_operations(Report *report, const GPtrArray *instructions, const char *field,
+                            const char *what)
+{
+    for (guint i = 0; i < instructions->len; i++) {
+        g_autofree char *label = operation_label(instructions->pdata[i]);
+        guint known = report->notes->len;
+        report_note(report, "%s %s", label, what);
+        if (report->notes->len == known)
+            continue;
+        if (!json_object_get(report->facts, field))
+            json_object_set_new(report->facts, field, json_array());
+        json_array_append_new(json_object_get(report->facts, field), json_text(label));
+    }
+}
+
+bool may_lack_library(const IrValue *call)
+{
+    LLVMValueRef callee = ir_callee(call->llvm);
+    return call->function->module->lacks_libraries && callee &&
+           ir_may_be_in_library(ir_raw_name(callee));
+}
+
+void report_note_gaps(Report *report, const Outcome *outcome)
+{
+    note_operations(report, outcome->unmodelled, "unmodelled",
+                    "is not modelled here, so its result is undef");
+    note_operations(report, outcome->stand_ins, "stand_ins",
+                    "is not defined; a stand-in returns a hash of its arguments");
+    for (guint i = 0; i < outcome->stand_ins->len; i++)
+        if (may_lack_library(outcome->stand_ins->pdata[i]))
+            report_note(report, "to run built-in functions, install " IR_LIBRARY_PACKAGE);
+}
+
+void report_make_strict(Report *report)
+{
+    while (report->warnings->len)
+        g_ptr_array_add(report->findings, g_ptr_array_steal_index(report->warnings, 0));
+}
+
+static void add_remark(Finding *finding, const IrValue *value, char *message)
+{
+    Remark *remark = g_new0(Remark, 1);
+    remark->message = message;
+    g_ptr_array_add(finding->remarks, remark);
+    if (!value)
+        return;
+    IrPosition position = ir_value_position(value), source = ir_source_position(value);
+    remark->position = ir_position_format(position);
+    remark->line = position.line;
+    remark->text =
+        g_strdup(value->block ? ir_value_text(value) : ir_function_text(value->function));
+    if (!source.file)
+        return;
+    remark->source_position = ir_position_format(source);
+    remark->source_text = ir_position_text(value->function->module, source);
+    remark->source_line = source.line;
+    remark->source_column = source.column;
+}
+
+// A branch goes by the name of its condition.
+static const char *name_in_findings(const IrValue *value)
+{
+    LLVMValueRef condition = value->block ? ir_branch_condition(value) : NULL;
+    const IrValue *named = condition ? ir_function_value(value->function, condition) : NULL;
+    return ir_value_name(named ? named : value);
+}
+
+Finding *finding_add(GPtrArray *list, const char *kind, const IrValue *value, const char *format,
+                     ...)
+{
+    Finding *finding = g_new(Finding, 1);
+    *finding = (Finding){.kind = kind,
+                         .remarks = g_ptr_array_new_with_free_func(remark_free),
+                         .facts = json_object()};
+    g_ptr_array_add(list, finding);
+    char *message;
+    FORMAT_INTO(message, format);
+    add_remark(finding, value, message);
+    if (!value)
+        return finding;
+    finding->has_value = true;
+    finding->function_index = value->function->index;
+    finding->value_index = value->index;
+    if (*name_in_findings(value))
+        json_object_set_new(finding->facts, "value", json_text(name_in_findings(value)));
+    return finding;
+}
+
+void finding_remark(Finding *finding, const IrValue *value, const char *format, ...)
+{
+    char *message;
+    FORMAT_INTO(message, format);
+    add_remark(finding, value, message);
+}
+
+void finding_locate(Finding *finding, const IrFunction *entry, uint64_t seed, const Place *place,
+                    const char *more)
+{
+    finding->entry = g_strdup(entry->name);
+    finding->seed = seed;
+    if (!place)
+        return;
+    finding->place = *place;
+    const uint32_t *group = place->workgroup;
+    finding_remark(finding, NULL, "in @%s, workgroup %u,%u,%u, wave %u%s", ir_function_label(entry),
+                   group[0], group[1], group[2], place->wave, more);
+    json_object_set_new(
+        finding->facts, "workgroup",
+        json_pack("[III]", (json_int_t)group[0], (json_int_t)group[1], (json_int_t)group[2]));
+    json_object_set_new(finding->facts, "wave", json_integer(place->wave));
+}
+
+void finding_show_lanes(Finding *finding, ScalarType type, const unsigned lanes[2],
+                        const Lane values[2])
+{
+    LaneText first = lane_text(values[0], type, false), second = lane_text(values[1], type, false);
+    finding_remark(finding, NULL, "lane %u holds %s, lane %u holds %s", lanes[0], first.text,
+                   lanes[1], second.text);
+    json_object_set_new(finding->facts, "lanes",
+                        json_pack("[{si ss} {si ss}]", "lane", lanes[0], "value", first.text,
+                                  "lane", lanes[1], "value", second.text));
+}
+
+Finding *finding_add_fault(GPtrArray *list, const char *kind, const Fault *fault,
+                           const IrFunction *entry, uint64_t seed)
+{
+    Finding *finding = finding_add(list, kind, fault->in_main_file, "%s", fault->message);
+    g_autofree char *lane =
+        fault->lane == NO_LANE ? g_strdup("") : g_strdup_printf(", lane %u", fault->lane);
+    finding_locate(finding, entry, seed, &fault->place, lane);
+    if (fault->lane != NO_LANE)
+        json_object_set_new(finding->facts, "lane", json_integer(fault->lane));
+    return finding;
+}
+
+Finding *finding_add_nonuniform_operand(GPtrArray *list, const NonuniformOperand *found,
+                                        const IrFunction *entry, uint64_t seed, const Place *place)
+{
+    g_autofree char *callee = operation_label(found->instruction);
+    const IrValue *operand = ir_function_value(
+        found->instruction->function, LLVMGetOperand(found->instruction->llvm, found->operand));
+    Finding *finding =
+        finding_add(list, "nonuniform-operand", found->instruction,
+                    "operand %u of %s must be uniform, but lanes differ in %s", found->operand + 1,
+                    callee, operand ? ir_value_name(operand) : "it");
+    finding_locate(finding, entry, seed, place, "");
+    finding_show_lanes(finding, found->type, found->lanes, found->values);
+    return finding;
+}
+
+char *describe_fault(const Fault *fault)
+{
+    IrPosition source = ir_source_position(fault->in_main_file);
+    g_autofree char *position =
+        ir_position_format(source.file ? source : ir_value_position(fault->in_main_file));
+    return g_strdup_printf("%s (%s)", fault->message, position);
+}

@@ -1,0 +1,97 @@
+// What a checker says about one function. A report owns its text and outlives the modules.
+#ifndef ANALYSIS_REPORT_REPORT_H
+#define ANALYSIS_REPORT_REPORT_H
+
+#include "sim/run.h"
+
+#include <jansson.h>
+
+// A message about a line of IR, and of the source program if there is debug info.
+typedef struct {
+    char *message;
+    char *position, *text;               // "k.ll:12" and the instruction; NULL for a plain line
+    char *source_position, *source_text; // NULL if unknown
+    uint32_t line, source_line, source_column;
+} Remark;
+
+typedef struct {
+    const char *kind;   // "false-uniform", ...: a static string
+    GPtrArray *remarks; // Remark; the first is the headline
+    json_t *facts;      // the fields of its JSON object beyond kind, message and replay
+    // The run that shows it:
+    char *entry; // the function that was launched
+    uint64_t seed;
+    Place place;
+    // What it is about, by index, so that it can be found again in the same module.
+    bool has_value;
+    uint32_t function_index, value_index;
+} Finding;
+
+typedef enum { STATUS_OK, STATUS_FINDING, STATUS_INCONCLUSIVE } Status;
+
+typedef struct {
+    char *file, *name;
+    char *summary;                  // how much was seen; for an inconclusive function, the reason
+    bool inconclusive;              // findings take precedence
+    GPtrArray *findings, *warnings; // Finding
+    GPtrArray *notes;               // strings: what else the user should know
+    json_t *facts;                  // further fields of its JSON object
+} Report;
+
+Report *report_new(const IrFunction *function);
+void report_free(Report *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
+
+// An array that frees its reports.
+GPtrArray *report_list_new(void);
+
+Status report_status(const Report *report);
+void report_conclude(Report *report, bool inconclusive, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+// Adds a note unless the report has it already.
+void report_note(Report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// Notes the unmodelled operations and stand-ins of a run, and lists them in the JSON.
+void report_note_gaps(Report *report, const Outcome *outcome);
+
+// Whether the callee may be undefined only because the device libraries are not installed.
+bool may_lack_library(const IrValue *call);
+
+// Turns warnings into findings, for --strict.
+void report_make_strict(Report *report);
+
+// Adds a finding to report->findings or report->warnings. `value` may be NULL.
+Finding *finding_add(GPtrArray *list, const char *kind, const IrValue *value, const char *format,
+                     ...) G_GNUC_PRINTF(4, 5);
+
+// Adds a remark about a value, or with NULL a plain line.
+void finding_remark(Finding *finding, const IrValue *value, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+// Records the run, and adds the line "in @k, workgroup 0,0,0, wave 1" with `more` after it.
+void finding_locate(Finding *finding, const IrFunction *entry, uint64_t seed, const Place *place,
+                    const char *more);
+
+// Adds the line "lane 0 holds 1, lane 5 holds 2", and the same as JSON.
+void finding_show_lanes(Finding *finding, ScalarType type, const unsigned lanes[2],
+                        const Lane values[2]);
+
+// A finding for a fault, anchored in the user's own file.
+Finding *finding_add_fault(GPtrArray *list, const char *kind, const Fault *fault,
+                           const IrFunction *entry, uint64_t seed);
+Finding *finding_add_nonuniform_operand(GPtrArray *list, const NonuniformOperand *found,
+                                        const IrFunction *entry, uint64_t seed, const Place *place);
+
+// "a branch rests on poison (k.ll:12)". Free with g_free.
+char *describe_fault(const Fault *fault);
+
+// A JSON string of any bytes: those that are not UTF-8 become U+FFFD.
+json_t *json_text(const char *text);
+
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+#endif

@@ -1,1 +1,0 @@
-wavesim_part(rewrite USES ir uniformity)

@@ -1,1 +1,0 @@
-wavesim_part(uniformity USES ir)

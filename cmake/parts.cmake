@@ -1,0 +1,31 @@
+# wavesim_part(NAME FOLDER [USES target...] [EXCLUDE file...])
+#
+# Declares a library of the C files that lie directly in FOLDER. A part sees only its own headers and
+# those of the parts it USES, and those must be declared before it. So no two folders can include
+# each other.
+function(wavesim_part name folder)
+  cmake_parse_arguments(part "" "" "USES;EXCLUDE" ${ARGN})
+  foreach(used ${part_USES})
+    if(NOT TARGET ${used})
+      message(FATAL_ERROR "${name} uses ${used}, which is not declared before it")
+    endif()
+  endforeach()
+  get_filename_component(folder "${folder}" ABSOLUTE)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.c")
+  file(GLOB headers CONFIGURE_DEPENDS "${folder}/*.h")
+  foreach(file ${part_EXCLUDE})
+    list(REMOVE_ITEM sources "${folder}/${file}")
+  endforeach()
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC ${part_USES})
+
+  set(root "${PROJECT_BINARY_DIR}/include/${name}")
+  file(RELATIVE_PATH path "${PROJECT_SOURCE_DIR}" "${folder}")
+  file(REMOVE_RECURSE "${root}")
+  file(MAKE_DIRECTORY "${root}/${path}")
+  foreach(header ${headers})
+    get_filename_component(file "${header}" NAME)
+    file(CREATE_LINK "${header}" "${root}/${path}/${file}" SYMBOLIC)
+  endforeach()
+  target_include_directories(${name} PUBLIC "${root}")
+endfunction()
