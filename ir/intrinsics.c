@@ -6,6 +6,7 @@
 #define PLAIN ROLE_PLAIN
 #define DATA ROLE_DATA
 #define UNIFORM ROLE_UNIFORM
+#define VECTOR ROLE_VECTOR
 #define VARIES .varies_by_gpu = true
 
 // clang-format off
@@ -59,6 +60,10 @@ static const IrIntrinsic table[] = {
     {AMDGCN "else", {PLAIN}, GPUS_ALL, VARIES},
     {AMDGCN "if.break", {PLAIN, PLAIN}, GPUS_ALL, VARIES},
     {AMDGCN "loop", {PLAIN}, GPUS_ALL, VARIES},
+
+    // Matrices
+    {AMDGCN "mfma.f32.16x16x4f32", {PLAIN, PLAIN, VECTOR, PLAIN, PLAIN, PLAIN},
+     GPUS_WITH_MFMA, VARIES},
 
     // Scalar instructions
     {AMDGCN "s.bitreplicate", {UNIFORM}, GPUS_ALL},

@@ -6,11 +6,9 @@
 #include "ir/target.h"
 #include "ir/version/syntax.h"
 
-#include <errno.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Support.h>
-#include <stdio.h>
 
 static gpointer initialize_once(gpointer unused)
 {
@@ -27,38 +25,6 @@ void ir_initialize(void)
 {
     static GOnce once = G_ONCE_INIT;
     g_once(&once, initialize_once, NULL);
-}
-
-// Reads in pieces, so that an endless pipe or device meets the size limit.
-static GBytes *read_stream(FILE *stream, const char *path, GError **error)
-{
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
-    guint8 piece[1 << 16];
-    size_t count;
-    while (bytes->len <= IR_MAX_FILE_BYTES && (count = fread(piece, 1, sizeof piece, stream)) > 0)
-        g_byte_array_append(bytes, piece, count);
-    if (ferror(stream))
-        error_fail(error, ERROR_INPUT, "%s: cannot read: %s", path, g_strerror(errno));
-    else if (bytes->len > IR_MAX_FILE_BYTES)
-        error_fail(error, ERROR_INPUT, "%s: larger than the limit of %d MiB", path,
-                   IR_MAX_FILE_BYTES >> 20);
-    else
-        return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
-    return NULL;
-}
-
-GBytes *ir_read_file(const char *path, GError **error)
-{
-    if (g_str_equal(path, "-"))
-        return read_stream(stdin, "<stdin>", error);
-    FILE *stream = fopen(path, "rb");
-    if (!stream) {
-        error_fail(error, ERROR_INPUT, "%s: cannot open: %s", path, g_strerror(errno));
-        return NULL;
-    }
-    GBytes *bytes = read_stream(stream, path, error);
-    fclose(stream);
-    return bytes;
 }
 
 static bool starts_with(GBytes *bytes, const char *prefix)

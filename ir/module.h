@@ -6,13 +6,13 @@
 #ifndef IR_MODULE_H
 #define IR_MODULE_H
 
-#include "ir/support/error.h"
+#include "ir/support/files.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 #include <stdint.h>
 
-enum { IR_MAX_FILE_BYTES = 256 << 20, IR_MAX_NESTING = 256 };
+enum { IR_MAX_NESTING = 256 };
 
 #define IR_REBUILD_ADVICE "rebuild wavesim with -DLLVM_DIR set to that LLVM"
 
@@ -43,9 +43,6 @@ typedef struct IrModule {
 
 // Sets up LLVM. Call once before anything else; further calls do nothing.
 void ir_initialize(void);
-
-// Reads a whole file, or standard input for "-".
-GBytes *ir_read_file(const char *path, GError **error);
 
 // Parses text or bitcode, or the device part of an offload bundle, and verifies it. `cpu` may be
 // NULL; a -mcpu on the first RUN: line then applies. LLVM can abort on bad input, so call this in a

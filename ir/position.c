@@ -11,13 +11,13 @@ enum { LOOKAHEAD = 32 };
 
 static bool is_label(const char *line)
 {
-    return *ir_find_unquoted(line, ": \t") == ':';
+    return *text_find_unquoted(line, ": \t") == ':';
 }
 
 static bool line_holds(const char *line, const IrValue *value)
 {
     if (is_label(line))
-        line = ir_find_unquoted(line, ":") + 1;
+        line = text_find_unquoted(line, ":") + 1;
     line += strspn(line, " \t");
     const char *name = ir_value_name(value);
     size_t length = strlen(name);
@@ -78,17 +78,17 @@ static void fill_lines(IrModule *module)
                  : at + 1;
 }
 
-IrPosition ir_function_position(const IrFunction *function)
+FilePosition ir_function_position(const IrFunction *function)
 {
     fill_lines(function->module);
-    return (IrPosition){.file = function->module->path, .directory = "", .line = function->line};
+    return (FilePosition){.file = function->module->path, .directory = "", .line = function->line};
 }
 
-IrPosition ir_value_position(const IrValue *value)
+FilePosition ir_value_position(const IrValue *value)
 {
     if (value->function->module->is_compiled && ir_source_position(value).file)
         return ir_source_position(value);
-    IrPosition position = ir_function_position(value->function);
+    FilePosition position = ir_function_position(value->function);
     if (value->line)
         position.line = value->line;
     return position;
@@ -100,27 +100,27 @@ static const char *keep(IrModule *module, const char *text, unsigned length)
     return g_string_chunk_insert_const(module->strings, copy);
 }
 
-static IrPosition position_of_file(IrModule *module, LLVMMetadataRef file)
+static FilePosition position_of_file(IrModule *module, LLVMMetadataRef file)
 {
     if (!file)
-        return (IrPosition){0};
+        return (FilePosition){0};
     unsigned name_length, directory_length;
     const char *name = LLVMDIFileGetFilename(file, &name_length);
     const char *directory = LLVMDIFileGetDirectory(file, &directory_length);
-    return (IrPosition){.file = keep(module, name, name_length),
-                        .directory = keep(module, directory, directory_length)};
+    return (FilePosition){.file = keep(module, name, name_length),
+                          .directory = keep(module, directory, directory_length)};
 }
 
-static IrPosition position_of_location(IrModule *module, LLVMMetadataRef location)
+static FilePosition position_of_location(IrModule *module, LLVMMetadataRef location)
 {
-    IrPosition position =
+    FilePosition position =
         position_of_file(module, LLVMDIScopeGetFile(LLVMDILocationGetScope(location)));
     position.line = LLVMDILocationGetLine(location);
     position.column = LLVMDILocationGetColumn(location);
     return position;
 }
 
-static bool is_main_file(IrModule *module, IrPosition position)
+static bool is_main_file(IrModule *module, FilePosition position)
 {
     size_t length;
     const char *compiled = LLVMGetSourceFileName(module->llvm, &length);
@@ -129,22 +129,22 @@ static bool is_main_file(IrModule *module, IrPosition position)
     return g_str_equal(wanted, found);
 }
 
-IrPosition ir_source_position(const IrValue *value)
+FilePosition ir_source_position(const IrValue *value)
 {
     IrModule *module = value->function->module;
-    IrPosition position = {0};
+    FilePosition position = {0};
     for (LLVMMetadataRef location = value->block ? LLVMInstructionGetDebugLoc(value->llvm) : NULL;
          location; location = LLVMDILocationGetInlinedAt(location)) {
         position = position_of_location(module, location);
         if (position.line && is_main_file(module, position))
             break;
     }
-    return position.line ? position : (IrPosition){0};
+    return position.line ? position : (FilePosition){0};
 }
 
 bool ir_is_in_main_file(const IrValue *value)
 {
-    IrPosition position = ir_source_position(value);
+    FilePosition position = ir_source_position(value);
     if (position.file)
         return is_main_file(value->function->module, position);
     return !value->function->module->is_compiled && !LLVMGetSubprogram(value->function->llvm) &&
@@ -159,16 +159,16 @@ bool ir_function_is_in_main_file(const IrFunction *function)
                         position_of_file(function->module, LLVMDIScopeGetFile(subprogram)));
 }
 
-static GBytes *contents_of(const IrModule *module, IrPosition position)
+static GBytes *contents_of(const IrModule *module, FilePosition position)
 {
     if (position.file == module->path && !module->is_compiled)
         return g_bytes_ref(module->source);
     g_autofree char *directory = g_canonicalize_filename(position.directory, NULL);
     g_autofree char *path = g_canonicalize_filename(position.file, directory);
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? ir_read_file(path, NULL) : NULL;
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, NULL) : NULL;
 }
 
-char *ir_position_text(const IrModule *module, IrPosition position)
+char *ir_position_text(const IrModule *module, FilePosition position)
 {
     g_autoptr(GBytes) contents = position.line ? contents_of(module, position) : NULL;
     size_t size = 0;
@@ -183,13 +183,4 @@ char *ir_position_text(const IrModule *module, IrPosition position)
     }
     const char *stop = memchr(at, '\n', end - at);
     return g_strchomp(g_strndup(at, (stop ? stop : end) - at));
-}
-
-char *ir_position_format(IrPosition position)
-{
-    if (!position.line)
-        return g_strdup(position.file);
-    return position.column
-               ? g_strdup_printf("%s:%u:%u", position.file, position.line, position.column)
-               : g_strdup_printf("%s:%u", position.file, position.line);
 }

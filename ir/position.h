@@ -3,22 +3,17 @@
 #define IR_POSITION_H
 
 #include "ir/function.h"
-
-typedef struct {
-    const char *file;      // NULL if there is no position; the module owns it
-    const char *directory; // what a relative `file` is relative to; may be empty
-    uint32_t line, column; // 0 if unknown
-} IrPosition;
+#include "ir/support/position.h"
 
 // The line in the .ll file. An argument, and an instruction that LLVM made up while reading, has
 // that of its function. Bitcode has a file but no lines, and compiled source only its source
 // position.
-IrPosition ir_value_position(const IrValue *value);
-IrPosition ir_function_position(const IrFunction *function);
+FilePosition ir_value_position(const IrValue *value);
+FilePosition ir_function_position(const IrFunction *function);
 
 // The position in the source program, from debug info. For code inlined from a header, this is the
 // innermost call in the file that was compiled.
-IrPosition ir_source_position(const IrValue *value);
+FilePosition ir_source_position(const IrValue *value);
 
 // Whether a value lies in the user's file rather than in a header or a library.
 bool ir_is_in_main_file(const IrValue *value);
@@ -27,9 +22,6 @@ bool ir_is_in_main_file(const IrValue *value);
 bool ir_function_is_in_main_file(const IrFunction *function);
 
 // The text of a position's line, or NULL if the file cannot be read. Free with g_free.
-char *ir_position_text(const IrModule *module, IrPosition position);
-
-// "file:line:column", as far as those are known. Free with g_free.
-char *ir_position_format(IrPosition position);
+char *ir_position_text(const IrModule *module, FilePosition position);
 
 #endif

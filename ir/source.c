@@ -213,7 +213,7 @@ IrModule *ir_compile(const char *path, const char *cpu, const CompileOptions *op
                    "%s: unknown GPU '%s'; give --mcpu a name such as gfx900 or gfx1100", path, cpu);
         return NULL;
     }
-    g_autoptr(GBytes) readable = ir_read_file(path, error);
+    g_autoptr(GBytes) readable = file_read(path, error);
     g_auto(GStrv) command = readable ? clang_command(path, cpu, options, tools, error) : NULL;
     g_autoptr(GBytes) generated = command ? run_clang(path, command, error) : NULL;
     if (!generated)

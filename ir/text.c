@@ -139,58 +139,13 @@ IrValue *ir_function_find(const IrFunction *function, const char *name)
     return NULL;
 }
 
-const char *ir_find_unquoted(const char *text, const char *characters)
-{
-    bool quoted = false;
-    for (; *text && (quoted || !strchr(characters, *text)); text++)
-        quoted ^= *text == '"';
-    return text;
-}
-
 char *ir_mnemonic(const char *text)
 {
     if (*text == '%') {
-        text = ir_find_unquoted(text, "=");
+        text = text_find_unquoted(text, "=");
         text += strspn(text, "= \t");
     }
     size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz_");
     bool marks_call = length >= 4 && strncmp(text + length - 4, "tail", 4) == 0;
     return marks_call ? g_strdup("call") : g_strndup(text, length);
-}
-
-char *ir_printable(const char *text)
-{
-    GString *safe = g_string_new(NULL);
-    while (*text) {
-        gunichar character = g_utf8_get_char_validated(text, -1);
-        bool plain = character == '\n' || character == '\t' ||
-                     (g_unichar_validate(character) && g_unichar_isprint(character));
-        if (plain) {
-            g_string_append_unichar(safe, character);
-            text = g_utf8_next_char(text);
-        } else {
-            g_string_append_printf(safe, "\\%02X", (unsigned char)*text++);
-        }
-    }
-    return g_string_free(safe, false);
-}
-
-char *ir_shell_word(const char *text)
-{
-    bool plain = *text;
-    for (const char *at = text; *at; at++)
-        plain &= g_ascii_isalnum(*at) || strchr("-_./:,=@%+", *at);
-    if (plain)
-        return g_strdup(text);
-    g_autofree char *printable = ir_printable(text);
-    if (g_str_equal(printable, text) && !strpbrk(text, "\n\t"))
-        return g_shell_quote(text);
-    GString *word = g_string_new("$'");
-    for (const char *at = text; *at; at++) {
-        if (g_ascii_isprint(*at) && *at != '\'' && *at != '\\')
-            g_string_append_c(word, *at);
-        else
-            g_string_append_printf(word, "\\%03o", (unsigned char)*at);
-    }
-    return g_string_free(g_string_append_c(word, '\''), false);
 }

@@ -4,6 +4,7 @@
 #define IR_TEXT_H
 
 #include "ir/function.h"
+#include "ir/support/quoting.h"
 
 // "%sum", "%3" or "%\"odd name\""; empty for an instruction without a result.
 const char *ir_value_name(const IrValue *value);
@@ -24,17 +25,7 @@ const char *ir_function_text(const IrFunction *function);
 // The value with this name, given with or without the "%"; NULL if there is none.
 IrValue *ir_function_find(const IrFunction *function, const char *name);
 
-// The first of `characters` that is outside a quoted string, or the end of the text.
-const char *ir_find_unquoted(const char *text, const char *characters);
-
 // The opcode's word in the text of an instruction, such as "add" or "call". Free with g_free.
 char *ir_mnemonic(const char *text);
-
-// Any text made safe for a terminal: control characters other than newline and tab, and bytes that
-// are not UTF-8, become \XX. Free with g_free.
-char *ir_printable(const char *text);
-
-// Any text as one word of a shell command, on one printable line. Free with g_free.
-char *ir_shell_word(const char *text);
 
 #endif

@@ -1,4 +1,4 @@
-wavesim_part(record record USES sim)
+wavesim_part(record record USES ir_engine)
 wavesim_part(viz . USES record)
 wavesim_part(timeline timeline USES viz)
 wavesim_part(viewer viewer USES viz)

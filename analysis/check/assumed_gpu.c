@@ -42,7 +42,7 @@ static char *find_dependence(const IrFunction *function)
     for (uint32_t i = function->argument_count; i < function->value_count; i++) {
         const IrValue *value = &function->values[i];
         if (value->opcode == LLVMCall && call_depends_on_gpu(value->llvm))
-            return operation_label(value);
+            return site_label(ir_site(value));
     }
     return NULL;
 }

@@ -3,6 +3,7 @@
 #define ANALYSIS_CHECK_ASSUMED_GPU_H
 
 #include "analysis/report/report.h"
+#include "sim/llvm/program.h"
 
 // Notes it, unless the function's GPU is named or the report has the note already. `subject` is
 // what depends on the GPU, such as "--races".

@@ -8,20 +8,21 @@ typedef struct {
     Evidence *evidence;
     const IrFunction *entry;
     uint64_t seed;
-    bool one_lane; // no launch has two lanes, so one is all the proof there can be
-    bool *excused; // by function index: the launch breaks what its verdicts assume
-    GHashTable *warned[COUNTER_OPERAND + 1];
+    bool one_lane;     // no launch has two lanes, so one is all the proof there can be
+    bool *excused;     // by function index: the launch breaks what its verdicts assume
+    GHashTable *found; // for each value, a bit for each kind of counterexample that it has
 } EvidenceObserver;
 
-static Counterexample *add_counterexample(EvidenceObserver *watch, CounterexampleKind kind,
+static Counterexample *add_counterexample(EvidenceObserver *watch, FindingKind kind,
                                           const IrValue *value, const Wave *wave)
 {
     GArray *counterexamples = watch->evidence->counterexamples;
-    if (!g_hash_table_add(watch->warned[kind], (void *)value))
+    guint kinds = GPOINTER_TO_UINT(g_hash_table_lookup(watch->found, value));
+    if (kinds & 1U << kind)
         return NULL;
-    Counterexample example = {
-        kind,           value, watch->entry, watch->seed, *wave_place(wave), wave_exec(wave),
-        wave_size(wave)};
+    g_hash_table_insert(watch->found, (void *)value, GUINT_TO_POINTER(kinds | 1U << kind));
+    Counterexample example = {kind,        value,      watch->entry, watch->seed,
+                              wave->place, wave->exec, wave->size};
     g_array_append_val(counterexamples, example);
     return &g_array_index(counterexamples, Counterexample, counterexamples->len - 1);
 }
@@ -30,7 +31,7 @@ static void watch_value(void *context, const Sample *sample)
 {
     EvidenceObserver *watch = context;
     Evidence *evidence = watch->evidence;
-    const IrValue *value = sample->value;
+    const IrValue *value = site_ir_value(sample->site);
     uint32_t function = value->function->index;
     if (watch->excused[function])
         return;
@@ -38,7 +39,7 @@ static void watch_value(void *context, const Sample *sample)
     Seen now = compare_lanes(sample, &difference), *seen = &evidence->seen[function][value->index];
     if (now == SEEN_ALONE && watch->one_lane)
         now = SEEN_UNIFORM;
-    *seen = MAX(*seen, now);
+    *seen = seen_combine(*seen, now);
     evidence->interest[function][value->index] = *seen == SEEN_DIVERGENT ? INTEREST_NONE
                                                  : *seen == SEEN_UNIFORM ? INTEREST_UNLESS_UNIFORM
                                                                          : INTEREST_ALWAYS;
@@ -46,7 +47,7 @@ static void watch_value(void *context, const Sample *sample)
         (now != SEEN_DIVERGENT && !find_stale_difference(sample, &difference)))
         return;
     Counterexample *example = add_counterexample(
-        watch, now == SEEN_DIVERGENT ? COUNTER_FALSE_UNIFORM : COUNTER_STALE_LANE, value,
+        watch, now == SEEN_DIVERGENT ? FINDING_FALSE_UNIFORM : FINDING_STALE_LANE, value,
         sample->wave);
     if (example)
         example->difference = difference;
@@ -54,8 +55,8 @@ static void watch_value(void *context, const Sample *sample)
 
 static void watch_operand(void *context, const Wave *wave, const NonuniformOperand *nonuniform)
 {
-    Counterexample *example =
-        add_counterexample(context, COUNTER_OPERAND, nonuniform->instruction, wave);
+    Counterexample *example = add_counterexample(context, FINDING_NONUNIFORM_OPERAND,
+                                                 site_ir_value(nonuniform->site), wave);
     if (example)
         example->nonuniform = *nonuniform;
 }
@@ -65,7 +66,7 @@ static void prepare_function(Evidence *evidence, const IrFunction *function)
     uint32_t index = function->index;
     if (evidence->reports[index])
         return;
-    evidence->reports[index] = report_new(function);
+    evidence->reports[index] = report_new(ir_kernel_name(function));
     evidence->seen[index] = g_new0(Seen, function->value_count);
     evidence->interest[index] = g_new(Interest, function->value_count);
     for (uint32_t i = 0; i < function->value_count; i++)
@@ -83,7 +84,7 @@ static void record_outcome(Evidence *evidence, const Program *program, const Out
         uint32_t index = program_function(program, i)->index;
         evidence->run_counts[index]++;
         if (outcome->stop.kind != FAULT_NONE && !evidence->stop_counts[index]++)
-            evidence->stop_reasons[index] = describe_fault(&outcome->stop);
+            evidence->stop_reasons[index] = fault_describe(&outcome->stop);
     }
 }
 
@@ -111,10 +112,11 @@ static bool run_entry(EvidenceObserver *watch, const IrFunction *entry, GError *
 {
     Evidence *evidence = watch->evidence;
     const Trials *trials = evidence->trials;
-    g_autoptr(LaunchRequest) request = request_new(entry, &trials->spec, error);
     g_autoptr(Program) program =
-        request ? program_new(entry, (ProgramOptions){.observe_values = true}, error) : NULL;
-    if (!program)
+        program_new(entry, (ProgramOptions){.observe_values = true}, error);
+    g_autoptr(LaunchRequest) request =
+        program ? request_new(program_signature(program), &trials->spec, error) : NULL;
+    if (!request)
         return false;
     for (uint32_t i = 0; i < program_function_count(program); i++)
         prepare_function(evidence, program_function(program, i));
@@ -129,14 +131,15 @@ static bool run_entry(EvidenceObserver *watch, const IrFunction *entry, GError *
                          .nonuniform_operand = watch_operand};
     for (uint32_t run = 0, endless = 0; run < trials->runs; run++) {
         watch->seed = trials->seed + run;
-        g_autoptr(Launch) launch = launch_new(entry, request, watch->seed, error);
+        g_autoptr(Launch) launch =
+            launch_new(program_signature(program), request, watch->seed, error);
         if (!launch)
             return false;
         excuse_callees(watch, program, launch);
         g_autoptr(Outcome) outcome =
             run_program(program, launch,
-                        (RunOptions){MODE_JUDGING, step_budget(trials, run, endless), &observer,
-                                     .progress = trials->progress,
+                        (RunOptions){MODE_JUDGING, step_budget(trials, run, endless),
+                                     OBSERVERS(observer), .progress = trials->progress,
                                      .progress_context = trials->progress_context});
         record_outcome(evidence, program, outcome);
         endless += outcome->stop.kind == FAULT_STEPS;
@@ -161,14 +164,11 @@ Evidence *evidence_gather_from(const GPtrArray *entries, const Verdicts *verdict
                            .run_counts = g_new0(uint32_t, count),
                            .interest = g_new0(Interest *, count)};
     g_autofree bool *excused = g_new0(bool, count);
-    EvidenceObserver watch = {.evidence = evidence, .excused = excused};
-    for (size_t i = 0; i < G_N_ELEMENTS(watch.warned); i++)
-        watch.warned[i] = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
+    EvidenceObserver watch = {.evidence = evidence, .excused = excused, .found = found};
     bool ran = true;
     for (guint i = 0; ran && i < entries->len; i++)
         ran = run_entry(&watch, entries->pdata[i], error);
-    for (size_t i = 0; i < G_N_ELEMENTS(watch.warned); i++)
-        g_hash_table_unref(watch.warned[i]);
     return ran ? g_steal_pointer(&evidence) : NULL;
 }
 
@@ -176,7 +176,7 @@ Evidence *evidence_gather(const IrModule *module, const Verdicts *verdicts, cons
                           GError **error)
 {
     g_autoptr(GPtrArray) entries = ir_entries(module, trials->kernel, error);
-    if (!entries || !launch_spec_check_names(&trials->spec, entries, error))
+    if (!entries || !ir_check_spec_names(&trials->spec, entries, error))
         return NULL;
     return evidence_gather_from(entries, verdicts, trials, error);
 }

@@ -4,13 +4,11 @@
 
 #include "analysis/check/trials.h"
 #include "analysis/report/report.h"
-#include "sim/compare.h"
-
-typedef enum { COUNTER_FALSE_UNIFORM, COUNTER_STALE_LANE, COUNTER_OPERAND } CounterexampleKind;
+#include "sim/llvm/program.h"
 
 // The first time that a value went against its verdict, or an operand was not uniform.
 typedef struct {
-    CounterexampleKind kind;
+    FindingKind kind; // one of those about verdicts
     const IrValue *value;
     const IrFunction *entry;
     uint64_t seed;
@@ -18,7 +16,7 @@ typedef struct {
     Mask exec;
     unsigned wave_size;
     LaneDifference difference;
-    NonuniformOperand nonuniform; // for COUNTER_OPERAND
+    NonuniformOperand nonuniform; // for FINDING_NONUNIFORM_OPERAND
 } Counterexample;
 
 typedef struct {

@@ -2,19 +2,18 @@
 #include "analysis/check/evidence.h"
 
 #include "ir/cycles.h"
+#include "sim/runtime/splits.h"
 
 typedef struct {
     const Counterexample *example;
-    Mask pair;
-    const IrValue *last;         // the latest branch of the value's function that parted them
-    const IrValue *last_in_loop; // the same, within a cycle whose value is used outside it
-    bool apart;                  // only one of them is in the current block
+    SplitLog log;
+    bool apart; // only one of them is in the current block
     bool done;
 } Search;
 
 static bool is_example_wave(const Search *search, const Wave *wave)
 {
-    const Place *here = wave_place(wave), *wanted = &search->example->place;
+    const Place *here = &wave->place, *wanted = &search->example->place;
     return !search->done && here->workgroup_index == wanted->workgroup_index &&
            here->wave == wanted->wave;
 }
@@ -34,50 +33,59 @@ static bool reads_from_cycle_around(const IrValue *value, const IrBlock *block)
     return false;
 }
 
-static void watch_edge(void *context, const Wave *wave, const IrBlock *from,
-                       G_GNUC_UNUSED const IrBlock *to, Mask lanes)
+static void watch_edge(void *context, const Wave *wave, Site branch, G_GNUC_UNUSED Site target,
+                       Mask lanes)
 {
     Search *search = context;
-    const IrValue *value = search->example->value;
-    if (!is_example_wave(search, wave) || from->function != value->function ||
-        (wave_exec(wave) & search->pair) != search->pair || count_lanes(lanes & search->pair) != 1)
-        return;
-    search->last = ir_block_terminator(from);
-    if (reads_from_cycle_around(value, from))
-        search->last_in_loop = search->last;
+    if (is_example_wave(search, wave) &&
+        site_ir_value(branch)->function == search->example->value->function)
+        split_log_add(&search->log, wave, branch, lanes, 0);
 }
 
-static void watch_block(void *context, const Wave *wave, G_GNUC_UNUSED const IrBlock *block)
+static void watch_block(void *context, const Wave *wave, G_GNUC_UNUSED Site start)
 {
     Search *search = context;
     if (is_example_wave(search, wave))
-        search->apart = count_lanes(wave_exec(wave) & search->pair) == 1;
+        search->apart = count_lanes(wave->exec & search->log.pair) == 1;
 }
 
 static void watch_value(void *context, const Sample *sample)
 {
     Search *search = context;
     LaneDifference difference;
-    if (sample->value == search->example->value && is_example_wave(search, sample->wave))
+    if (site_ir_value(sample->site) == search->example->value &&
+        is_example_wave(search, sample->wave))
         search->done = compare_lanes(sample, &difference) == SEEN_DIVERGENT;
+}
+
+// A value that is read after a cycle differs because of where the lanes left that cycle.
+static const IrValue *choose_branch(const Search *search)
+{
+    const IrValue *value = search->example->value;
+    const SplitLog *log = &search->log;
+    const Split *last = split_log_parting(log, log->pair, NULL);
+    for (const Split *split = last; split; split = split_log_parting(log, log->pair, split))
+        if (reads_from_cycle_around(value, site_ir_value(split->branch)->block))
+            return site_ir_value(split->branch);
+    return last && (value->opcode == LLVMPHI || search->apart) ? site_ir_value(last->branch) : NULL;
 }
 
 const IrValue *find_parting_branch(const Counterexample *example, const Trials *trials)
 {
-    // All of this has succeeded once already.
-    g_autoptr(LaunchRequest) request = request_new(example->entry, &trials->spec, NULL);
+    // All of this has succeeded once already, but a file of arguments may be gone.
     g_autoptr(Program) program =
         program_new(example->entry, (ProgramOptions){.observe_values = true}, NULL);
+    g_autoptr(LaunchRequest) request = request_new(program_signature(program), &trials->spec, NULL);
     g_autoptr(Launch) launch =
-        request ? launch_new(example->entry, request, example->seed, NULL) : NULL;
+        request ? launch_new(program_signature(program), request, example->seed, NULL) : NULL;
     if (!launch)
         return NULL;
     const unsigned *lanes = example->difference.lanes;
-    Search search = {.example = example, .pair = lane_bit(lanes[0]) | lane_bit(lanes[1])};
+    Search search = {example, split_log_new(lane_bit(lanes[0]) | lane_bit(lanes[1]))};
     Observer observer = {&search, watch_value, .block = watch_block, .edge = watch_edge};
-    outcome_free(
-        run_program(program, launch, (RunOptions){MODE_JUDGING, trials->max_steps, &observer}));
-    if (search.last_in_loop)
-        return search.last_in_loop;
-    return example->value->opcode == LLVMPHI || search.apart ? search.last : NULL;
+    outcome_free(run_program(program, launch,
+                             (RunOptions){MODE_JUDGING, trials->max_steps, OBSERVERS(observer)}));
+    const IrValue *branch = choose_branch(&search);
+    split_log_clear(&search.log);
+    return branch;
 }

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_CHECK_TRIALS_H
 #define ANALYSIS_CHECK_TRIALS_H
 
-#include "sim/request.h"
+#include "sim/launch/request.h"
 
 enum {
     DEFAULT_RUNS = 21, // each launch shape with each style of values

@@ -3,6 +3,7 @@
 #include "analysis/check/assumed_gpu.h"
 #include "ir/names.h"
 #include "ir/text.h"
+#include "sim/llvm/describe/types.h"
 
 #include <inttypes.h>
 
@@ -18,29 +19,30 @@ static Finding *add_finding(Evidence *evidence, const Counterexample *example,
 {
     Report *report = evidence->reports[example->value->function->index];
     g_autofree char *label = ir_value_label(example->value);
-    bool stale = example->kind == COUNTER_STALE_LANE;
-    Finding *finding = finding_add(stale ? report->warnings : report->findings,
-                                   stale ? "stale-lane" : "false-uniform", example->value,
-                                   "%s is called uniform, but lanes differ%s", label,
-                                   stale ? " through reads of inactive lanes" : "");
+    bool stale = example->kind == FINDING_STALE_LANE;
+    Finding *finding =
+        finding_add(stale ? report->warnings : report->findings, example->kind,
+                    ir_site(example->value), "%s is called uniform, but lanes differ%s", label,
+                    stale ? " through reads of inactive lanes" : "");
     g_autofree char *exec =
         g_strdup_printf("0x%0*" PRIx64, (int)example->wave_size / 4, example->exec);
     g_autoptr(GString) more = g_string_new(NULL);
     g_string_printf(more, ", exec %s", exec);
     if (!is_branch(example->value) && has_members(LLVMTypeOf(example->value->llvm)))
         g_string_append_printf(more, ", element %u", example->difference.element);
-    finding_locate(finding, example->entry, example->seed, &example->place, more->str);
+    finding_locate(finding, ir_kernel_name(example->entry), example->seed, &example->place,
+                   more->str);
     json_object_set_new(finding->facts, "exec", json_string(exec));
     const LaneDifference *difference = &example->difference;
     finding_show_lanes(finding, difference->type, difference->lanes, difference->values);
     if (difference->lanes[0] / 32 != difference->lanes[1] / 32)
         note_assumed_gpu(report, example->entry, "whether these lanes are in one wave");
     if (parting) {
-        finding_remark(finding, parting, "lanes %u and %u parted here", difference->lanes[0],
-                       difference->lanes[1]);
+        finding_remark(finding, ir_site(parting), "lanes %u and %u parted here",
+                       difference->lanes[0], difference->lanes[1]);
         json_object_set_new(finding->facts, "parted_in", json_text(ir_block_name(parting->block)));
     } else if (!stale) {
-        finding_remark(finding, NULL, "no branch parted these lanes: they differ from here on");
+        finding_remark(finding, NO_SITE, "no branch parted these lanes: they differ from here on");
     }
     return finding;
 }
@@ -64,7 +66,7 @@ static void count_under(Finding *leader, const IrValue *value)
     json_array_append_new(json_object_get(leader->facts, "derived"), json_text(label));
 }
 
-static void add_findings(Evidence *evidence, CounterexampleKind kind)
+static void add_findings(Evidence *evidence, FindingKind kind)
 {
     g_autoptr(GHashTable) leaders = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < evidence->counterexamples->len; i++) {
@@ -72,7 +74,7 @@ static void add_findings(Evidence *evidence, CounterexampleKind kind)
             &g_array_index(evidence->counterexamples, Counterexample, i);
         const IrValue *value = example->value;
         bool wrong = evidence->seen[value->function->index][value->index] == SEEN_DIVERGENT;
-        if (example->kind != kind || (kind == COUNTER_STALE_LANE && wrong))
+        if (example->kind != kind || (kind == FINDING_STALE_LANE && wrong))
             continue;
         Finding *leader = leader_among_operands(leaders, value);
         const IrValue *parting =
@@ -97,7 +99,7 @@ static void remark_on_derived(GPtrArray *findings)
             g_string_append_printf(names, "%s%s", j ? ", " : "",
                                    json_string_value(json_array_get(derived, j)));
         if (count)
-            finding_remark(finding, NULL, "%zu more verdict%s wrong because of it: %s%s", count,
+            finding_remark(finding, NO_SITE, "%zu more verdict%s wrong because of it: %s%s", count,
                            count == 1 ? " is" : "s are", names->str,
                            count > NAMES_SHOWN ? ", ..." : "");
     }
@@ -129,38 +131,48 @@ static void list_values_of(const Evidence *evidence, const IrFunction *function,
     json_object_set_new(report->facts, "branches", branches);
 }
 
-// Counts the results and branches called uniform by what was seen, and returns their number.
-static uint32_t count_claims(const Evidence *evidence, const IrFunction *function, uint32_t *counts)
+// How many results and branches that are called uniform were seen as `seen`.
+static uint32_t count_claims(const Evidence *evidence, const IrFunction *function, Seen seen)
 {
-    uint32_t claimed = 0;
-    for (uint32_t i = function->argument_count; i < function->value_count; i++) {
-        const IrValue *value = &function->values[i];
-        if (verdicts_uniform(evidence->verdicts, value) && verdicts_apply_to(value)) {
-            counts[evidence->seen[function->index][i]]++;
-            claimed++;
-        }
+    uint32_t count = 0;
+    for (uint32_t i = function->argument_count; i < function->value_count; i++)
+        count += evidence->seen[function->index][i] == seen &&
+                 verdicts_uniform(evidence->verdicts, &function->values[i]) &&
+                 verdicts_apply_to(&function->values[i]);
+    return count;
+}
+
+// Appends how many claims fell short in each way, and returns their number.
+static uint32_t list_shortfalls(const Evidence *evidence, const IrFunction *function, GString *text)
+{
+    static const struct {
+        Seen seen;
+        const char *words;
+    } shortfalls[] = {{SEEN_NEVER, "never reached"},
+                      {SEEN_UNDEFINED, "only ever undefined"},
+                      {SEEN_ALONE, "seen in one lane only"},
+                      {SEEN_DIVERGENT, "wrong"}};
+    uint32_t total = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(shortfalls); i++) {
+        uint32_t count = count_claims(evidence, function, shortfalls[i].seen);
+        if (count)
+            g_string_append_printf(text, ", %u %s", count, shortfalls[i].words);
+        total += count;
     }
-    return claimed;
+    return total;
 }
 
 static void conclude(const Evidence *evidence, const IrFunction *function, Report *report)
 {
-    static const char *const shortfalls[] = {[SEEN_NEVER] = "never reached",
-                                             [SEEN_UNDEFINED] = "only ever undefined",
-                                             [SEEN_ALONE] = "seen in one lane only",
-                                             [SEEN_DIVERGENT] = "wrong"};
-    uint32_t index = function->index, counts[SEEN_DIVERGENT + 1] = {0};
-    uint32_t claimed = count_claims(evidence, function, counts), confirmed = counts[SEEN_UNIFORM];
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%u of %u uniform verdict%s confirmed", confirmed, claimed,
-                    plural(claimed));
-    for (int seen = SEEN_NEVER; seen <= SEEN_DIVERGENT; seen++)
-        if (counts[seen] && shortfalls[seen])
-            g_string_append_printf(text, ", %u %s", counts[seen], shortfalls[seen]);
+    g_autoptr(GString) shortfalls = g_string_new(NULL);
+    uint32_t index = function->index, confirmed = count_claims(evidence, function, SEEN_UNIFORM);
+    uint32_t claimed = confirmed + list_shortfalls(evidence, function, shortfalls);
+    g_autofree char *text = g_strdup_printf("%u of %u uniform verdict%s confirmed%s", confirmed,
+                                            claimed, plural(claimed), shortfalls->str);
     const char *withheld = verdicts_withheld(evidence->verdicts, function);
     report_conclude(report, withheld || (claimed && !confirmed), "%s",
                     withheld  ? withheld
-                    : claimed ? text->str
+                    : claimed ? text
                               : "no result or branch is called uniform");
     if (evidence->stop_counts[index] && confirmed < claimed)
         report_note(report, "%u of %u run%s ended early, the first because %s",
@@ -180,15 +192,15 @@ static bool is_beside_the_point(const Evidence *evidence, const IrFunction *func
 
 GPtrArray *judge_evidence(Evidence *evidence, bool list_values)
 {
-    add_findings(evidence, COUNTER_FALSE_UNIFORM);
-    add_findings(evidence, COUNTER_STALE_LANE);
+    add_findings(evidence, FINDING_FALSE_UNIFORM);
+    add_findings(evidence, FINDING_STALE_LANE);
     for (guint i = 0; i < evidence->counterexamples->len; i++) {
         const Counterexample *example =
             &g_array_index(evidence->counterexamples, Counterexample, i);
-        if (example->kind == COUNTER_OPERAND)
+        if (example->kind == FINDING_NONUNIFORM_OPERAND)
             finding_add_nonuniform_operand(
                 evidence->reports[example->value->function->index]->warnings, &example->nonuniform,
-                example->entry, example->seed, &example->place);
+                ir_kernel_name(example->entry), example->seed, &example->place);
     }
     GPtrArray *reports = report_list_new();
     for (uint32_t i = 0; i < evidence->module->function_count; i++) {

@@ -16,7 +16,7 @@ Compiler *compiler_new_builtin(void)
 
 Compiler *compiler_new_saved(const char *path, GError **error)
 {
-    g_autoptr(GBytes) bytes = ir_read_file(path, error);
+    g_autoptr(GBytes) bytes = file_read(path, error);
     if (!bytes)
         return NULL;
     size_t size;

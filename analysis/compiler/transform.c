@@ -15,7 +15,7 @@ static IrModule *parse_like(const IrModule *before, GBytes *source, GError **err
     return module;
 }
 
-static bool record_failure(Transformed *result, const char *failure, const GError *cause)
+static bool record_failure(Transformed *result, TransformFailure failure, const GError *cause)
 {
     result->failure = failure;
     result->message = g_strdup(cause->message);
@@ -44,7 +44,7 @@ static bool run_builtin(const IrModule *before, char *const *passes, unsigned co
     // Reading the text back gives the result a source for opt, and line numbers.
     if (changes)
         result->module = parse_like(before, result->text, &cause);
-    return result->module || record_failure(result, "invalid-ir", cause);
+    return result->module || record_failure(result, FAILURE_INVALID_IR, cause);
 }
 
 static GPtrArray *steps_in(const char *errors)
@@ -78,8 +78,10 @@ static bool call_opt(const IrModule *before, Opt *opt, char **passes, int step_l
         return true;
     }
     if (cause->code == ERROR_TOOL_CRASH)
-        return record_failure(
-            result, strstr(process->errors, "LLVM ERROR: Broken") ? "invalid-ir" : "crash", cause);
+        return record_failure(result,
+                              strstr(process->errors, "LLVM ERROR: Broken") ? FAILURE_INVALID_IR
+                                                                            : FAILURE_CRASH,
+                              cause);
     g_propagate_prefixed_error(error, g_steal_pointer(&cause), "%s: ", before->path);
     return false;
 }
@@ -101,7 +103,7 @@ static bool blame_passes(const IrModule *before, Opt *opt, const GError *cause, 
     if (plain && !again)
         g_prefix_error(error, "%s: even with no passes, %s prints more than IR: ", before->path,
                        opt_name(opt));
-    return again && record_failure(result, "invalid-ir", cause);
+    return again && record_failure(result, FAILURE_INVALID_IR, cause);
 }
 
 // Text that our LLVM refuses may still be valid for another. That opt then writes it as bitcode,
@@ -165,5 +167,5 @@ void transformed_clear(Transformed *transformed)
     g_clear_pointer(&transformed->message, g_free);
     g_clear_pointer(&transformed->text, g_bytes_unref);
     g_clear_pointer(&transformed->steps, g_ptr_array_unref);
-    transformed->failure = NULL;
+    transformed->failure = FAILURE_NONE;
 }

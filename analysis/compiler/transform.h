@@ -6,12 +6,14 @@
 
 enum { NO_STEP_LIMIT = -1 };
 
+typedef enum { FAILURE_NONE, FAILURE_CRASH, FAILURE_INVALID_IR } TransformFailure;
+
 typedef struct {
-    IrModule *module;    // NULL if the compiler failed
-    const char *failure; // then "crash" or "invalid-ir"
-    char *message;       // and what it said
-    GBytes *text;        // what it wrote, if anything
-    GPtrArray *steps;    // with a step limit: each "pass on function" of the last call of opt
+    IrModule *module;         // NULL if the compiler failed
+    TransformFailure failure; // then how
+    char *message;            // and what it said
+    GBytes *text;             // what it wrote, if anything
+    GPtrArray *steps;         // with a step limit: each "pass on function" of the last call of opt
 } Transformed;
 
 // Runs the first `count` passes. A `step_limit` is opt's -opt-bisect-limit, for its last call.

@@ -13,11 +13,11 @@ typedef struct {
 static char *local_names(const char *text)
 {
     g_autoptr(GString) names = g_string_new(NULL);
-    for (const char *at = ir_find_unquoted(text, "%\n"); *at == '%';
-         at = ir_find_unquoted(at, "%\n")) {
+    for (const char *at = text_find_unquoted(text, "%\n"); *at == '%';
+         at = text_find_unquoted(at, "%\n")) {
         if (g_ascii_isdigit(at[1]))
             return NULL;
-        const char *end = ir_find_unquoted(at, " ,()[]{}*\n");
+        const char *end = text_find_unquoted(at, " ,()[]{}*\n");
         g_string_append_len(names, at, end - at);
         at = end;
     }
@@ -28,7 +28,7 @@ static char *local_names(const char *text)
 static const char *intrinsic_in(const char *text)
 {
     g_autofree char *mnemonic = ir_mnemonic(text);
-    const char *callee = g_str_equal(mnemonic, "call") ? ir_find_unquoted(text, "@\n") : NULL;
+    const char *callee = g_str_equal(mnemonic, "call") ? text_find_unquoted(text, "@\n") : NULL;
     return callee && g_str_has_prefix(callee, "@llvm.") ? callee + 1 : NULL;
 }
 
@@ -55,7 +55,7 @@ static bool is_same_intrinsic(const char *left, const char *right)
 // The length of the "%name" that an instruction defines; 0 if that is a number, or there is none.
 static size_t result_name_length(const char *text)
 {
-    return text[0] == '%' && !g_ascii_isdigit(text[1]) ? ir_find_unquoted(text, " ") - text : 0;
+    return text[0] == '%' && !g_ascii_isdigit(text[1]) ? text_find_unquoted(text, " ") - text : 0;
 }
 
 static bool have_one_name(const char *left, const char *right)

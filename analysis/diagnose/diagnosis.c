@@ -1,7 +1,6 @@
 #include "analysis/diagnose/diagnosis.h"
 
 #include "analysis/check/assumed_gpu.h"
-#include "analysis/races/races.h"
 #include "ir/libraries.h"
 
 #include <inttypes.h>
@@ -10,19 +9,18 @@ enum { MAX_PRINTED_BYTES = 16 << 20 };
 
 typedef struct {
     Report *report;
-    const IrFunction *entry;
+    KernelName entry;
     uint64_t seed;
     GHashTable *warned;
     GString *printed;
-    Races *races;
 } DiagnosisObserver;
 
 static void watch_operand(void *context, const Wave *wave, const NonuniformOperand *nonuniform)
 {
     DiagnosisObserver *watch = context;
-    if (g_hash_table_add(watch->warned, (void *)nonuniform->instruction))
+    if (g_hash_table_add(watch->warned, (void *)nonuniform->site.handle))
         finding_add_nonuniform_operand(watch->report->warnings, nonuniform, watch->entry,
-                                       watch->seed, wave_place(wave));
+                                       watch->seed, &wave->place);
 }
 
 static void watch_print(void *context, G_GNUC_UNUSED const Wave *wave, const char *text)
@@ -35,39 +33,23 @@ static void watch_print(void *context, G_GNUC_UNUSED const Wave *wave, const cha
                     MAX_PRINTED_BYTES >> 20);
 }
 
-static void watch_access(void *context, const Wave *wave, const Access *access)
-{
-    races_access(((DiagnosisObserver *)context)->races, wave, access);
-}
-
-static void watch_fence(void *context, const Wave *wave, const IrValue *instruction)
-{
-    races_fence(((DiagnosisObserver *)context)->races, wave, instruction);
-}
-
-static void watch_barrier(void *context, const Wave *wave)
-{
-    races_barrier(((DiagnosisObserver *)context)->races, wave);
-}
-
 static Outcome *run_watched(const Program *program, const Launch *launch, RunOptions options,
-                            Diagnosis *diagnosis)
+                            const GPtrArray *checkers, Diagnosis *diagnosis)
 {
-    const IrFunction *entry = program_function(program, 0);
+    CheckedRun run = {program_signature(program), launch, diagnosis->report};
     g_autoptr(GHashTable) warned = g_hash_table_new(NULL, NULL);
-    g_autoptr(Races) races = program_options(program).observe_memory
-                                 ? races_new(entry, launch, diagnosis->report)
-                                 : NULL;
-    DiagnosisObserver watch = {diagnosis->report,  entry, launch->inventor.seed, warned,
-                               diagnosis->printed, races};
-    Observer observer = {&watch, .nonuniform_operand = watch_operand, .print = watch_print};
-    if (races) {
-        observer.access = watch_access;
-        observer.fence = watch_fence;
-        observer.barrier = watch_barrier;
-    }
-    options.observer = &observer;
-    return run_program(program, launch, options);
+    DiagnosisObserver watch = {diagnosis->report, run.signature->name, launch->inventor.seed,
+                               warned, diagnosis->printed};
+    g_autofree Observer *observers = g_new(Observer, checkers->len + 1);
+    for (guint i = 0; i < checkers->len; i++)
+        observers[i] = ((const Checker *)checkers->pdata[i])->start(&run);
+    observers[checkers->len] =
+        (Observer){&watch, .nonuniform_operand = watch_operand, .print = watch_print};
+    options.observers = (ObserverList){observers, checkers->len + 1};
+    Outcome *outcome = run_program(program, launch, options);
+    for (guint i = 0; i < checkers->len; i++)
+        ((const Checker *)checkers->pdata[i])->finish(observers[i].context, &run);
+    return outcome;
 }
 
 static bool invents_inputs(const Launch *launch)
@@ -86,16 +68,15 @@ static bool is_due_to_invention(const Program *program, const Launch *launch, Ru
         return false;
     Launch plain = *launch;
     plain.inventor.only_zeros = true;
-    options.observer = NULL;
     g_autoptr(Outcome) outcome = run_program(program, &plain, options);
-    return outcome->stop.kind != fault->kind || outcome->stop.instruction != fault->instruction;
+    return outcome->stop.kind != fault->kind || !same_site(outcome->stop.site, fault->site);
 }
 
 static void conclude(Report *report, const Launch *launch, const Outcome *outcome, bool invented)
 {
     const uint32_t *block = launch->block;
     uint64_t groups = volume(launch->grid);
-    g_autofree char *stop = outcome->stop.kind ? describe_fault(&outcome->stop) : NULL;
+    g_autofree char *stop = outcome->stop.kind ? fault_describe(&outcome->stop) : NULL;
     if (invented)
         report_conclude(report, true,
                         "an invented input ended the run, so give the inputs with --arg: %s", stop);
@@ -112,35 +93,38 @@ static void conclude(Report *report, const Launch *launch, const Outcome *outcom
                         block[0], block[1], block[2]);
 }
 
-bool diagnose(const Program *program, const Launch *launch, RunOptions options,
+bool diagnose(const Program *program, const Launch *launch, RunOptions options, GPtrArray *checkers,
               Diagnosis *diagnosis, GError **error)
 {
     const IrFunction *entry = program_function(program, 0);
     uint64_t seed = launch->inventor.seed;
-    Report *report = diagnosis->report = report_new(entry);
+    Report *report = diagnosis->report = report_new(ir_kernel_name(entry));
     diagnosis->printed = g_string_new(NULL);
     options.mode = MODE_DIAGNOSING;
-    const Outcome *outcome = diagnosis->outcome = run_watched(program, launch, options, diagnosis);
+    const Outcome *outcome = diagnosis->outcome =
+        run_watched(program, launch, options, checkers, diagnosis);
     const Fault *stop = &outcome->stop;
     if (stop->kind == FAULT_EXTERNAL) {
-        g_autofree char *text = describe_fault(stop);
+        g_autofree char *text = fault_describe(stop);
         return error_fail(error, ERROR_INPUT, "%s: %s; %s", entry->module->path, text,
-                          may_lack_library(stop->instruction) ? "install " IR_LIBRARY_PACKAGE
+                          may_lack_library(stop->site) ? "install " IR_LIBRARY_PACKAGE
                           : entry->module->is_compiled ? "define it in this file"
                                                        : "link its definition in with llvm-link");
     }
     for (guint i = 0; i < outcome->reports->len; i++) {
         const Fault *fault = &g_array_index(outcome->reports, Fault, i);
-        if (fault->instruction != stop->instruction || fault->kind != stop->kind)
-            finding_add_fault(report->findings, fault_kind_name(fault->kind), fault, entry, seed);
+        if (!same_site(fault->site, stop->site) || fault->kind != stop->kind)
+            finding_add_fault(report->findings, finding_kind_of_fault(fault->kind), fault,
+                              ir_kernel_name(entry), seed);
     }
     bool invented =
         fault_is_in_kernel(stop->kind) && is_due_to_invention(program, launch, options, stop);
     if (fault_is_in_kernel(stop->kind) && !invented)
-        finding_add_fault(report->findings, fault_kind_name(stop->kind), stop, entry, seed);
+        finding_add_fault(report->findings, finding_kind_of_fault(stop->kind), stop,
+                          ir_kernel_name(entry), seed);
     report_note_gaps(report, outcome);
     note_assumed_gpu_of(report, program);
-    if (program_options(program).observe_memory && volume(launch->block) > 32)
+    if (g_ptr_array_find(checkers, &race_checker, NULL) && volume(launch->block) > 32)
         note_assumed_gpu(report, entry, "which work-items can race");
     conclude(report, launch, outcome, invented);
     json_object_set_new(report->facts, "printed", json_text(diagnosis->printed->str));

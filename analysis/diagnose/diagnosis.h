@@ -2,7 +2,8 @@
 #ifndef ANALYSIS_DIAGNOSE_DIAGNOSIS_H
 #define ANALYSIS_DIAGNOSE_DIAGNOSIS_H
 
-#include "analysis/report/report.h"
+#include "analysis/diagnose/checkers.h"
+#include "sim/llvm/program.h"
 
 typedef struct {
     Outcome *outcome;
@@ -10,10 +11,10 @@ typedef struct {
     GString *printed; // by the kernel
 } Diagnosis;
 
-// Runs a launch and reports the kernel's faults, and its races if the program observes memory. One
-// that only an invented input caused makes the report inconclusive instead. Fails if the kernel
-// calls a function that is not defined.
-bool diagnose(const Program *program, const Launch *launch, RunOptions options,
+// Runs a launch and reports the kernel's faults, and what the `checkers`, a list of Checker, find.
+// A fault that only an invented input caused makes the report inconclusive instead. Fails if the
+// kernel calls a function that is not defined.
+bool diagnose(const Program *program, const Launch *launch, RunOptions options, GPtrArray *checkers,
               Diagnosis *diagnosis, GError **error);
 void diagnosis_clear(Diagnosis *diagnosis);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Diagnosis, diagnosis_clear)

@@ -57,7 +57,7 @@ const char *find_unmet_assumption(const IrFunction *entry, const Outcome *outcom
     if (LLVMGetNamedGlobal(entry->module->llvm, "llvm.global_ctors"))
         return "the module's constructors, which are not run";
     for (guint i = 0; i < outcome->stand_ins->len; i++) {
-        LLVMValueRef call = ((const IrValue *)outcome->stand_ins->pdata[i])->llvm;
+        LLVMValueRef call = site_ir_value(g_array_index(outcome->stand_ins, Site, i))->llvm;
         for (unsigned j = 0; j < LLVMGetNumArgOperands(call); j++)
             if (ir_attribute(call, j + 1, "initializes") || ir_attribute(call, j + 1, "sret"))
                 return "what an undefined function writes to memory";

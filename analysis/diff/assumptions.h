@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_DIFF_ASSUMPTIONS_H
 #define ANALYSIS_DIFF_ASSUMPTIONS_H
 
-#include "sim/run.h"
+#include "sim/llvm/program.h"
 
 // Whether type-based alias information, alias scopes or a noalias argument may tell a pass that
 // two accesses never overlap.

@@ -8,10 +8,26 @@ static bool is_callers_memory(const Behaviour *behaviour, const Object *object)
     if (object->region == REGION_GLOBAL || behaviour->convention != CONVENTION_FUNCTION)
         return false;
     // Of private objects, only those behind arguments have a record type.
-    uint64_t argument = slot_of((Address){object->region, object->base}) - SLOT_ARGUMENTS;
+    uint64_t argument = slot_of((Address){object->region, object->base}) - FIRST_FREE_SLOT;
     return object->region == REGION_LOCAL ||
            (argument < entry->argument_count &&
             object->record == &behaviour->launch->inputs[argument].contents);
+}
+
+static void *page_key(const Object *object, uint64_t byte)
+{
+    return GSIZE_TO_POINTER((object->base + byte) / PAGE_BYTES);
+}
+
+static void note_written(GHashTable *written, const Object *object, uint64_t start, uint64_t end)
+{
+    for (uint64_t size; start < end; start += size) {
+        bool *flags = g_hash_table_lookup(written, page_key(object, start));
+        if (!flags)
+            g_hash_table_insert(written, page_key(object, start), flags = g_new0(bool, PAGE_BYTES));
+        size = MIN(end - start, PAGE_BYTES - start % PAGE_BYTES);
+        memset(flags + start % PAGE_BYTES, true, size);
+    }
 }
 
 static void watch_access(void *context, G_GNUC_UNUSED const Wave *wave, const Access *access)
@@ -20,27 +36,21 @@ static void watch_access(void *context, G_GNUC_UNUSED const Wave *wave, const Ac
     behaviour->atomic_count += access->kind == ACCESS_UPDATE;
     behaviour->has_hidden_stores |=
         access->kind & ACCESS_WRITE && is_callers_memory(behaviour, access->object);
-    if (!(access->kind & ACCESS_WRITE) || !access->object->is_output)
-        return;
-    GArray *flags = g_hash_table_lookup(behaviour->written, access->object);
-    if (!flags) {
-        flags = g_array_new(false, true, 1);
-        g_hash_table_insert(behaviour->written, (void *)access->object, flags);
-    }
-    g_array_set_size(flags, MAX(flags->len, access->offset + access->size));
-    memset(flags->data + access->offset, true, access->size);
+    if (access->kind & ACCESS_WRITE && access->object->is_output)
+        note_written(behaviour->written, access->object, access->offset,
+                     access->offset + access->size);
 }
 
-static void watch_call(void *context, const Wave *wave, const IrValue *call, unsigned lane,
-                       Lane digest)
+static void watch_call(void *context, const Wave *wave, Site site, unsigned lane, Lane digest)
 {
+    const IrValue *call = site_ir_value(site);
+
     GArray *calls = ((Behaviour *)context)->calls;
     // A pass may drop, repeat or move a call without effects.
     if (call_has_visible_effect(call))
         g_array_append_vals(calls,
-                            &(ExternalCall){call, *wave_place(wave),
-                                            wave_place(wave)->first_item + lane, calls->len,
-                                            digest.bits, digest.marks},
+                            &(ExternalCall){call, wave->place, wave->place.first_item + lane,
+                                            calls->len, digest.bits, digest.marks},
                             1);
 }
 
@@ -48,10 +58,9 @@ static void watch_operand(void *context, const Wave *wave, const NonuniformOpera
 {
     GArray *operands = ((Behaviour *)context)->split_operands;
     for (guint i = 0; i < operands->len; i++)
-        if (g_array_index(operands, SplitOperand, i).nonuniform.instruction ==
-            nonuniform->instruction)
+        if (same_site(g_array_index(operands, SplitOperand, i).nonuniform.site, nonuniform->site))
             return;
-    g_array_append_vals(operands, &(SplitOperand){*nonuniform, *wave_place(wave)}, 1);
+    g_array_append_vals(operands, &(SplitOperand){*nonuniform, wave->place}, 1);
 }
 
 static int by_item(const void *left, const void *right)
@@ -61,27 +70,34 @@ static int by_item(const void *left, const void *right)
                               : (a->sequence > b->sequence) - (a->sequence < b->sequence);
 }
 
-static void free_flags(void *flags)
-{
-    g_array_unref(flags);
-}
-
-Behaviour *behaviour_record(const Program *program, const Launch *launch, RunMode mode,
-                            uint64_t max_steps)
+static Behaviour *record(const Program *program, const Launch *launch, RunMode mode,
+                         uint64_t max_steps, bool with_writes)
 {
     Behaviour *behaviour = g_new(Behaviour, 1);
     *behaviour = (Behaviour){.program = program,
                              .launch = launch,
                              .convention = ir_target(program_function(program, 0)).convention,
                              .options = {mode, max_steps},
-                             .written = g_hash_table_new_full(NULL, NULL, NULL, free_flags),
+                             .written = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                              .calls = g_array_new(false, false, sizeof(ExternalCall)),
                              .split_operands = g_array_new(false, false, sizeof(SplitOperand))};
-    Observer observer = {behaviour, .access = watch_access, .nonuniform_operand = watch_operand,
-                         .external_call = watch_call};
-    behaviour->outcome = run_program(program, launch, (RunOptions){mode, max_steps, &observer});
+    Observer observer = {behaviour, .access = with_writes ? watch_access : NULL,
+                         .nonuniform_operand = watch_operand, .external_call = watch_call};
+    behaviour->outcome =
+        run_program(program, launch, (RunOptions){mode, max_steps, OBSERVERS(observer)});
     g_array_sort(behaviour->calls, by_item);
     return behaviour;
+}
+
+Behaviour *behaviour_record(const Program *program, const Launch *launch, RunMode mode,
+                            uint64_t max_steps)
+{
+    return record(program, launch, mode, max_steps, false);
+}
+
+Behaviour *behaviour_record_writes(const Program *program, const Launch *launch, uint64_t max_steps)
+{
+    return record(program, launch, MODE_JUDGING, max_steps, true);
 }
 
 void behaviour_free(Behaviour *behaviour)
@@ -99,11 +115,12 @@ void behaviour_free(Behaviour *behaviour)
 // Arguments keep their slots from one program to the next. Variables keep their names.
 static Object *find_like(const Outcome *outcome, const Object *like)
 {
-    if (*like->name != '@')
-        return &outcome->objects[slot_of((Address){REGION_GLOBAL, like->base})];
-    for (uint32_t slot = 0; slot < outcome->object_count; slot++)
-        if (g_strcmp0(outcome->objects[slot].name, like->name) == 0)
-            return &outcome->objects[slot];
+    const Memory *memory = outcome->arguments.memory;
+    if (!like->is_variable)
+        return memory_object(memory, slot_of((Address){REGION_GLOBAL, like->base}));
+    for (uint32_t slot = 0; slot < memory->slot_count; slot++)
+        if (memory->objects[slot] && g_str_equal(memory->objects[slot]->name, like->name))
+            return memory->objects[slot];
     return NULL;
 }
 
@@ -139,7 +156,7 @@ static Mismatch element_around(const Object *object, uint64_t byte)
 static Lane read_element(Object *object, const Mismatch *element)
 {
     unsigned size = size_in_memory(element->type);
-    if (!object_reach(object, element->offset + size))
+    if (!object_reach_range(object, element->offset, element->offset + size))
         return (Lane){.marks = MARK_POISON};
     return object_read(object, element->offset, size, 0, 0);
 }
@@ -167,46 +184,70 @@ static bool differs_at(const Object *old, const Object *new, uint64_t byte)
            old->bytes[byte] != new->bytes[byte];
 }
 
-static void compare_objects(Object *old, Object *new, const GArray *written, Comparison *comparison)
+// Two objects on their way through a comparison.
+typedef struct {
+    Object *old, *new;
+    uint64_t counted_to, listed_to; // an element is counted once, and listed once
+} ObjectPair;
+
+// The bytes lie in one page. `written` has its flags, or is NULL.
+static void compare_page(ObjectPair *pair, uint64_t from, uint64_t to, const bool *written,
+                         Comparison *comparison)
 {
-    uint64_t size = MIN(MAX(old->size, new->size), MIN(old->limit, new->limit));
-    object_reach(old, size);
-    object_reach(new, size);
-    uint64_t counted_to = 0, listed_to = 0;
-    for (uint64_t byte = 0; byte < size; byte++) {
+    Object *old = pair->old, *new = pair->new;
+    object_reach_range(old, from, to);
+    object_reach_range(new, from, to);
+    for (uint64_t byte = from; byte < to; byte++) {
         bool defined = is_defined_at(old, byte);
-        bool counts = byte >= counted_to && written && byte < written->len && written->data[byte];
-        bool differs = byte >= listed_to && defined && differs_at(old, new, byte);
+        bool counts = byte >= pair->counted_to && written && written[byte % PAGE_BYTES];
+        bool differs = byte >= pair->listed_to && defined && differs_at(old, new, byte);
         if (!counts && !differs)
             continue;
         Mismatch element = element_around(old, byte);
         uint64_t end = element.offset + size_in_memory(element.type);
         if (counts) {
             *(defined ? &comparison->compared : &comparison->undefined) += 1;
-            counted_to = end;
+            pair->counted_to = end;
         }
         if (differs) {
             element.before = read_element(old, &element);
             element.after = read_element(new, &element);
             g_array_append_val(comparison->mismatches, element);
-            listed_to = end;
+            pair->listed_to = end;
         }
     }
 }
 
+// A page that neither run has reached is the same for both.
+static void compare_objects(Object *old, Object *new, GHashTable *written, Comparison *comparison)
+{
+    ObjectPair pair = {old, new};
+    uint64_t size = MIN(MAX(object_extent(old), object_extent(new)), MIN(old->limit, new->limit));
+    for (uint64_t from = 0; from < size; from += PAGE_BYTES)
+        if (object_has_page(old, from) || object_has_page(new, from))
+            compare_page(&pair, from, MIN(from + PAGE_BYTES, size),
+                         written ? g_hash_table_lookup(written, page_key(old, from)) : NULL,
+                         comparison);
+}
+
+static bool is_result(const Object *object)
+{
+    return object && object->is_output && !object->read_only;
+}
+
 static void compare_memory(Behaviour *old, Behaviour *new, Comparison *comparison)
 {
-    for (uint32_t slot = 0; slot < old->outcome->object_count; slot++) {
-        Object *object = &old->outcome->objects[slot];
-        if (!object->is_output || object->read_only)
+    const Memory *before = old->outcome->arguments.memory, *after = new->outcome->arguments.memory;
+    for (uint32_t slot = 0; slot < before->slot_count; slot++) {
+        Object *object = before->objects[slot];
+        if (!is_result(object))
             continue;
         Object *other = behaviour_object(new, object);
-        compare_objects(object, other ? other : untouched(old, object),
-                        g_hash_table_lookup(old->written, object), comparison);
+        compare_objects(object, other ? other : untouched(old, object), old->written, comparison);
     }
-    for (uint32_t slot = 0; slot < new->outcome->object_count; slot++) {
-        Object *object = &new->outcome->objects[slot];
-        if (object->is_output && !object->read_only && !behaviour_object(old, object))
+    for (uint32_t slot = 0; slot < after->slot_count; slot++) {
+        Object *object = after->objects[slot];
+        if (is_result(object) && !behaviour_object(old, object))
             compare_objects(untouched(new, object), object, NULL, comparison);
     }
 }

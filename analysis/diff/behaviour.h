@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_DIFF_BEHAVIOUR_H
 #define ANALYSIS_DIFF_BEHAVIOUR_H
 
-#include "sim/run.h"
+#include "sim/llvm/program.h"
 
 typedef struct {
     const IrValue *call;
@@ -24,8 +24,9 @@ typedef struct {
     Convention convention;
     RunOptions options;
     Outcome *outcome;
-    Outcome *initial;    // memory before the run; made on demand
-    GHashTable *written; // Object to a GArray with a flag per byte; needs observe_memory
+    Outcome *initial; // memory before the run; made on demand
+    // These three are kept only by behaviour_record_writes.
+    GHashTable *written; // by the number of a page of output: a bool for each byte
     uint64_t atomic_count;
     bool has_hidden_stores; // to local or private memory that a caller could see
     GArray *calls;          // ExternalCall: those that may have an effect, by work-item
@@ -34,6 +35,9 @@ typedef struct {
 
 Behaviour *behaviour_record(const Program *program, const Launch *launch, RunMode mode,
                             uint64_t max_steps);
+// The same for a judging run, with a look at each access, which is slower.
+Behaviour *behaviour_record_writes(const Program *program, const Launch *launch,
+                                   uint64_t max_steps);
 void behaviour_free(Behaviour *behaviour);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Behaviour, behaviour_free)
 

@@ -32,7 +32,7 @@ static bool is_guilty(const PassBisection *bisection, const Transformed *result,
                                     : NULL;
     g_autoptr(Report) report = judge_pair(function, result->module, verdicts, &trials, NULL);
     return report && (report->findings->len ||
-                      (report->warnings->len && g_str_equal(finding->kind, "convergence-open")));
+                      (report->warnings->len && finding->kind == FINDING_CONVERGENCE_OPEN));
 }
 
 typedef struct {
@@ -89,7 +89,7 @@ static bool keep_text(PassBisection *bisection, Finding *finding, const char *st
                           bisection->query->keep, g_strerror(errno));
     g_autofree char *field = g_strconcat(stem, "_file", NULL);
     json_object_set_new(finding->facts, field, json_text(path));
-    finding_remark(finding, NULL, "the IR just %s it is in %s", stem, path);
+    finding_remark(finding, NO_SITE, "the IR just %s it is in %s", stem, path);
     return g_file_set_contents(path, size ? data : "", (gssize)size, error);
 }
 
@@ -100,7 +100,7 @@ static bool record_guilty_pass(PassBisection *bisection, const GuiltyPass *guilt
     json_int_t step = json_integer_value(json_object_get(finding->facts, "pass_step"));
     g_autofree char *detail =
         step ? g_strdup_printf(" in %s, at -opt-bisect-limit=%d", within, (int)step) : g_strdup("");
-    finding_remark(finding, NULL, "first guilty pass: %s%s%s", guilty_pass->pass, detail,
+    finding_remark(finding, NO_SITE, "first guilty pass: %s%s%s", guilty_pass->pass, detail,
                    bisection->query->keep ? "" : " (--keep DIR saves the IR around it)");
     if (!bisection->query->keep)
         return true;
@@ -116,7 +116,7 @@ bool name_guilty_pass(PassBisection *bisection, const IrFunction *function, Find
     if (function && bisection->query->scalarize &&
         is_guilty(bisection, &(Transformed){.module = (IrModule *)bisection->before}, function,
                   finding)) {
-        finding_remark(finding, NULL,
+        finding_remark(finding, NO_SITE,
                        "no pass is guilty: under --scalarize the input is wrong already");
         return true;
     }

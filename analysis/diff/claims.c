@@ -51,14 +51,14 @@ int check_claims(const Program *old, const Program *new, const Trials *trials, R
     int confirmed = hold_claims(new, trials, report->findings, error);
     if (!report->findings->len)
         return confirmed;
-    g_autoptr(Report) earlier = report_new(program_function(old, 0));
+    g_autoptr(Report) earlier = report_new(ir_kernel_name(program_function(old, 0)));
     hold_claims(old, trials, earlier->findings, NULL);
     if (earlier->findings->len) {
         g_ptr_array_set_size(report->findings, 0);
         report_note(report, "the old code already has a false claim of uniformity, so those of the "
                             "new code are not held against it");
     } else {
-        finding_remark(report->findings->pdata[0], NULL,
+        finding_remark(report->findings->pdata[0], NO_SITE,
                        "the new code makes this claim in its metadata");
     }
     return confirmed;

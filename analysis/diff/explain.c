@@ -1,7 +1,7 @@
 // Puts a difference between two runs into words.
 #include "analysis/diff/trial.h"
 
-#include "sim/literal.h"
+#include "sim/value/text.h"
 
 #include <inttypes.h>
 
@@ -9,7 +9,7 @@ static void locate_lane(Finding *finding, const RunDifference *difference, const
                         unsigned lane)
 {
     g_autofree char *more = g_strdup_printf(", lane %u", lane);
-    finding_locate(finding, program_function(difference->old->program, 0),
+    finding_locate(finding, program_signature(difference->old->program)->name,
                    difference->old->launch->inventor.seed, place, more);
     if (place)
         json_object_set_new(finding->facts, "lane", json_integer(lane));
@@ -21,7 +21,7 @@ static LaneText element_text(Lane value, ScalarType type)
     return lane_text(value, type, false);
 }
 
-static Finding *explain_mismatch(GPtrArray *list, const char *kind, const RunDifference *difference)
+static Finding *explain_mismatch(GPtrArray *list, FindingKind kind, const RunDifference *difference)
 {
     const GArray *mismatches = difference->comparison->mismatches;
     const Mismatch *first = &g_array_index(mismatches, Mismatch, 0);
@@ -32,20 +32,20 @@ static Finding *explain_mismatch(GPtrArray *list, const char *kind, const RunDif
     LaneText before = element_text(first->before, first->type),
              after = element_text(first->after, first->type);
     const Writer *anchor = old ? old : new;
-    Finding *finding = finding_add(list, kind, anchor ? anchor->instruction : NULL,
+    Finding *finding = finding_add(list, kind, ir_site(anchor ? anchor->instruction : NULL),
                                    "%s[%" PRIu64 "] was %s and is now %s", first->object->name,
                                    first->index, before.text, after.text);
     locate_lane(finding, difference, anchor ? &anchor->place : NULL, anchor ? anchor->lane : 0);
     if (!old)
-        finding_remark(finding, NULL, "the old code does not write it");
+        finding_remark(finding, NO_SITE, "the old code does not write it");
     if (!new)
-        finding_remark(finding, NULL, "the new code does not write it");
+        finding_remark(finding, NO_SITE, "the new code does not write it");
     else if (old)
-        finding_remark(finding, new->instruction,
+        finding_remark(finding, ir_site(new->instruction),
                        "the new code writes it here, in lane %u of wave %u", new->lane,
                        new->place.wave);
     if (mismatches->len > 1)
-        finding_remark(finding, NULL, "%u elements differ in all", mismatches->len);
+        finding_remark(finding, NO_SITE, "%u elements differ in all", mismatches->len);
     const char *name = first->object->name;
     json_object_update_new(finding->facts,
                            json_pack("{so sI ss ss}", "buffer", json_text(name + (*name == '%')),
@@ -54,24 +54,24 @@ static Finding *explain_mismatch(GPtrArray *list, const char *kind, const RunDif
     return finding;
 }
 
-static Finding *explain_call(GPtrArray *list, const char *kind, const RunDifference *difference)
+static Finding *explain_call(GPtrArray *list, FindingKind kind, const RunDifference *difference)
 {
     const ExternalCall *old = difference->comparison->old_call,
                        *new = difference->comparison->new_call;
     const ExternalCall *anchor = old ? old : new;
-    g_autofree char *callee = operation_label(anchor->call);
+    g_autofree char *callee = site_label(ir_site(anchor->call));
     Finding *finding =
-        finding_add(list, kind, anchor->call, "a call of %s %s", callee,
+        finding_add(list, kind, ir_site(anchor->call), "a call of %s %s", callee,
                     !new   ? "is no longer made"
                     : !old ? "is new"
                            : "has other arguments, or another call is made in its place");
     locate_lane(finding, difference, &anchor->place, anchor->item - anchor->place.first_item);
     if (old && new)
-        finding_remark(finding, new->call, "the new code makes this call");
+        finding_remark(finding, ir_site(new->call), "the new code makes this call");
     return finding;
 }
 
-static Finding *explain_fault(GPtrArray *list, const char *kind, const RunDifference *difference)
+static Finding *explain_fault(GPtrArray *list, FindingKind kind, const RunDifference *difference)
 {
     Fault fault = difference->new->outcome->stop;
     g_autofree char *message =
@@ -82,20 +82,20 @@ static Finding *explain_fault(GPtrArray *list, const char *kind, const RunDiffer
             : g_strconcat("the new code has undefined behaviour or traps: ", fault.message, NULL);
     g_strlcpy(fault.message, message, sizeof fault.message);
     Finding *finding =
-        finding_add_fault(list, kind, &fault, program_function(difference->old->program, 0),
+        finding_add_fault(list, kind, &fault, program_signature(difference->old->program)->name,
                           difference->old->launch->inventor.seed);
     json_object_set_new(finding->facts, "fault", json_string(fault_kind_name(fault.kind)));
     return finding;
 }
 
-Finding *explain_run_difference(GPtrArray *list, const char *kind, const RunDifference *difference)
+Finding *explain_run_difference(GPtrArray *list, FindingKind kind, const RunDifference *difference)
 {
     const Comparison *comparison = difference->comparison;
     const SplitOperand *split = difference->split;
     if (comparison && comparison->mismatches->len) {
         Finding *finding = explain_mismatch(list, kind, difference);
         if (split)
-            finding_remark(finding, split->nonuniform.instruction,
+            finding_remark(finding, split->nonuniform.site,
                            "operand %u must be uniform, and no longer is",
                            split->nonuniform.operand + 1);
         return finding;
@@ -104,9 +104,9 @@ Finding *explain_run_difference(GPtrArray *list, const char *kind, const RunDiff
         return comparison ? explain_call(list, kind, difference)
                           : explain_fault(list, kind, difference);
     Finding *finding = finding_add_nonuniform_operand(
-        list, &split->nonuniform, program_function(difference->old->program, 0),
+        list, &split->nonuniform, program_signature(difference->old->program)->name,
         difference->old->launch->inventor.seed, &split->place);
     finding->kind = kind;
-    finding_remark(finding, NULL, "the old code keeps all such operands uniform");
+    finding_remark(finding, NO_SITE, "the old code keeps all such operands uniform");
     return finding;
 }

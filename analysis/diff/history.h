@@ -23,12 +23,12 @@ typedef struct {
     GHashTable *bytes;
     GArray *converged_calls; // ConvergedCall
     const IrValue *race; // an access that one lane reads and another writes, with nothing between
-    const IrValue
-        *broken_promise; // an access that the IR says does not happen, or does not overlap
+    // An access that the IR says does not happen, or does not overlap.
+    const IrValue *broken_promise;
 } AccessHistory;
 
-// Runs `behaviour` again. `options` are those of its program.
-AccessHistory *history_record(const Behaviour *behaviour, ProgramOptions options);
+// Runs `behaviour` again.
+AccessHistory *history_record(const Behaviour *behaviour);
 void history_free(AccessHistory *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AccessHistory, history_free)
 

@@ -79,12 +79,12 @@ static void conclude(Report *report, const DiffTally *tally, bool unchanged, int
 static bool run_trials(const ProgramPair *pair, const Trials *trials, Report *report,
                        GError **error)
 {
-    const IrFunction *old = program_function(pair->old, 0);
-    g_autoptr(LaunchRequest) request = request_new(old, &trials->spec, error);
+    const Signature *signature = program_signature(pair->old);
+    g_autoptr(LaunchRequest) request = request_new(signature, &trials->spec, error);
     DiffTally tally = {0};
     bool ran = request != NULL;
     for (uint32_t run = 0; ran && run < trials->runs && !report->findings->len; run++) {
-        g_autoptr(Launch) launch = launch_new(old, request, trials->seed + run, error);
+        g_autoptr(Launch) launch = launch_new(signature, request, trials->seed + run, error);
         if ((ran = launch != NULL))
             run_trial(pair, launch, &tally, report);
     }
@@ -92,7 +92,8 @@ static bool run_trials(const ProgramPair *pair, const Trials *trials, Report *re
                      ? check_claims(pair->old, pair->new, trials, report, error)
                      : 0;
     conclude(report, &tally,
-             !pair->new_options.scalarize && programs_are_alike(pair->old, pair->new), claims);
+             !program_options(pair->new).scalarize && programs_are_alike(pair->old, pair->new),
+             claims);
     g_free(tally.first_stop);
     g_free(tally.doubt);
     return ran && claims >= 0;
@@ -101,20 +102,18 @@ static bool run_trials(const ProgramPair *pair, const Trials *trials, Report *re
 Report *judge_pair(const IrFunction *old, const IrModule *after, const Verdicts *scalarize,
                    const Trials *trials, GError **error)
 {
-    g_autoptr(Report) report = report_new(old);
+    g_autoptr(Report) report = report_new(ir_kernel_name(old));
     const IrFunction *new = ir_module_find(after, old->name);
     const char *obstacle = why_incomparable(old, new, scalarize);
     if (obstacle) {
         report_conclude(report, true, "%s", obstacle);
         return g_steal_pointer(&report);
     }
-    ProgramPair pair = {.old_options = {.observe_memory = true, .track_nondeterminism = true},
-                        .new_options = {.scalarize = scalarize},
-                        .max_steps = trials->max_steps};
-    g_autoptr(Program) old_program = program_new(old, pair.old_options, error);
-    g_autoptr(Program) new_program = old_program ? program_new(new, pair.new_options, error) : NULL;
-    pair.old = old_program;
-    pair.new = new_program;
+    g_autoptr(Program) old_program =
+        program_new(old, (ProgramOptions){.track_nondeterminism = true}, error);
+    g_autoptr(Program) new_program =
+        old_program ? program_new(new, (ProgramOptions){.scalarize = scalarize}, error) : NULL;
+    ProgramPair pair = {old_program, new_program, trials->max_steps};
     if (!new_program || !run_trials(&pair, trials, report, error))
         return NULL;
     note_assumed_gpu_of(report, old_program);

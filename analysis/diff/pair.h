@@ -4,6 +4,7 @@
 
 #include "analysis/check/trials.h"
 #include "analysis/report/report.h"
+#include "sim/llvm/program.h"
 
 // `scalarize` are verdicts on `after`, or NULL. Stops at the first finding.
 Report *judge_pair(const IrFunction *old, const IrModule *after, const Verdicts *scalarize,

@@ -19,7 +19,7 @@ typedef struct {
 
 static Report *inconclusive(const IrFunction *function, const char *reason)
 {
-    Report *report = report_new(function);
+    Report *report = report_new(ir_kernel_name(function));
     report_conclude(report, true, "%s", reason);
     return report;
 }
@@ -39,14 +39,15 @@ static const char *unknown_intrinsic(const IrFunction *entry, const Verdicts *kn
 static Report *report_failure(ModuleComparison *comparison, const IrFunction *function,
                               GError **error)
 {
-    g_autoptr(Report) report = report_new(function);
+    g_autoptr(Report) report = report_new(ir_kernel_name(function));
     const Transformed *failed = comparison->failed;
-    bool crashed = g_str_equal(failed->failure, "crash");
+    bool crashed = failed->failure == FAILURE_CRASH;
     report_conclude(report, false,
                     crashed ? "the compiler crashed on this module"
                             : "the compiler's output is not valid IR");
-    Finding *finding = finding_add(report->findings, failed->failure, NULL, "%s",
-                                   comparison->first_failure ? report->summary : failed->message);
+    Finding *finding =
+        finding_add(report->findings, crashed ? FINDING_CRASH : FINDING_INVALID_IR, NO_SITE, "%s",
+                    comparison->first_failure ? report->summary : failed->message);
     if (comparison->first_failure)
         json_object_update(finding->facts, comparison->first_failure->facts);
     else if (comparison->bisection->query->find_guilty &&
@@ -121,7 +122,7 @@ GPtrArray *check_passes(const IrModule *before, Compiler *compiler, const PassQu
                         const Trials *trials, GError **error)
 {
     g_autoptr(GPtrArray) entries = ir_entries(before, trials->kernel, error);
-    if (!entries || !launch_spec_check_names(&trials->spec, entries, error))
+    if (!entries || !ir_check_spec_names(&trials->spec, entries, error))
         return NULL;
     g_auto(GStrv) passes = query->passes ? pipeline_split(query->passes) : g_new0(char *, 1);
     if (g_strv_contains((const char *const *)passes, "")) {

@@ -3,6 +3,7 @@
 
 #include "analysis/compiler/pipeline.h"
 #include "ir/structure.h"
+#include "sim/llvm/program.h"
 
 static const char *broken_need(const IrFunction *function, unsigned needs, const Verdicts *verdicts)
 {

@@ -1,7 +1,6 @@
 #include "analysis/diff/trial.h"
 
 #include "analysis/diff/assumptions.h"
-#include "ir/position.h"
 
 #include <inttypes.h>
 
@@ -17,8 +16,7 @@ static const char *nondeterminism_in(Marks marks)
         return "something that is not modelled";
     if (marks & MARK_FLOAT)
         return "float nondeterminism (fast-math, an approximate function, a float atomic or the "
-               "bits of "
-               "a NaN)";
+               "bits of a NaN)";
     if (marks & MARK_ADDRESS)
         return "where an object happens to lie in memory";
     return marks & MARK_CONVENTION ? "the convention that a phi with undef is uniform" : NULL;
@@ -28,9 +26,7 @@ static void doubt(DiffTally *tally, const Launch *launch, const char *reason, co
 {
     if (tally->doubt)
         return;
-    IrPosition source = at ? ir_source_position(at) : (IrPosition){0};
-    g_autofree char *position =
-        at ? ir_position_format(source.file ? source : ir_value_position(at)) : NULL;
+    g_autofree char *position = at ? site_where(ir_site(at)) : NULL;
     tally->doubt =
         g_strdup_printf("with --seed %" PRIu64 " the runs differ, but that may rest on %s%s%s",
                         launch->inventor.seed, reason, at ? " at " : "", at ? position : "");
@@ -120,7 +116,7 @@ static const char *general_doubt(const RunDifference *difference, const Behaviou
     if (new->stop.kind == FAULT_LIMIT)
         return "a limit of the simulator";
     // The backend widens small loads and atomics to their aligned word.
-    if (new->stop.in_last_word && new->stop.instruction->opcode != LLVMStore)
+    if (new->stop.in_last_word && site_ir_value(new->stop.site)->opcode != LLVMStore)
         return "the padding after an object";
     const char *unmet = find_unmet_assumption(program_function(difference->old->program, 0), old);
     if (unmet)
@@ -153,18 +149,19 @@ static void report_difference(const RunDifference *difference, Report *report)
     if (open && report->warnings->len)
         return;
     Finding *finding = explain_run_difference(open ? report->warnings : report->findings,
-                                              open             ? "convergence-open"
-                                              : lost || gained ? "convergence"
-                                                               : "miscompile",
+                                              open             ? FINDING_CONVERGENCE_OPEN
+                                              : lost || gained ? FINDING_CONVERGENCE
+                                                               : FINDING_MISCOMPILE,
                                               difference);
     if (gained && !lost)
-        finding_remark(finding, gained->call,
+        finding_remark(finding, ir_site(gained->call),
                        "lanes 0x%" PRIx64 " meet at this call now, and did not before",
                        gained->lanes);
     if (lost)
-        finding_remark(
-            finding, lost->call, "lanes 0x%" PRIx64 " met at this call before, and no longer do%s",
-            lost->lanes, open ? "; without convergence tokens, LLVM may regroup lanes here" : "");
+        finding_remark(finding, ir_site(lost->call),
+                       "lanes 0x%" PRIx64 " met at this call before, and no longer do%s",
+                       lost->lanes,
+                       open ? "; without convergence tokens, LLVM may regroup lanes here" : "");
 }
 
 static void investigate(const ProgramPair *pair, RunDifference *difference, Comparison *comparison,
@@ -174,7 +171,7 @@ static void investigate(const ProgramPair *pair, RunDifference *difference, Comp
     ProgramOptions options = {.track_nondeterminism = true, .mirrored = true};
     g_autoptr(Program) mirrored = program_new(program_function(pair->old, 0), options, NULL);
     g_autoptr(Behaviour) mirror = behaviour_record(mirrored, launch, MODE_JUDGING, pair->max_steps);
-    g_autoptr(AccessHistory) old_history = history_record(difference->old, pair->old_options);
+    g_autoptr(AccessHistory) old_history = history_record(difference->old);
     difference->old_history = old_history;
     if (difference->comparison && mirror->outcome->stop.kind == FAULT_NONE)
         sift(difference, mirror, comparison, tally);
@@ -186,7 +183,7 @@ static void investigate(const ProgramPair *pair, RunDifference *difference, Comp
         doubt(tally, launch, reason, at);
         return;
     }
-    g_autoptr(AccessHistory) new_history = history_record(difference->new, pair->new_options);
+    g_autoptr(AccessHistory) new_history = history_record(difference->new);
     difference->new_history = new_history;
     report_difference(difference, report);
 }
@@ -194,11 +191,11 @@ static void investigate(const ProgramPair *pair, RunDifference *difference, Comp
 void run_trial(const ProgramPair *pair, const Launch *launch, DiffTally *tally, Report *report)
 {
     tally->runs++;
-    g_autoptr(Behaviour) old = behaviour_record(pair->old, launch, MODE_JUDGING, pair->max_steps);
+    g_autoptr(Behaviour) old = behaviour_record_writes(pair->old, launch, pair->max_steps);
     report_note_gaps(report, old->outcome);
     if (old->outcome->stop.kind != FAULT_NONE) {
         if (!tally->stops++)
-            tally->first_stop = describe_fault(&old->outcome->stop);
+            tally->first_stop = fault_describe(&old->outcome->stop);
         return;
     }
     uint64_t work = old->outcome->longest_wave + STEPS_PER_ATOMIC_LANE * old->atomic_count;

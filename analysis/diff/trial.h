@@ -8,7 +8,6 @@
 
 typedef struct {
     const Program *old, *new;
-    ProgramOptions old_options, new_options;
     uint64_t max_steps; // of the old run
 } ProgramPair;
 
@@ -21,7 +20,7 @@ typedef struct {
     char *doubt;      // why a difference could be neither excused nor called a finding
 } DiffTally;
 
-// Adds to the score, and adds at most one finding or warning to the report.
+// Adds to the tally, and adds at most one finding or warning to the report.
 void run_trial(const ProgramPair *pair, const Launch *launch, DiffTally *tally, Report *report);
 
 // Two runs that differ, and all that is known about them.
@@ -33,6 +32,6 @@ typedef struct {
 } RunDifference;
 
 // explain.c: describes the first difference.
-Finding *explain_run_difference(GPtrArray *list, const char *kind, const RunDifference *difference);
+Finding *explain_run_difference(GPtrArray *list, FindingKind kind, const RunDifference *difference);
 
 #endif

@@ -170,7 +170,8 @@ static Group *explain_next_hit(const Runner *runner)
 {
     const Judgement *judgement = next_judgement(runner);
     const FuzzHit *hit = &judgement->hits[runner->ledger->next_hit];
-    return ledger_explain(runner->ledger, hit->kind, hit->symptom, judgement->traits);
+    return ledger_explain(runner->ledger, finding_kind_name(hit->kind), hit->symptom,
+                          judgement->traits);
 }
 
 // The reproducer is on disk before the ledger names it.
@@ -186,11 +187,11 @@ static bool record_reproducer(Runner *runner, Reproducer *reproducer, GError **e
     g_autofree char *name = reproducer_name(hit, ledger->next, ledger->next_hit);
     g_autofree char *options = replay_options(&subject, hit);
     guint known = ledger->groups->len;
-    const Group *group =
-        ledger_add(ledger, &(Group){hit->kind, hit->symptom, hit->pass, reproducer->traits,
-                                    .needs = reproducer->traits & next_judgement(runner)->traits,
-                                    .count = 1, .count_when_shrunk = 1, name, options, hit->message,
-                                    reproducer->instructions});
+    const Group *group = ledger_add(
+        ledger,
+        &(Group){(char *)finding_kind_name(hit->kind), hit->symptom, hit->pass, reproducer->traits,
+                 .needs = reproducer->traits & next_judgement(runner)->traits, .count = 1,
+                 .count_when_shrunk = 1, name, options, hit->message, reproducer->instructions});
     ledger->kernels_when_shrunk = ledger->kernels;
     ledger->next_hit++;
     if (ledger->groups->len == known)

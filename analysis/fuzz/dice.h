@@ -3,7 +3,7 @@
 #ifndef ANALYSIS_FUZZ_DICE_H
 #define ANALYSIS_FUZZ_DICE_H
 
-#include "sim/lane.h"
+#include "sim/value/lane.h"
 
 #include <glib.h>
 

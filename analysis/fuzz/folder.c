@@ -60,7 +60,7 @@ static Ledger *read_ledger(const char *folder, const char *name, const json_t *s
                            uint64_t shard_count, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GBytes) bytes = ir_read_file(path, error);
+    g_autoptr(GBytes) bytes = file_read(path, error);
     g_autoptr(Ledger) ledger =
         bytes ? ledger_parse(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error)
               : NULL;

@@ -18,7 +18,7 @@ typedef struct {
 const FuzzHit *judgement_find(const Judgement *judgement, const FuzzHit *like)
 {
     for (unsigned i = 0; i < judgement->hit_count; i++)
-        if (g_str_equal(judgement->hits[i].kind, like->kind) &&
+        if (judgement->hits[i].kind == like->kind &&
             g_str_equal(judgement->hits[i].symptom, like->symptom))
             return &judgement->hits[i];
     return NULL;
@@ -31,11 +31,10 @@ static void make_ascii(char *text)
         *text = g_ascii_isprint(*text) ? *text : ' ';
 }
 
-static void add_hit(Judgement *judgement, const char *kind, const char *symptom, const char *pass,
+static void add_hit(Judgement *judgement, FindingKind kind, const char *symptom, const char *pass,
                     const char *message, uint64_t seed)
 {
-    FuzzHit hit = {.seed = seed};
-    COPY_TEXT(hit.kind, kind);
+    FuzzHit hit = {kind, .seed = seed};
     COPY_TEXT(hit.symptom, symptom);
     COPY_TEXT(hit.pass, pass ? pass : "");
     COPY_TEXT(hit.message, message);
@@ -44,11 +43,6 @@ static void add_hit(Judgement *judgement, const char *kind, const char *symptom,
     make_ascii(hit.message);
     if (judgement->hit_count < MAX_HITS && !judgement_find(judgement, &hit))
         judgement->hits[judgement->hit_count++] = hit;
-}
-
-static bool is_failure(const Finding *finding)
-{
-    return g_str_equal(finding->kind, "crash") || g_str_equal(finding->kind, "invalid-ir");
 }
 
 // Fails if the compiler did, since that says nothing yet about any one of several kernels.
@@ -64,7 +58,7 @@ static bool take_reports(const IrModule *module, const Verdicts *verdicts, const
         for (guint j = 0; j < report->findings->len; j++) {
             const Finding *finding = report->findings->pdata[j];
             const char *message = ((const Remark *)finding->remarks->pdata[0])->message;
-            if (is_failure(finding) && count > 1)
+            if (finding_is_failure(finding->kind) && count > 1)
                 return error_fail(error, ERROR_TOOL_CRASH, "%s", message);
             g_autofree char *symptom = symptom_of(module, verdicts, finding);
             add_hit(judgement, finding->kind, symptom,
@@ -132,9 +126,9 @@ static void blame(const FuzzSubject *subject, Judgement *judgement, const GError
     *judgement = (Judgement){0};
     g_autofree char *symptom = symptom_of_failure(error->message);
     if (error->code == ERROR_TOOL_HANG)
-        add_hit(judgement, "hang", "", NULL, error->message, subject->trials.seed);
+        add_hit(judgement, FINDING_HANG, "", NULL, error->message, subject->trials.seed);
     else if (error->code == ERROR_TOOL_CRASH)
-        add_hit(judgement, "crash", symptom, NULL, error->message, subject->trials.seed);
+        add_hit(judgement, FINDING_CRASH, symptom, NULL, error->message, subject->trials.seed);
     else
         COPY_TEXT(judgement->doubt, error->message);
 }

@@ -5,12 +5,13 @@
 #include "analysis/check/trials.h"
 #include "analysis/compiler/compiler.h"
 #include "analysis/fuzz/generate.h"
+#include "analysis/report/kind.h"
 
 enum { MAX_HITS = 3 };
 
 // A finding, as plain data that can cross between processes.
 typedef struct {
-    char kind[24];
+    FindingKind kind;
     char symptom[120]; // see symptom.h
     char pass[80];     // the guilty one, if that was asked for
     char message[240];
@@ -26,8 +27,8 @@ typedef struct {
     unsigned timeout; // in seconds
     FuzzProfile profile;
     Trials trials;
-    const FuzzHit
-        *until; // if not NULL, a crash or a hang is traced no further than the first such hit
+    // If not NULL, a crash or a hang is traced no further than the first such hit.
+    const FuzzHit *until;
 } FuzzSubject;
 
 typedef struct {

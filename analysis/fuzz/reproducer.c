@@ -18,7 +18,7 @@ void reproducer_describe(Reproducer *reproducer, const FuzzSubject *subject, Fuz
     Liveness live;
     kernel_liveness(kernel, &live);
     g_autofree char *text = kernels_print(&kernel, 1);
-    bool is_verdict = !subject_runs_passes(subject) && g_str_equal(hit->kind, "false-uniform");
+    bool is_verdict = !subject_runs_passes(subject) && hit->kind == FINDING_FALSE_UNIFORM;
     reproducer->hit = *hit;
     reproducer->traits = kernel_traits(kernel) & (is_verdict ? VERDICT_TRAITS : ~LASTING_TRAITS);
     reproducer->instructions = live.instructions;
@@ -32,7 +32,7 @@ const char *replay_command(bool runs_passes)
 
 static void append_option(GString *options, const char *name, const char *value)
 {
-    g_autofree char *word = ir_shell_word(value);
+    g_autofree char *word = text_shell_word(value);
     g_string_append_printf(options, " --%s %s", name, word);
 }
 
@@ -49,7 +49,7 @@ char *replay_options(const FuzzSubject *subject, const FuzzHit *hit)
         append_option(options, "passes", subject->passes);
     if (subject->scalarize)
         g_string_append(options, " --scalarize");
-    if (g_str_equal(hit->kind, "hang"))
+    if (hit->kind == FINDING_HANG)
         g_string_append_printf(options, " --timeout %u", subject->timeout);
     const uint32_t *block = subject->trials.spec.block;
     g_string_append_printf(options, block[1] > 1 ? " --block %u,%u" : " --block %u", block[0],
@@ -62,7 +62,8 @@ char *replay_options(const FuzzSubject *subject, const FuzzHit *hit)
 
 char *reproducer_name(const FuzzHit *hit, uint64_t number, unsigned position)
 {
-    g_autofree char *words = g_strjoin(" ", hit->kind, *hit->pass ? hit->pass : hit->symptom, NULL);
+    g_autofree char *words =
+        g_strjoin(" ", finding_kind_name(hit->kind), *hit->pass ? hit->pass : hit->symptom, NULL);
     g_auto(GStrv) parts =
         g_regex_split_simple("(?:[^a-zA-Z0-9]|\\b(?:an?|s|llvm|amdgcn)\\b)+", words, 0, 0);
     GString *name = g_string_new(NULL);
@@ -81,11 +82,11 @@ char *reproducer_text(const FuzzSubject *subject, const Reproducer *reproducer, 
     const char *command = replay_command(subject_runs_passes(subject));
     g_autofree char *options = replay_options(subject, hit);
     g_autofree char *description = compiler_describe(subject->compiler);
-    g_autofree char *compiler = g_strdelimit(ir_printable(description), "\n", ' ');
+    g_autofree char *compiler = g_strdelimit(text_printable(description), "\n", ' ');
     g_autoptr(GString) run = g_string_new(options);
     g_string_replace(run, "%", "%%", 0);
     g_autoptr(GString) notes = g_string_new(NULL);
-    g_string_append_printf(notes, "; %s: %s\n", hit->kind, hit->message);
+    g_string_append_printf(notes, "; %s: %s\n", finding_kind_name(hit->kind), hit->message);
     if (*hit->pass)
         g_string_append_printf(notes, "; Guilty pass: %s\n", hit->pass);
     g_string_append_printf(notes,

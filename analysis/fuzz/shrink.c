@@ -169,8 +169,8 @@ static bool confirm(Shrinker *shrinker, bool trimmed, uint32_t runs)
 
 FuzzKernel *shrink_kernel(const FuzzSubject *subject, const FuzzKernel *kernel, FuzzHit *hit)
 {
-    bool hangs = g_str_equal(hit->kind, "hang");
-    bool fails = hangs || g_str_equal(hit->kind, "crash") || g_str_equal(hit->kind, "invalid-ir");
+    bool hangs = hit->kind == FINDING_HANG;
+    bool fails = hangs || finding_is_failure(hit->kind);
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) failed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Liveness live;

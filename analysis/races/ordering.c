@@ -16,8 +16,8 @@ typedef struct {
     Release *own;             // its last release, while that is still up to date but for atomics
     const Release *last_flag; // what the flag it last used held then, so that spinning adds nothing
     Release *written;         // what it last put in a flag
+    uint64_t fence_time;
     // The reading of `known` so far:
-
     GPtrArray *unread;
     GHashTable *visited;
     GHashTable *by_wave[2], *by_group; // the latest times: of plain accesses, atomics and barriers
@@ -123,6 +123,7 @@ Moment ordering_now(Ordering *ordering, uint32_t wave, bool is_atomic)
 void ordering_fence(Ordering *ordering, uint32_t wave, Strength strength)
 {
     WaveOrder *order = order_of(ordering, wave);
+    order->fence_time = ++ordering->time;
     if (strength.acquires)
         acquire(ordering, order);
     if (strength.releases)
@@ -191,6 +192,12 @@ void ordering_write_flag(Ordering *ordering, uint32_t wave, uint64_t address, bo
 bool ordering_has_fenced(Ordering *ordering, uint32_t wave)
 {
     return order_of(ordering, wave)->fenced;
+}
+
+bool ordering_is_fenced_off(const Ordering *ordering, Moment earlier)
+{
+    const WaveOrder *order = &ordering->waves[earlier.wave % ordering->waves_per_group];
+    return earlier.time < MAX(ordering->barrier_time, order->fence_time);
 }
 
 bool ordering_is_plainly_before(const Ordering *ordering, Moment earlier, uint32_t wave)

@@ -39,6 +39,10 @@ void ordering_write_flag(Ordering *ordering, uint32_t wave, uint64_t address, bo
 // Whether the wave has passed a release fence.
 bool ordering_has_fenced(Ordering *ordering, uint32_t wave);
 
+// Whether a barrier, or a fence of its own wave, has come since `earlier`, which is of this
+// workgroup.
+bool ordering_is_fenced_off(const Ordering *ordering, Moment earlier);
+
 // Whether `earlier` is before all that `wave` does from now on. The first is cheap, and knows only
 // of program order and barriers.
 bool ordering_is_plainly_before(const Ordering *ordering, Moment earlier, uint32_t wave);

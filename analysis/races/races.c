@@ -1,19 +1,15 @@
 #include "analysis/races/races.h"
 
 #include "analysis/races/ordering.h"
-#include "ir/position.h"
 
-#include <inttypes.h>
-
-enum { PAGE_BYTES = 1024, WORD_BYTES = 4 };
+enum { SHADOW_PAGE_BYTES = 1024, WORD_BYTES = 4 };
 
 // An instruction that accesses memory, or a call that leads to one.
 typedef struct {
-    const IrValue *value;
+    Site site;
     uint32_t index; // in Races.sites
-    bool in_main_file, is_volatile;
-    Strength strength;
-} Site;
+    bool in_main_file;
+} KnownSite;
 
 typedef struct __attribute__((packed)) {
     uint64_t time : 48;
@@ -34,13 +30,13 @@ typedef struct {
 } Page;
 
 struct Races {
-    const IrFunction *entry;
-    const Launch *launch;
-    Report *report;
+    RaceRule rule;
+    RaceFound *found;
+    void *context;
     uint32_t waves_per_group;
-    Ordering *ordering;
+    Ordering *ordering;   // NULL until the first event
     GHashTable *pages[2]; // global and local, by page number
-    GHashTable *site_of;  // by IrValue
+    GHashTable *site_of;  // KnownSite, by handle
     GPtrArray *sites;
     GHashTable *reported; // pairs of sites
 };
@@ -51,16 +47,12 @@ static void page_free(void *page)
     g_free(page);
 }
 
-Races *races_new(const IrFunction *entry, const Launch *launch, Report *report)
+Races *races_new(RaceRule rule, RaceFound *found, void *context)
 {
-    unsigned size = ir_target(entry).wave_size;
-    uint32_t waves = (volume(launch->block) + size - 1) / size;
     Races *races = g_new(Races, 1);
-    *races = (Races){entry,
-                     launch,
-                     report,
-                     waves,
-                     ordering_new(waves),
+    *races = (Races){rule,
+                     found,
+                     context,
                      .pages = {g_hash_table_new_full(NULL, NULL, NULL, page_free),
                                g_hash_table_new_full(NULL, NULL, NULL, page_free)},
                      .site_of = g_hash_table_new(NULL, NULL),
@@ -73,7 +65,7 @@ void races_free(Races *races)
 {
     if (!races)
         return;
-    ordering_free(races->ordering);
+    g_clear_pointer(&races->ordering, ordering_free);
     g_hash_table_unref(races->pages[false]);
     g_hash_table_unref(races->pages[true]);
     g_hash_table_unref(races->site_of);
@@ -82,48 +74,35 @@ void races_free(Races *races)
     g_free(races);
 }
 
-static Strength strength_of(const IrValue *value)
+static const KnownSite *known_site(Races *races, Site site)
 {
-    bool has_ordering = value->opcode == LLVMLoad || value->opcode == LLVMStore ||
-                        value->opcode == LLVMAtomicRMW || value->opcode == LLVMFence;
-    LLVMAtomicOrdering ordering = value->opcode == LLVMAtomicCmpXchg
-                                      ? LLVMGetCmpXchgSuccessOrdering(value->llvm)
-                                  : has_ordering ? LLVMGetOrdering(value->llvm)
-                                                 : LLVMAtomicOrderingNotAtomic;
-    bool on_failure = value->opcode == LLVMAtomicCmpXchg &&
-                      LLVMGetCmpXchgFailureOrdering(value->llvm) >= LLVMAtomicOrderingAcquire;
-    return (Strength){.acquires = on_failure || (ordering >= LLVMAtomicOrderingAcquire &&
-                                                 ordering != LLVMAtomicOrderingRelease),
-                      .releases = ordering >= LLVMAtomicOrderingRelease};
-}
-
-static const Site *site_of(Races *races, const IrValue *value)
-{
-    Site *site = g_hash_table_lookup(races->site_of, value);
-    if (site)
-        return site;
-    bool is_volatile =
-        (value->opcode == LLVMLoad || value->opcode == LLVMStore) && LLVMGetVolatile(value->llvm);
-    site = g_new(Site, 1);
-    *site = (Site){value, races->sites->len, ir_is_in_main_file(value), is_volatile,
-                   strength_of(value)};
-    g_ptr_array_add(races->sites, site);
-    g_hash_table_insert(races->site_of, (void *)value, site);
-    return site;
+    KnownSite *known = g_hash_table_lookup(races->site_of, site.handle);
+    if (known)
+        return known;
+    known = g_new(KnownSite, 1);
+    *known = (KnownSite){site, races->sites->len, site_is_in_main_file(site)};
+    g_ptr_array_add(races->sites, known);
+    g_hash_table_insert(races->site_of, (void *)site.handle, known);
+    return known;
 }
 
 // Where the user's own file leads to an instruction.
-static const Site *shown_site(Races *races, const Wave *wave, const Site *own)
+static const KnownSite *shown_site(Races *races, const Wave *wave, Site site)
 {
-    const Site *site = own;
-    for (unsigned up = 0; !site->in_main_file && up < wave_call_depth(wave); up++)
-        site = site_of(races, wave_caller(wave, up));
-    return site->in_main_file ? site : own;
+    const KnownSite *own = known_site(races, site), *shown = own;
+    for (unsigned up = 0; !shown->in_main_file && up < wave->depth; up++)
+        shown = known_site(races, wave_caller(wave, up));
+    return shown->in_main_file ? shown : own;
 }
 
-static uint32_t number_of(const Races *races, const Wave *wave)
+// Counts a wave through the whole launch. Every event starts with this.
+static uint32_t number_of(Races *races, const Wave *wave)
 {
-    return wave_place(wave)->workgroup_index * races->waves_per_group + wave_place(wave)->wave;
+    if (!races->ordering) {
+        races->waves_per_group = wave->worker->wave_count;
+        races->ordering = ordering_new(races->waves_per_group);
+    }
+    return wave->place.workgroup_index * races->waves_per_group + wave->place.wave;
 }
 
 static Moment moment_of(Stamp stamp)
@@ -131,155 +110,174 @@ static Moment moment_of(Stamp stamp)
     return (Moment){stamp.time, stamp.wave, stamp.is_atomic};
 }
 
-static const char *verb(Stamp stamp)
+static RaceParty party_of(const Races *races, Stamp stamp)
 {
-    static const char *const words[][2] = {[ACCESS_READ] = {"load", "atomic load"},
-                                           [ACCESS_WRITE] = {"store", "atomic store"},
-                                           [ACCESS_UPDATE] = {"atomic", "atomic"}};
-    return words[stamp.kind][stamp.is_atomic];
+    return (RaceParty){((const KnownSite *)races->sites->pdata[stamp.site])->site,
+                       stamp.kind,
+                       stamp.is_atomic,
+                       stamp.wave / races->waves_per_group,
+                       stamp.wave % races->waves_per_group,
+                       stamp.lane};
 }
 
-static const IrValue *value_at(const Races *races, Stamp stamp)
+// An access on its way through the cells that it covers.
+typedef struct {
+    const Wave *wave;
+    const Access *access;
+    Stamp stamp;
+    uint64_t offset; // of the current cell
+} Probe;
+
+// Whether an earlier access plainly cannot race with this one. Each workgroup has its own local
+// memory.
+static bool is_settled(const Races *races, const Probe *now, Stamp earlier)
 {
-    return ((const Site *)races->sites->pdata[stamp.site])->value;
+    if (races->rule == RACES_OF_ORDER && earlier.time && earlier.wave == now->stamp.wave)
+        return earlier.lane == now->stamp.lane ||
+               ordering_is_fenced_off(races->ordering, moment_of(earlier));
+    return ordering_is_plainly_before(races->ordering, moment_of(earlier), now->stamp.wave) ||
+           (now->access->object->region == REGION_LOCAL &&
+            earlier.wave / races->waves_per_group != now->stamp.wave / races->waves_per_group);
 }
 
-static void report_race(Races *races, const Wave *wave, const Access *access, Stamp now,
-                        Stamp earlier)
+// False also for a pair of sites that has raced before.
+static bool is_new_data_race(Races *races, Stamp now, Stamp earlier)
 {
-    const uint32_t *grid = races->launch->grid;
-    uint32_t group = earlier.wave / races->waves_per_group,
-             other = earlier.wave % races->waves_per_group;
-    uint32_t at[] = {group % grid[0], group / grid[0] % grid[1], group / grid[0] / grid[1]};
-    Finding *finding = finding_add(
-        races->report->findings, "data-race", value_at(races, now),
-        "%s at offset %" PRIu64 " of %s races with another %s's %s", verb(now), access->offset,
-        access->object->name, group == wave_place(wave)->workgroup_index ? "wave" : "workgroup",
-        verb(earlier));
-    g_autofree char *lane = g_strdup_printf(", lane %u", access->lane);
-    finding_locate(finding, races->entry, races->launch->inventor.seed, wave_place(wave), lane);
-    finding_remark(finding, value_at(races, earlier),
-                   "the other %s is here, in workgroup %u,%u,%u, wave %u, lane %u", verb(earlier),
-                   at[0], at[1], at[2], other, (unsigned)earlier.lane);
-    json_object_update_new(finding->facts,
-                           json_pack("{si s{s[III] si si}}", "lane", access->lane, "other",
-                                     "workgroup", (json_int_t)at[0], (json_int_t)at[1],
-                                     (json_int_t)at[2], "wave", other, "lane", (int)earlier.lane));
-}
-
-// Each workgroup has its own local memory.
-static bool is_void(const Races *races, const Access *access, Stamp now, Stamp earlier)
-{
-    return access->object->region == REGION_LOCAL &&
-           earlier.wave / races->waves_per_group != now.wave / races->waves_per_group;
-}
-
-static bool is_settled(const Races *races, const Access *access, Stamp now, Stamp earlier)
-{
-    return ordering_is_plainly_before(races->ordering, moment_of(earlier), now.wave) ||
-           is_void(races, access, now, earlier);
-}
-
-static void check_pair(Races *races, const Wave *wave, const Access *access, Stamp now,
-                       Stamp earlier)
-{
-    if (!((now.kind | earlier.kind) & ACCESS_WRITE) || is_settled(races, access, now, earlier))
-        return;
     uint64_t pair = (uint64_t)MAX(now.site, earlier.site) << 32 | MIN(now.site, earlier.site);
-    if (g_hash_table_contains(races->reported, &pair) ||
-        ordering_is_before(races->ordering, moment_of(earlier), now.wave))
+    return !g_hash_table_contains(races->reported, &pair) &&
+           !ordering_is_before(races->ordering, moment_of(earlier), now.wave) &&
+           g_hash_table_add(races->reported, g_memdup2(&pair, sizeof pair));
+}
+
+static void check_pair(Races *races, const Probe *now, Stamp earlier)
+{
+    if (!((now->stamp.kind | earlier.kind) & ACCESS_WRITE) || is_settled(races, now, earlier) ||
+        (races->rule == RACES_DATA && !is_new_data_race(races, now->stamp, earlier)))
         return;
-    g_hash_table_add(races->reported, g_memdup2(&pair, sizeof pair));
-    report_race(races, wave, access, now, earlier);
+    races->found(races->context, &(Race){now->wave, now->access, now->offset,
+                                         party_of(races, now->stamp), party_of(races, earlier)});
 }
 
 // The spare place goes to what is hardest to be ordered after: a write, then another workgroup.
-static void remember(const Races *races, const Access *access, Stamp kept[2], Stamp now)
+static void remember(const Races *races, const Probe *now, Stamp kept[2])
 {
     bool spare_is_better =
-        !is_settled(races, access, now, kept[1]) &&
+        !is_settled(races, now, kept[1]) &&
         ((kept[1].kind & ~kept[0].kind & ACCESS_WRITE) ||
-         kept[1].wave / races->waves_per_group != now.wave / races->waves_per_group);
-    if (!spare_is_better && !is_settled(races, access, now, kept[0]))
+         kept[1].wave / races->waves_per_group != now->stamp.wave / races->waves_per_group);
+    if (!spare_is_better && !is_settled(races, now, kept[0]))
         kept[1] = kept[0];
-    kept[0] = now;
+    kept[0] = now->stamp;
 }
 
-// Many waves may set a flag to one value; the outcome is the same in any order.
-static bool changes_nothing(const Access *access)
+// Whether a store leaves `size` of its bytes, from `offset` in the object on, as they are.
+static bool changes_nothing(const Access *access, uint64_t offset, unsigned size)
 {
-    Lane old = object_read(access->object, access->offset, access->size, access->lane, 0);
-    return access->kind == ACCESS_WRITE && is_defined(old) && old.bits == access->value.bits;
+    Lane old = object_read(access->object, offset, size, access->lane, 0);
+    return access->kind == ACCESS_WRITE && is_defined(old) &&
+           old.bits == (access->value.bits >> 8 * (offset - access->offset) & low_bits(8 * size));
 }
 
-static void check_cell(Races *races, const Wave *wave, const Access *access, Cell *cell, Stamp now)
+static void check_cell(Races *races, const Probe *now, Cell *cell)
 {
-    if (!is_settled(races, access, now, cell->write) && !changes_nothing(access))
-        check_pair(races, wave, access, now, cell->write);
+    const Access *access = now->access;
+    // The first write counts even if it stores what was there: another lane may store otherwise.
+    if (races->rule == RACES_OF_ORDER && cell->write.time &&
+        changes_nothing(access, now->offset, 1))
+        return;
+    // Many waves may set a flag to one value; the outcome is the same in any order.
+    if (!is_settled(races, now, cell->write) &&
+        !changes_nothing(access, access->offset, access->size))
+        check_pair(races, now, cell->write);
+    bool is_exempt = now->stamp.is_atomic && races->rule == RACES_DATA;
     for (int i = 0; i < 2; i++) {
-        check_pair(races, wave, access, now, cell->reads[i]);
-        if (!now.is_atomic)
-            check_pair(races, wave, access, now, cell->atomics[i]);
+        check_pair(races, now, cell->reads[i]);
+        if (!is_exempt)
+            check_pair(races, now, cell->atomics[i]);
     }
-    if (now.is_atomic || now.kind == ACCESS_READ)
-        remember(races, access, now.is_atomic ? cell->atomics : cell->reads, now);
+    if (is_exempt || access->kind == ACCESS_READ)
+        remember(races, now, is_exempt ? cell->atomics : cell->reads);
     else
-        cell->write = now;
+        cell->write = now->stamp;
 }
 
 static Page *page_at(Races *races, uint64_t address, bool is_local, bool splits_words)
 {
-    void *number = GSIZE_TO_POINTER(address / PAGE_BYTES);
+    void *number = GSIZE_TO_POINTER(address / SHADOW_PAGE_BYTES);
     Page *page = g_hash_table_lookup(races->pages[is_local], number);
     if (!page) {
         page = g_new(Page, 1);
-        *page = (Page){WORD_BYTES, g_new0(Cell, PAGE_BYTES / WORD_BYTES)};
+        *page = (Page){WORD_BYTES, g_new0(Cell, SHADOW_PAGE_BYTES / WORD_BYTES)};
         g_hash_table_insert(races->pages[is_local], number, page);
     }
     if (splits_words && page->grain > 1) {
-        page->cells = g_renew(Cell, page->cells, PAGE_BYTES);
-        for (unsigned i = PAGE_BYTES; i-- > 0;)
+        page->cells = g_renew(Cell, page->cells, SHADOW_PAGE_BYTES);
+        for (unsigned i = SHADOW_PAGE_BYTES; i-- > 0;)
             page->cells[i] = page->cells[i / WORD_BYTES];
         page->grain = 1;
     }
     return page;
 }
 
-void races_access(Races *races, const Wave *wave, const Access *access)
+static void check_cells(Races *races, Probe *now)
 {
+    const Access *access = now->access;
+    bool is_local = access->object->region == REGION_LOCAL;
+    bool by_bytes = races->rule == RACES_OF_ORDER || (access->offset | access->size) % WORD_BYTES;
+    for (now->offset = access->offset; now->offset < access->offset + access->size;) {
+        uint64_t address = access->object->base + now->offset;
+        Page *page = page_at(races, address, is_local, by_bytes);
+        check_cell(races, now, &page->cells[address % SHADOW_PAGE_BYTES / page->grain]);
+        now->offset += page->grain;
+    }
+}
+
+// A volatile variable between fences is the older way to write a flag.
+static bool is_flag(Races *races, uint32_t number, const Access *access)
+{
+    return races->rule == RACES_DATA &&
+           (access->order.is_atomic ||
+            (access->order.is_volatile &&
+             (access->kind == ACCESS_READ || ordering_has_fenced(races->ordering, number))));
+}
+
+static void watch_access(void *context, const Wave *wave, const Access *access)
+{
+    Races *races = context;
     if (access->object->region == REGION_PRIVATE || access->object->read_only)
         return;
-    const Site *site = site_of(races, access->instruction);
     uint32_t number = number_of(races, wave);
     uint64_t start = access->object->base + access->offset;
-    bool is_local = access->object->region == REGION_LOCAL;
-    // A volatile variable between fences is the older way to write a flag.
-    bool is_flag = access->atomic ||
-                   (site->is_volatile &&
-                    (access->kind == ACCESS_READ || ordering_has_fenced(races->ordering, number)));
-    Stamp now = {ordering_now(races->ordering, number, is_flag).time,
-                 access->lane,
-                 access->kind,
-                 is_flag,
-                 number,
-                 shown_site(races, wave, site)->index};
-    if (is_flag && access->kind & ACCESS_READ)
-        ordering_read_flag(races->ordering, number, start, is_local, site->strength.acquires);
-    for (uint64_t at = start; at < start + access->size;) {
-        Page *page = page_at(races, at, is_local, (start | access->size) % WORD_BYTES != 0);
-        check_cell(races, wave, access, &page->cells[at % PAGE_BYTES / page->grain], now);
-        at += page->grain;
-    }
-    if (is_flag && access->kind & ACCESS_WRITE)
-        ordering_write_flag(races->ordering, number, start, is_local, site->strength.releases);
+    bool is_local = access->object->region == REGION_LOCAL, flag = is_flag(races, number, access);
+    Stamp stamp = {ordering_now(races->ordering, number, flag).time,
+                   access->lane,
+                   access->kind,
+                   flag || access->order.is_atomic,
+                   number,
+                   shown_site(races, wave, access->site)->index};
+    if (flag && access->kind & ACCESS_READ)
+        ordering_read_flag(races->ordering, number, start, is_local, access->order.acquires);
+    check_cells(races, &(Probe){wave, access, stamp});
+    if (flag && access->kind & ACCESS_WRITE)
+        ordering_write_flag(races->ordering, number, start, is_local, access->order.releases);
 }
 
-void races_fence(Races *races, const Wave *wave, const IrValue *instruction)
+static void watch_fence(void *context, const Wave *wave, G_GNUC_UNUSED Site site, MemoryOrder order)
 {
-    ordering_fence(races->ordering, number_of(races, wave), site_of(races, instruction)->strength);
+    Races *races = context;
+    uint32_t number = number_of(races, wave);
+    ordering_fence(races->ordering, number, (Strength){order.acquires, order.releases});
 }
 
-void races_barrier(Races *races, const Wave *wave)
+static void watch_barrier(void *context, const Wave *wave)
 {
-    ordering_barrier(races->ordering, number_of(races, wave));
+    Races *races = context;
+    uint32_t number = number_of(races, wave);
+    ordering_barrier(races->ordering, number);
+}
+
+Observer races_observer(Races *races)
+{
+    return (Observer){races, .access = watch_access, .fence = watch_fence,
+                      .barrier = watch_barrier};
 }

@@ -51,11 +51,11 @@ static char *place_of(const IrValue *value, const Verdicts *verdicts)
 
 char *symptom_of(const IrModule *module, const Verdicts *verdicts, const Finding *finding)
 {
-    if (g_str_equal(finding->kind, "crash") || g_str_equal(finding->kind, "invalid-ir"))
+    if (finding_is_failure(finding->kind))
         return symptom_of_failure(((const Remark *)finding->remarks->pdata[0])->message);
-    if (!verdicts || !g_str_equal(finding->kind, "false-uniform") || !finding->has_value)
+    if (!verdicts || finding->kind != FINDING_FALSE_UNIFORM || !finding->has_site)
         return g_strdup("");
-    return place_of(&module->functions[finding->function_index]->values[finding->value_index],
+    return place_of(&module->functions[finding->site.function]->values[finding->site.instruction],
                     verdicts);
 }
 

@@ -3,6 +3,7 @@
 #define ANALYSIS_REDUCE_SYMPTOM_H
 
 #include "analysis/report/report.h"
+#include "ir/verdicts.h"
 
 // For a false verdict, where the value stands: "a phi at a loop's exit". For a crash or invalid IR,
 // the compiler's complaint. Otherwise empty. `verdicts` is NULL when passes are tested. Free with

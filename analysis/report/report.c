@@ -2,9 +2,8 @@
 
 #include "ir/attributes.h"
 #include "ir/libraries.h"
-#include "ir/names.h"
-#include "ir/position.h"
-#include "ir/text.h"
+#include "sim/llvm/describe/site.h"
+#include "sim/value/text.h"
 
 // Formats the variadic arguments after `format` into a new string.
 #define FORMAT_INTO(target, format)                                                                \
@@ -41,18 +40,18 @@ static void finding_free(void *pointer)
     g_free(finding);
 }
 
-Report *report_new(const IrFunction *function)
+Report *report_new(KernelName function)
 {
     Report *report = g_new(Report, 1);
-    *report = (Report){.file = g_strdup(function->module->path),
-                       .name = g_strdup(ir_function_label(function)),
+    *report = (Report){.file = g_strdup(function.file),
+                       .name = g_strdup(function.label),
                        .summary = g_strdup(""),
                        .findings = g_ptr_array_new_with_free_func(finding_free),
                        .warnings = g_ptr_array_new_with_free_func(finding_free),
                        .notes = g_ptr_array_new_with_free_func(g_free),
                        .facts = json_object()};
-    if (!g_str_equal(report->name, function->name))
-        json_object_set_new(report->facts, "symbol", json_text(function->name));
+    if (!g_str_equal(report->name, function.symbol))
+        json_object_set_new(report->facts, "symbol", json_text(function.symbol));
     return report;
 }
 
@@ -104,11 +103,11 @@ void report_note(Report *report, const char *format, ...)
         g_ptr_array_add(report->notes, note);
 }
 
-static void note_operations(Report *report, const GPtrArray *instructions, const char *field,
+static void note_operations(Report *report, const GArray *sites, const char *field,
                             const char *what)
 {
-    for (guint i = 0; i < instructions->len; i++) {
-        g_autofree char *label = operation_label(instructions->pdata[i]);
+    for (guint i = 0; i < sites->len; i++) {
+        g_autofree char *label = site_label(g_array_index(sites, Site, i));
         guint known = report->notes->len;
         report_note(report, "%s %s", label, what);
         if (report->notes->len == known)
@@ -119,10 +118,11 @@ static void note_operations(Report *report, const GPtrArray *instructions, const
     }
 }
 
-bool may_lack_library(const IrValue *call)
+bool may_lack_library(Site site)
 {
-    LLVMValueRef callee = ir_callee(call->llvm);
-    return call->function->module->lacks_libraries && callee &&
+    const IrValue *call = site_ir_value(site);
+    LLVMValueRef callee = call ? ir_callee(call->llvm) : NULL;
+    return callee && call->function->module->lacks_libraries &&
            ir_may_be_in_library(ir_raw_name(callee));
 }
 
@@ -133,7 +133,7 @@ void report_note_gaps(Report *report, const Outcome *outcome)
     note_operations(report, outcome->stand_ins, "stand_ins",
                     "is not defined; a stand-in returns a hash of its arguments");
     for (guint i = 0; i < outcome->stand_ins->len; i++)
-        if (may_lack_library(outcome->stand_ins->pdata[i]))
+        if (may_lack_library(g_array_index(outcome->stand_ins, Site, i)))
             report_note(report, "to run built-in functions, install " IR_LIBRARY_PACKAGE);
 }
 
@@ -143,36 +143,27 @@ void report_make_strict(Report *report)
         g_ptr_array_add(report->findings, g_ptr_array_steal_index(report->warnings, 0));
 }
 
-static void add_remark(Finding *finding, const IrValue *value, char *message)
+static void add_remark(Finding *finding, Site site, char *message)
 {
     Remark *remark = g_new0(Remark, 1);
     remark->message = message;
     g_ptr_array_add(finding->remarks, remark);
-    if (!value)
+    if (!site.handle)
         return;
-    IrPosition position = ir_value_position(value), source = ir_source_position(value);
-    remark->position = ir_position_format(position);
+    FilePosition position = site.kind->position(site.handle),
+                 source = site.kind->source_position(site.handle);
+    remark->position = position_format(position);
     remark->line = position.line;
-    remark->text =
-        g_strdup(value->block ? ir_value_text(value) : ir_function_text(value->function));
+    remark->text = g_strdup(site.kind->text(site.handle));
     if (!source.file)
         return;
-    remark->source_position = ir_position_format(source);
-    remark->source_text = ir_position_text(value->function->module, source);
+    remark->source_position = position_format(source);
+    remark->source_text = site.kind->source_text(site.handle);
     remark->source_line = source.line;
     remark->source_column = source.column;
 }
 
-// A branch goes by the name of its condition.
-static const char *name_in_findings(const IrValue *value)
-{
-    LLVMValueRef condition = value->block ? ir_branch_condition(value) : NULL;
-    const IrValue *named = condition ? ir_function_value(value->function, condition) : NULL;
-    return ir_value_name(named ? named : value);
-}
-
-Finding *finding_add(GPtrArray *list, const char *kind, const IrValue *value, const char *format,
-                     ...)
+Finding *finding_add(GPtrArray *list, FindingKind kind, Site site, const char *format, ...)
 {
     Finding *finding = g_new(Finding, 1);
     *finding = (Finding){.kind = kind,
@@ -181,35 +172,35 @@ Finding *finding_add(GPtrArray *list, const char *kind, const IrValue *value, co
     g_ptr_array_add(list, finding);
     char *message;
     FORMAT_INTO(message, format);
-    add_remark(finding, value, message);
-    if (!value)
+    add_remark(finding, site, message);
+    if (!site.handle)
         return finding;
-    finding->has_value = true;
-    finding->function_index = value->function->index;
-    finding->value_index = value->index;
-    if (*name_in_findings(value))
-        json_object_set_new(finding->facts, "value", json_text(name_in_findings(value)));
+    finding->has_site = true;
+    finding->site = site.kind->number(site.handle);
+    const char *name = site.kind->name(site.handle);
+    if (*name)
+        json_object_set_new(finding->facts, "value", json_text(name));
     return finding;
 }
 
-void finding_remark(Finding *finding, const IrValue *value, const char *format, ...)
+void finding_remark(Finding *finding, Site site, const char *format, ...)
 {
     char *message;
     FORMAT_INTO(message, format);
-    add_remark(finding, value, message);
+    add_remark(finding, site, message);
 }
 
-void finding_locate(Finding *finding, const IrFunction *entry, uint64_t seed, const Place *place,
+void finding_locate(Finding *finding, KernelName entry, uint64_t seed, const Place *place,
                     const char *more)
 {
-    finding->entry = g_strdup(entry->name);
+    finding->entry = g_strdup(entry.symbol);
     finding->seed = seed;
     if (!place)
         return;
     finding->place = *place;
     const uint32_t *group = place->workgroup;
-    finding_remark(finding, NULL, "in @%s, workgroup %u,%u,%u, wave %u%s", ir_function_label(entry),
-                   group[0], group[1], group[2], place->wave, more);
+    finding_remark(finding, NO_SITE, "in @%s, workgroup %u,%u,%u, wave %u%s", entry.label, group[0],
+                   group[1], group[2], place->wave, more);
     json_object_set_new(
         finding->facts, "workgroup",
         json_pack("[III]", (json_int_t)group[0], (json_int_t)group[1], (json_int_t)group[2]));
@@ -220,15 +211,15 @@ void finding_show_lanes(Finding *finding, ScalarType type, const unsigned lanes[
                         const Lane values[2])
 {
     LaneText first = lane_text(values[0], type, false), second = lane_text(values[1], type, false);
-    finding_remark(finding, NULL, "lane %u holds %s, lane %u holds %s", lanes[0], first.text,
+    finding_remark(finding, NO_SITE, "lane %u holds %s, lane %u holds %s", lanes[0], first.text,
                    lanes[1], second.text);
     json_object_set_new(finding->facts, "lanes",
                         json_pack("[{si ss} {si ss}]", "lane", lanes[0], "value", first.text,
                                   "lane", lanes[1], "value", second.text));
 }
 
-Finding *finding_add_fault(GPtrArray *list, const char *kind, const Fault *fault,
-                           const IrFunction *entry, uint64_t seed)
+Finding *finding_add_fault(GPtrArray *list, FindingKind kind, const Fault *fault, KernelName entry,
+                           uint64_t seed)
 {
     Finding *finding = finding_add(list, kind, fault->in_main_file, "%s", fault->message);
     g_autofree char *lane =
@@ -240,24 +231,14 @@ Finding *finding_add_fault(GPtrArray *list, const char *kind, const Fault *fault
 }
 
 Finding *finding_add_nonuniform_operand(GPtrArray *list, const NonuniformOperand *found,
-                                        const IrFunction *entry, uint64_t seed, const Place *place)
+                                        KernelName entry, uint64_t seed, const Place *place)
 {
-    g_autofree char *callee = operation_label(found->instruction);
-    const IrValue *operand = ir_function_value(
-        found->instruction->function, LLVMGetOperand(found->instruction->llvm, found->operand));
-    Finding *finding =
-        finding_add(list, "nonuniform-operand", found->instruction,
-                    "operand %u of %s must be uniform, but lanes differ in %s", found->operand + 1,
-                    callee, operand ? ir_value_name(operand) : "it");
+    g_autofree char *callee = site_label(found->site);
+    const char *operand = found->site.kind->operand_name(found->site.handle, found->operand);
+    Finding *finding = finding_add(list, FINDING_NONUNIFORM_OPERAND, found->site,
+                                   "operand %u of %s must be uniform, but lanes differ in %s",
+                                   found->operand + 1, callee, *operand ? operand : "it");
     finding_locate(finding, entry, seed, place, "");
     finding_show_lanes(finding, found->type, found->lanes, found->values);
     return finding;
-}
-
-char *describe_fault(const Fault *fault)
-{
-    IrPosition source = ir_source_position(fault->in_main_file);
-    g_autofree char *position =
-        ir_position_format(source.file ? source : ir_value_position(fault->in_main_file));
-    return g_strdup_printf("%s (%s)", fault->message, position);
 }

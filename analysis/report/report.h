@@ -2,11 +2,12 @@
 #ifndef ANALYSIS_REPORT_REPORT_H
 #define ANALYSIS_REPORT_REPORT_H
 
-#include "sim/run.h"
+#include "analysis/report/kind.h"
+#include "sim/runtime/run.h"
 
 #include <jansson.h>
 
-// A message about a line of IR, and of the source program if there is debug info.
+// A message about a line of the file, and of the source program if there is debug info.
 typedef struct {
     char *message;
     char *position, *text;               // "k.ll:12" and the instruction; NULL for a plain line
@@ -15,7 +16,7 @@ typedef struct {
 } Remark;
 
 typedef struct {
-    const char *kind;   // "false-uniform", ...: a static string
+    FindingKind kind;
     GPtrArray *remarks; // Remark; the first is the headline
     json_t *facts;      // the fields of its JSON object beyond kind, message and replay
     // The run that shows it:
@@ -23,8 +24,8 @@ typedef struct {
     uint64_t seed;
     Place place;
     // What it is about, by index, so that it can be found again in the same module.
-    bool has_value;
-    uint32_t function_index, value_index;
+    bool has_site;
+    SiteNumber site;
 } Finding;
 
 typedef enum { STATUS_OK, STATUS_FINDING, STATUS_INCONCLUSIVE } Status;
@@ -38,7 +39,7 @@ typedef struct {
     json_t *facts;                  // further fields of its JSON object
 } Report;
 
-Report *report_new(const IrFunction *function);
+Report *report_new(KernelName function);
 void report_free(Report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 
@@ -56,21 +57,20 @@ void report_note(Report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void report_note_gaps(Report *report, const Outcome *outcome);
 
 // Whether the callee may be undefined only because the device libraries are not installed.
-bool may_lack_library(const IrValue *call);
+bool may_lack_library(Site call);
 
 // Turns warnings into findings, for --strict.
 void report_make_strict(Report *report);
 
-// Adds a finding to report->findings or report->warnings. `value` may be NULL.
-Finding *finding_add(GPtrArray *list, const char *kind, const IrValue *value, const char *format,
-                     ...) G_GNUC_PRINTF(4, 5);
+// Adds a finding to report->findings or report->warnings. `site` may be NO_SITE.
+Finding *finding_add(GPtrArray *list, FindingKind kind, Site site, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
 
-// Adds a remark about a value, or with NULL a plain line.
-void finding_remark(Finding *finding, const IrValue *value, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
+// Adds a remark about a site, or with NO_SITE a plain line.
+void finding_remark(Finding *finding, Site site, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 // Records the run, and adds the line "in @k, workgroup 0,0,0, wave 1" with `more` after it.
-void finding_locate(Finding *finding, const IrFunction *entry, uint64_t seed, const Place *place,
+void finding_locate(Finding *finding, KernelName entry, uint64_t seed, const Place *place,
                     const char *more);
 
 // Adds the line "lane 0 holds 1, lane 5 holds 2", and the same as JSON.
@@ -78,13 +78,10 @@ void finding_show_lanes(Finding *finding, ScalarType type, const unsigned lanes[
                         const Lane values[2]);
 
 // A finding for a fault, anchored in the user's own file.
-Finding *finding_add_fault(GPtrArray *list, const char *kind, const Fault *fault,
-                           const IrFunction *entry, uint64_t seed);
+Finding *finding_add_fault(GPtrArray *list, FindingKind kind, const Fault *fault, KernelName entry,
+                           uint64_t seed);
 Finding *finding_add_nonuniform_operand(GPtrArray *list, const NonuniformOperand *found,
-                                        const IrFunction *entry, uint64_t seed, const Place *place);
-
-// "a branch rests on poison (k.ll:12)". Free with g_free.
-char *describe_fault(const Fault *fault);
+                                        KernelName entry, uint64_t seed, const Place *place);
 
 // A JSON string of any bytes: those that are not UTF-8 become U+FFFD.
 json_t *json_text(const char *text);

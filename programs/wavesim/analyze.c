@@ -4,6 +4,7 @@
 #include "ir/position.h"
 #include "ir/text.h"
 #include "programs/wavesim/files.h"
+#include "sim/llvm/describe/signature.h"
 
 #include <unistd.h>
 
@@ -21,8 +22,8 @@ static void print_chain(const UniformityInfo *uniformity, const IrValue *value)
 {
     while (value) {
         Explanation explanation = uniformity_explain(uniformity, value);
-        IrPosition position = ir_value_position(value);
-        g_autofree char *place = ir_position_format(position);
+        FilePosition position = ir_value_position(value);
+        g_autofree char *place = position_format(position);
         g_autofree char *label = ir_value_label(value);
         print_safely(stdout, "%s: %s in @%s is %s", place, label, value->function->name,
                      verdict_word(uniformity, value));
@@ -70,7 +71,7 @@ static void write_json(const UniformityInfo *uniformity, const IrFunction *funct
         if (verdicts_apply_to(value))
             json_array_append_new(ir_value_has_result(value) ? values : branches,
                                   value_json(uniformity, value));
-    g_autoptr(Report) report = report_new(function);
+    g_autoptr(Report) report = report_new(ir_kernel_name(function));
     report_conclude(report, false, "analysed, not run");
     json_object_set_new(report->facts, "values", values);
     json_object_set_new(report->facts, "branches", branches);

@@ -1,8 +1,8 @@
 #include "programs/wavesim/buffers.h"
 
-#include "ir/names.h"
-#include "ir/text.h"
-#include "sim/floats.h"
+#include "ir/support/quoting.h"
+#include "sim/value/floats.h"
+#include "sim/value/text.h"
 
 #include <inttypes.h>
 
@@ -39,6 +39,7 @@ static View view_of_object(const char *name, Object *object, bool as_unsigned)
 {
     const Shape *record = object->record;
     View view = {name, object, as_unsigned};
+    object_reach(object, object_extent(object));
     if (!record->count || !record->stride)
         return view;
     uint64_t records =
@@ -48,28 +49,37 @@ static View view_of_object(const char *name, Object *object, bool as_unsigned)
     return view;
 }
 
-static View view_of(const Buffers *buffers, const IrValue *argument)
+static const Input *input_of(const Buffers *buffers, const Parameter *argument)
 {
-    return view_of_object(ir_argument_label(argument),
-                          outcome_buffer(buffers->outcome, argument->index),
-                          !buffers->launch->inputs[argument->index].spec.is_signed);
+    return &buffers->launch->inputs[argument - buffers->signature->parameters];
 }
 
-static bool is_global_buffer(const Buffers *buffers, uint32_t argument)
+static Object *object_of(const Buffers *buffers, const Parameter *argument)
 {
-    const Input *input = &buffers->launch->inputs[argument];
-    return input->is_buffer &&
-           region_of_space(input->shape.elements[0].type.space) == REGION_GLOBAL;
+    return arguments_buffer(&buffers->outcome->arguments,
+                            argument - buffers->signature->parameters);
+}
+
+static View view_of(const Buffers *buffers, const Parameter *argument)
+{
+    return view_of_object(argument->label, object_of(buffers, argument),
+                          !input_of(buffers, argument)->spec.is_signed);
+}
+
+static bool is_global_buffer(const Buffers *buffers, const Parameter *argument)
+{
+    return input_of(buffers, argument)->is_buffer &&
+           region_of_space(parameter_space(argument)) == REGION_GLOBAL;
 }
 
 // The argument that ARG or ARG=PATH names. `path` is NULL for the first form.
-static const IrValue *named_buffer(const Buffers *buffers, const char *option, const char *text,
-                                   const char **path, GError **error)
+static const Parameter *named_buffer(const Buffers *buffers, const char *option, const char *text,
+                                     const char **path, GError **error)
 {
-    const char *equals = path ? ir_find_unquoted(text, "=") : text + strlen(text);
+    const char *equals = path ? text_find_unquoted(text, "=") : text + strlen(text);
     g_autofree char *name = g_strndup(text, equals - text);
-    g_autofree char *list = list_arguments(buffers->entry);
-    const IrValue *argument = find_argument(buffers->entry, name);
+    g_autofree char *list = signature_list(buffers->signature);
+    const Parameter *argument = signature_find(buffers->signature, name);
     if (path)
         *path = *equals ? equals + 1 : "";
     if (path && !**path)
@@ -77,10 +87,10 @@ static const IrValue *named_buffer(const Buffers *buffers, const char *option, c
                    text);
     else if (!argument)
         error_fail(error, ERROR_USAGE, "--%s %s: @%s has no such argument; its arguments are: %s",
-                   option, text, ir_function_label(buffers->entry), list);
-    else if (!is_global_buffer(buffers, argument->index))
+                   option, text, buffers->signature->name.label, list);
+    else if (!is_global_buffer(buffers, argument))
         error_fail(error, ERROR_USAGE, "--%s %s: %s is not a buffer in global memory", option, text,
-                   ir_value_text(argument));
+                   argument->declaration);
     else
         return argument;
     return NULL;
@@ -112,17 +122,19 @@ static GArray *shown_views(const Buffers *buffers)
     char **print = buffers->options->print;
     if (!print && buffers->options->no_buffers)
         return views;
-    for (uint32_t i = 0; print ? print[i] != NULL : i < buffers->entry->argument_count; i++) {
-        const IrValue *argument =
-            print ? find_argument(buffers->entry, print[i]) : &buffers->entry->values[i];
-        if (!is_global_buffer(buffers, argument->index) || (!print && is_struct_by_value(argument)))
+    for (uint32_t i = 0; print ? print[i] != NULL : i < buffers->signature->parameter_count; i++) {
+        const Parameter *argument = print ? signature_find(buffers->signature, print[i])
+                                          : &buffers->signature->parameters[i];
+        if (!is_global_buffer(buffers, argument) ||
+            (!print && is_struct_by_value(buffers->signature, argument)))
             continue;
         View view = view_of(buffers, argument);
         // A caller who says "out" for clang's %out.coerce looks for "out".
         view.name = print ? print[i] + (*print[i] == '%') : view.name;
         g_array_append_val(views, view);
     }
-    View returned = view_of_object("return", &buffers->outcome->objects[SLOT_RETURNED], true);
+    View returned = view_of_object(
+        "return", memory_object(buffers->outcome->arguments.memory, SLOT_RETURNED), true);
     if (!print && returned.count)
         g_array_append_val(views, returned);
     return views;
@@ -206,7 +218,7 @@ bool buffers_save(const Buffers *buffers, Report *report, GError **error)
             report_note(report, "%s is not written, since the run did not end", path);
             continue;
         }
-        if (!write_output(path, view.object->bytes, view.object->size, error))
+        if (!file_write(path, view.object->bytes, view.object->size, error))
             return false;
         if (view.object->marked_count)
             report_note(report, "%" PRIu64 " bytes of %s are undefined", view.object->marked_count,
@@ -230,11 +242,11 @@ static void compare_view(const Buffers *buffers, const View *view, GBytes *file,
     }
     if (!wrong && size == object->size)
         return;
-    Finding *finding =
-        finding_add(report->findings, "mismatch", NULL, "%s is not as in %s", view->name, path);
-    finding_locate(finding, buffers->entry, buffers->launch->inventor.seed, NULL, NULL);
+    Finding *finding = finding_add(report->findings, FINDING_MISMATCH, NO_SITE,
+                                   "%s is not as in %s", view->name, path);
+    finding_locate(finding, buffers->signature->name, buffers->launch->inventor.seed, NULL, NULL);
     if (size != object->size) {
-        finding_remark(finding, NULL, "it has %" PRIu64 " bytes, and the file has %zu",
+        finding_remark(finding, NO_SITE, "it has %" PRIu64 " bytes, and the file has %zu",
                        object->size, size);
         return;
     }
@@ -245,11 +257,11 @@ static void compare_view(const Buffers *buffers, const View *view, GBytes *file,
         ScalarType type = element_type(view, index);
         Lane wanted = {0};
         memcpy(&wanted.bits, expected + element_offset(view, index), size_in_memory(type));
-        finding_remark(finding, NULL, "%s[%" PRIu64 "] is %s, but should be %s", view->name, index,
-                       lane_text(element_at(view, index), type, view->as_unsigned).text,
+        finding_remark(finding, NO_SITE, "%s[%" PRIu64 "] is %s, but should be %s", view->name,
+                       index, lane_text(element_at(view, index), type, view->as_unsigned).text,
                        lane_text(wanted, type, view->as_unsigned).text);
     }
-    finding_remark(finding, NULL, "%" PRIu64 " of %zu bytes differ", wrong, size);
+    finding_remark(finding, NO_SITE, "%" PRIu64 " of %zu bytes differ", wrong, size);
 }
 
 bool buffers_compare(const Buffers *buffers, Report *report, GError **error)
@@ -257,11 +269,11 @@ bool buffers_compare(const Buffers *buffers, Report *report, GError **error)
     for (char **text = buffers->options->expect; text && *text && !buffers->outcome->stop.kind;
          text++) {
         const char *path;
-        const IrValue *argument = named_buffer(buffers, "expect", *text, &path, NULL);
-        g_autoptr(GBytes) expected = ir_read_file(path, error);
+        const Parameter *argument = named_buffer(buffers, "expect", *text, &path, NULL);
+        g_autoptr(GBytes) expected = file_read(path, error);
         if (!expected)
             return false;
-        object_reach(outcome_buffer(buffers->outcome, argument->index), g_bytes_get_size(expected));
+        object_reach(object_of(buffers, argument), g_bytes_get_size(expected));
         View view = view_of(buffers, argument);
         compare_view(buffers, &view, expected, path, report);
     }

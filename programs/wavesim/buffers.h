@@ -6,7 +6,7 @@
 
 typedef struct {
     const Options *options;
-    const IrFunction *entry;
+    const Signature *signature;
     const Launch *launch;
     const Outcome *outcome; // NULL before the run
 } Buffers;

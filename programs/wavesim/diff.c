@@ -1,5 +1,6 @@
 // wavesim diff
 #include "analysis/diff/pass_check.h"
+#include "ir/target.h"
 #include "programs/wavesim/files.h"
 
 static bool is_folder(const char *path)

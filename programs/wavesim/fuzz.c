@@ -69,7 +69,7 @@ static void show_progress(void *context, const Ledger *ledger, const Group *foun
 static char *replay_of(const Campaign *campaign, const Group *group)
 {
     g_autofree char *path = folder_finding_path(campaign->folder, group->file);
-    g_autofree char *word = ir_shell_word(path);
+    g_autofree char *word = text_shell_word(path);
     return g_strconcat("wavesim ", replay_command(subject_runs_passes(&campaign->subject)),
                        *path == '-' ? " ./" : " ", word, group->options, NULL);
 }

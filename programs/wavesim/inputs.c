@@ -80,7 +80,7 @@ static IrModule *read_module(const Options *options, const char *path, GError **
         g_auto(Toolchain) tools = choose_toolchain(options);
         return ir_compile(path, options->mcpu, &options->compile, &tools, error);
     }
-    g_autoptr(GBytes) source = ir_read_file(path, error);
+    g_autoptr(GBytes) source = file_read(path, error);
     const char *name = g_str_equal(path, "-") ? "<stdin>" : path;
     return source ? ir_module_parse(name, source, options->mcpu, error) : NULL;
 }

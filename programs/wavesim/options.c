@@ -3,7 +3,7 @@
 #include "ir/text.h"
 #include "programs/wavesim/command.h"
 #include "programs/wavesim/output.h"
-#include "sim/memory/address.h"
+#include "sim/value/address.h"
 
 #include <inttypes.h>
 
@@ -51,6 +51,7 @@ static const Option table[] = {
     {"keep", TAKES_TEXT, FIELD(keep), "DIR", "Keep the IR from just before and after the guilty pass"},
     {"why", TAKES_TEXT, FIELD(why), "VALUE", "Trace this value's divergence back to its source"},
     {"races", TAKES_NOTHING, FIELD(races), NULL, "Look for data races between waves", true},
+    {"checker", TAKES_TEXTS, FIELD(checkers), "NAME", "Add a checker to the run; --races is --checker races", true},
     {"print", TAKES_TEXTS, FIELD(print), "ARG", "Print a buffer"},
     {"no-buffers", TAKES_NOTHING, FIELD(no_buffers), NULL, "Print only the buffers of --print, also in JSON"},
     {"save", TAKES_TEXTS, FIELD(save), "ARG=PATH", "Write a buffer's raw bytes"},
@@ -325,14 +326,14 @@ Trials options_trials(const Options *options)
 
 static void append_option(GString *command, const char *name, const char *value)
 {
-    g_autofree char *quoted = ir_shell_word(value);
+    g_autofree char *quoted = text_shell_word(value);
     g_string_append_printf(command, *value == '-' ? " --%s=%s" : " --%s %s", name, quoted);
 }
 
 // Spells an option with a letter as a compiler does.
 static void append_text(GString *command, const Option *option, const char *value)
 {
-    g_autofree char *quoted = ir_shell_word(value);
+    g_autofree char *quoted = text_shell_word(value);
     if (option->letter && *value && *value != '=')
         g_string_append_printf(command, " -%c%s", option->letter, quoted);
     else
@@ -357,7 +358,7 @@ static void append_given(GString *command, const Option *option, const void *fie
 
 static void append_file(GString *command, const char *path)
 {
-    g_autofree char *quoted = ir_shell_word(path);
+    g_autofree char *quoted = text_shell_word(path);
     g_string_append_printf(command, " %s%s", path[0] == '-' && path[1] ? "./" : "", quoted);
 }
 

@@ -25,7 +25,7 @@ typedef struct {
     uint64_t seed, runs, max_steps, jobs; // 0 stands for the command's default
 
     char *passes, *output, *keep, *why;
-    char **print, **save, **expect;
+    char **checkers, **print, **save, **expect;
 
     char *out, *shard, *shows;
     uint64_t count, time;

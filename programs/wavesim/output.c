@@ -2,7 +2,6 @@
 
 #include "ir/text.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 #define BOLD "\033[1m"
@@ -31,14 +30,14 @@ void print_safely(FILE *stream, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *safe = ir_printable(text);
+    g_autofree char *safe = text_printable(text);
     fputs(safe, stream);
 }
 
 // Prints text that belongs on one line, in a colour.
 static void print_styled(const Output *output, const char *style, const char *text)
 {
-    g_autofree char *safe = ir_printable(text);
+    g_autofree char *safe = text_printable(text);
     g_autoptr(GString) line = g_string_new(safe);
     g_string_replace(line, "\n", "\\0A", 0);
     bool styled = output->colour && *style;
@@ -101,7 +100,7 @@ static void print_finding(const Output *output, const Report *report, const Find
         if (i == 0) {
             print_remark(output, remark, remark->position ? remark->position : report->file,
                          is_warning ? "warning: " : "error: ", is_warning ? MAGENTA : RED,
-                         finding->kind);
+                         finding_kind_name(finding->kind));
         } else if (remark->position) {
             print_remark(output, remark, remark->position, "note: ", CYAN, NULL);
         } else {
@@ -159,7 +158,8 @@ static json_t *findings_json(const Output *output, const GPtrArray *findings)
     json_t *array = json_array();
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
-        json_t *object = json_pack("{ss}", "kind", finding->kind), *notes = json_array();
+        json_t *object = json_pack("{ss}", "kind", finding_kind_name(finding->kind)),
+               *notes = json_array();
         json_object_update_new(object, remark_json(finding->remarks->pdata[0]));
         json_object_update(object, finding->facts);
         for (guint j = 1; j < finding->remarks->len; j++)
@@ -250,34 +250,4 @@ ExitStatus output_failure(const Options *options, const GError *error)
         json_decref(object);
     }
     return EXIT_BAD_INPUT;
-}
-
-bool names_standard_output(const char *path)
-{
-    return path && (g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout"));
-}
-
-bool write_output(const char *path, const void *data, size_t size, GError **error)
-{
-    // Renaming over a device or a pipe would replace it.
-    bool is_stdout = names_standard_output(path);
-    if (is_stdout ||
-        (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))) {
-        FILE *stream = is_stdout ? stdout : fopen(path, "wb");
-        bool written =
-            stream && (!size || fwrite(data, size, 1, stream) == 1) && fflush(stream) == 0;
-        int cause = errno;
-        if (stream && !is_stdout)
-            fclose(stream);
-        return written ||
-               error_fail(error, ERROR_USAGE, "cannot write %s: %s", path, g_strerror(cause));
-    }
-    g_autoptr(GError) cause = NULL;
-    if (g_file_set_contents(path, size ? data : "", (gssize)size, &cause))
-        return true;
-    // GLib's message names its temporary file; only the cause at its end is of use.
-    const char *reason = g_strrstr(cause->message, ": ");
-    return error_fail(error, ERROR_USAGE,
-                      "cannot write %s%s; choose a path in a folder that exists and is writable",
-                      path, reason ? reason : "");
 }

@@ -43,10 +43,4 @@ void print_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);
 // Prints an error that ends a command before any file was tried.
 ExitStatus output_failure(const Options *options, const GError *error);
 
-// `path` may be NULL.
-bool names_standard_output(const char *path);
-
-// Writes a file whole or not at all; "-" is standard output.
-bool write_output(const char *path, const void *data, size_t size, GError **error);
-
 #endif

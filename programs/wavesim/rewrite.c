@@ -1,12 +1,13 @@
 // wavesim rewrite
 #include "analysis/rewrite/rewrite.h"
 #include "programs/wavesim/files.h"
+#include "sim/llvm/describe/signature.h"
 
 // One report for each function, with what the passes did to it.
 static void write_json(const IrModule *module, const GPtrArray *changes, Output *output)
 {
     for (uint32_t i = 0; i < module->function_count; i++) {
-        g_autoptr(Report) report = report_new(module->functions[i]);
+        g_autoptr(Report) report = report_new(ir_kernel_name(module->functions[i]));
         json_t *list = json_array();
         for (guint j = 0; j < changes->len; j++) {
             const RewriteChange *change = changes->pdata[j];
@@ -27,7 +28,7 @@ static bool rewrite_file(IrModule *module, Compiler *compiler G_GNUC_UNUSED, Out
     const Options *options = output->options;
     g_autoptr(GPtrArray) changes = rewrite_run(module, options->passes, error);
     g_autofree char *text = changes ? ir_module_print(module) : NULL;
-    if (!text || !write_output(options->output ? options->output : "-", text, strlen(text), error))
+    if (!text || !file_write(options->output ? options->output : "-", text, strlen(text), error))
         return false;
     for (guint i = 0; i < changes->len; i++) {
         const RewriteChange *change = changes->pdata[i];

@@ -7,11 +7,27 @@
 
 enum { DEFAULT_RUN_STEPS = 100 * 1000 * 1000 };
 
-static LaunchRequest *request_for(const IrFunction *entry, const LaunchSpec *spec, GError **error)
+static LaunchRequest *request_for(const Signature *signature, const LaunchSpec *spec,
+                                  GError **error)
 {
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
-    g_ptr_array_add(entries, (void *)entry);
-    return launch_spec_check_names(spec, entries, error) ? request_new(entry, spec, error) : NULL;
+    return launch_spec_check_names(spec, &signature, 1, error) ? request_new(signature, spec, error)
+                                                               : NULL;
+}
+
+// Each at most once.
+static GPtrArray *chosen_checkers(const Options *options, GError **error)
+{
+    g_autoptr(GPtrArray) checkers = g_ptr_array_new();
+    if (options->races)
+        g_ptr_array_add(checkers, (void *)&race_checker);
+    for (char **name = options->checkers; name && *name; name++) {
+        const Checker *checker = checker_named(*name, error);
+        if (!checker)
+            return NULL;
+        if (!g_ptr_array_find(checkers, checker, NULL))
+            g_ptr_array_add(checkers, (void *)checker);
+    }
+    return g_steal_pointer(&checkers);
 }
 
 // Runs the kernel and holds its buffers against --expect.
@@ -19,12 +35,15 @@ static bool examine(const Program *program, Buffers *buffers, uint32_t jobs, Dia
                     GError **error)
 {
     const Options *options = buffers->options;
+    g_autoptr(GPtrArray) checkers = chosen_checkers(options, error);
+    if (!checkers)
+        return false;
     RunProgress progress = run_progress_start();
     RunOptions limits = {.max_steps = options->max_steps ? options->max_steps : DEFAULT_RUN_STEPS,
                          .jobs = jobs,
                          .progress = run_progress_show,
                          .progress_context = &progress};
-    bool ran = diagnose(program, buffers->launch, limits, diagnosis, error);
+    bool ran = diagnose(program, buffers->launch, limits, checkers, diagnosis, error);
     run_progress_erase(&progress);
     buffers->outcome = diagnosis->outcome;
     if (!ran || !buffers_compare(buffers, diagnosis->report, error))
@@ -40,9 +59,8 @@ static bool run_once(const Program *program, const LaunchRequest *request, uint6
                      Output *output, GError **error)
 {
     const Options *options = output->options;
-    const IrFunction *entry = program_function(program, 0);
-    g_autoptr(Launch) launch = launch_new(entry, request, seed, error);
-    Buffers buffers = {options, entry, launch};
+    g_autoptr(Launch) launch = launch_new(program_signature(program), request, seed, error);
+    Buffers buffers = {options, program_signature(program), launch};
     g_auto(Diagnosis) diagnosis = {0};
     if (!launch || !buffers_check_options(&buffers, error) ||
         !examine(program, &buffers, options->jobs, &diagnosis, error) ||
@@ -61,8 +79,7 @@ static bool run_file(IrModule *module, Compiler *compiler, Output *output, GErro
 {
     const Options *options = output->options;
     const IrFunction *entry = ir_single_entry(module, options->kernel, error);
-    g_autoptr(LaunchRequest) request = entry ? request_for(entry, &options->spec, error) : NULL;
-    if (!request)
+    if (!entry)
         return false;
     g_autoptr(Verdicts) verdicts = compiler ? compiler_verdicts(compiler, module, error) : NULL;
     if (compiler && !verdicts)
@@ -70,9 +87,10 @@ static bool run_file(IrModule *module, Compiler *compiler, Output *output, GErro
     if (verdicts && verdicts_withheld(verdicts, entry))
         return error_fail(error, ERROR_TOOL, "%s: --scalarize has no verdicts for @%s: %s",
                           module->path, entry->name, verdicts_withheld(verdicts, entry));
-    g_autoptr(Program) program = program_new(
-        entry, (ProgramOptions){.observe_memory = options->races, .scalarize = verdicts}, error);
-    bool ran = program != NULL;
+    g_autoptr(Program) program = program_new(entry, (ProgramOptions){.scalarize = verdicts}, error);
+    g_autoptr(LaunchRequest) request =
+        program ? request_for(program_signature(program), &options->spec, error) : NULL;
+    bool ran = request != NULL;
     for (uint64_t i = 0; ran && i < MAX(options->runs, 1); i++)
         ran = run_once(program, request, options->seed + i, output, error);
     return ran;
@@ -88,8 +106,8 @@ const Command run_command = {
     .synopsis = "FILE",
     .summary = "Run a kernel, show its buffers and report its errors.",
     .example = "wavesim run kernel.ll --block 64 --arg out=u32:64 --print out",
-    .options =
-        COMPILER_OPTIONS LAUNCH_OPTIONS "races print no-buffers save expect scalarize strict json",
+    .options = COMPILER_OPTIONS LAUNCH_OPTIONS
+    "races checker print no-buffers save expect scalarize strict json",
     .least_files = 1,
     .most_files = 1,
     .run = run,

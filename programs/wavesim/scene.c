@@ -27,31 +27,27 @@ static const char *source_reason(const IrValue *value)
 static void add_flags(GArray *flags, const GPtrArray *findings, bool are_warnings,
                       const Evidence *evidence, const IrFunction *entry)
 {
-    static const struct {
-        const char *kind;
-        Sign sign;
-    } kinds[] = {[COUNTER_FALSE_UNIFORM] = {"false-uniform", SIGN_DIFFERS},
-                 [COUNTER_STALE_LANE] = {"stale-lane", SIGN_STALE},
-                 [COUNTER_OPERAND] = {"nonuniform-operand", SIGN_BAD_OPERAND}};
+    static const Sign signs[] = {[FINDING_FALSE_UNIFORM] = SIGN_DIFFERS,
+                                 [FINDING_STALE_LANE] = SIGN_STALE,
+                                 [FINDING_NONUNIFORM_OPERAND] = SIGN_BAD_OPERAND};
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
         for (guint j = 0; j < evidence->counterexamples->len; j++) {
             const Counterexample *example =
                 &g_array_index(evidence->counterexamples, Counterexample, j);
             const IrValue *value = example->value;
-            if (example->entry != entry || value->function->index != finding->function_index ||
-                value->index != finding->value_index ||
-                !g_str_equal(kinds[example->kind].kind, finding->kind))
+            if (example->entry != entry || value->function->index != finding->site.function ||
+                value->index != finding->site.instruction || example->kind != finding->kind)
                 continue;
             const uint32_t *group = example->place.workgroup;
-            VizFlag flag = {finding->kind,
+            VizFlag flag = {finding_kind_name(finding->kind),
                             ((const Remark *)finding->remarks->pdata[0])->message,
                             are_warnings,
                             value,
-                            kinds[example->kind].sign,
+                            signs[example->kind],
                             {example->seed, {group[0], group[1], group[2]}, example->place.wave},
                             example->exec};
-            if (example->kind == COUNTER_OPERAND)
+            if (example->kind == FINDING_NONUNIFORM_OPERAND)
                 flag.operand = ir_function_value(
                     value->function, LLVMGetOperand(value->llvm, example->nonuniform.operand));
             g_array_append_val(flags, flag);
@@ -64,7 +60,7 @@ static const IrFunction *entry_with_finding(const Evidence *evidence)
 {
     for (guint i = 0; i < evidence->counterexamples->len; i++)
         if (g_array_index(evidence->counterexamples, Counterexample, i).kind ==
-            COUNTER_FALSE_UNIFORM)
+            FINDING_FALSE_UNIFORM)
             return g_array_index(evidence->counterexamples, Counterexample, i).entry;
     return NULL;
 }
@@ -185,8 +181,9 @@ Scene *scene_new(const IrModule *module, Compiler *compiler, const Options *opti
     g_autoptr(Scene) scene = g_new0(Scene, 1);
     scene->flags = g_array_new(false, false, sizeof(VizFlag));
     const IrFunction *entry = check_first(scene, module, compiler, options, error);
-    if (!entry || !(scene->request = request_new(entry, &options->spec, error)) ||
+    if (!entry ||
         !(scene->program = program_new(entry, (ProgramOptions){.observe_values = true}, error)) ||
+        !(scene->request = request_new(program_signature(scene->program), &options->spec, error)) ||
         (options->value &&
          !(scene->focus.value = find_value(scene->program, options->value, error))))
         return NULL;
@@ -259,7 +256,7 @@ ExitStatus scene_command(const Options *options, const char *picture,
                          bool (*work)(IrModule *, Compiler *, Output *, GError **))
 {
     g_autoptr(GError) error = NULL;
-    if (options->json && names_standard_output(picture)) {
+    if (options->json && file_is_standard_output(picture)) {
         error_fail(&error, ERROR_USAGE, "the picture and --json cannot both go to standard output");
         return output_failure(options, error);
     }

@@ -37,10 +37,10 @@ static bool trace_file(IrModule *module, Compiler *compiler, Output *output, GEr
         return false;
     g_autoptr(Timeline) timeline = timeline_new(scene->recording, scene->focus, options->unfold);
     g_autoptr(GBytes) picture = options->svg ? timeline_svg(timeline) : NULL;
-    if (picture && !write_output(options->svg, g_bytes_get_data(picture, NULL),
-                                 g_bytes_get_size(picture), error))
+    if (picture && !file_write(options->svg, g_bytes_get_data(picture, NULL),
+                               g_bytes_get_size(picture), error))
         return false;
-    bool has_text = !names_standard_output(options->svg);
+    bool has_text = !file_is_standard_output(options->svg);
     scene_report(scene, output, timeline_json(timeline), has_text);
     if (has_text && !output->json) {
         g_autofree char *text =

@@ -20,12 +20,12 @@ static bool view_file(IrModule *module, Compiler *compiler, Output *output, GErr
     g_autoptr(Scene) scene = scene_new(module, compiler, output->options, error);
     if (!scene)
         return false;
-    scene_report(scene, output, NULL, !names_standard_output(path));
+    scene_report(scene, output, NULL, !file_is_standard_output(path));
     fflush(stdout);
     g_autoptr(Viewer) viewer = viewer_new(g_steal_pointer(&scene->recording), scene->focus);
     g_autoptr(GBytes) image = path ? take_screenshot(viewer, path, error) : NULL;
-    bool shown = path ? image && write_output(path, g_bytes_get_data(image, NULL),
-                                              g_bytes_get_size(image), error)
+    bool shown = path ? image && file_write(path, g_bytes_get_data(image, NULL),
+                                            g_bytes_get_size(image), error)
                       : window_run(viewer, error);
     // A finding's status would hide that nothing was shown.
     if (!shown)

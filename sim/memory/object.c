@@ -1,5 +1,8 @@
 #include "sim/memory/object.h"
 
+// Reaching this far costs too little to be worth keeping pages apart.
+enum { ALWAYS_NEAR_BYTES = 1 << 20, NEAR_GAP_BYTES = 1 << 18, PAGES_PER_TOUCHED_PAGE = 4 };
+
 static uint64_t storage_for(const Object *object, uint64_t size)
 {
     return object->region == REGION_PRIVATE ? (size + PRIVATE_WORD - 1) / PRIVATE_WORD * PRIVATE_ROW
@@ -33,18 +36,6 @@ static void need_marks(Object *object)
         object->marks = g_malloc0(object->capacity);
 }
 
-static void take_lock(const Object *object)
-{
-    if (object->lock)
-        g_rec_mutex_lock(object->lock);
-}
-
-static void drop_lock(const Object *object)
-{
-    if (object->lock)
-        g_rec_mutex_unlock(object->lock);
-}
-
 void object_share(Object *object, GRecMutex *lock)
 {
     if (lock)
@@ -52,10 +43,9 @@ void object_share(Object *object, GRecMutex *lock)
     object->lock = lock;
 }
 
-static void grow(Object *object, uint64_t end)
+// Gives a range of the storage its first contents.
+static void fill(Object *object, uint64_t from, uint64_t to)
 {
-    uint64_t from = storage_for(object, object->size), to = storage_for(object, end);
-    reserve(object, to);
     if (!object->inventor) {
         need_marks(object);
         object_count_marks(object, to - from);
@@ -66,6 +56,23 @@ static void grow(Object *object, uint64_t end)
     }
     if (object->marks)
         memset(object->marks + from, object->inventor ? 0 : MARK_UNWRITTEN, to - from);
+}
+
+static void fill_missing_pages(Object *object, uint64_t from, uint64_t to)
+{
+    for (uint64_t next; from < to; from = next) {
+        next = MIN(to, (from / PAGE_BYTES + 1) * PAGE_BYTES);
+        if (!object->has_page[from / PAGE_BYTES])
+            fill(object, from, next);
+    }
+}
+
+static void grow(Object *object, uint64_t end)
+{
+    uint64_t from = storage_for(object, object->size), to = storage_for(object, end);
+    reserve(object, to);
+    (object->has_page ? fill_missing_pages : fill)(object, from, to);
+    __atomic_store_n(&object->far_pages, 0, __ATOMIC_RELAXED);
     __atomic_store_n(&object->size, end, __ATOMIC_RELEASE);
 }
 
@@ -75,10 +82,44 @@ bool object_reach(Object *object, uint64_t end)
         return true;
     if (end > object->limit)
         return false;
-    take_lock(object);
+    object_lock(object);
     if (end > object->size)
         grow(object, end);
-    drop_lock(object);
+    object_unlock(object);
+    return true;
+}
+
+bool object_is_near(const Object *object, uint64_t end)
+{
+    uint64_t touched = __atomic_load_n(&object->far_pages, __ATOMIC_RELAXED) * PAGE_BYTES;
+    return end <= ALWAYS_NEAR_BYTES || object->region != REGION_GLOBAL ||
+           end <= object_size(object) + NEAR_GAP_BYTES + PAGES_PER_TOUCHED_PAGE * touched;
+}
+
+// The system gives memory to the pages of a large allocation only when they are written.
+static void reach_pages(Object *object, uint64_t start, uint64_t end)
+{
+    reserve(object, object->limit);
+    if (!object->has_page)
+        object->has_page = g_malloc0(object_page_count(object));
+    for (uint64_t page = start / PAGE_BYTES; page * PAGE_BYTES < end; page++) {
+        fill_missing_pages(object, MAX(page * PAGE_BYTES, object->size),
+                           MIN((page + 1) * PAGE_BYTES, object->limit));
+        __atomic_fetch_add(&object->far_pages, !object->has_page[page], __ATOMIC_RELAXED);
+        object->has_page[page] = true;
+    }
+    object->far_end = MAX(object->far_end, end);
+}
+
+bool object_reach_range(Object *object, uint64_t start, uint64_t end)
+{
+    if (end <= object_size(object))
+        return true;
+    if (end > object->limit || object_is_near(object, end))
+        return object_reach(object, end);
+    object_lock(object);
+    reach_pages(object, start, end);
+    object_unlock(object);
     return true;
 }
 
@@ -91,7 +132,19 @@ void object_make_zero(Object *object)
 
 void object_reset(Object *object)
 {
-    object->size = object->marked_count = 0;
+    object->size = object->marked_count = object->far_pages = object->far_end = 0;
+    g_clear_pointer(&object->has_page, g_free);
+}
+
+void object_reuse(Object *object, Region region, uint32_t slot, const char *name, uint64_t limit)
+{
+    object_reset(object);
+    object->base = slot_address(region, slot);
+    object->region = region;
+    object->name = name;
+    object->limit = limit;
+    object->stack_top = 0;
+    object->inventor = NULL;
 }
 
 void object_copy_contents(Object *object, const Object *image)
@@ -118,6 +171,7 @@ void object_clear(Object *object)
     g_clear_pointer(&object->bytes, g_free);
     g_clear_pointer(&object->marks, g_free);
     g_clear_pointer(&object->known, g_free);
+    g_clear_pointer(&object->has_page, g_free);
 }
 
 Lane object_read(const Object *object, uint64_t offset, unsigned size, unsigned lane, uint64_t seed)
@@ -164,11 +218,11 @@ void object_write(Object *object, uint64_t offset, unsigned size, unsigned lane,
         object->bytes[object_index(object, offset + i, lane)] = value.bits >> 8 * i;
     if (!value.marks && !object_has_marks(object))
         return;
-    take_lock(object);
+    object_lock(object);
     for (unsigned i = 0; i < size; i++)
         write_marks(object, object_index(object, offset + i, lane), value.marks,
                     value.undefined >> 8 * i);
-    drop_lock(object);
+    object_unlock(object);
 }
 
 bool object_range_has_marks(const Object *object, uint64_t index, uint64_t size)

@@ -2,21 +2,29 @@
 #ifndef SIM_MEMORY_OBJECT_H
 #define SIM_MEMORY_OBJECT_H
 
-#include "sim/invent.h"
-#include "sim/memory/address.h"
+#include "sim/memory/invent.h"
+#include "sim/memory/slots.h"
 
+enum { PAGE_BYTES = 4096 };
+
+// Bytes get their contents when they are first reached. In global memory, one that lies far past
+// `size` brings in only its own page, so what is never touched costs nothing.
 typedef struct Object {
     uint64_t base;
-    uint64_t size;  // how many bytes have contents so far
-    uint64_t limit; // the true size; bytes up to here get their contents when first reached
+    uint64_t size;  // all bytes below this have contents
+    uint64_t limit; // the true size
     uint8_t *bytes;
     uint8_t *marks;        // Marks per byte; NULL while there never were any
     uint8_t *known;        // the defined bits of bytes with MARK_UNDEF; NULL stands for none
     uint64_t marked_count; // bytes with marks: if 0, `marks` need not be looked at
     uint64_t capacity;
-    uint64_t stack_top; // for an alloca: its size and that of all live ones before it
+    uint8_t *has_page;           // past `size`: whether each page has contents; NULL if none has
+    uint64_t far_pages, far_end; // how many of those there are, and where they were last reached
+    struct Journal *journal;     // see journal.h; NULL unless writes must be recorded
+    uint64_t stack_top;          // for an alloca: its size and that of all live ones before it
     Region region;
     bool read_only;
+    bool is_variable; // the compiler chooses where it lies
     bool is_output;   // the caller can see it after the launch
     const char *name; // "%out" or "@table"
     // New bytes are invented if there is an inventor, and otherwise never written.
@@ -65,6 +73,18 @@ static inline unsigned count_marked_bytes(uint64_t marks)
     return ((((marks & low) + low) | marks) >> 7 & ones) * ones >> 56;
 }
 
+static inline void object_lock(const Object *object)
+{
+    if (object->lock)
+        g_rec_mutex_lock(object->lock);
+}
+
+static inline void object_unlock(const Object *object)
+{
+    if (object->lock)
+        g_rec_mutex_unlock(object->lock);
+}
+
 // Lets several threads use the object, or with NULL ends that.
 void object_share(Object *object, GRecMutex *lock);
 
@@ -75,8 +95,35 @@ void object_unmark(Object *object, uint64_t index, uint64_t size);
 // Gives contents to the bytes below `end`. False if that is beyond the limit.
 bool object_reach(Object *object, uint64_t end);
 
+// The same for the bytes from `start` on; those before them may stay without.
+bool object_reach_range(Object *object, uint64_t start, uint64_t end);
+
+// Whether object_reach up to `end` costs little more than object_reach_range would.
+bool object_is_near(const Object *object, uint64_t end);
+
+// Where the last byte that was reached ends.
+static inline uint64_t object_extent(const Object *object)
+{
+    return MAX(object->size, object->far_end);
+}
+
+// Whether any byte of the page around `offset` has contents.
+static inline bool object_has_page(const Object *object, uint64_t offset)
+{
+    return offset - offset % PAGE_BYTES < object->size ||
+           (object->has_page && offset < object->limit && object->has_page[offset / PAGE_BYTES]);
+}
+
+static inline uint64_t object_page_count(const Object *object)
+{
+    return (object->limit + PAGE_BYTES - 1) / PAGE_BYTES;
+}
+
 // Gives a fresh object all its bytes, defined and zero.
 void object_make_zero(Object *object);
+
+// Makes an object that keeps its storage stand for another allocation, without contents.
+void object_reuse(Object *object, Region region, uint32_t slot, const char *name, uint64_t limit);
 
 // Forgets the contents but keeps the storage.
 void object_reset(Object *object);

@@ -1,7 +1,7 @@
 // Each line of the input is one --arg.
 #include "fuzzer.h"
 
-#include "sim/request.h"
+#include "sim/llvm/describe/signature.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -11,16 +11,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(IrModule) module = fuzzer_module();
     g_autofree char *text = g_strndup(size ? (const char *)data : "", size);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    g_autoptr(GPtrArray) functions = g_ptr_array_new();
-    g_ptr_array_add(functions, module->functions[0]);
+    g_autoptr(Signature) signature = ir_signature(module->functions[0]);
     LaunchSpec spec = {.arguments = lines};
     g_autoptr(GError) error = NULL;
-    g_autoptr(LaunchRequest) request = launch_spec_check_names(&spec, functions, &error)
-                                           ? request_new(module->functions[0], &spec, &error)
-                                           : NULL;
+    g_autoptr(LaunchRequest) request =
+        launch_spec_check_names(&spec, &(const Signature *){signature}, 1, &error)
+            ? request_new(signature, &spec, &error)
+            : NULL;
     g_assert((request == NULL) == (error != NULL));
-    g_autoptr(Launch) launch =
-        request ? launch_new(module->functions[0], request, size, NULL) : NULL;
+    g_autoptr(Launch) launch = request ? launch_new(signature, request, size, NULL) : NULL;
     g_assert((request == NULL) == (launch == NULL));
     return 0;
 }

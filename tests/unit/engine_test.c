@@ -4,7 +4,7 @@
 
 #include "engine_programs.h"
 #include "ir/text.h"
-#include "sim/run.h"
+#include "sim/llvm/program.h"
 
 #include <inttypes.h>
 
@@ -14,21 +14,22 @@ typedef struct {
     const IrValue *value; // NULL for a byte of memory
     uint64_t where;       // the lane, or the byte
     Lane lane;
-} Event;
+} Sighting;
 
 static void record_value(void *context, const Sample *sample)
 {
     for (uint32_t i = 0; i < sample->element_count; i++)
         FOR_EACH_LANE (lane, sample->exec)
-            g_array_append_vals(context,
-                                &(Event){sample->value, lane, sample_lane(sample, i, lane)}, 1);
+            g_array_append_vals(
+                context,
+                &(Sighting){site_ir_value(sample->site), lane, sample_lane(sample, i, lane)}, 1);
 }
 
 static void record_memory(GArray *events, const Object *object)
 {
     uint64_t marked = 0;
     for (uint64_t i = 0; i < object->size; i++) {
-        g_array_append_vals(events, &(Event){NULL, i, object_read(object, i, 1, 0, 0)}, 1);
+        g_array_append_vals(events, &(Sighting){NULL, i, object_read(object, i, 1, 0, 0)}, 1);
         marked += object->marks && object->marks[i];
     }
     cr_assert_eq(marked, object->marked_count);
@@ -45,12 +46,13 @@ static Record record_run(const IrFunction *function, const Launch *launch, Progr
 {
     GError *error = NULL;
     Record record = {program_new(function, options, &error), NULL,
-                     g_array_new(false, false, sizeof(Event))};
+                     g_array_new(false, false, sizeof(Sighting))};
     cr_assert_not_null(record.program, "%s", error ? error->message : "");
     Observer observer = {record.events, record_value};
-    record.outcome = run_program(record.program, launch, (RunOptions){mode, 100000, &observer});
+    record.outcome =
+        run_program(record.program, launch, (RunOptions){mode, 100000, OBSERVERS(observer)});
     for (uint32_t i = 0; i < 2; i++)
-        record_memory(record.events, outcome_buffer(record.outcome, i));
+        record_memory(record.events, arguments_buffer(&record.outcome->arguments, i));
     return record;
 }
 
@@ -64,7 +66,8 @@ static void record_clear(Record *record)
 static void expect_same(const Record *wanted, const Record *got, const char *text)
 {
     for (guint i = 0; i < MIN(wanted->events->len, got->events->len); i++) {
-        Event a = g_array_index(wanted->events, Event, i), b = g_array_index(got->events, Event, i);
+        Sighting a = g_array_index(wanted->events, Sighting, i),
+                 b = g_array_index(got->events, Sighting, i);
         if (a.value != b.value || a.where != b.where || a.lane.bits != b.lane.bits ||
             a.lane.marks != b.lane.marks || a.lane.undefined != b.lane.undefined)
             cr_assert_fail(
@@ -73,7 +76,7 @@ static void expect_same(const Record *wanted, const Record *got, const char *tex
                 b.lane.marks, (uint64_t)a.lane.bits, a.lane.marks);
     }
     const Outcome *a = wanted->outcome, *b = got->outcome;
-    cr_assert(a->stop.kind == b->stop.kind && a->stop.instruction == b->stop.instruction &&
+    cr_assert(a->stop.kind == b->stop.kind && same_site(a->stop.site, b->stop.site) &&
                   a->stop.lane == b->stop.lane && g_str_equal(a->stop.message, b->stop.message),
               "%s\n'%s', not '%s'", text, b->stop.message, a->stop.message);
     cr_assert(wanted->events->len == got->events->len && a->steps == b->steps &&
@@ -81,21 +84,37 @@ static void expect_same(const Record *wanted, const Record *got, const char *tex
               "%s", text);
 }
 
+// The verdicts need not be true: the engines must agree on what believing them does.
+static Verdicts *random_verdicts(const IrFunction *function, uint64_t seed)
+{
+    Verdicts *verdicts = verdicts_new(function->module);
+    for (uint32_t i = 0; i < function->value_count; i++)
+        verdicts_set(verdicts, &function->values[i],
+                     verdicts_apply_to(&function->values[i]) && stir(seed, i) % 8 == 0);
+    return verdicts;
+}
+
 static FaultKind compare_engines(const IrFunction *function, uint64_t seed, const char *text)
 {
+    static const RunMode modes[] = {MODE_JUDGING, MODE_DIAGNOSING, MODE_EXECUTING, MODE_DIAGNOSING};
+    static const HandlerSet vector_sets[] = {HANDLERS_BEST, HANDLERS_PORTABLE};
     static const uint32_t blocks[] = {64, 64, 37, 100, 32};
     ArgumentSpec buffer = {ARGUMENT_BUFFER, .element = integer_type(32),
                            .size = PROGRAM_BUFFER_BYTES, .fill = FILL_RANDOM};
     ArgumentSpec arguments[] = {buffer, seed & 4 ? buffer : (ArgumentSpec){0}, {0}};
     LaunchRequest request = {{1 + seed % 2, 1, 1}, {blocks[seed % 5], 1, 1}, arguments, 3};
-    g_autoptr(Launch) launch = launch_new(function, &request, seed, NULL);
+    g_autoptr(Signature) signature = ir_signature(function);
+    g_autoptr(Verdicts) verdicts = seed % 3 == 2 ? random_verdicts(function, seed) : NULL;
+    g_autoptr(Launch) launch = launch_new(signature, &request, seed, NULL);
     ProgramOptions options = {.observe_values = true,
                               .track_nondeterminism = seed % 7 == 0,
                               .mirrored = seed % 11 == 0,
-                              .engine = HANDLERS_REFERENCE};
-    RunMode mode = seed % 4 == 0 ? MODE_JUDGING : MODE_DIAGNOSING;
+                              .scalarize = verdicts,
+                              .handlers = HANDLERS_REFERENCE};
+    RunMode mode = modes[seed % G_N_ELEMENTS(modes)];
     Record wanted = record_run(function, launch, options, mode);
-    for (options.engine = HANDLERS_BEST; options.engine != HANDLERS_REFERENCE; options.engine++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(vector_sets); i++) {
+        options.handlers = vector_sets[i];
         Record got = record_run(function, launch, options, mode);
         expect_same(&wanted, &got, text);
         record_clear(&got);
@@ -109,15 +128,19 @@ Test(engine, vector_engines_agree_with_the_reference)
 {
     const char *option = g_getenv("WAVESIM_ENGINE_PROGRAMS");
     uint64_t count = option ? g_ascii_strtoull(option, NULL, 10) : PROGRAMS;
-    uint64_t endings[FAULT_EXTERNAL + 1] = {0};
+    uint64_t ended = 0, out_of_bounds = 0, undefined = 0;
     for (uint64_t i = 0; i < count; i++) {
         g_autofree char *text = random_program(i);
         g_autoptr(IrModule) module = parse("%s", text);
-        for (uint64_t seed = i * SEEDS; seed < (i + 1) * SEEDS; seed++)
-            endings[compare_engines(module->functions[0], seed, text)]++;
+        for (uint64_t seed = i * SEEDS; seed < (i + 1) * SEEDS; seed++) {
+            FaultKind ending = compare_engines(module->functions[0], seed, text);
+            ended += ending == FAULT_NONE;
+            out_of_bounds += ending == FAULT_OUT_OF_BOUNDS;
+            undefined += ending == FAULT_UNDEFINED_BEHAVIOUR;
+        }
     }
     // The programs must neither all stop early nor all stay clear of faults.
-    cr_expect_gt(endings[FAULT_NONE], count * SEEDS / 3, "%" PRIu64, endings[FAULT_NONE]);
-    cr_expect_gt(endings[FAULT_OUT_OF_BOUNDS], 0);
-    cr_expect_gt(endings[FAULT_UNDEFINED_BEHAVIOUR], 0);
+    cr_expect_gt(ended, count * SEEDS / 3, "%" PRIu64, ended);
+    cr_expect_gt(out_of_bounds, 0);
+    cr_expect_gt(undefined, 0);
 }

@@ -2,6 +2,7 @@
 
 #include "fixture.h"
 #include "runner.h"
+#include "sim/llvm/describe/literal.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
 

@@ -7,7 +7,7 @@
 #include "ir/cycles.h"
 #include "ir/settled.h"
 #include "ir/structure.h"
-#include "sim/run.h"
+#include "sim/llvm/program.h"
 
 static const uint32_t block[2] = {48, 2};
 
@@ -33,14 +33,14 @@ static void watch_access(void *words, const Wave *wave, const Access *access)
 {
     if (access->object->region != REGION_GLOBAL)
         return;
-    unsigned item = wave_place(wave)->wave * MAX_LANES + access->lane;
+    unsigned item = wave->place.wave * MAX_LANES + access->lane;
     for (uint64_t at = access->offset / 4; at * 4 < access->offset + access->size; at++) {
         void *key = (void *)((uintptr_t)access->object ^ at << 48);
         if (!g_hash_table_contains(words, key))
             g_hash_table_insert(words, key, g_memdup2(&(Touches){item}, sizeof(Touches)));
         Touches *touches = g_hash_table_lookup(words, key);
         touches->shared |= touches->item != item;
-        touches->plain |= !access->atomic;
+        touches->plain |= !access->order.is_atomic;
         touches->written |= access->kind != ACCESS_READ;
     }
 }
@@ -63,13 +63,14 @@ static bool races(uint64_t seed, uint32_t width, uint32_t height)
         generate(&(FuzzProfile){22, WITH(LAUNCH), .for_passes = seed % 2}, seed);
     const IrFunction *entry = ir_module_find(module, "k");
     LaunchRequest request = {.block = {width, height, 1}};
-    g_autoptr(Launch) launch = launch_new(entry, &request, seed, NULL);
-    g_autoptr(Program) program = program_new(entry, (ProgramOptions){.observe_memory = true}, NULL);
-    cr_assert(launch && program, "seed %lu", seed);
+    g_autoptr(Program) program = program_new(entry, (ProgramOptions){0}, NULL);
+    cr_assert_not_null(program, "seed %lu", seed);
+    g_autoptr(Launch) launch = launch_new(program_signature(program), &request, seed, NULL);
+    cr_assert(launch, "seed %lu", seed);
     g_autoptr(GHashTable) words = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Observer observer = {words, .access = watch_access};
-    g_autoptr(Outcome) outcome =
-        run_program(program, launch, (RunOptions){MODE_JUDGING, DEFAULT_TRIAL_STEPS, &observer});
+    g_autoptr(Outcome) outcome = run_program(
+        program, launch, (RunOptions){MODE_JUDGING, DEFAULT_TRIAL_STEPS, OBSERVERS(observer)});
     cr_assert_eq(outcome->stop.kind, FAULT_NONE, "seed %lu: %s", seed, outcome->stop.message);
     cr_assert_eq(outcome->unmodelled->len, 0, "seed %lu", seed);
     return has_race(words);

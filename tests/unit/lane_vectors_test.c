@@ -2,6 +2,8 @@
 // NAME.expected.json lists. A null there is not compared.
 #include "runner.h"
 
+#include "sim/value/text.h"
+
 #include <criterion/criterion.h>
 #include <jansson.h>
 
@@ -32,7 +34,7 @@ static uint32_t run_file(const char *name)
     g_autofree char *path = g_strconcat(FOLDER, name, NULL);
     g_autofree char *expected_path =
         g_strdup_printf("%.*s.expected.json", (int)(strlen(path) - strlen(".ll")), path);
-    g_autoptr(GBytes) source = ir_read_file(path, NULL);
+    g_autoptr(GBytes) source = file_read(path, NULL);
     g_autoptr(IrModule) module = ir_module_parse(path, source, NULL, NULL);
     json_t *all = json_load_file(expected_path, 0, NULL);
     cr_assert(module && all, "%s", path);

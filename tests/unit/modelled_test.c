@@ -1,7 +1,7 @@
 // Holds the table in docs/modelled.md against those of the simulator.
 #include "fixture.h"
 
-#include "sim/program.h"
+#include "sim/llvm/program.h"
 
 // Adds "llvm." + each name that a pattern such as "amdgcn.{s,u}bfe" stands for.
 static void add_expansions(GHashTable *names, const char *pattern)

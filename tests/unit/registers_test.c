@@ -1,6 +1,6 @@
 #include "fixture.h"
 
-#include "sim/machine/registers.h"
+#include "sim/value/registers.h"
 
 // A wrong "uniform" here would hide a finding, and the engines share this code.
 Test(registers, one_active_lane_that_differs_in_any_bit_is_seen)

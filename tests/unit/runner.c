@@ -30,16 +30,17 @@ Returned run_function(const IrFunction *function, Setting setting)
     cr_assert_leq(function->argument_count, 1);
     memcpy(request.block, setting.block, sizeof request.block);
     g_autoptr(Program) program =
-        program_new(function, (ProgramOptions){.engine = setting.engine}, &error);
-    g_autoptr(Launch) launch = program ? launch_new(function, &request, 0, &error) : NULL;
+        program_new(function, (ProgramOptions){.handlers = setting.handlers}, &error);
+    g_autoptr(Launch) launch =
+        program ? launch_new(program_signature(program), &request, 0, &error) : NULL;
     cr_assert_not_null(launch, "%s", error ? error->message : "");
     g_autoptr(Outcome) outcome =
         run_program(program, launch, (RunOptions){.mode = setting.mode, .max_steps = MAX_STEPS});
     Returned returned = {outcome->stop, g_array_new(false, false, sizeof(Lane))};
     if (!returned.fault.kind && outcome->reports->len)
         returned.fault = g_array_index(outcome->reports, Fault, 0);
-    read_values(function->argument_count ? outcome_buffer(outcome, 0)
-                                         : &outcome->objects[SLOT_RETURNED],
+    read_values(function->argument_count ? arguments_buffer(&outcome->arguments, 0)
+                                         : memory_object(outcome->arguments.memory, SLOT_RETURNED),
                 &returned);
     return returned;
 }

@@ -2,12 +2,12 @@
 #ifndef TESTS_RUNNER_H
 #define TESTS_RUNNER_H
 
-#include "sim/run.h"
+#include "sim/llvm/program.h"
 
 typedef struct {
     uint32_t block[3];
     RunMode mode;
-    HandlerSet engine;
+    HandlerSet handlers;
 } Setting;
 
 typedef struct {

@@ -7,6 +7,7 @@
 #include "runner.h"
 
 #include "ir/attributes.h"
+#include "sim/value/text.h"
 
 static char *describe(const Returned *returned)
 {
@@ -27,14 +28,14 @@ static void expect_result(const IrFunction *function, RunMode mode, const char *
     g_auto(GStrv) sizes = g_strsplit(block ? block : "", ",", 3);
     for (int i = 0; sizes[i]; i++)
         setting.block[i] = strtoul(sizes[i], NULL, 10);
-    for (; setting.engine <= HANDLERS_REFERENCE; setting.engine++) {
+    for (; setting.handlers <= HANDLERS_REFERENCE; setting.handlers++) {
         g_auto(Returned) returned = run_function(function, setting);
         g_autofree char *text = describe(&returned);
         // A * stands for the results in the middle of a large workgroup.
         if (g_pattern_match_simple(expected, text))
             continue;
         cr_expect_fail("@%s in mode %d on engine %d gives '%s', not '%s'. %s", function->name, mode,
-                       setting.engine, text, expected, returned.fault.message);
+                       setting.handlers, text, expected, returned.fault.message);
         return;
     }
 }

@@ -1,21 +1,23 @@
 #include "viz_fixture.h"
 
-#include "sim/request.h"
+#include "sim/launch/request.h"
 
 Stage *stage_new(IrModule *module, uint32_t block)
 {
     Stage *stage = g_new(Stage, 1);
     const IrFunction *entry = module->functions[0];
     LaunchSpec spec = {{2, 1, 1}, {block, 1, 1}};
+    Program *program = program_new(entry, (ProgramOptions){0}, NULL);
+    cr_assert_not_null(program);
     *stage = (Stage){module,
                      entry,
-                     {.program = program_new(entry, (ProgramOptions){.observe_values = true}, NULL),
-                      .request = request_new(entry, &spec, NULL),
+                     {.program = program,
+                      .request = request_new(program_signature(program), &spec, NULL),
                       .max_steps = 2 * (uint64_t)MAX_RECORDED_STEPS,
                       .verdicts = verdicts_new(module),
                       .compiler = "nothing",
                       .summary = "No finding."}};
-    cr_assert(stage->subject.program && stage->subject.request);
+    cr_assert(stage->subject.request);
     stage->recording = recording_new(&stage->subject, (WaveChoice){0}, NULL);
     cr_assert(stage->recording);
     return stage;

@@ -30,13 +30,16 @@ static const IrValue *value_of(const Explainer *explainer)
 static void follow_parting(Explainer *explainer, const Visit *visit)
 {
     const Recording *recording = explainer->recording;
-    const Visit *together = history_together(recording, visit, pair_of(explainer));
-    if (!together || together->way_count < 2)
+    const Split *split = NULL;
+    do
+        split = split_log_parting(&recording->partings, pair_of(explainer), split);
+    while (split && (split->time >= visit->first_step || split->depth != visit->call_depth));
+    if (!split)
         return;
-    explainer->next = visit_end(recording, together) - 1;
+    explainer->next = split->time;
     g_autofree char *line = describe_line(recording->steps[explainer->next].value);
     g_string_append_printf(explainer->sentence, "; they parted at the branch in %%%s (%s)",
-                           ir_block_name(together->block), line);
+                           ir_block_name(site_ir_value(split->branch)->block), line);
 }
 
 // `as_of` is a step at which the lanes hold what the instruction read.
@@ -75,8 +78,8 @@ static bool follow_phi(Explainer *explainer)
 {
     const Recording *recording = explainer->recording;
     const Visit *visit = visit_at(recording, explainer->step);
-    const Visit *a = history_together(recording, visit, lane_bit(explainer->a));
-    const Visit *b = history_together(recording, visit, lane_bit(explainer->b));
+    const Visit *a = history_of_lane(recording, visit, explainer->a);
+    const Visit *b = history_of_lane(recording, visit, explainer->b);
     if (!a || !b)
         return false;
     LLVMValueRef incoming = incoming_from(value_of(explainer), a->block);

@@ -97,11 +97,11 @@ const Visit *history_earlier(const Recording *recording, const Visit *visit)
     return earlier;
 }
 
-const Visit *history_together(const Recording *recording, const Visit *visit, Mask lanes)
+const Visit *history_of_lane(const Recording *recording, const Visit *visit, unsigned lane)
 {
     do
         visit = history_earlier(recording, visit);
-    while (visit && (visit->exec & lanes) != lanes);
+    while (visit && !has_lane(visit->exec, lane));
     return visit;
 }
 

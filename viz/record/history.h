@@ -24,8 +24,8 @@ uint32_t steps_before(const GArray *steps, uint32_t step);
 // The visit before this one in the same call, or NULL.
 const Visit *history_earlier(const Recording *recording, const Visit *visit);
 
-// The last visit before this one in the same call that had all of `lanes`, or NULL.
-const Visit *history_together(const Recording *recording, const Visit *visit, Mask lanes);
+// The last visit before this one in the same call that had the lane, or NULL.
+const Visit *history_of_lane(const Recording *recording, const Visit *visit, unsigned lane);
 
 // For each of `lanes`, the last step up to `step` that gave it this value, or NO_STEP. In the
 // function of that step, only the current call counts.

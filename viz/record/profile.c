@@ -47,38 +47,41 @@ static void charge_idle_lanes(WaveProgress *state, Mask exec, uint64_t instructi
     }
 }
 
-static void watch_block(void *context, const Wave *wave, const IrBlock *block)
+static void watch_block(void *context, const Wave *wave, Site start)
 {
+    const IrBlock *block = site_ir_value(start)->block;
     Profiler *profiler = context;
     VizProfile *profile = profiler->profile;
-    WaveProgress *state = &profiler->waves[wave_place(wave)->wave];
-    Mask exec = wave_exec(wave);
-    if (block->index == 0 && wave_call_depth(wave) == 0) {
+    WaveProgress *state = &profiler->waves[wave->place.wave];
+    Mask exec = wave->exec;
+    if (block->index == 0 && wave->depth == 0) {
         state->launched = exec;
         state->parting_count = 0;
         profile->waves++;
     }
     uint64_t count = block->instruction_count;
     profile->instructions += count;
-    profile->slots += count * wave_size(wave);
+    profile->slots += count * wave->size;
     profile->used += count * count_lanes(exec);
-    profile->unfilled += count * (wave_size(wave) - count_lanes(state->launched));
+    profile->unfilled += count * (wave->size - count_lanes(state->launched));
     charge_idle_lanes(state, exec, count);
     profiler->done = profile->instructions >= MAX_PROFILED_INSTRUCTIONS;
 }
 
-static void watch_edge(void *context, const Wave *wave, const IrBlock *from,
-                       G_GNUC_UNUSED const IrBlock *to, Mask lanes)
+static void watch_edge(void *context, const Wave *wave, Site branch, G_GNUC_UNUSED Site target,
+                       Mask lanes)
 {
+    const IrBlock *from = site_ir_value(branch)->block;
+
     Profiler *profiler = context;
-    Mask exec = wave_exec(wave);
+    Mask exec = wave->exec;
     // The edge of the first lane stands for the branch.
     if (from->successor_count < 2 || !has_lane(lanes, first_lane(exec)))
         return;
     BranchCost *cost = cost_of(profiler, from);
     cost->branch = ir_block_terminator(from);
     cost->executions++;
-    WaveProgress *state = &profiler->waves[wave_place(wave)->wave];
+    WaveProgress *state = &profiler->waves[wave->place.wave];
     if (lanes == exec)
         return;
     cost->splits++;
@@ -89,9 +92,9 @@ static void watch_edge(void *context, const Wave *wave, const IrBlock *from,
 
 static void add_branch(GArray *branches, GHashTable *by_line, const BranchCost *cost)
 {
-    IrPosition position = ir_source_position(cost->branch);
+    FilePosition position = ir_source_position(cost->branch);
     position.column = 0;
-    g_autofree char *line = ir_position_format(position);
+    g_autofree char *line = position_format(position);
     void *index;
     if (line && g_hash_table_lookup_extended(by_line, line, NULL, &index)) {
         BranchCost *sum = &g_array_index(branches, BranchCost, GPOINTER_TO_UINT(index));

@@ -22,7 +22,7 @@ typedef struct {
 
 bool recording_follows(const Recording *recording, const Wave *wave)
 {
-    const Place *place = wave_place(wave);
+    const Place *place = &wave->place;
     return place->wave == recording->choice.wave &&
            memcmp(place->workgroup, recording->choice.workgroup, sizeof place->workgroup) == 0;
 }
@@ -97,13 +97,14 @@ static void add_visit(Recorder *recorder, const IrBlock *block, Mask exec, unsig
     g_array_append_val(recorder->visits, visit);
 }
 
-static void watch_block(void *context, const Wave *wave, const IrBlock *block)
+static void watch_block(void *context, const Wave *wave, Site start)
 {
+    const IrBlock *block = site_ir_value(start)->block;
     Recorder *recorder = context;
     if (!is_watching(recorder, wave))
         return;
     if (!recorder->visits->len)
-        recorder->live = wave_exec(wave);
+        recorder->live = wave->exec;
     // Calls that come first in their blocks add visits without steps.
     if (MAX(recorder->steps->len, recorder->visits->len) >= MAX_RECORDED_STEPS) {
         recorder->done = recorder->recording->cut = true;
@@ -113,7 +114,7 @@ static void watch_block(void *context, const Wave *wave, const IrBlock *block)
     const Visit *last = recorder->visits->len ? last_visit(recorder) : NULL;
     if (last && !last->way_count && !last->call_depth && block->index != 0)
         recorder->live &= ~last->exec;
-    add_visit(recorder, block, wave_exec(wave), wave_call_depth(wave), false);
+    add_visit(recorder, block, wave->exec, wave->depth, false);
 }
 
 static void add_step(Recorder *recorder, Step step)
@@ -122,7 +123,7 @@ static void add_step(Recorder *recorder, Step step)
     Seen **seen = &recorder->recording->seen[function->index];
     if (!*seen)
         *seen = g_new0(Seen, function->value_count);
-    (*seen)[step.value->index] = MAX((*seen)[step.value->index], step.seen);
+    (*seen)[step.value->index] = seen_combine((*seen)[step.value->index], step.seen);
     step.visit = recorder->visits->len - 1;
     g_array_append_val(recorder->steps, step);
 }
@@ -136,8 +137,8 @@ static void watch_value(void *context, const Sample *sample)
         recorder->done = recorder->recording->cut = true;
         return;
     }
-    const IrValue *value = sample->value;
-    unsigned depth = wave_call_depth(sample->wave);
+    const IrValue *value = site_ir_value(sample->site);
+    unsigned depth = sample->wave->depth;
     if (depth != last_visit(recorder)->call_depth)
         add_visit(recorder, value->block, sample->exec, depth, true);
     LaneDifference difference = {0};
@@ -165,12 +166,13 @@ static uint32_t successor_number(const IrBlock *from, const IrBlock *to)
     return number;
 }
 
-static void watch_edge(void *context, const Wave *wave, const IrBlock *from, const IrBlock *to,
-                       Mask lanes)
+static void watch_edge(void *context, const Wave *wave, Site branch, Site target, Mask lanes)
 {
     Recorder *recorder = context;
     if (!is_watching(recorder, wave))
         return;
+    split_log_add(&recorder->recording->partings, wave, branch, lanes, recorder->steps->len - 1);
+    const IrBlock *from = site_ir_value(branch)->block, *to = site_ir_value(target)->block;
     Visit *visit = last_visit(recorder);
     guint at = recorder->ways->len;
     while (at > visit->first_way &&
@@ -181,7 +183,7 @@ static void watch_edge(void *context, const Wave *wave, const IrBlock *from, con
     visit->way_count++;
 }
 
-static void watch_route(void *context, const Wave *wave, G_GNUC_UNUSED const IrValue *call,
+static void watch_route(void *context, const Wave *wave, G_GNUC_UNUSED Site call,
                         G_GNUC_UNUSED unsigned lane, G_GNUC_UNUSED unsigned source)
 {
     Recorder *recorder = context;
@@ -202,15 +204,15 @@ static void record_stop(Recorder *recorder, const Fault *stop)
 {
     Recording *recording = recorder->recording;
     recording->stop = *stop;
+    const IrValue *instruction = site_ir_value(stop->site);
     WaveChoice where = {recording->choice.seed, .wave = stop->place.wave};
     memcpy(where.workgroup, stop->place.workgroup, sizeof where.workgroup);
     if (stop->kind == FAULT_NONE || stop->kind == FAULT_STEPS || !recorder->visits->len ||
-        !same_wave(where, recording->choice) ||
-        stop->instruction->block != last_visit(recorder)->block)
+        !same_wave(where, recording->choice) || instruction->block != last_visit(recorder)->block)
         return;
     GArray *steps = recorder->steps;
-    if (!steps->len || g_array_index(steps, Step, steps->len - 1).value != stop->instruction)
-        add_step(recorder, (Step){stop->instruction, last_visit(recorder)->exec});
+    if (!steps->len || g_array_index(steps, Step, steps->len - 1).value != instruction)
+        add_step(recorder, (Step){instruction, last_visit(recorder)->exec});
     g_array_index(steps, Step, steps->len - 1).signs |= SIGN_STOPS;
 }
 
@@ -218,7 +220,7 @@ Outcome *recording_replay(const Recording *recording, const Observer *observer)
 {
     const VizSubject *subject = recording->subject;
     return run_program(subject->program, recording->launch,
-                       (RunOptions){MODE_EXECUTING, subject->max_steps, observer});
+                       (RunOptions){MODE_EXECUTING, subject->max_steps, {observer, 1}});
 }
 
 static void clear_call(void *call)
@@ -270,10 +272,12 @@ Recording *recording_new(const VizSubject *subject, WaveChoice choice, GError **
     g_autoptr(Recording) recording = g_new(Recording, 1);
     *recording = (Recording){.subject = subject,
                              .choice = choice,
-                             .launch = launch_new(entry, subject->request, choice.seed, error),
+                             .launch = launch_new(program_signature(subject->program),
+                                                  subject->request, choice.seed, error),
                              .wave_size = ir_target(entry).wave_size,
                              .seen = g_new0(Seen *, entry->module->function_count),
                              .splits = g_array_new(false, false, sizeof(uint32_t)),
+                             .partings = split_log_new(0),
                              .rejoins = g_array_new(false, false, sizeof(uint32_t)),
                              .activity = g_array_new(false, false, sizeof(Activity)),
                              .snapshots = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
@@ -305,6 +309,7 @@ void recording_free(Recording *recording)
     g_free(recording->visits);
     g_free(recording->ways);
     g_array_unref(recording->splits);
+    split_log_clear(&recording->partings);
     g_array_unref(recording->rejoins);
     g_array_unref(recording->activity);
     g_hash_table_unref(recording->snapshots);

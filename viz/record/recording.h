@@ -3,7 +3,7 @@
 #ifndef VIZ_RECORD_RECORDING_H
 #define VIZ_RECORD_RECORDING_H
 
-#include "sim/compare.h"
+#include "sim/runtime/splits.h"
 #include "viz/record/subject.h"
 
 enum { MAX_RECORDED_STEPS = 2000000 };
@@ -48,6 +48,7 @@ typedef struct {
     Way *ways; // in the order of the terminator's successors
     uint32_t step_count, visit_count;
     GArray *splits, *rejoins; // uint32_t steps, rising
+    SplitLog partings;        // with the steps of the branches for times
     Seen **seen;              // by function index and value index; NULL if the function did not run
     bool cut;                 // at MAX_RECORDED_STEPS
     Fault stop;               // what else ended the run before this wave did

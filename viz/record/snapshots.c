@@ -1,6 +1,6 @@
 #include "viz/record/snapshots.h"
 
-#include "sim/literal.h"
+#include "sim/value/text.h"
 #include "viz/record/history.h"
 
 // A miss also fetches so many steps on either side, which is where stepping goes next.
@@ -76,8 +76,8 @@ static void watch_value(void *context, const Sample *sample)
     fetch->step++;
 }
 
-static void watch_route(void *context, const Wave *wave, G_GNUC_UNUSED const IrValue *call,
-                        unsigned lane, unsigned source)
+static void watch_route(void *context, const Wave *wave, G_GNUC_UNUSED Site call, unsigned lane,
+                        unsigned source)
 {
     Fetch *fetch = context;
     if (wants_this_step(fetch) && recording_follows(fetch->recording, wave))

@@ -2,7 +2,8 @@
 #ifndef VIZ_RECORD_SUBJECT_H
 #define VIZ_RECORD_SUBJECT_H
 
-#include "sim/run.h"
+#include "sim/launch/request.h"
+#include "sim/llvm/program.h"
 
 // One wave of one run.
 typedef struct {
@@ -32,7 +33,7 @@ typedef struct {
 } VizFlag;
 
 typedef struct {
-    const Program *program; // with observe_values
+    const Program *program;
     const LaunchRequest *request;
     uint64_t max_steps;
     const Verdicts *verdicts;

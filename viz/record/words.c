@@ -18,7 +18,7 @@ char *describe_value(const IrValue *value)
 
 char *words_on_one_line(const char *text)
 {
-    return g_strdelimit(ir_printable(text), "\n\t", ' ');
+    return g_strdelimit(text_printable(text), "\n\t", ' ');
 }
 
 char *describe_function(const IrFunction *function)
@@ -35,19 +35,19 @@ char *describe_source(const IrValue *value)
 
 char *describe_line(const IrValue *value)
 {
-    IrPosition position = ir_source_position(value);
+    FilePosition position = ir_source_position(value);
     if (!position.file)
         position = ir_value_position(value);
     g_autofree char *name = g_path_get_basename(position.file);
-    g_autofree char *line = ir_position_format((IrPosition){name, .line = position.line});
+    g_autofree char *line = position_format((FilePosition){name, .line = position.line});
     return words_on_one_line(line);
 }
 
 char *describe_instruction(const IrValue *value, int width)
 {
-    const char *text = ir_value_text(value), *end = ir_find_unquoted(text, ",");
+    const char *text = ir_value_text(value), *end = text_find_unquoted(text, ",");
     while (*end && !g_str_has_prefix(end, ", !"))
-        end = ir_find_unquoted(end + 1, ",");
+        end = text_find_unquoted(end + 1, ",");
     GString *line = g_string_new(NULL);
     for (const char *at = text; at < end; at++) {
         g_string_append_c(line, *at == '\n' ? ' ' : *at);
@@ -77,7 +77,7 @@ char *describe_ending(const Recording *recording)
     const Fault *stop = &recording->stop;
     if (stop->kind == FAULT_NONE)
         return NULL;
-    g_autofree char *line = describe_line(stop->in_main_file),
+    g_autofree char *line = describe_line(site_ir_value(stop->in_main_file)),
                     *message = words_on_one_line(stop->message);
     const uint32_t *group = stop->place.workgroup;
     return g_strdup_printf("The run stopped at %s, in workgroup %u,%u,%u, wave %u: %s.", line,

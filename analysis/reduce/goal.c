@@ -1,0 +1,96 @@
+#include "analysis/reduce/goal.h"
+
+#include "analysis/check/verdict_check.h"
+#include "analysis/diff/pass_check.h"
+#include "analysis/reduce/symptom.h"
+#include "ir/libraries.h"
+
+static bool runs_passes(const ReduceQuery *query)
+{
+    return query->passes || query->scalarize;
+}
+
+static GPtrArray *judge(const ReduceQuery *query, const IrModule *module, Verdicts **verdicts,
+                        GError **error)
+{
+    if (runs_passes(query))
+        return check_passes(module, query->compiler, &(PassQuery){query->passes, query->scalarize},
+                            &query->trials, error);
+    *verdicts = compiler_verdicts(query->compiler, module, error);
+    return *verdicts ? check_verdicts(module, *verdicts, &query->trials, error) : NULL;
+}
+
+static void add_label(GPtrArray *labels, FindingKind kind, const char *symptom)
+{
+    g_autofree char *label =
+        g_strconcat(finding_kind_name(kind), *symptom ? ": " : "", symptom, NULL);
+    g_ptr_array_add(labels, g_strndup(label, sizeof((Goal){0}).finding - 1));
+}
+
+// A module's findings, each as Goal.finding has it.
+static GPtrArray *list_findings(const ReduceQuery *query, const IrModule *module, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Verdicts) verdicts = NULL;
+    g_autoptr(GPtrArray) reports = judge(query, module, &verdicts, &cause);
+    if (cause && cause->code != ERROR_TOOL_HANG && cause->code != ERROR_TOOL_CRASH) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return NULL;
+    }
+    GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
+    if (cause)
+        add_label(labels, cause->code == ERROR_TOOL_HANG ? FINDING_HANG : FINDING_CRASH, "");
+    for (guint i = 0; reports && i < reports->len; i++) {
+        Report *report = reports->pdata[i];
+        if (query->strict)
+            report_make_strict(report);
+        for (guint j = 0; j < report->findings->len; j++) {
+            const Finding *finding = report->findings->pdata[j];
+            g_autofree char *symptom = symptom_of(module, verdicts, finding);
+            add_label(labels, finding->kind, symptom);
+        }
+    }
+    return labels;
+}
+
+bool goal_test(const ReduceQuery *query, const IrModule *module, const char *finding, bool *shown,
+               GError **error)
+{
+    g_autoptr(GPtrArray) labels = list_findings(query, module, error);
+    *shown = false;
+    for (guint i = 0; labels && i < labels->len; i++) {
+        const char *label = labels->pdata[i];
+        *shown |= g_str_has_prefix(label, finding) && strchr(":", label[strlen(finding)]);
+    }
+    return labels;
+}
+
+unsigned goal_count_instructions(const IrModule *module)
+{
+    unsigned count = 0;
+    for (uint32_t i = 0; i < module->function_count; i++)
+        if (!ir_is_linked_in(module->functions[i]))
+            count += module->functions[i]->value_count - module->functions[i]->argument_count;
+    return count;
+}
+
+bool goal_choose(const ReduceQuery *query, const IrModule *module, Goal *goal, GError **error)
+{
+    g_autoptr(GPtrArray) labels = list_findings(query, module, error);
+    if (!labels)
+        return false;
+    if (!labels->len)
+        return error_fail(error, ERROR_INPUT,
+                          "%s: there is nothing to reduce: 'wavesim %s' has no finding "
+                          "in this file with these options",
+                          module->path, runs_passes(query) ? "diff" : "check");
+    *goal =
+        (Goal){.is_bitcode = module->is_bitcode, .instructions = goal_count_instructions(module)};
+    g_strlcpy(goal->finding, labels->pdata[0], sizeof goal->finding);
+    const char *cpu = module->cpu_is_implied ? "" : module->cpu;
+    if (!module->is_bitcode && (*cpu || *module->features))
+        g_snprintf(goal->run_line, sizeof goal->run_line,
+                   "; RUN: opt%s%s%s%s -disable-output %%s\n", *cpu ? " -mcpu=" : "", cpu,
+                   *module->features ? " -mattr=" : "", module->features);
+    return true;
+}

@@ -1,0 +1,18 @@
+// Whole files, read and written.
+#ifndef IR_SUPPORT_FILES_H
+#define IR_SUPPORT_FILES_H
+
+#include "ir/support/error.h"
+
+enum { MAX_FILE_BYTES = 256 << 20 };
+
+// Reads a whole file, or standard input for "-".
+GBytes *file_read(const char *path, GError **error);
+
+// `path` may be NULL.
+bool file_is_standard_output(const char *path);
+
+// Writes a file whole or not at all; "-" is standard output.
+bool file_write(const char *path, const void *data, size_t size, GError **error);
+
+#endif

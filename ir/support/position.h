@@ -1,0 +1,16 @@
+// A place in a user's file.
+#ifndef IR_SUPPORT_POSITION_H
+#define IR_SUPPORT_POSITION_H
+
+#include <stdint.h>
+
+typedef struct {
+    const char *file;      // NULL if there is no position; borrowed
+    const char *directory; // what a relative `file` is relative to; may be empty
+    uint32_t line, column; // 0 if unknown
+} FilePosition;
+
+// "file:line:column", as far as those are known. Free with g_free.
+char *position_format(FilePosition position);
+
+#endif

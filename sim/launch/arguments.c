@@ -1,0 +1,164 @@
+#include "sim/launch/arguments.h"
+
+#include "sim/value/floats.h"
+
+enum { SPARE_KEY = 1 << 20 };
+
+static Region region_of_input(const Input *input)
+{
+    return region_of_space(parameter_space(input->parameter));
+}
+
+static uint64_t specified_element(const ArgumentSpec *spec, uint64_t key, uint64_t index)
+{
+    ScalarType type = spec->element;
+    if (spec->fill == FILL_IOTA)
+        return is_float(type) ? float_encode((double)index, type) : index;
+    uint64_t draw = stir(key, index);
+    return is_float(type) ? float_encode((double)(draw >> 11) * 0x1p-53, type) : draw;
+}
+
+static void write_specified(uint8_t *out, uint64_t bytes, const ArgumentSpec *spec, uint64_t key)
+{
+    unsigned size = size_in_memory(spec->element);
+    if (spec->fill == FILL_BYTES) {
+        memcpy(out, g_bytes_get_data(spec->bytes, NULL), bytes);
+    } else if (spec->fill == FILL_IOTA && size == 4) {
+        bool floats = is_float(spec->element);
+        for (int32_t i = 0; i < (int32_t)(bytes / 4); i++)
+            memcpy(out + 4 * (size_t)i, floats ? (void *)&(float){(float)i} : &(int32_t){i}, 4);
+    } else {
+        for (uint64_t i = 0; i < bytes / size; i++)
+            memcpy(out + i * size, &(Word){specified_element(spec, key, i)}, size);
+    }
+}
+
+static void fill_as_specified(Object *object, const ArgumentSpec *spec, uint64_t key)
+{
+    object_clear(object);
+    object_reset(object);
+    object_make_zero(object);
+    if (spec->fill == FILL_UNSTATED || spec->fill == FILL_ZERO || !object->size)
+        return;
+    if (object->region != REGION_PRIVATE) {
+        write_specified(object->bytes, object->size, spec, key);
+        return;
+    }
+    g_autofree uint8_t *bytes = g_malloc0(object->size);
+    write_specified(bytes, object->size, spec, key);
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
+        for (uint64_t i = 0; i < object->size; i++)
+            object->bytes[object_index(object, i, lane)] = bytes[i];
+}
+
+bool arguments_have_buffer(const Arguments *arguments, uint32_t argument, Region region)
+{
+    const Input *input = &arguments->launch->inputs[argument];
+    return input->is_buffer && region_of_input(input) == region;
+}
+
+static const Inventor *inventor_of(const Launch *launch, uint32_t argument)
+{
+    return launch->inputs[argument].spec.kind == ARGUMENT_INVENTED ? &launch->inventor : NULL;
+}
+
+static void fill_if_specified(const Launch *launch, uint32_t argument, Object *object)
+{
+    const ArgumentSpec *spec = &launch->inputs[argument].spec;
+    if (spec->kind == ARGUMENT_BUFFER)
+        fill_as_specified(object, spec, stir(launch->inventor.seed, argument));
+}
+
+void arguments_set_up_buffer(const Arguments *arguments, uint32_t argument, Object *object,
+                             bool uninitialised)
+{
+    const Launch *launch = arguments->launch;
+    const Input *input = &launch->inputs[argument];
+    object_reuse(object, region_of_input(input), argument_slot(argument),
+                 arguments->signature->parameters[argument].name, input->limit);
+    object->record = &input->contents;
+    object->key = argument;
+    object->inventor = uninitialised ? NULL : inventor_of(launch, argument);
+    if (!uninitialised || input->spec.fill != FILL_UNSTATED)
+        fill_if_specified(launch, argument, object);
+}
+
+static uint64_t place_buffer(const Arguments *arguments, uint32_t argument, uint32_t slot)
+{
+    const Launch *launch = arguments->launch;
+    const Input *input = &launch->inputs[argument];
+    if (!input->is_buffer)
+        return input->spec.address;
+    if (region_of_input(input) != REGION_GLOBAL)
+        return slot_address(region_of_input(input), argument_slot(argument));
+    Object *object = memory_place(arguments->memory, slot,
+                                  &(Object){.name = arguments->signature->parameters[argument].name,
+                                            .limit = input->limit,
+                                            .is_output = true,
+                                            .inventor = inventor_of(launch, argument),
+                                            .key = argument,
+                                            .record = &input->contents});
+    fill_if_specified(launch, argument, object);
+    return object->base;
+}
+
+static void place_fixed_objects(const Arguments *arguments)
+{
+    const Launch *launch = arguments->launch;
+    Shape words = {&(Element){integer_type(32)}, .count = 1, .stride = 4};
+    memory_place(arguments->memory, SLOT_SPARE,
+                 &(Object){.name = "the buffer behind invented pointers",
+                           .limit = SPARE_BYTES,
+                           .is_output = true,
+                           .inventor = &launch->inventor,
+                           .key = SPARE_KEY,
+                           .record = &words});
+    const Shape *returned = &arguments->signature->returned;
+    uint64_t items = volume(launch->grid) * volume(launch->block);
+    memory_place(arguments->memory, SLOT_RETURNED,
+                 &(Object){.name = "the returned value",
+                           .limit = MIN(items * returned->stride, MAX_BUFFER_BYTES),
+                           .is_output = true,
+                           .record = returned});
+}
+
+Arguments arguments_bind(const Launch *launch, const Signature *signature, Memory *memory)
+{
+    Arguments arguments = {launch, signature, memory_ref(memory),
+                           g_new(uint64_t, launch->input_count)};
+    // With a slot for each argument, giving one a value instead of a buffer moves no other buffer.
+    uint32_t first = memory_reserve(memory, launch->input_count);
+    for (uint32_t i = 0; i < launch->input_count; i++)
+        arguments.addresses[i] = place_buffer(&arguments, i, first + i);
+    place_fixed_objects(&arguments);
+    return arguments;
+}
+
+void arguments_clear(Arguments *arguments)
+{
+    g_clear_pointer(&arguments->memory, memory_unref);
+    g_clear_pointer(&arguments->addresses, g_free);
+}
+
+// An address in local or private memory lies in the empty slot 0 of global memory.
+Object *arguments_buffer(const Arguments *arguments, uint32_t argument)
+{
+    return memory_object(arguments->memory,
+                         slot_of((Address){REGION_GLOBAL, arguments->addresses[argument]}));
+}
+
+Lane arguments_value(const Arguments *arguments, uint32_t argument, uint32_t element, uint64_t item)
+{
+    const Input *input = &arguments->launch->inputs[argument];
+    ScalarType type = input->parameter->shape.elements[element].type;
+    if (type.kind == KIND_OPAQUE)
+        return with_marks(defined_lane(0), MARK_UNDEF | MARK_UNMODELLED, type.width);
+    if (!input->is_buffer && input->spec.kind != ARGUMENT_POINTER)
+        return defined_lane(launch_scalar(arguments->launch, argument, element, item));
+    uint64_t address = arguments->addresses[argument];
+    if (type.space != SPACE_BUFFER_RESOURCE)
+        return defined_lane((address + item * input->lane_stride) & low_bits(type.width));
+    const Object *buffer = arguments_buffer(arguments, argument);
+    uint64_t size = buffer ? buffer->base + buffer->limit - address : 0;
+    return defined_lane(buffer_resource(address, size) & low_bits(type.width));
+}

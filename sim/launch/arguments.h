@@ -1,0 +1,45 @@
+// The arguments of a launch in memory: their buffers, their values, and the packets that describe
+// them.
+#ifndef SIM_LAUNCH_ARGUMENTS_H
+#define SIM_LAUNCH_ARGUMENTS_H
+
+#include "sim/launch/launch.h"
+#include "sim/memory/memory.h"
+
+// A launch in one memory.
+typedef struct {
+    const Launch *launch;
+    const Signature *signature; // of the kernel that runs, which names the buffers
+    Memory *memory;
+    uint64_t *addresses; // by argument: where a pointer points
+} Arguments;
+
+// Allocates and fills the launch's buffers in global memory, where they stay. Takes a reference to
+// the memory, which arguments_clear drops.
+Arguments arguments_bind(const Launch *launch, const Signature *signature, Memory *memory);
+void arguments_clear(Arguments *arguments);
+
+// The object that a pointer argument points into, or NULL if that is not in global memory.
+Object *arguments_buffer(const Arguments *arguments, uint32_t argument);
+
+// Whether the launch makes a buffer for an argument in this region.
+bool arguments_have_buffer(const Arguments *arguments, uint32_t argument, Region region);
+
+// Such a buffer in local or private memory is made for each workgroup or wave, in this slot.
+static inline uint32_t argument_slot(uint32_t argument)
+{
+    return FIRST_FREE_SLOT + argument;
+}
+
+// Makes `object` that buffer. With `uninitialised` it gets only contents that the user gave.
+void arguments_set_up_buffer(const Arguments *arguments, uint32_t argument, Object *object,
+                             bool uninitialised);
+
+// One element of an argument, for the work-item with this index in the launch.
+Lane arguments_value(const Arguments *arguments, uint32_t argument, uint32_t element,
+                     uint64_t item);
+
+// packet.c: makes the dispatch packet, the kernel argument segment and the hidden arguments.
+void arguments_write_packets(const Arguments *arguments);
+
+#endif

@@ -1,0 +1,84 @@
+// Everything that a run starts from: its shape and a value for each argument. A launch is made
+// from a signature, and runs any kernel that has it on exactly the same inputs.
+#ifndef SIM_LAUNCH_LAUNCH_H
+#define SIM_LAUNCH_LAUNCH_H
+
+#include "ir/support/error.h"
+#include "sim/launch/signature.h"
+
+#define MAX_BUFFER_BYTES ((uint64_t)1 << 32)
+#define MAX_WORK_ITEMS ((uint64_t)1 << 32)
+
+typedef enum { FILL_UNSTATED, FILL_ZERO, FILL_IOTA, FILL_RANDOM, FILL_BYTES } Fill;
+
+typedef enum {
+    ARGUMENT_INVENTED,
+    ARGUMENT_SCALAR,
+    ARGUMENT_BUFFER,  // one that the launch allocates and fills
+    ARGUMENT_POINTER, // into an object that is in the memory already
+} ArgumentKind;
+
+// What the user says about one argument.
+typedef struct {
+    ArgumentKind kind;
+    Word *scalar; // one per element of the argument's type
+    ScalarType element;
+    bool is_signed;
+    uint64_t size;    // in bytes
+    Fill fill;        // unstated is zero, or uninitialised for local memory
+    GBytes *bytes;    // for FILL_BYTES
+    uint64_t address; // for ARGUMENT_POINTER
+} ArgumentSpec;
+
+// What the user says about a launch. All the rest is invented from the seed.
+typedef struct {
+    uint32_t grid[3], block[3]; // zeros if not given
+    ArgumentSpec *arguments;    // by position; may be NULL
+    uint32_t argument_count;
+    uint32_t dynamic_local_bytes; // 0 if not given
+} LaunchRequest;
+
+typedef struct {
+    ArgumentSpec spec; // borrows from the request
+    const Parameter *parameter;
+    // For a pointer whose buffer the launch makes:
+    bool is_buffer;
+    Shape contents;       // the record that the buffer repeats: a guess, unless it was given
+    uint64_t limit;       // the buffer's size; an invented one is filled as far as it is used
+    uint64_t lane_stride; // how far apart the lanes of a per-lane pointer point
+} Input;
+
+typedef struct {
+    uint32_t grid[3];             // workgroups
+    uint32_t block[3];            // work-items in one
+    uint32_t dynamic_local_bytes; // the size of local arrays that are declared without one
+    Inventor inventor;
+    Input *inputs;
+    uint32_t input_count;
+} Launch;
+
+// Seed 0 gives one full wave and small numbers; consecutive seeds cycle through launch shapes and
+// kinds of values. Fails if the requested shape breaks the kernel's bounds. The
+// signature and the request must outlive the launch.
+Launch *launch_new(const Signature *signature, const LaunchRequest *request, uint64_t seed,
+                   GError **error);
+void launch_free(Launch *launch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
+
+static inline uint64_t volume(const uint32_t size[3])
+{
+    return (uint64_t)size[0] * size[1] * size[2];
+}
+
+// The ids of the workgroup with this index, in which x runs fastest.
+static inline void launch_workgroup_id(const Launch *launch, uint64_t index, uint32_t id[3])
+{
+    id[0] = index % launch->grid[0];
+    id[1] = index / launch->grid[0] % launch->grid[1];
+    id[2] = index / launch->grid[0] / launch->grid[1];
+}
+
+// One element of a scalar argument, for the work-item with this index in the whole launch.
+Word launch_scalar(const Launch *launch, uint32_t argument, uint32_t element, uint64_t item);
+
+#endif

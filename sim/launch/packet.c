@@ -1,0 +1,83 @@
+// What the runtime hands a kernel besides its arguments. The layouts are those of LLVM's "User
+// Guide for AMDGPU Backend" and of the HSA kernel dispatch packet.
+#include "sim/launch/arguments.h"
+
+enum { PACKET_BYTES = 64, HIDDEN_BYTES = 256 };
+
+static Object *make_constant(Memory *memory, FixedSlot slot, const char *name, uint64_t size)
+{
+    Object *object =
+        memory_place(memory, slot, &(Object){.limit = size, .name = name, .read_only = true});
+    object_make_zero(object);
+    return object;
+}
+
+static void put(Object *object, uint64_t offset, unsigned size, uint64_t value)
+{
+    object_write(object, offset, size, 0, defined_lane(value));
+}
+
+static unsigned dimensions_of(const Launch *launch)
+{
+    unsigned count = 3;
+    while (count > 1 && launch->grid[count - 1] == 1 && launch->block[count - 1] == 1)
+        count--;
+    return count;
+}
+
+static void fill_dispatch_packet(Object *packet, const Launch *launch)
+{
+    put(packet, 2, 2, dimensions_of(launch));
+    for (int i = 0; i < 3; i++) {
+        put(packet, 4 + 2 * i, 2, launch->block[i]);
+        put(packet, 12 + 4 * i, 4, (uint64_t)launch->grid[i] * launch->block[i]);
+    }
+    put(packet, 40, 8, slot_address(REGION_GLOBAL, SLOT_KERNEL_ARGUMENTS));
+}
+
+// Before code object 5 the block starts with the global offsets, which are zero like all the rest.
+static void fill_hidden_arguments(Object *hidden, const Launch *launch)
+{
+    for (int i = 0; i < 3; i++) {
+        put(hidden, 4 * i, 4, launch->grid[i]);
+        put(hidden, 12 + 2 * i, 2, launch->block[i]);
+    }
+    put(hidden, 64, 2, dimensions_of(launch));
+    put(hidden, 120, 4, launch->dynamic_local_bytes);
+}
+
+static void write_argument(const Arguments *arguments, uint32_t index, Object *segment)
+{
+    const Parameter *parameter = &arguments->signature->parameters[index];
+    uint64_t offset = parameter->segment_offset;
+    Object *buffer = arguments_buffer(arguments, index);
+    if (parameter->by_reference) {
+        uint64_t start = buffer ? arguments->addresses[index] - buffer->base : 0;
+        for (uint64_t at = 0;
+             buffer && at < parameter->segment_size && object_reach(buffer, start + at + 1); at++)
+            object_write(segment, offset + at, 1, 0, object_read(buffer, start + at, 1, 0, 0));
+        return;
+    }
+    const Shape *shape = &parameter->shape;
+    for (uint32_t i = 0; parameter->segment_size && i < shape->count; i++)
+        object_write(segment, offset + shape->elements[i].offset,
+                     size_in_memory(shape->elements[i].type), 0,
+                     arguments_value(arguments, index, i, 0));
+}
+
+void arguments_write_packets(const Arguments *arguments)
+{
+    const Signature *signature = arguments->signature;
+    Memory *memory = arguments->memory;
+    fill_dispatch_packet(
+        make_constant(memory, SLOT_DISPATCH_PACKET, "the dispatch packet", PACKET_BYTES),
+        arguments->launch);
+    Object *hidden =
+        make_constant(memory, SLOT_HIDDEN_ARGUMENTS, "the hidden arguments", HIDDEN_BYTES);
+    if (signature->code_object >= 5)
+        fill_hidden_arguments(hidden, arguments->launch);
+    Object *segment = make_constant(memory, SLOT_KERNEL_ARGUMENTS, "the kernel arguments",
+                                    (signature->segment_size + 15) / 16 * 16);
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        write_argument(arguments, i, segment);
+}

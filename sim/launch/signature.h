@@ -1,0 +1,71 @@
+// What a launch must know of a kernel, whether that is IR or machine code.
+#ifndef SIM_LAUNCH_SIGNATURE_H
+#define SIM_LAUNCH_SIGNATURE_H
+
+#include "sim/memory/invent.h"
+#include "sim/value/address.h"
+
+// The strings belong to whatever holds the kernel's code.
+typedef struct {
+    const char *file;
+    const char *symbol; // as the code names it
+    const char *label;  // as reports do
+} KernelName;
+
+enum { MAX_TRIGGERS = 8 };
+
+typedef struct {
+    const char *name;         // "%out", or "out" in compiled source
+    const char *label;        // as the source has it
+    const char *spellings[2]; // what else the user may call it, without "%"
+    const char *declaration;  // "i32 %n"
+    Shape shape;              // has no elements if it is past MAX_ELEMENTS
+    bool is_pointer, per_lane;
+    // Where it lies among the kernel arguments. With `by_reference` that is where its pointee lies.
+    uint64_t segment_offset, segment_size;
+    bool by_reference;
+    // What its attributes promise:
+    bool non_null, has_range;
+    Range range;
+    unsigned excluded_classes; // a set of FloatClass
+    uint64_t alignment, dereferenceable;
+    // For inventing it:
+    Word triggers[MAX_TRIGGERS]; // constants that it is tested for, which chance would rarely hit
+    uint32_t trigger_count;
+    Shape pointee; // the record that its buffer is likely to repeat
+    Shape fields;  // of a struct that a kernel takes by value
+} Parameter;
+
+typedef struct {
+    KernelName name;
+    GpuTarget target;
+    Parameter *parameters;
+    uint32_t parameter_count;
+    Shape returned;
+    uint64_t segment_size; // of the kernel arguments
+    unsigned code_object;  // its version decides the layout of the hidden arguments
+    bool has_one_workgroup;
+    Favourites favourites;
+} Signature;
+
+void signature_free(Signature *signature);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Signature, signature_free)
+
+// The parameter with this name or position, or NULL.
+const Parameter *signature_find(const Signature *signature, const char *name);
+
+// "%out, %n", for messages. Free with g_free.
+char *signature_list(const Signature *signature);
+
+static inline bool is_struct_by_value(const Signature *signature, const Parameter *parameter)
+{
+    return parameter->by_reference && signature->target.convention == CONVENTION_KERNEL;
+}
+
+// Of a pointer.
+static inline unsigned parameter_space(const Parameter *parameter)
+{
+    return parameter->shape.elements[0].type.space;
+}
+
+#endif

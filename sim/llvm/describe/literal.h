@@ -1,0 +1,14 @@
+// The numbers in LLVM's constants and attributes, whole.
+#ifndef SIM_LLVM_DESCRIBE_LITERAL_H
+#define SIM_LLVM_DESCRIBE_LITERAL_H
+
+#include "ir/module.h"
+#include "sim/value/text.h"
+
+// The bits of a scalar integer or float constant of at most 128 bits.
+Word literal_bits(LLVMValueRef constant);
+
+// The range of a `range` attribute on a value of integer or integer vector type.
+Range literal_range(LLVMAttributeRef attribute, LLVMTypeRef type);
+
+#endif

@@ -1,0 +1,200 @@
+#include "sim/llvm/describe/signature.h"
+
+#include "ir/attributes.h"
+#include "ir/names.h"
+#include "ir/target.h"
+#include "ir/text.h"
+#include "sim/llvm/describe/literal.h"
+#include "sim/llvm/describe/types.h"
+#include "sim/value/operation.h"
+
+enum { GUESS_DEPTH = 6 };
+
+// The type that code loads or stores through a pointer, or NULL.
+static LLVMTypeRef accessed_type(LLVMValueRef pointer, int depth)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(pointer); use && depth; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMTypeRef type = NULL;
+        if (LLVMIsALoadInst(user) || LLVMIsAAtomicRMWInst(user))
+            type = LLVMTypeOf(user);
+        else if (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 1) == pointer)
+            type = LLVMTypeOf(LLVMGetOperand(user, 0));
+        else if (LLVMIsAGetElementPtrInst(user) &&
+                 LLVMGetTypeKind(LLVMGetGEPSourceElementType(user)) == LLVMStructTypeKind)
+            type = LLVMGetGEPSourceElementType(user);
+        else if (LLVMIsAGetElementPtrInst(user) || LLVMIsAAddrSpaceCastInst(user) ||
+                 LLVMIsAPHINode(user) || LLVMIsASelectInst(user))
+            type = accessed_type(user, LLVMIsAPHINode(user) ? depth / 2 : depth - 1);
+        if (type)
+            return type;
+    }
+    return NULL;
+}
+
+static LLVMTypeRef declared_pointee(const IrValue *argument)
+{
+    const char *const names[] = {"byref", "byval", "sret"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        LLVMAttributeRef attribute = ir_argument_attribute(argument, names[i]);
+        if (attribute)
+            return LLVMGetTypeAttributeValue(attribute);
+    }
+    return NULL;
+}
+
+static Shape guess_contents(const IrValue *argument)
+{
+    LLVMTypeRef type = declared_pointee(argument);
+    if (!type)
+        type = accessed_type(argument->llvm, GUESS_DEPTH);
+    return shape_of_record(argument->function->module, type);
+}
+
+static uint64_t attribute_number(const IrValue *argument, const char *name)
+{
+    return ir_attribute_number(argument->function->llvm, argument->index + 1, name);
+}
+
+static void add_trigger(Parameter *parameter, LLVMValueRef constant)
+{
+    if (LLVMIsAConstantInt(constant) && parameter->trigger_count < MAX_TRIGGERS)
+        parameter->triggers[parameter->trigger_count++] = literal_bits(constant);
+}
+
+static void find_triggers(const IrValue *argument, Parameter *parameter)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(argument->llvm); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAICmpInst(user) && is_equality((IntPredicate)LLVMGetICmpPredicate(user))) {
+            add_trigger(parameter, LLVMGetOperand(user, 0));
+            add_trigger(parameter, LLVMGetOperand(user, 1));
+        }
+        for (unsigned i = 1; LLVMIsASwitchInst(user) && i < LLVMGetNumSuccessors(user); i++)
+            add_trigger(parameter, LLVMGetSwitchCaseValue(user, i));
+    }
+}
+
+static Shape shape_within_limit(const IrModule *module, LLVMTypeRef type)
+{
+    return shape_count(type) <= MAX_ELEMENTS ? shape_of(module, type) : (Shape){0};
+}
+
+static Parameter describe_parameter(const IrValue *argument)
+{
+    const IrModule *module = argument->function->module;
+    LLVMTypeRef type = LLVMTypeOf(argument->llvm);
+    LLVMAttributeRef range = ir_argument_attribute(argument, "range");
+    Parameter parameter = {.name = module->is_compiled ? ir_argument_label(argument)
+                                                       : ir_value_name(argument),
+                           .label = ir_argument_label(argument),
+                           .spellings = {ir_value_name(argument) + 1, ir_raw_name(argument->llvm)},
+                           .declaration = ir_value_text(argument),
+                           .shape = shape_within_limit(module, type),
+                           .is_pointer = LLVMGetTypeKind(type) == LLVMPointerTypeKind,
+                           .per_lane = !ir_argument_is_scalar(argument),
+                           .has_range = range != NULL,
+                           .range = range ? literal_range(range, type) : (Range){0},
+                           .excluded_classes = attribute_number(argument, "nofpclass")};
+    if (parameter.is_pointer) {
+        parameter.non_null = ir_argument_attribute(argument, "nonnull") != NULL;
+        parameter.alignment = attribute_number(argument, "align");
+        parameter.dereferenceable = attribute_number(argument, "dereferenceable");
+        parameter.pointee = guess_contents(argument);
+    }
+    if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind &&
+        parameter.shape.elements[0].type.kind == KIND_INTEGER)
+        find_triggers(argument, &parameter);
+    return parameter;
+}
+
+// Puts an argument after those that the segment has so far.
+static void lay_out(Signature *signature, const IrValue *argument, Parameter *parameter)
+{
+    const IrModule *module = argument->function->module;
+    LLVMAttributeRef byref = ir_argument_attribute(argument, "byref");
+    LLVMTypeRef type = byref ? LLVMGetTypeAttributeValue(byref) : LLVMTypeOf(argument->llvm);
+    parameter->by_reference = byref != NULL;
+    if (byref)
+        parameter->fields = shape_within_limit(module, type);
+    if (!LLVMTypeIsSized(type) || LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind)
+        return;
+    uint64_t alignment = byref && parameter->alignment
+                             ? parameter->alignment
+                             : LLVMABIAlignmentOfType(module->layout, type);
+    parameter->segment_offset = (signature->segment_size + alignment - 1) / alignment * alignment;
+    parameter->segment_size = MIN(LLVMABISizeOfType(module->layout, type), MAX_NARROW_OBJECT_BYTES);
+    signature->segment_size = parameter->segment_offset + parameter->segment_size;
+}
+
+static void add_favourite(Favourites *favourites, const IrModule *module, LLVMValueRef constant)
+{
+    ScalarType type = scalar_type_of(module, LLVMTypeOf(constant));
+    if (!has_members(LLVMTypeOf(constant)) && type.kind != KIND_OPAQUE && type.width > 1)
+        favourites_add(favourites, type, literal_bits(constant));
+}
+
+static void add_favourites(Favourites *favourites, const IrValue *value)
+{
+    const IrModule *module = value->function->module;
+    for (uint32_t i = 1; value->opcode == LLVMSwitch && i < value->block->successor_count; i++)
+        add_favourite(favourites, module, LLVMGetSwitchCaseValue(value->llvm, i));
+    for (int i = 0; i < LLVMGetNumOperands(value->llvm); i++) {
+        LLVMValueRef operand = LLVMGetOperand(value->llvm, i);
+        if (LLVMIsAConstantInt(operand) || LLVMIsAConstantFP(operand))
+            add_favourite(favourites, module, operand);
+    }
+}
+
+// Constants that decide branches get the first places.
+static void find_favourites(Favourites *favourites, const IrFunction *function)
+{
+    for (int deciding = 1; deciding >= 0; deciding--) {
+        for (uint32_t i = function->argument_count; i < function->value_count; i++) {
+            LLVMOpcode opcode = function->values[i].opcode;
+            if ((opcode == LLVMICmp || opcode == LLVMFCmp || opcode == LLVMSwitch) == deciding)
+                add_favourites(favourites, &function->values[i]);
+        }
+    }
+}
+
+KernelName ir_kernel_name(const IrFunction *function)
+{
+    return (KernelName){function->module->path, function->name, ir_function_label(function)};
+}
+
+Signature *ir_signature(const IrFunction *function)
+{
+    g_autofree char *most_workgroups =
+        ir_string_attribute(function->llvm, "amdgpu-max-num-workgroups");
+    Signature *signature = g_new(Signature, 1);
+    *signature = (Signature){
+        .name = ir_kernel_name(function),
+        .target = ir_target(function),
+        .parameters = g_new(Parameter, function->argument_count),
+        .parameter_count = function->argument_count,
+        .returned = shape_within_limit(function->module,
+                                       LLVMGetReturnType(LLVMGlobalGetValueType(function->llvm))),
+        .code_object = ir_code_object_version(function->module),
+        .has_one_workgroup = most_workgroups && strtoul(most_workgroups, NULL, 10) == 1};
+    for (uint32_t i = 0; i < function->argument_count; i++) {
+        signature->parameters[i] = describe_parameter(&function->values[i]);
+        lay_out(signature, &function->values[i], &signature->parameters[i]);
+    }
+    find_favourites(&signature->favourites, function);
+    return signature;
+}
+
+static void free_listed_signature(void *signature)
+{
+    signature_free(signature);
+}
+
+bool ir_check_spec_names(const LaunchSpec *spec, const GPtrArray *functions, GError **error)
+{
+    g_autoptr(GPtrArray) signatures = g_ptr_array_new_with_free_func(free_listed_signature);
+    for (guint i = 0; spec->arguments && i < functions->len; i++)
+        g_ptr_array_add(signatures, ir_signature(functions->pdata[i]));
+    return launch_spec_check_names(spec, (const Signature *const *)signatures->pdata,
+                                   signatures->len, error);
+}

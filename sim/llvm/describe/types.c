@@ -1,0 +1,113 @@
+#include "sim/llvm/describe/types.h"
+
+bool has_members(LLVMTypeRef type)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind;
+}
+
+uint64_t member_count(LLVMTypeRef type)
+{
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMStructTypeKind: return LLVMCountStructElementTypes(type);
+    case LLVMArrayTypeKind: return LLVMGetArrayLength2(type);
+    case LLVMVectorTypeKind: return LLVMGetVectorSize(type);
+    default: return 0;
+    }
+}
+
+LLVMTypeRef member_type(LLVMTypeRef type, uint64_t index)
+{
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMStructGetTypeAtIndex(type, index)
+                                                       : LLVMGetElementType(type);
+}
+
+uint64_t member_offset(const IrModule *module, LLVMTypeRef type, uint64_t index)
+{
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMStructTypeKind: return LLVMOffsetOfElement(module->layout, type, index);
+    case LLVMArrayTypeKind:
+        return index * LLVMABISizeOfType(module->layout, LLVMGetElementType(type));
+    default: return index * LLVMSizeOfTypeInBits(module->layout, LLVMGetElementType(type)) / 8;
+    }
+}
+
+// Named types can nest far deeper than their text does, and can double at each level while staying
+// empty, so the walk has a budget.
+static uint32_t count_within(LLVMTypeRef type, unsigned depth, int *budget)
+{
+    if (!has_members(type))
+        return LLVMGetTypeKind(type) != LLVMVoidTypeKind;
+    uint64_t members = member_count(type), count = 0;
+    if (members > MAX_ELEMENTS || depth >= IR_MAX_NESTING || --*budget < 0)
+        return MAX_ELEMENTS + 1;
+    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+        count = members * count_within(member_type(type, 0), depth + 1, budget);
+    else
+        for (uint64_t i = 0; i < members && count <= MAX_ELEMENTS; i++)
+            count += count_within(member_type(type, i), depth + 1, budget);
+    return MIN(count, MAX_ELEMENTS + 1);
+}
+
+uint32_t shape_count(LLVMTypeRef type)
+{
+    return count_within(type, 0, &(int){8 * MAX_ELEMENTS});
+}
+
+ScalarType scalar_type_of(const IrModule *module, LLVMTypeRef type)
+{
+    const ScalarType opaque = {.kind = KIND_OPAQUE, .width = 32};
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMVectorTypeKind: return scalar_type_of(module, LLVMGetElementType(type));
+    case LLVMHalfTypeKind: return (ScalarType){.kind = KIND_HALF, .width = 16};
+    case LLVMBFloatTypeKind: return (ScalarType){.kind = KIND_BFLOAT, .width = 16};
+    case LLVMFloatTypeKind: return (ScalarType){.kind = KIND_FLOAT, .width = 32};
+    case LLVMDoubleTypeKind: return (ScalarType){.kind = KIND_DOUBLE, .width = 64};
+    case LLVMIntegerTypeKind:
+        return LLVMGetIntTypeWidth(type) <= 128 ? integer_type(LLVMGetIntTypeWidth(type)) : opaque;
+    case LLVMPointerTypeKind: {
+        unsigned space = LLVMGetPointerAddressSpace(type);
+        unsigned width = 8 * LLVMPointerSizeForAS(module->layout, space);
+        return width <= 128 ? (ScalarType){KIND_POINTER, width, MIN(space, UINT8_MAX)} : opaque;
+    }
+    default: return opaque;
+    }
+}
+
+static void flatten(const IrModule *module, LLVMTypeRef type, uint64_t offset, Shape *shape)
+{
+    if (!has_members(type)) {
+        shape->elements[shape->count++] = (Element){scalar_type_of(module, type), offset};
+        return;
+    }
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind && scalar_type_of(module, type).width % 8)
+        shape->bit_packed = true;
+    if (!shape_count(type))
+        return;
+    bool sized = LLVMTypeIsSized(type);
+    for (uint64_t i = 0; i < member_count(type); i++)
+        flatten(module, member_type(type, i), sized ? offset + member_offset(module, type, i) : 0,
+                shape);
+}
+
+Shape shape_of(const IrModule *module, LLVMTypeRef type)
+{
+    uint32_t count = shape_count(type);
+    Shape shape = {.elements = g_new(Element, count)};
+    if (count)
+        flatten(module, type, 0, &shape);
+    if (LLVMTypeIsSized(type) && LLVMGetTypeKind(type) != LLVMScalableVectorTypeKind)
+        shape.stride = LLVMABISizeOfType(module->layout, type);
+    return shape;
+}
+
+Shape shape_of_record(const IrModule *module, LLVMTypeRef type)
+{
+    if (type && LLVMTypeIsSized(type) && shape_count(type) - 1 < MAX_ELEMENTS) {
+        Shape shape = shape_of(module, type);
+        if (!shape.bit_packed && shape.stride)
+            return shape;
+        shape_clear(&shape);
+    }
+    return shape_of_scalar(integer_type(32));
+}

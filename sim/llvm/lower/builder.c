@@ -1,0 +1,188 @@
+#include "sim/llvm/lower/builder.h"
+
+LowerBuilder builder_new(Program *program, Code *code)
+{
+    return (LowerBuilder){.program = program,
+                          .module = program->module,
+                          .function = code->function,
+                          .code = code,
+                          .ops = g_array_new(false, false, sizeof(Op)),
+                          .virtuals = g_array_new(false, false, sizeof(VirtualRegister)),
+                          .constants = g_hash_table_new(NULL, NULL),
+                          .flags = program->options.track_nondeterminism ? FLAG_TRACK_NONDETERMINISM
+                                                                         : 0};
+}
+
+bool builder_finish(LowerBuilder *b, GError **error)
+{
+    g_clear_pointer(&b->ops, g_array_unref);
+    g_array_unref(b->virtuals);
+    g_hash_table_unref(b->constants);
+    g_free(b->values);
+    g_free(b->scalars);
+    g_free(b->whole_wave);
+    g_free(b->wide_values);
+    g_free(b->slot_of);
+    g_free(b->parking_of);
+    if (b->error)
+        g_propagate_error(error, b->error);
+    return !b->error;
+}
+
+void *builder_allocate(LowerBuilder *b, size_t bytes)
+{
+    void *memory = g_malloc0(bytes);
+    g_ptr_array_add(b->code->allocations, memory);
+    return memory;
+}
+
+VirtualRegister *builder_virtual(const LowerBuilder *b, Reg reg)
+{
+    return &g_array_index(b->virtuals, VirtualRegister, reg.offset);
+}
+
+Reg builder_new_register(LowerBuilder *b, ScalarType type)
+{
+    VirtualRegister virtual = {.type = type, .home = b->origin ? b->origin->block : NULL};
+    g_array_append_val(b->virtuals, virtual);
+    return (Reg){b->virtuals->len - 1, type};
+}
+
+Reg builder_constant(LowerBuilder *b, ScalarType type, Lane value)
+{
+    Reg reg = builder_new_register(b, type);
+    builder_virtual(b, reg)->is_constant = true;
+    builder_virtual(b, reg)->value = value;
+    return reg;
+}
+
+Reg builder_integer(LowerBuilder *b, unsigned width, Word bits)
+{
+    return builder_constant(b, integer_type(width), defined_lane(bits & low_bits(width)));
+}
+
+RegisterList builder_new_list(LowerBuilder *b, uint32_t count)
+{
+    return (RegisterList){builder_allocate(b, count * sizeof(Reg)), count};
+}
+
+RegisterList builder_new_registers(LowerBuilder *b, LLVMTypeRef type)
+{
+    if (shape_count(type) > MAX_ELEMENTS)
+        return (RegisterList){0};
+    g_auto(Shape) shape = shape_of(b->module, type);
+    RegisterList list = builder_new_list(b, shape.count);
+    for (uint32_t i = 0; i < shape.count; i++)
+        list.regs[i] = builder_new_register(b, shape.elements[i].type);
+    return list;
+}
+
+RegisterList builder_single(LowerBuilder *b, Reg reg)
+{
+    RegisterList list = builder_new_list(b, 1);
+    list.regs[0] = reg;
+    return list;
+}
+
+RegisterList builder_concatenate(LowerBuilder *b, const RegisterList *parts, uint32_t count)
+{
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < count; i++)
+        total += parts[i].count;
+    RegisterList whole = builder_new_list(b, total);
+    for (uint32_t i = 0, at = 0; i < count; i++)
+        for (uint32_t j = 0; j < parts[i].count; j++)
+            whole.regs[at++] = parts[i].regs[j];
+    return whole;
+}
+
+RegisterList builder_registers_of(LowerBuilder *b, LLVMValueRef value)
+{
+    const IrValue *own = b->function ? ir_function_value(b->function, value) : NULL;
+    return own ? widen_operand(b, own) : lower_constant(b, value);
+}
+
+RegisterList builder_operand_registers(LowerBuilder *b, LLVMValueRef user, unsigned position)
+{
+    return builder_registers_of(b, LLVMGetOperand(user, position));
+}
+
+Reg builder_operand(LowerBuilder *b, LLVMValueRef user, unsigned position)
+{
+    return builder_operand_registers(b, user, position).regs[0];
+}
+
+static Op complete(const LowerBuilder *b, Handler *handler, Op op)
+{
+    op.run = op.reference = handler;
+    op.origin = b->origin;
+    op.flags |= b->flags;
+    while (op.operand_count < MAX_OPERANDS && op.operands[op.operand_count].type.width)
+        op.operand_count++;
+    return op;
+}
+
+void builder_emit(LowerBuilder *b, Handler *handler, Op op)
+{
+    op = complete(b, handler, op);
+    g_array_append_val(b->ops, op);
+}
+
+Reg builder_emit_value(LowerBuilder *b, Handler *handler, ScalarType type, Op op)
+{
+    op.result = builder_new_register(b, type);
+    builder_emit(b, handler, op);
+    return op.result;
+}
+
+static Reg fold(LowerBuilder *b, ScalarType type, Op op)
+{
+    op = complete(b, run_lanewise, op);
+    op.result.type = type;
+    Lane operands[MAX_LANEWISE_OPERANDS] = {0};
+    for (unsigned i = 0; i < op.operand_count; i++)
+        operands[i] = builder_virtual(b, op.operands[i])->value;
+    const char *undefined_behaviour;
+    return builder_constant(
+        b, type,
+        lanewise_evaluate(&op, operands, &(EvaluationContext){b->program}, &undefined_behaviour));
+}
+
+Reg builder_emit_row(LowerBuilder *b, const Operation *operation, ScalarType type, Op op)
+{
+    op.detail = operation;
+    return b->folding ? fold(b, type, op) : builder_emit_value(b, run_lanewise, type, op);
+}
+
+Reg builder_emit_operation(LowerBuilder *b, OperationId id, ScalarType type, Op op)
+{
+    return builder_emit_row(b, lanewise_operation(id), type, op);
+}
+
+RegisterList builder_emit_each(LowerBuilder *b, Handler *handler, RegisterList operand,
+                               uint64_t immediate)
+{
+    RegisterList result = builder_new_list(b, operand.count);
+    for (uint32_t i = 0; i < operand.count; i++)
+        result.regs[i] =
+            builder_emit_value(b, handler, operand.regs[i].type,
+                               (Op){.operands = {operand.regs[i]}, .immediate = immediate});
+    return result;
+}
+
+void builder_emit_stop(LowerBuilder *b, FaultKind kind, const char *message)
+{
+    builder_emit(b, run_stop, (Op){.immediate = kind, .detail = message});
+}
+
+RegisterList builder_emit_unmodelled(LowerBuilder *b, LLVMValueRef value, bool has_effect)
+{
+    RegisterList result = builder_new_registers(b, LLVMTypeOf(value));
+    if (!b->folding)
+        builder_emit(b, run_unmodelled, (Op){.outputs = result, .immediate = has_effect});
+    for (uint32_t i = 0; b->folding && i < result.count; i++)
+        result.regs[i] = builder_constant(
+            b, result.regs[i].type,
+            with_marks(defined_lane(0), MARK_UNDEF | MARK_UNMODELLED, result.regs[i].type.width));
+    return result;
+}

@@ -1,0 +1,164 @@
+// The state of lowering one function, and the steps that its files share.
+//
+// Ops are first written with virtual registers, one per scalar element. An instruction that only
+// renames elements, such as extractvalue or a bitcast, emits nothing and shares its registers.
+#ifndef SIM_LLVM_LOWER_BUILDER_H
+#define SIM_LLVM_LOWER_BUILDER_H
+
+#include "ir/cycles.h"
+#include "ir/intrinsics.h"
+#include "sim/llvm/describe/literal.h"
+#include "sim/llvm/describe/types.h"
+#include "sim/llvm/machine/handlers.h"
+#include "sim/llvm/machine/lanewise.h"
+#include "sim/value/cross_lane.h"
+
+typedef struct {
+    ScalarType type;
+    bool is_constant;
+    Lane value;          // of a constant
+    const IrBlock *home; // where it is defined
+    bool is_shared;      // several ops write it, as for a phi, or none does, as for an argument
+} VirtualRegister;
+
+typedef struct {
+    Program *program;
+    const IrModule *module;
+    const IrFunction *function; // NULL while a variable's initializer is folded
+    const IrCycles *cycles;
+    Code *code;
+    GArray *ops;          // Op
+    GArray *virtuals;     // VirtualRegister
+    RegisterList *values; // by value index
+    RegisterList
+        *scalars; // by value index: the one register of a phi that the scalar model believes
+    GHashTable *constants;     // LLVMValueRef to RegisterList
+    RegisterList *wide_values; // by value index: a whole-wave member as other members see it
+    bool *whole_wave;          // by value index; NULL if there is no such region
+    uint32_t *slot_of;         // by block index
+    uint32_t *parking_of;      // by block index: how far its parking slot lies past the header's
+    bool parks_lanes;
+    bool is_structured;
+    const IrValue *origin; // the instruction being lowered
+    bool folding;          // a constant expression is being lowered: ops are evaluated at once
+    uint16_t flags;        // those that every op of the function has
+    GError *error;
+} LowerBuilder;
+
+// builder.c
+LowerBuilder builder_new(Program *program, Code *code);
+bool builder_finish(LowerBuilder *b, GError **error);  // frees it; false if it met an error
+void *builder_allocate(LowerBuilder *b, size_t bytes); // zeroed; the code owns it
+VirtualRegister *builder_virtual(const LowerBuilder *b, Reg reg);
+Reg builder_new_register(LowerBuilder *b, ScalarType type);
+Reg builder_constant(LowerBuilder *b, ScalarType type, Lane value);
+Reg builder_integer(LowerBuilder *b, unsigned width, Word bits);
+RegisterList builder_new_list(LowerBuilder *b, uint32_t count);        // with its registers unset
+RegisterList builder_new_registers(LowerBuilder *b, LLVMTypeRef type); // one for each element
+RegisterList builder_single(LowerBuilder *b, Reg reg);
+RegisterList builder_concatenate(LowerBuilder *b, const RegisterList *parts, uint32_t count);
+RegisterList builder_registers_of(LowerBuilder *b, LLVMValueRef value);
+RegisterList builder_operand_registers(LowerBuilder *b, LLVMValueRef user, unsigned position);
+Reg builder_operand(LowerBuilder *b, LLVMValueRef user, unsigned position); // of a scalar
+
+// Element `index` of a vector, or a scalar whatever the index.
+static inline Reg element_or_scalar(RegisterList list, uint32_t index)
+{
+    return list.regs[list.count == 1 ? 0 : index];
+}
+
+// Appends an op. Its operands are counted here.
+void builder_emit(LowerBuilder *b, Handler *handler, Op op);
+// The same, with a new result register of this type.
+Reg builder_emit_value(LowerBuilder *b, Handler *handler, ScalarType type, Op op);
+// The same for a lanewise operation, by its row or its id.
+Reg builder_emit_row(LowerBuilder *b, const Operation *operation, ScalarType type, Op op);
+Reg builder_emit_operation(LowerBuilder *b, OperationId id, ScalarType type, Op op);
+RegisterList builder_emit_each(LowerBuilder *b, Handler *handler, RegisterList operand,
+                               uint64_t immediate);
+void builder_emit_stop(LowerBuilder *b, FaultKind kind, const char *message);
+// Makes the result undef and has the run name the instruction.
+RegisterList builder_emit_unmodelled(LowerBuilder *b, LLVMValueRef value, bool has_effect);
+
+// constants.c
+RegisterList lower_constant(LowerBuilder *b, LLVMValueRef constant);
+Word function_address(Program *program, LLVMValueRef function);
+
+// variables.c
+Word variable_address(LowerBuilder *b, LLVMValueRef global);
+bool initialize_variable(Program *program, uint32_t index, GError **error);
+void variable_free(void *pointer);
+
+// instructions.c: an instruction or a constant expression that is no phi and no terminator.
+RegisterList lower_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpcode opcode);
+// Applies an operation to each element. `count` operands are used.
+RegisterList lower_lanewise(LowerBuilder *b, LLVMValueRef value, const Operation *operation,
+                            unsigned count, uint64_t immediate);
+uint16_t lower_flags(LLVMValueRef value);
+bool has_opaque_element(RegisterList list);
+
+// elements.c
+RegisterList lower_element_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpcode opcode);
+RegisterList builder_reinterpret(LowerBuilder *b, RegisterList source,
+                                 LLVMTypeRef type); // a bitcast; empty if not modelled
+
+// memory.c
+RegisterList lower_memory_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpcode opcode);
+// A value as it lies in memory; *type becomes the type of the result.
+RegisterList lower_as_stored(LowerBuilder *b, RegisterList value, LLVMTypeRef *type);
+Reg emit_alloca(LowerBuilder *b, LLVMTypeRef allocated, Reg count, ScalarType pointer);
+
+// promises.c: what attributes and metadata promise. A broken one gives poison, or with noundef is
+// undefined behaviour.
+RegisterList keep_attribute_promises(LowerBuilder *b, RegisterList value, LLVMTypeRef type,
+                                     LLVMValueRef holder, LLVMAttributeIndex index);
+RegisterList keep_metadata_promises(LowerBuilder *b, RegisterList value, LLVMValueRef instruction);
+
+// calls.c
+RegisterList lower_call(LowerBuilder *b, LLVMValueRef call);
+
+// intrinsics.c
+RegisterList lower_intrinsic(LowerBuilder *b, LLVMValueRef call, const char *name, size_t length);
+void list_special_intrinsics(GPtrArray *names); // adds those that have their own lowering
+
+// cross_lane.c
+RegisterList lower_cross_lane(LowerBuilder *b, LLVMValueRef call, const CrossLaneOp *operation,
+                              const IrIntrinsic *intrinsic);
+
+// guarded.c
+RegisterList lower_masked_access(LowerBuilder *b, LLVMValueRef call);
+RegisterList lower_buffer_load(LowerBuilder *b, LLVMValueRef call);
+RegisterList lower_buffer_store(LowerBuilder *b, LLVMValueRef call);
+RegisterList lower_buffer_update(LowerBuilder *b, LLVMValueRef call,
+                                 OperationId operation); // OP_NONE swaps
+RegisterList lower_buffer_compare_exchange(LowerBuilder *b, LLVMValueRef call);
+
+// runtime.c: false if the call is not one of printf, assert or malloc.
+bool lower_runtime_call(LowerBuilder *b, LLVMValueRef call, RegisterList *result);
+
+// printf_record.c
+RegisterList lower_printf_allocation(LowerBuilder *b, LLVMValueRef call);
+bool lower_printf_store(LowerBuilder *b, LLVMValueRef store); // false if it is an ordinary store
+
+// control.c
+void assign_slots(LowerBuilder *b);
+void lower_terminator(LowerBuilder *b, const IrValue *terminator);
+
+// whole_wave.c
+bool *find_whole_wave_members(const IrFunction *function);
+// The registers of an operand, as the instruction being lowered sees them.
+RegisterList widen_operand(LowerBuilder *b, const IrValue *operand);
+
+// function.c
+bool lower_function(Program *program, Code *code, GError **error);
+void emit_observation(LowerBuilder *b, RegisterList shown);
+bool is_believed_uniform(const LowerBuilder *b, const IrValue *value);
+
+// code.c: the code of a function, which is lowered in its turn.
+Code *program_code(Program *program, const IrFunction *function);
+void code_free(void *pointer);
+
+// assign.c: gives virtual registers their places in the frame, and ops their `keep`.
+void assign_registers(LowerBuilder *b);
+
+#endif

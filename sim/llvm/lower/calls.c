@@ -1,0 +1,132 @@
+// Calls of functions and of inline assembly.
+#include "sim/llvm/lower/builder.h"
+
+#include "ir/attributes.h"
+#include "ir/libraries.h"
+
+#define BLANK "(\\s|;.*)*"
+#define IDLE "(" BLANK "(s_waitcnt|s_nop)\\b.*)*" BLANK
+
+static bool is_assembly(const char *text, const char *pattern)
+{
+    g_autofree char *whole = g_strconcat("\\A(?>", pattern, ")\\z", NULL);
+    return g_regex_match_simple(whole, text, 0, 0);
+}
+
+// Assembly that only waits does nothing, and hands a tied vector operand back. Libraries use that
+// to keep the optimizer from moving code. The one instruction that is known is a move.
+static RegisterList lower_assembly(LowerBuilder *b, LLVMValueRef call, LLVMValueRef assembly)
+{
+    size_t length;
+    const char *raw = LLVMGetInlineAsmAsmString(assembly, &length);
+    g_autofree char *text = g_strndup(raw, length);
+    raw = LLVMGetInlineAsmConstraintString(assembly, &length);
+    g_autofree char *constraints = g_strndup(raw, length);
+    bool idle = is_assembly(text, IDLE);
+    if (idle && !ir_value_has_result(b->origin))
+        return (RegisterList){0};
+    bool moves = is_assembly(text, BLANK "v_mov_b32(_e32|_e64)?\\s+\\$0\\s*,\\s*\\$1" BLANK) &&
+                 is_assembly(constraints, "=&?v,[v0](,~.*)?") &&
+                 LLVMSizeOfTypeInBits(b->module->layout, LLVMTypeOf(call)) <= 32;
+    if ((moves || (idle && is_assembly(constraints, "=v,0(,~.*)?"))) &&
+        LLVMTypeOf(call) == LLVMTypeOf(LLVMGetOperand(call, 0)))
+        return builder_operand_registers(b, call, 0);
+    return builder_emit_unmodelled(
+        b, call,
+        !idle && (LLVMGetInlineAsmHasSideEffects(assembly) || strstr(constraints, "memory")));
+}
+
+static RegisterList lower_arguments(LowerBuilder *b, LLVMValueRef call)
+{
+    unsigned count = LLVMGetNumArgOperands(call);
+    g_autofree RegisterList *arguments = g_new(RegisterList, count);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef operand = LLVMGetOperand(call, i);
+        arguments[i] = keep_attribute_promises(b, builder_registers_of(b, operand),
+                                               LLVMTypeOf(operand), call, i + 1);
+        if (ir_attribute(call, i + 1, "inreg"))
+            arguments[i] = builder_emit_each(b, run_scalar_argument, arguments[i], i);
+    }
+    return builder_concatenate(b, arguments, count);
+}
+
+// A pass that knows a math function by name may replace it with something that rounds otherwise.
+static RegisterList as_library_result(LowerBuilder *b, RegisterList exact)
+{
+    RegisterList result = builder_new_list(b, exact.count);
+    for (uint32_t i = 0; i < exact.count; i++)
+        result.regs[i] = !is_float(exact.regs[i].type)
+                             ? exact.regs[i]
+                             : builder_emit_operation(b, OP_LIBRARY_RESULT, exact.regs[i].type,
+                                                      (Op){.operands = {exact.regs[i]}});
+    return result;
+}
+
+static Reg cast_pointer(LowerBuilder *b, Reg pointer, ScalarType type)
+{
+    return builder_emit_operation(b, OP_ADDRSPACECAST, type, (Op){.operands = {pointer}});
+}
+
+// An asynchronous copy in a library that is older than the clang which calls it.
+static RegisterList lower_call_with_event(LowerBuilder *b, const IrFunction *callee, Op op)
+{
+    LLVMTypeRef event = LLVMGetReturnType(LLVMGlobalGetValueType(callee->llvm));
+    Reg *last = &op.inputs.regs[op.inputs.count - 1];
+    ScalarType own = last->type;
+    *last = cast_pointer(b, *last, scalar_type_of(b->module, event));
+    op.outputs = builder_new_registers(b, event);
+    op.detail = program_code(b->program, callee);
+    builder_emit(b, run_call, op);
+    return builder_single(b, cast_pointer(b, op.outputs.regs[0], own));
+}
+
+static RegisterList lower_function_call(LowerBuilder *b, LLVMValueRef call)
+{
+    RegisterList known;
+    if (lower_runtime_call(b, call, &known))
+        return known;
+    LLVMValueRef callee = ir_callee(call);
+    const IrFunction *defined = ir_module_function(b->module, callee);
+    Op op = {.inputs = lower_arguments(b, call),
+             .outputs = builder_new_registers(b, LLVMTypeOf(call))};
+    if (defined && ir_uses_libraries(b->module) &&
+        ir_differ_only_in_events(LLVMGetCalledFunctionType(call), LLVMGlobalGetValueType(callee)))
+        return lower_call_with_event(b, defined, op);
+    if (!callee || !ir_call_matches(call, callee)) {
+        // A direct call that does not match its callee meets its fault there too.
+        op.operands[0] = builder_registers_of(b, LLVMGetCalledValue(call)).regs[0];
+        builder_emit(b, run_indirect_call, op);
+    } else if (defined) {
+        op.detail = program_code(b->program, defined);
+        builder_emit(b, run_call, op);
+        if (b->program->options.track_nondeterminism && ir_is_linked_in(defined) &&
+            !ir_is_linked_in(b->function))
+            return as_library_result(b, op.outputs);
+    } else {
+        builder_emit(b, run_external_call, op);
+        for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+            if (ir_attribute(call, i + 1, "returned") &&
+                LLVMTypeOf(call) == LLVMTypeOf(LLVMGetOperand(call, i)))
+                op.outputs = builder_operand_registers(b, call, i);
+        if (ir_attribute(call, LLVMAttributeFunctionIndex, "noreturn"))
+            builder_emit_stop(b, FAULT_TRAP, "a call of a function that does not return");
+    }
+    return op.outputs;
+}
+
+RegisterList lower_call(LowerBuilder *b, LLVMValueRef call)
+{
+    if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
+        return lower_assembly(b, call, LLVMGetCalledValue(call));
+    size_t length;
+    const char *intrinsic = ir_intrinsic_name(call, &length);
+    RegisterList result =
+        intrinsic ? lower_intrinsic(b, call, intrinsic, length) : lower_function_call(b, call);
+    // What LLVM declares about an intrinsic's result holds by its meaning, and the launch obeys the
+    // ranges that passes put on ids.
+    if (intrinsic && (!LLVMGetCallSiteAttributeCount(call, LLVMAttributeReturnIndex) ||
+                      !LLVMGetNumArgOperands(call)))
+        return result;
+    result = keep_attribute_promises(b, result, LLVMTypeOf(call), call, LLVMAttributeReturnIndex);
+    return keep_metadata_promises(b, result, call);
+}

@@ -1,0 +1,211 @@
+// Lowers a function block by block, each after the blocks that dominate it.
+#include "sim/llvm/lower/builder.h"
+
+#include "ir/attributes.h"
+#include "ir/position.h"
+#include "ir/structure.h"
+
+bool is_believed_uniform(const LowerBuilder *b, const IrValue *value)
+{
+    const Verdicts *verdicts = b->program->options.scalarize;
+    return verdicts && verdicts_uniform(verdicts, value);
+}
+
+void emit_observation(LowerBuilder *b, RegisterList shown)
+{
+    if (b->program->options.observe_values)
+        builder_emit(b, run_observe,
+                     (Op){.inputs = shown,
+                          .immediate = (uint64_t)b->function->index << 32 | b->origin->index});
+}
+
+static RegisterList shared_registers(LowerBuilder *b, const IrValue *value)
+{
+    RegisterList list = builder_new_registers(b, LLVMTypeOf(value->llvm));
+    for (uint32_t i = 0; i < list.count; i++) {
+        builder_virtual(b, list.regs[i])->is_shared = true;
+        builder_virtual(b, list.regs[i])->home = value->block;
+    }
+    return list;
+}
+
+static void declare_values(LowerBuilder *b)
+{
+    const IrFunction *function = b->function;
+    b->values = g_new0(RegisterList, function->value_count);
+    b->scalars = g_new0(RegisterList, function->value_count);
+    for (uint32_t i = 0; i < function->value_count; i++) {
+        const IrValue *value = &function->values[i];
+        if (!value->block || value->opcode == LLVMPHI)
+            b->values[i] = shared_registers(b, value);
+        if (value->opcode == LLVMPHI && is_believed_uniform(b, value))
+            b->scalars[i] = shared_registers(b, value);
+    }
+    b->code->parameters = builder_concatenate(b, b->values, function->argument_count);
+}
+
+static void finish_value(LowerBuilder *b, const IrValue *value, RegisterList result)
+{
+    if (value->opcode != LLVMPHI && is_believed_uniform(b, value))
+        result = builder_emit_each(b, run_first_lane, result, false);
+    b->values[value->index] = result;
+    emit_observation(b, result);
+}
+
+static void lower_argument(LowerBuilder *b, const IrValue *argument)
+{
+    b->origin = argument;
+    finish_value(b, argument, b->values[argument->index]);
+    LLVMAttributeRef byval = ir_argument_attribute(argument, "byval");
+    Reg original = byval ? b->values[argument->index].regs[0] : (Reg){0};
+    if (!byval || original.type.space != SPACE_PRIVATE)
+        return;
+    LLVMTypeRef type = LLVMGetTypeAttributeValue(byval);
+    Reg copy = emit_alloca(b, type, builder_integer(b, 32, 1), original.type);
+    Reg size = builder_integer(b, 64, LLVMABISizeOfType(b->module->layout, type));
+    builder_emit(b, run_move_bytes, (Op){.operands = {copy, original, size}});
+    b->values[argument->index] = builder_single(b, copy);
+}
+
+// A scalar register that no edge has written holds garbage.
+static void emit_prologue(LowerBuilder *b)
+{
+    const IrFunction *function = b->function;
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        lower_argument(b, &function->values[i]);
+    b->origin = function->blocks[0].instructions;
+    for (uint32_t i = 0; i < function->value_count; i++) {
+        for (uint32_t j = 0; j < b->scalars[i].count; j++) {
+            Reg scalar = b->scalars[i].regs[j];
+            Reg garbage = builder_constant(
+                b, scalar.type, with_marks(defined_lane(0), MARK_UNDEF, scalar.type.width));
+            builder_emit(b, run_first_lane,
+                         (Op){.result = scalar, .operands = {garbage}, .immediate = true});
+        }
+    }
+}
+
+static RegisterList lower_phi(LowerBuilder *b, const IrValue *phi)
+{
+    RegisterList value = b->values[phi->index], scalar = b->scalars[phi->index];
+    for (uint32_t i = 0; i < scalar.count; i++)
+        builder_emit(b, run_copy, (Op){.result = value.regs[i], .operands = {scalar.regs[i]}});
+    uint16_t flags = lower_flags(phi->llvm);
+    if (!flags)
+        return value;
+    RegisterList screened = builder_new_list(b, value.count);
+    for (uint32_t i = 0; i < value.count; i++)
+        screened.regs[i] = builder_emit_operation(
+            b, OP_POISON_UNLESS, value.regs[i].type,
+            (Op){.operands = {value.regs[i], builder_integer(b, 1, true)}, .flags = flags});
+    return screened;
+}
+
+static void lower_instruction(LowerBuilder *b, const IrValue *value)
+{
+    b->origin = value;
+    if (value == ir_block_terminator(value->block)) {
+        lower_terminator(b, value);
+        return;
+    }
+    bool whole_wave = b->whole_wave && b->whole_wave[value->index];
+    if (whole_wave)
+        builder_emit(b, run_enter_whole_wave, (Op){0});
+    finish_value(b, value,
+                 value->opcode == LLVMPHI ? lower_phi(b, value)
+                                          : lower_operation(b, value->llvm, value->opcode));
+    if (!whole_wave)
+        return;
+    builder_emit(b, run_leave_whole_wave, (Op){0});
+    // Ordinary users get a copy, so that a lane which has left a loop keeps its own round's value.
+    b->wide_values[value->index] = b->values[value->index];
+    b->values[value->index] = builder_emit_each(b, run_copy, b->values[value->index], 0);
+}
+
+static void lower_block(LowerBuilder *b, const IrBlock *block)
+{
+    b->code->slots[b->slot_of[block->index]] =
+        (CodeSlot){block, b->ops->len, block->instruction_count};
+    b->origin = block->instructions;
+    if (b->program->options.observe_values)
+        builder_emit(b, run_observe_block, (Op){0});
+    if (block->index == 0)
+        emit_prologue(b);
+    for (uint32_t i = 0; i < block->instruction_count; i++)
+        lower_instruction(b, &block->instructions[i]);
+}
+
+// The headers of the cycles that start at a place in the order, outermost first.
+static void lower_headers(LowerBuilder *b, uint32_t position)
+{
+    g_autoptr(GPtrArray) headers = g_ptr_array_new();
+    for (const IrCycle *cycle = b->cycles->innermost[b->cycles->order[position]->index];
+         cycle && cycle->first == position; cycle = cycle->parent)
+        g_ptr_array_add(headers, cycle->header);
+    while (headers->len)
+        lower_block(b, headers->pdata[--headers->len]);
+}
+
+static void lower_blocks(LowerBuilder *b)
+{
+    for (uint32_t i = 0; i < b->cycles->order_count; i++) {
+        const IrBlock *block = b->cycles->order[i];
+        const IrCycle *cycle = b->cycles->innermost[block->index];
+        if (cycle && cycle->first == i)
+            lower_headers(b, i);
+        if (!cycle || cycle->header != block)
+            lower_block(b, block);
+    }
+}
+
+static uint16_t denormal_flags(LLVMValueRef function)
+{
+    return (ir_flushes_subnormals(function, true) ? FLAG_FLUSH_SINGLE : 0) |
+           (ir_flushes_subnormals(function, false) ? FLAG_FLUSH_OTHERS : 0);
+}
+
+static bool is_too_large(LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return has_members(type) && shape_count(type) > MAX_ELEMENTS;
+}
+
+static bool check_value_sizes(const IrFunction *function, GError **error)
+{
+    for (uint32_t i = 0; i < function->value_count; i++) {
+        const IrValue *value = &function->values[i];
+        bool too_large = is_too_large(value->llvm);
+        for (int j = 0; value->block && j < LLVMGetNumOperands(value->llvm); j++)
+            too_large |= is_too_large(LLVMGetOperand(value->llvm, j));
+        if (too_large) {
+            g_autofree char *position = position_format(ir_value_position(value));
+            return error_fail(
+                error, ERROR_INPUT,
+                "%s: a value's type is past the limit of %d elements, or of %d levels", position,
+                MAX_ELEMENTS, IR_MAX_NESTING);
+        }
+    }
+    return true;
+}
+
+bool lower_function(Program *program, Code *code, GError **error)
+{
+    const IrFunction *function = code->function;
+    if (!check_value_sizes(function, error))
+        return false;
+    IrCycles *mirrored = program->options.mirrored ? ir_cycles_new_mirrored(function) : NULL;
+    LowerBuilder b = builder_new(program, code);
+    b.cycles = mirrored ? mirrored : ir_cycles(function);
+    b.flags |= denormal_flags(function->llvm);
+    b.whole_wave = find_whole_wave_members(function);
+    b.wide_values = b.whole_wave ? g_new0(RegisterList, function->value_count) : NULL;
+    b.is_structured =
+        program->options.scalarize && ir_is_structured(function, program->options.scalarize);
+    declare_values(&b);
+    assign_slots(&b);
+    lower_blocks(&b);
+    if (!b.error)
+        assign_registers(&b);
+    ir_cycles_free(mirrored);
+    return builder_finish(&b, error);
+}

@@ -1,0 +1,327 @@
+// Finds what an intrinsic means: in the lanewise tables, in the cross-lane tables, or in the table
+// here of those that need their own lowering.
+#include "sim/llvm/lower/builder.h"
+
+#include "ir/attributes.h"
+
+#include <llvm-c/DebugInfo.h>
+
+typedef struct Special Special;
+struct Special {
+    const char *name;
+    RegisterList (*lower)(LowerBuilder *b, LLVMValueRef call, const Special *row);
+    uint64_t number;
+    const char *text;
+    Handler *handler;
+    OperationId operation;
+    RegisterList (*plain)(LowerBuilder *b, LLVMValueRef call); // instead of `lower`
+};
+
+static ScalarType result_type(const LowerBuilder *b, LLVMValueRef call)
+{
+    return scalar_type_of(b->module, LLVMTypeOf(call));
+}
+
+// The intrinsic changes nothing that the model has. A result, such as a token, is zero.
+static RegisterList nothing(LowerBuilder *b, LLVMValueRef call, G_GNUC_UNUSED const Special *row)
+{
+    if (!ir_value_has_result(b->origin))
+        return (RegisterList){0};
+    return builder_single(b, builder_constant(b, result_type(b, call), defined_lane(0)));
+}
+
+static RegisterList first_operand(LowerBuilder *b, LLVMValueRef call,
+                                  G_GNUC_UNUSED const Special *row)
+{
+    return builder_operand_registers(b, call, 0);
+}
+
+// A whole-wave operand is written in all lanes, even those that have left its loop.
+static RegisterList copy_for_active_lanes(LowerBuilder *b, LLVMValueRef call,
+                                          G_GNUC_UNUSED const Special *row)
+{
+    return builder_emit_each(b, run_copy, builder_operand_registers(b, call, 0), 0);
+}
+
+// One op of the row's handler, on the first `number` operands.
+static RegisterList statement(LowerBuilder *b, LLVMValueRef call, const Special *row)
+{
+    Op op = {.detail = row->text};
+    for (unsigned i = 0; i < row->number; i++)
+        op.operands[i] = builder_operand(b, call, i);
+    builder_emit(b, row->handler, op);
+    return (RegisterList){0};
+}
+
+static RegisterList query(LowerBuilder *b, LLVMValueRef call, const Special *row)
+{
+    return builder_single(b, builder_emit_value(b, row->handler, result_type(b, call),
+                                                (Op){.immediate = row->number}));
+}
+
+static RegisterList stop(LowerBuilder *b, G_GNUC_UNUSED LLVMValueRef call, const Special *row)
+{
+    builder_emit_stop(b, row->number, row->text);
+    return (RegisterList){0};
+}
+
+static RegisterList end_program(LowerBuilder *b, G_GNUC_UNUSED LLVMValueRef call,
+                                G_GNUC_UNUSED const Special *row)
+{
+    builder_emit(b, run_kill, (Op){.operands = {builder_integer(b, 1, false)}});
+    return (RegisterList){0};
+}
+
+static RegisterList wave_barrier(LowerBuilder *b, G_GNUC_UNUSED LLVMValueRef call,
+                                 G_GNUC_UNUSED const Special *row)
+{
+    builder_emit(b, run_fence, (Op){.order = {.scope = SCOPE_WAVE}});
+    return (RegisterList){0};
+}
+
+static RegisterList launch_pointer(LowerBuilder *b, LLVMValueRef call, const Special *row)
+{
+    b->program->executable.reads_launch = true;
+    return builder_single(b,
+                          builder_constant(b, result_type(b, call),
+                                           defined_lane(slot_address(REGION_GLOBAL, row->number))));
+}
+
+static RegisterList wavefront_size(LowerBuilder *b, G_GNUC_UNUSED LLVMValueRef call,
+                                   G_GNUC_UNUSED const Special *row)
+{
+    return builder_single(b, builder_integer(b, 32, b->program->target.wave_size));
+}
+
+// The answer is up to the optimizer.
+static RegisterList unspecified(LowerBuilder *b, LLVMValueRef call, const Special *row)
+{
+    ScalarType type = result_type(b, call);
+    bool unknown_size_is_zero = row->number && !LLVMIsNull(LLVMGetOperand(call, 1));
+    Lane answer = {.bits = row->number && !unknown_size_is_zero ? low_bits(type.width) : 0,
+                   .marks = b->program->options.track_nondeterminism ? MARK_ADDRESS : 0};
+    return builder_single(b, builder_constant(b, type, answer));
+}
+
+static RegisterList read_register(LowerBuilder *b, LLVMValueRef call,
+                                  G_GNUC_UNUSED const Special *row)
+{
+    LLVMValueRef node = LLVMGetOperand(call, 0), string = NULL;
+    if (LLVMIsAMDNode(node) && LLVMGetMDNodeNumOperands(node) == 1)
+        LLVMGetMDNodeOperands(node, &string);
+    unsigned length = 0;
+    const char *raw = string ? LLVMGetMDString(string, &length) : NULL;
+    g_autofree char *name = g_strndup(raw ? raw : "", length);
+    bool high = g_str_equal(name, "exec_hi");
+    if (!high && !g_str_equal(name, "exec") && !g_str_equal(name, "exec_lo"))
+        return builder_emit_unmodelled(b, call, false);
+    return query(b, call, &(Special){.number = high ? 32 : 0, .handler = run_read_exec});
+}
+
+// A float reduction has its start value first; the vector is always last.
+static RegisterList reduce_vector(LowerBuilder *b, LLVMValueRef call, const Special *row)
+{
+    unsigned count = LLVMGetNumArgOperands(call);
+    RegisterList parts[] = {builder_operand_registers(b, call, 0),
+                            builder_operand_registers(b, call, count - 1)};
+    RegisterList terms = builder_concatenate(b, parts, count);
+    if (has_opaque_element(terms))
+        return builder_emit_unmodelled(b, call, false);
+    Reg total = terms.regs[0];
+    for (uint32_t i = 1; i < terms.count; i++)
+        total = builder_emit_operation(
+            b, row->operation, total.type,
+            (Op){.operands = {total, terms.regs[i]}, .flags = lower_flags(call)});
+    return builder_single(b, total);
+}
+
+static RegisterList buffer_update(LowerBuilder *b, LLVMValueRef call, const Special *row)
+{
+    return lower_buffer_update(b, call, row->operation);
+}
+
+#define AMDGCN "llvm.amdgcn."
+
+// The four forms of a buffer intrinsic: with or without an index, and with either type of resource.
+// clang-format off
+#define BUFFER(name, ...) \
+    {AMDGCN "raw.buffer." name, __VA_ARGS__}, {AMDGCN "raw.ptr.buffer." name, __VA_ARGS__}, \
+    {AMDGCN "struct.buffer." name, __VA_ARGS__}, {AMDGCN "struct.ptr.buffer." name, __VA_ARGS__}
+// clang-format on
+
+static const Special specials[] = {
+    {AMDGCN "workitem.id.x", query, 0, .handler = run_work_item_id},
+    {AMDGCN "workitem.id.y", query, 1, .handler = run_work_item_id},
+    {AMDGCN "workitem.id.z", query, 2, .handler = run_work_item_id},
+    {AMDGCN "workgroup.id.x", query, 0, .handler = run_workgroup_id},
+    {AMDGCN "workgroup.id.y", query, 1, .handler = run_workgroup_id},
+    {AMDGCN "workgroup.id.z", query, 2, .handler = run_workgroup_id},
+    {AMDGCN "wave.id", query, .handler = run_wave_id},
+    {AMDGCN "wavefrontsize", wavefront_size},
+    {AMDGCN "dispatch.ptr", launch_pointer, SLOT_DISPATCH_PACKET},
+    {AMDGCN "kernarg.segment.ptr", launch_pointer, SLOT_KERNEL_ARGUMENTS},
+    {AMDGCN "implicitarg.ptr", launch_pointer, SLOT_HIDDEN_ARGUMENTS},
+    {"llvm.read_register", read_register},
+    {"llvm.read_volatile_register", read_register},
+
+    {AMDGCN "s.barrier", statement, .handler = run_barrier},
+    {AMDGCN "s.barrier.wait", statement, .handler = run_barrier},
+    {AMDGCN "s.barrier.signal", nothing},
+    {AMDGCN "wave.barrier", wave_barrier},
+    {AMDGCN "kill", statement, 1, .handler = run_kill},
+    {AMDGCN "endpgm", end_program},
+    {AMDGCN "end.cf", nothing},
+    {AMDGCN "strict.wwm", copy_for_active_lanes},
+    {AMDGCN "wwm", copy_for_active_lanes},
+    {AMDGCN "unreachable", stop, FAULT_UNDEFINED_BEHAVIOUR, "unreachable code is reached"},
+    {"llvm.trap", stop, FAULT_TRAP, "the kernel traps"},
+    {"llvm.ubsantrap", stop, FAULT_TRAP, "the kernel traps"},
+    {"llvm.assume", statement, 1, .handler = run_assume},
+
+    {"llvm.memcpy", statement, 3, "disjoint", run_move_bytes},
+    {"llvm.memcpy.inline", statement, 3, "disjoint", run_move_bytes},
+    {"llvm.memmove", statement, 3, .handler = run_move_bytes},
+    {"llvm.memset", statement, 3, .handler = run_set_bytes},
+    {"llvm.memset.inline", statement, 3, .handler = run_set_bytes},
+    {"llvm.lifetime.start", statement, 1, .handler = run_forget},
+    {"llvm.lifetime.end", statement, 1, .handler = run_forget},
+    {"llvm.stacksave", query, .handler = run_stack_save},
+    {"llvm.stackrestore", statement, 1, .handler = run_stack_restore},
+
+    {"llvm.masked.load", .plain = lower_masked_access},
+    {"llvm.masked.store", .plain = lower_masked_access},
+    {"llvm.masked.gather", .plain = lower_masked_access},
+    {"llvm.masked.scatter", .plain = lower_masked_access},
+    {AMDGCN "s.buffer.load", .plain = lower_buffer_load},
+    BUFFER("load", .plain = lower_buffer_load),
+    BUFFER("store", .plain = lower_buffer_store),
+    BUFFER("atomic.cmpswap", .plain = lower_buffer_compare_exchange),
+    BUFFER("atomic.swap", buffer_update),
+    BUFFER("atomic.add", buffer_update, .operation = OP_ADD),
+    BUFFER("atomic.and", buffer_update, .operation = OP_AND),
+    BUFFER("atomic.cond.sub.u32", buffer_update, .operation = OP_ATOMIC_USUB_COND),
+    BUFFER("atomic.dec", buffer_update, .operation = OP_ATOMIC_UDEC_WRAP),
+    BUFFER("atomic.fadd", buffer_update, .operation = OP_FADD),
+    BUFFER("atomic.fmax", buffer_update, .operation = OP_MAXNUM),
+    BUFFER("atomic.fmin", buffer_update, .operation = OP_MINNUM),
+    BUFFER("atomic.inc", buffer_update, .operation = OP_ATOMIC_UINC_WRAP),
+    BUFFER("atomic.or", buffer_update, .operation = OP_OR),
+    BUFFER("atomic.smax", buffer_update, .operation = OP_SMAX),
+    BUFFER("atomic.smin", buffer_update, .operation = OP_SMIN),
+    BUFFER("atomic.sub", buffer_update, .operation = OP_SUB),
+    BUFFER("atomic.sub.clamp.u32", buffer_update, .operation = OP_USUB_SAT),
+    BUFFER("atomic.umax", buffer_update, .operation = OP_UMAX),
+    BUFFER("atomic.umin", buffer_update, .operation = OP_UMIN),
+    BUFFER("atomic.xor", buffer_update, .operation = OP_XOR),
+
+    {"llvm.vector.reduce.add", reduce_vector, .operation = OP_ADD},
+    {"llvm.vector.reduce.mul", reduce_vector, .operation = OP_MUL},
+    {"llvm.vector.reduce.and", reduce_vector, .operation = OP_AND},
+    {"llvm.vector.reduce.or", reduce_vector, .operation = OP_OR},
+    {"llvm.vector.reduce.xor", reduce_vector, .operation = OP_XOR},
+    {"llvm.vector.reduce.umin", reduce_vector, .operation = OP_UMIN},
+    {"llvm.vector.reduce.umax", reduce_vector, .operation = OP_UMAX},
+    {"llvm.vector.reduce.smin", reduce_vector, .operation = OP_SMIN},
+    {"llvm.vector.reduce.smax", reduce_vector, .operation = OP_SMAX},
+    {"llvm.vector.reduce.fadd", reduce_vector, .operation = OP_FADD},
+    {"llvm.vector.reduce.fmul", reduce_vector, .operation = OP_FMUL},
+    {"llvm.vector.reduce.fmin", reduce_vector, .operation = OP_MINNUM},
+    {"llvm.vector.reduce.fmax", reduce_vector, .operation = OP_MAXNUM},
+    {"llvm.vector.reduce.fminimum", reduce_vector, .operation = OP_MINIMUM},
+    {"llvm.vector.reduce.fmaximum", reduce_vector, .operation = OP_MAXIMUM},
+
+    {"llvm.expect", first_operand},
+    {"llvm.expect.with.probability", first_operand},
+    {"llvm.arithmetic.fence", first_operand},
+    {"llvm.launder.invariant.group", first_operand},
+    {"llvm.strip.invariant.group", first_operand},
+    {"llvm.annotation", first_operand},
+    {"llvm.ptr.annotation", first_operand},
+    {"llvm.is.constant", unspecified},
+    {"llvm.objectsize", unspecified, true},
+    {"llvm.donothing", nothing},
+    {"llvm.sideeffect", nothing},
+    {"llvm.debugtrap", nothing},
+    {"llvm.fake.use", nothing},
+    {"llvm.prefetch", nothing},
+    {"llvm.var.annotation", nothing},
+    {"llvm.invariant.start", nothing},
+    {"llvm.invariant.end", nothing},
+    {"llvm.experimental.noalias.scope.decl", nothing},
+    {"llvm.experimental.convergence.entry", nothing},
+    {"llvm.experimental.convergence.anchor", nothing},
+    {"llvm.experimental.convergence.loop", nothing},
+    {AMDGCN "s.waitcnt", nothing},
+    {AMDGCN "s.wait.bvhcnt", nothing},
+    {AMDGCN "s.wait.dscnt", nothing},
+    {AMDGCN "s.wait.expcnt", nothing},
+    {AMDGCN "s.wait.kmcnt", nothing},
+    {AMDGCN "s.wait.loadcnt", nothing},
+    {AMDGCN "s.wait.samplecnt", nothing},
+    {AMDGCN "s.wait.storecnt", nothing},
+    {AMDGCN "s.sendmsg", nothing},
+    {AMDGCN "s.dcache.inv", nothing},
+    {AMDGCN "s.dcache.inv.vol", nothing},
+    {AMDGCN "s.dcache.wb", nothing},
+    {AMDGCN "s.dcache.wb.vol", nothing},
+    {AMDGCN "buffer.wbinvl1", nothing},
+    {AMDGCN "buffer.wbinvl1.sc", nothing},
+    {AMDGCN "buffer.wbinvl1.vol", nothing},
+    {AMDGCN "s.incperflevel", nothing},
+    {AMDGCN "s.decperflevel", nothing},
+    {AMDGCN "s.sleep.var", nothing},
+    {AMDGCN "s.sleep", nothing},
+    {AMDGCN "s.nop", nothing},
+    {AMDGCN "s.setprio", nothing},
+    {AMDGCN "sched.barrier", nothing},
+    {AMDGCN "sched.group.barrier", nothing},
+    {AMDGCN "iglp.opt", nothing},
+};
+
+static RegisterList lower_packed(LowerBuilder *b, LLVMValueRef call, const Operation *operation)
+{
+    LLVMTypeRef word = LLVMInt32TypeInContext(b->module->context), type = LLVMTypeOf(call);
+    Op op = {.flags = lower_flags(call)};
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        RegisterList operand = builder_operand_registers(b, call, i);
+        op.operands[i] =
+            (operand.count > 1 ? builder_reinterpret(b, operand, word) : operand).regs[0];
+    }
+    RegisterList result = builder_single(
+        b, builder_emit_row(b, operation,
+                            has_members(type) ? integer_type(32) : result_type(b, call), op));
+    return has_members(type) ? builder_reinterpret(b, result, type) : result;
+}
+
+static RegisterList lower_row(LowerBuilder *b, LLVMValueRef call, const Operation *operation)
+{
+    unsigned count = LLVMGetNumArgOperands(call);
+    if (count > MAX_LANEWISE_OPERANDS)
+        return builder_emit_unmodelled(b, call, false);
+    return operation->traits & TRAIT_PACKED ? lower_packed(b, call, operation)
+                                            : lower_lanewise(b, call, operation, count, 0);
+}
+
+RegisterList lower_intrinsic(LowerBuilder *b, LLVMValueRef call, const char *name, size_t length)
+{
+    const IrIntrinsic *intrinsic = ir_intrinsic_named(name, length);
+    if (!ir_intrinsic_is_available(intrinsic, b->program->target.gfx))
+        return builder_emit_unmodelled(b, call, false);
+    const Operation *operation = operation_find(lanewise_tables, name, length);
+    if (operation)
+        return lower_row(b, call, operation);
+    const CrossLaneOp *cross_lane = cross_lane_find(name, length);
+    if (cross_lane)
+        return lower_cross_lane(b, call, cross_lane, intrinsic);
+    for (size_t i = 0; i < G_N_ELEMENTS(specials); i++)
+        if (strncmp(specials[i].name, name, length) == 0 && !specials[i].name[length])
+            return specials[i].plain ? specials[i].plain(b, call)
+                                     : specials[i].lower(b, call, &specials[i]);
+    return builder_emit_unmodelled(b, call, ir_call_may_write(call));
+}
+
+void list_special_intrinsics(GPtrArray *names)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(specials); i++)
+        g_ptr_array_add(names, (void *)specials[i].name);
+}

@@ -1,0 +1,129 @@
+// The module's variables: their addresses and their initial contents.
+#include "sim/llvm/lower/builder.h"
+
+#include "ir/text.h"
+
+static bool is_dynamic_local(LLVMValueRef global, uint64_t size)
+{
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_LOCAL && size == 0;
+}
+
+static uint64_t size_of_variable(const IrModule *module, LLVMValueRef global)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(global);
+    return LLVMTypeIsSized(type) ? LLVMABISizeOfType(module->layout, type) : 0;
+}
+
+// What a variable is an array of, for inventing and for reports.
+static Shape record_of(const IrModule *module, LLVMTypeRef type)
+{
+    while (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+        type = LLVMGetElementType(type);
+    return shape_of_record(module, type);
+}
+
+static uint32_t next_slot(Program *program, LLVMValueRef global, Region region)
+{
+    if (region == REGION_LOCAL)
+        return program->executable.local_slot_count++;
+    return program->options.memory ? memory_symbol_slot(program->options.memory, global)
+                                   : program->global_slot_count++;
+}
+
+static Variable *add_variable(LowerBuilder *b, LLVMValueRef global)
+{
+    Program *program = b->program;
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(global));
+    Region region = region_of_space(space) == REGION_LOCAL ? REGION_LOCAL : REGION_GLOBAL;
+    uint64_t size = size_of_variable(b->module, global);
+    uint64_t most = region == REGION_GLOBAL ? MAX_VARIABLE_BYTES : MAX_NARROW_OBJECT_BYTES;
+    uint32_t slot =
+        is_dynamic_local(global, size) ? SLOT_DYNAMIC_LOCAL : next_slot(program, global, region);
+    if (!b->error && (size > most || (region == REGION_LOCAL && slot >= MAX_NARROW_SLOTS)))
+        error_fail(&b->error, ERROR_INPUT,
+                   "%s: @%s is past the limit of %" G_GUINT64_FORMAT
+                   " KiB for one variable, or of %d local variables",
+                   b->module->path, ir_raw_name(global), most >> 10, MAX_NARROW_SLOTS);
+    bool external = LLVMIsDeclaration(global);
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    Variable *variable = g_new(Variable, 1);
+    *variable = (Variable){
+        .name = g_strconcat("@", ir_raw_name(global), NULL),
+        .is_unknown = external && space != SPACE_LOCAL,
+        .record = record_of(b->module, LLVMGlobalGetValueType(global)),
+        .image = {.base = slot_address(region, slot),
+                  .region = region,
+                  .limit = !size && (external || region == REGION_LOCAL) ? DEFAULT_LOCAL_BYTES
+                                                                         : MIN(size, most),
+                  .read_only = LLVMIsGlobalConstant(global),
+                  .is_output = region == REGION_GLOBAL && linkage != LLVMInternalLinkage &&
+                               linkage != LLVMPrivateLinkage && *ir_raw_name(global)}};
+    g_ptr_array_add(program->executable.variables, variable);
+    g_ptr_array_add(program->globals, global);
+    return variable;
+}
+
+Word variable_address(LowerBuilder *b, LLVMValueRef global)
+{
+    // All dynamic local arrays of a kernel start at one address.
+    void *key = is_dynamic_local(global, size_of_variable(b->module, global)) ? NULL : global;
+    Variable *variable = g_hash_table_lookup(b->program->variable_of, key);
+    if (!variable) {
+        variable = add_variable(b, global);
+        g_hash_table_insert(b->program->variable_of, key, variable);
+    }
+    return variable->image.base;
+}
+
+static void write_leaf(LowerBuilder *b, Object *image, uint64_t offset, LLVMValueRef constant)
+{
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    if (shape_count(type) > MAX_ELEMENTS)
+        return;
+    RegisterList stored = lower_as_stored(b, lower_constant(b, constant), &type);
+    g_auto(Shape) shape = shape_of(b->module, type);
+    for (uint32_t i = 0; i < stored.count; i++)
+        object_write(image, offset + shape.elements[i].offset, size_in_memory(stored.regs[i].type),
+                     0, builder_virtual(b, stored.regs[i])->value);
+}
+
+static void write_constant(LowerBuilder *b, Object *image, uint64_t offset, LLVMValueRef constant)
+{
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (LLVMIsNull(constant))
+        return;
+    if (LLVMIsUndef(constant)) {
+        for (uint64_t i = LLVMStoreSizeOfType(b->module->layout, type); i-- > 0;)
+            object_write(image, offset + i, 1, 0, (Lane){.marks = MARK_UNWRITTEN});
+    } else if (kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind) {
+        for (uint64_t i = 0; i < member_count(type); i++)
+            write_constant(b, image, offset + member_offset(b->module, type, i),
+                           LLVMGetAggregateElement(constant, i));
+    } else {
+        write_leaf(b, image, offset, constant);
+    }
+}
+
+bool initialize_variable(Program *program, uint32_t index, GError **error)
+{
+    Variable *variable = program->executable.variables->pdata[index];
+    LLVMValueRef initializer = LLVMGetInitializer(program->globals->pdata[index]);
+    if (!initializer || LLVMIsUndef(initializer))
+        return true;
+    g_autoptr(GPtrArray) allocations = g_ptr_array_new_with_free_func(g_free);
+    LowerBuilder b = builder_new(program, &(Code){.allocations = allocations});
+    b.folding = true;
+    object_make_zero(&variable->image);
+    write_constant(&b, &variable->image, 0, initializer);
+    return builder_finish(&b, error);
+}
+
+void variable_free(void *pointer)
+{
+    Variable *variable = pointer;
+    object_clear(&variable->image);
+    shape_clear(&variable->record);
+    g_free(variable->name);
+    g_free(variable);
+}

@@ -1,0 +1,191 @@
+#include "sim/llvm/machine/access.h"
+
+#include "sim/llvm/machine/handlers.h"
+#include "sim/value/operation.h"
+
+Location op_locate(Wave *wave, const Op *op, Reg pointer, unsigned lane, uint64_t size,
+                   AccessKind kind)
+{
+    Lane value = wave_read(wave, pointer, lane);
+    AccessRange range = {address_of(value.bits, pointer.type.space), op->immediate, size,
+                         op->alignment, kind};
+    return wave_locate(wave, op_site(op), lane, value.marks, &range);
+}
+
+static void observe(const Wave *wave, const Op *op, Location at, unsigned lane, Access access)
+{
+    if (!(wave->events & EVENT_ACCESS))
+        return;
+    access.site = op_site(op);
+    access.order = op->order;
+    access.lane = lane;
+    wave_announce(wave, at, access);
+}
+
+Lane load_element(Wave *wave, const Op *op, Location at, unsigned lane, ScalarType type)
+{
+    observe(wave, op, at, lane, (Access){.kind = ACCESS_READ, .type = type});
+    return wave_read_memory(wave, at, lane, type);
+}
+
+static void store_lane(Wave *wave, const Op *op, Location at, unsigned lane, ScalarType type,
+                       Lane value)
+{
+    observe(wave, op, at, lane, (Access){.kind = ACCESS_WRITE, .type = type, .value = value});
+    wave_write_memory(wave, at, lane, type, value);
+}
+
+void store_element(Wave *wave, const Op *op, Location at, unsigned lane, Reg value)
+{
+    store_lane(wave, op, at, lane, value.type, wave_read(wave, value, lane));
+}
+
+const Op *run_load(Wave *wave, const Op *op)
+{
+    ScalarType type = op->result.type;
+    FOR_EACH_LANE (lane, wave->exec) {
+        Location at = op_locate(wave, op, op->operands[0], lane, size_in_memory(type), ACCESS_READ);
+        if (!at.object && !is_idle_lane(wave, lane))
+            return NULL;
+        wave_write(wave, op->result, lane,
+                   at.object ? load_element(wave, op, at, lane, type)
+                             : wave_garbage(wave, op, lane, MARK_UNDEF));
+    }
+    return op + 1;
+}
+
+const Op *run_store(Wave *wave, const Op *op)
+{
+    for (Mask left = wave->exec; left;) {
+        unsigned lane = take_lane(wave, &left);
+        Location at = op_locate(wave, op, op->operands[0], lane,
+                                size_in_memory(op->operands[1].type), ACCESS_WRITE);
+        if (!at.object)
+            return NULL;
+        store_element(wave, op, at, lane, op->operands[1]);
+    }
+    return op + 1;
+}
+
+static Location locate_atomic(Wave *wave, const Op *op, unsigned lane)
+{
+    ScalarType type = op->operands[1].type;
+    Location at = op_locate(wave, op, op->operands[0], lane, size_in_memory(type), ACCESS_UPDATE);
+    if (at.object)
+        observe(wave, op, at, lane, (Access){.kind = ACCESS_UPDATE, .type = type});
+    return at;
+}
+
+const Op *run_atomic_update(Wave *wave, const Op *op)
+{
+    ScalarType type = op->result.type;
+    for (Mask left = wave->exec; left;) {
+        unsigned lane = take_lane(wave, &left);
+        Location at = locate_atomic(wave, op, lane);
+        if (!at.object)
+            return NULL;
+        Lane old = wave_read_memory(wave, at, lane, type),
+             value = wave_read(wave, op->operands[1], lane);
+        if (op->detail)
+            value = operation_combine(op->detail, type, op->flags, old, value);
+        wave_write_memory(wave, at, lane, type, value);
+        wave_write(wave, op->result, lane, old);
+    }
+    return op + 1;
+}
+
+const Op *run_compare_exchange(Wave *wave, const Op *op)
+{
+    ScalarType type = op->operands[1].type;
+    for (Mask left = wave->exec; left;) {
+        unsigned lane = take_lane(wave, &left);
+        Location at = locate_atomic(wave, op, lane);
+        if (!at.object)
+            return NULL;
+        Lane old = wave_read_memory(wave, at, lane, type),
+             expected = wave_read(wave, op->operands[1], lane);
+        Marks doubt = old.marks | expected.marks;
+        bool equal = old.bits == expected.bits;
+        wave_write_memory(
+            wave, at, lane, type,
+            with_marks(equal ? wave_read(wave, op->operands[2], lane) : old, doubt, type.width));
+        wave_write(wave, op->outputs.regs[0], lane, old);
+        wave_write(wave, op->outputs.regs[1], lane, with_marks(defined_lane(equal), doubt, 1));
+    }
+    return op + 1;
+}
+
+// The size of a memory intrinsic in one lane. False if that stops the run.
+static bool read_size(Wave *wave, const Op *op, unsigned lane, uint64_t *size)
+{
+    Lane value = wave_read(wave, op->operands[2], lane);
+    *size = MIN(value.bits, UINT64_MAX);
+    wave->fuel -= (int64_t)(MIN(*size, MAX_BUFFER_BYTES) / BYTES_PER_STEP);
+    return wave_may_rely_on(wave, op_site(op), lane, value.marks, "a size");
+}
+
+static Location advance(Location at, uint64_t bytes)
+{
+    return (Location){at.object, at.offset + bytes};
+}
+
+static bool move_bytes(Wave *wave, const Op *op, unsigned lane, uint64_t size)
+{
+    Location from = op_locate(wave, op, op->operands[1], lane, size, ACCESS_READ);
+    Location to =
+        from.object ? op_locate(wave, op, op->operands[0], lane, size, ACCESS_WRITE) : from;
+    if (!to.object)
+        return false;
+    bool backwards = to.offset > from.offset;
+    uint64_t distance = backwards ? to.offset - from.offset : from.offset - to.offset;
+    if (op->detail && to.object == from.object && distance && distance < size)
+        return wave_fault(wave, op_site(op), lane, FAULT_UNDEFINED_BEHAVIOUR,
+                          "a memcpy's two ranges overlap");
+    for (uint64_t i = 0; i < size; i++) {
+        uint64_t at = backwards ? size - 1 - i : i;
+        store_lane(wave, op, advance(to, at), lane, integer_type(8),
+                   load_element(wave, op, advance(from, at), lane, integer_type(8)));
+    }
+    return true;
+}
+
+static bool set_bytes(Wave *wave, const Op *op, unsigned lane, uint64_t size)
+{
+    Location to = op_locate(wave, op, op->operands[0], lane, size, ACCESS_WRITE);
+    for (uint64_t i = 0; to.object && i < size; i++)
+        store_element(wave, op, advance(to, i), lane, op->operands[1]);
+    return to.object;
+}
+
+static const Op *for_each_range(Wave *wave, const Op *op,
+                                bool (*action)(Wave *, const Op *, unsigned, uint64_t))
+{
+    for (Mask left = wave->exec; left;) {
+        unsigned lane = take_lane(wave, &left);
+        uint64_t size;
+        if (!read_size(wave, op, lane, &size) || (size && !action(wave, op, lane, size)))
+            return NULL;
+    }
+    return op + 1;
+}
+
+const Op *run_move_bytes(Wave *wave, const Op *op)
+{
+    return for_each_range(wave, op, move_bytes);
+}
+
+const Op *run_set_bytes(Wave *wave, const Op *op)
+{
+    return for_each_range(wave, op, set_bytes);
+}
+
+const Op *run_exclusively(Wave *wave, const Op *op)
+{
+    GRecMutex *lock = wave->worker->lock;
+    if (!lock)
+        return op->exclusive(wave, op);
+    g_rec_mutex_lock(lock);
+    const Op *next = op->exclusive(wave, op);
+    g_rec_mutex_unlock(lock);
+    return next;
+}

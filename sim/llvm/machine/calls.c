@@ -1,0 +1,167 @@
+#include "sim/llvm/machine/handlers.h"
+
+#include "ir/attributes.h"
+#include "sim/llvm/machine/access.h"
+#include "sim/llvm/machine/schedule.h"
+
+// Calls `code` for `lanes`. `uncalled` call something else afterwards, and `all` then rejoin.
+static const Op *enter(Wave *wave, const Op *op, const Code *code, Mask lanes, Mask uncalled,
+                       Mask all)
+{
+    if (wave->depth >= MAX_CALL_DEPTH)
+        return wave_fault(wave, op_site(op), NO_LANE, FAULT_LIMIT,
+                          "calls nest deeper than the limit of %d", MAX_CALL_DEPTH);
+    uint8_t *caller = ir_wave(wave)->registers;
+    Frame *frame = frame_push(wave, code, lanes);
+    frame->call = op;
+    frame->has_arguments = false;
+    frame->call_lanes = all;
+    frame->uncalled = uncalled;
+    for (uint32_t i = 0; i < code->parameters.count; i++)
+        register_copy(wave_register(wave, code->parameters.regs[i]),
+                      register_at(caller, op->inputs.regs[i]), op->inputs.regs[i].type, lanes,
+                      false);
+    return schedule_entry(wave);
+}
+
+const Op *run_call(Wave *wave, const Op *op)
+{
+    return enter(wave, op, op->detail, wave->exec, 0, wave->exec);
+}
+
+// Addresses of objects that the compiler lays out must not change a stand-in's result.
+static Word stable_bits(const Wave *wave, Lane value, ScalarType type)
+{
+    return type.kind == KIND_POINTER && pointer_is_movable(wave, value.bits, type) ? 1 : value.bits;
+}
+
+static Lane digest_of(const Wave *wave, const Op *op, const char *name, unsigned lane)
+{
+    Lane digest = defined_lane(stir(wave_seed(wave), g_str_hash(name)));
+    for (uint32_t i = 0; i < op->inputs.count; i++) {
+        Lane value = wave_read(wave, op->inputs.regs[i], lane);
+        Word bits = stable_bits(wave, value, op->inputs.regs[i].type);
+        digest.bits = stir(stir(digest.bits, bits), bits >> 64);
+        digest = with_marks(digest, value.marks, 64);
+    }
+    return digest;
+}
+
+static bool stand_in(Wave *wave, const Op *op, LLVMValueRef callee, Mask lanes)
+{
+    Worker *worker = wave->worker;
+    const char *name = ir_raw_name(callee);
+    if (worker->options.mode == MODE_DIAGNOSING)
+        return wave_fault(wave, op_site(op), NO_LANE, FAULT_EXTERNAL,
+                          "@%s is called but not defined", name);
+    wave_note(wave, op_site(op), worker->outcome->stand_ins);
+    FOR_EACH_LANE (lane, lanes) {
+        Lane digest = digest_of(wave, op, name, lane);
+        NOTIFY(wave, external_call, wave, op_site(op), lane, digest);
+        for (uint32_t i = 0; i < op->outputs.count; i++) {
+            Reg result = op->outputs.regs[i];
+            // A pass that knows a math function by name may fold it.
+            bool foldable = worker->executable->tracks_nondeterminism && is_float(result.type);
+            Marks marks = (digest.marks & MARK_POISON ? MARK_UNDEF : 0) |
+                          (digest.marks & ~MARK_POISON) | (foldable ? MARK_FLOAT : 0);
+            wave_write(wave, result, lane,
+                       garbage_lane(stir(digest.bits, i), marks, result.type.width));
+        }
+    }
+    return true;
+}
+
+const Op *run_external_call(Wave *wave, const Op *op)
+{
+    return stand_in(wave, op, ir_callee(op->origin->llvm), wave->exec) ? op + 1 : NULL;
+}
+
+static LLVMValueRef function_at(const Program *program, Word pointer)
+{
+    uint64_t offset = (uint64_t)pointer - slot_address(REGION_GLOBAL, SLOT_FUNCTIONS);
+    bool valid =
+        offset % FUNCTION_SPACING == 0 && offset / FUNCTION_SPACING < program->functions->len;
+    return valid ? program->functions->pdata[offset / FUNCTION_SPACING] : NULL;
+}
+
+// Lanes with the same target call it together, one target after another.
+static const Op *call_next_target(Wave *wave, const Op *op, Mask uncalled, Mask all)
+{
+    const Program *program = wave_program(wave);
+    LLVMValueRef call = op->origin->llvm;
+    while (uncalled) {
+        unsigned leader = take_lane(wave, &(Mask){uncalled});
+        Word pointer = wave_read(wave, op->operands[0], leader).bits;
+        Mask lanes = 0;
+        FOR_EACH_LANE (lane, uncalled)
+            lanes |= (Mask)(wave_read(wave, op->operands[0], lane).bits == pointer) << lane;
+        uncalled &= ~lanes;
+        LLVMValueRef callee = function_at(program, pointer);
+        if (!callee)
+            return wave_fault(wave, op_site(op), leader, FAULT_UNDEFINED_BEHAVIOUR,
+                              "a call through a pointer that is no function");
+        if (!ir_call_matches(call, callee))
+            return wave_fault(wave, op_site(op), leader, FAULT_UNDEFINED_BEHAVIOUR,
+                              "a call of @%s with another signature or calling convention",
+                              ir_raw_name(callee));
+        const Code *code =
+            g_hash_table_lookup(program->code_of, ir_module_function(program->module, callee));
+        if (code)
+            return enter(wave, op, code, lanes, uncalled, all);
+        if (!stand_in(wave, op, callee, lanes))
+            return NULL;
+    }
+    wave_set_exec(wave, all & wave->alive);
+    return wave->exec ? op + 1 : schedule_next(wave);
+}
+
+const Op *run_indirect_call(Wave *wave, const Op *op)
+{
+    FOR_EACH_LANE (lane, wave->exec)
+        if (!wave_may_rely_on(wave, op_site(op), lane, wave_read(wave, op->operands[0], lane).marks,
+                              "a call"))
+            return NULL;
+    return call_next_target(wave, op, wave->exec, wave->exec);
+}
+
+const Op *call_finish(Wave *wave)
+{
+    Frame finished = *ir_wave(wave)->frame;
+    frame_pop(wave);
+    if (!finished.call) {
+        wave->state = WAVE_DONE;
+        return NULL;
+    }
+    ir_wave(wave)->frame->live &= wave->alive;
+    return call_next_target(wave, finished.call, finished.uncalled, finished.call_lanes);
+}
+
+static void keep_returned(Wave *wave, const Op *op)
+{
+    const Shape *shape = &wave->worker->executable->signature->returned;
+    Object *object = memory_object(wave->memory.global, SLOT_RETURNED);
+    FOR_EACH_LANE (lane, op->inputs.count && shape->stride ? wave->exec : 0) {
+        uint64_t start = (wave->place.first_item + lane) * shape->stride;
+        if (!object_reach(object, start + shape->stride))
+            continue;
+        for (uint32_t i = 0; i < op->inputs.count; i++)
+            store_element(wave, op, (Location){object, start + shape->elements[i].offset}, lane,
+                          op->inputs.regs[i]);
+    }
+}
+
+const Op *run_return(Wave *wave, const Op *op)
+{
+    Frame *frame = ir_wave(wave)->frame;
+    if (!frame->call)
+        keep_returned(wave, op);
+    for (uint32_t i = 0; frame->call && i < op->inputs.count; i++) {
+        Reg result = frame->call->outputs.regs[i];
+        bool keep = wave->exec != frame->call_lanes ||
+                    (frame->call->keep && wave->exec != frame->caller->live);
+        register_copy(register_at(frame->caller->registers, result),
+                      wave_register(wave, op->inputs.regs[i]), result.type, wave->exec, keep);
+    }
+    frame->live &= ~wave->exec;
+    return schedule_next(wave);
+}

@@ -1,0 +1,82 @@
+#include "sim/llvm/machine/engine.h"
+
+#include "sim/llvm/machine/handlers.h"
+#include "sim/llvm/machine/schedule.h"
+
+void machine_attach(Worker *worker)
+{
+    const Program *program = wave_program(worker->waves[0]);
+    IrWorker *own = worker->engine_state = g_new(IrWorker, 1);
+    *own = (IrWorker){.spare_frames = g_new0(Frame *, program->codes->len),
+                      .scratch = register_new(integer_type(64)),
+                      .indices = g_aligned_alloc(MAX_LANES, sizeof(uint32_t), VECTOR_BYTES)};
+    for (uint32_t i = 0; i < worker->wave_count; i++) {
+        ir_wave(worker->waves[i])->scratch = own->scratch;
+        ir_wave(worker->waves[i])->taken = g_new(Mask, program->max_edges + 1);
+    }
+}
+
+void machine_detach(Worker *worker)
+{
+    g_autofree IrWorker *own = worker->engine_state;
+    frames_free(worker);
+    for (uint32_t i = 0; i < worker->wave_count; i++) {
+        g_free(ir_wave(worker->waves[i])->taken);
+        for (int dimension = 0; dimension < 3; dimension++)
+            g_aligned_free(ir_wave(worker->waves[i])->item_ids[dimension]);
+    }
+    g_aligned_free(own->scratch);
+    g_aligned_free(own->indices);
+    g_clear_pointer(&own->messages, g_hash_table_unref);
+    g_free(own->routes);
+}
+
+static void pass_arguments(Wave *wave, Frame *frame)
+{
+    const Arguments *arguments = wave->worker->arguments;
+    const Reg *reg = frame->code->parameters.regs;
+    frame->has_arguments = true;
+    for (uint32_t i = 0; i < arguments->launch->input_count; i++) {
+        const Parameter *parameter = arguments->launch->inputs[i].parameter;
+        frame->has_arguments &= !parameter->per_lane;
+        for (uint32_t element = 0; element < parameter->shape.count; element++, reg++) {
+            if (!parameter->per_lane)
+                register_fill(wave_register(wave, *reg), reg->type, wave->all, false,
+                              arguments_value(arguments, i, element, 0));
+            FOR_EACH_LANE (lane, parameter->per_lane ? wave->launched : 0)
+                wave_write(wave, *reg, lane,
+                           arguments_value(arguments, i, element, wave->place.first_item + lane));
+        }
+    }
+}
+
+void machine_start(Wave *wave)
+{
+    Frame *frame = frame_push(wave, wave_program(wave)->codes->pdata[0], wave->launched);
+    if (!frame->has_arguments)
+        pass_arguments(wave, frame);
+    schedule_entry(wave);
+}
+
+void machine_resume(Wave *wave)
+{
+    ObserverList observers = wave->worker->options.observers;
+    if (observers.count == 1 && observers.items[0].interest)
+        run_sparing_observer(wave, ir_wave(wave)->resume, observers.items[0].interest);
+    else
+        for (const Op *op = ir_wave(wave)->resume; op;)
+            op = op->run(wave, op);
+}
+
+Site machine_stopped_at(const Wave *wave)
+{
+    return op_site(ir_wave(wave)->resume - (wave->state == WAVE_AT_BARRIER));
+}
+
+Site machine_caller(const Wave *wave, unsigned up)
+{
+    const Frame *frame = ir_wave(wave)->frame;
+    while (up--)
+        frame = frame->caller;
+    return op_site(frame->call);
+}

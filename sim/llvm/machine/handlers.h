@@ -1,0 +1,75 @@
+// The reference handlers: every op has one, and it covers every case. Each comment gives the
+// operands, and what `immediate` and `detail` hold.
+#ifndef SIM_LLVM_MACHINE_HANDLERS_H
+#define SIM_LLVM_MACHINE_HANDLERS_H
+
+#include "sim/llvm/machine/wave.h"
+
+// lanewise.c
+Handler run_lanewise; // detail: the Operation
+// The same for some of the active lanes; the others keep their results.
+const Op *run_lanewise_in(Wave *wave, const Op *op, Mask lanes);
+
+// cross_lane.c
+Handler run_cross_lane;    // detail: the CrossLaneCall; immediate: the element of the result
+Handler run_whole_vectors; // the same with inputs and outputs, for all elements at once
+
+// moves.c
+Handler run_copy;
+Handler run_first_lane; // the scalar model's view of a value; immediate: write all lanes
+Handler run_freeze;
+Handler run_require_defined; // noundef; immediate: the module uses the device libraries
+Handler run_assume;
+Handler run_scalar_argument; // an inreg operand; immediate: its position
+Handler run_enter_whole_wave, run_leave_whole_wave;
+Handler run_widen;      // an ordinary value as whole-wave code sees it; immediate: it is scalar
+Handler run_unmodelled; // outputs become undef; immediate: it may have an effect
+Handler run_skip_idiom; // an access through a literal undef pointer
+Handler run_stop;       // immediate: the FaultKind; detail: the message
+
+// schedule.c
+Handler run_jump, run_branch, run_switch; // detail: the Branch
+Handler run_end_of_edge;                  // the same; immediate: the edge whose copies end here
+Handler run_kill;                         // the lanes in which operand 0 is false end
+Handler run_barrier;
+
+// calls.c
+Handler run_call;          // inputs, outputs; detail: the Code
+Handler run_indirect_call; // inputs, outputs; operand 0: the function
+Handler run_external_call; // inputs, outputs
+Handler run_return;        // inputs
+
+// identity.c
+Handler run_work_item_id, run_workgroup_id; // immediate: the dimension
+Handler run_wave_id;
+Handler run_read_exec; // immediate: the first lane
+
+// observe.c
+// Runs a wave from `op` on, and spares the calls of run_observe that `interests` rule out.
+void run_sparing_observer(Wave *wave, const Op *op, Interest *const *interests);
+Handler run_observe; // inputs; immediate: the indices of function (high half) and value
+Handler run_observe_block, run_fence;
+
+// access.c. Operand 0 is the pointer, and immediate an offset from it.
+Handler run_load;
+Handler run_store;            // operand 1: the value
+Handler run_atomic_update;    // operand 1: the value; detail: the Operation, or NULL to swap
+Handler run_compare_exchange; // operands 1 and 2: expected and new; outputs: old, success
+Handler run_move_bytes;       // operands: target, source, size; detail: set if they may not overlap
+Handler run_set_bytes;        // operands: target, byte, size
+Handler run_exclusively;      // calls Op.exclusive while no other thread makes an atomic access
+
+// guarded.c: the same four with one more operand, the guard.
+Handler run_guarded_load, run_guarded_store, run_guarded_update, run_guarded_compare_exchange;
+
+// print.c
+typedef enum { PRINT_WHOLE, PRINT_BEGIN, PRINT_STRING, PRINT_NUMBERS, PRINT_HOST_CALL } PrintStep;
+Handler run_print;        // inputs: the call's arguments; detail: the PrintStep
+Handler run_print_record; // inputs: the fields; detail: the format
+
+// stack.c
+Handler run_alloca; // operand 0: the count; immediate: the size of one; detail: its name
+Handler run_forget; // lifetime.start and lifetime.end
+Handler run_stack_save, run_stack_restore;
+
+#endif

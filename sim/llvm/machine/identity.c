@@ -1,0 +1,50 @@
+// Where a lane stands in the launch.
+#include "sim/llvm/machine/handlers.h"
+
+// They are the same in every workgroup, so a wave works them out once.
+static Register *work_item_ids(Wave *wave, unsigned dimension)
+{
+    if (ir_wave(wave)->item_ids[dimension])
+        return ir_wave(wave)->item_ids[dimension];
+    const ScalarType type = integer_type(32);
+    const uint32_t *block = wave->worker->launch->block;
+    uint32_t divisor = (dimension > 0 ? block[0] : 1) * (dimension > 1 ? block[1] : 1);
+    Register *ids = ir_wave(wave)->item_ids[dimension] = register_new(type);
+    ids->step = VECTOR_BYTES;
+    uint32_t *lanes = (uint32_t *)ids->lanes;
+    for (uint32_t lane = 0; lane < wave->size; lane++)
+        lanes[lane] = (wave->place.wave * wave->size + lane) / divisor % block[dimension];
+    if (register_is_uniform(ids, type, wave->launched))
+        register_broadcast(ids, type, lanes[0]);
+    return ids;
+}
+
+const Op *run_work_item_id(Wave *wave, const Op *op)
+{
+    register_copy(wave_register(wave, op->result), work_item_ids(wave, op->immediate),
+                  op->result.type, wave->exec, must_keep(wave, op));
+    FOR_EACH_LANE (lane, wave->exec & ~wave->launched)
+        wave_write(wave, op->result, lane, wave_garbage(wave, op, lane, MARK_UNDEF));
+    return op + 1;
+}
+
+static const Op *give_all_lanes(Wave *wave, const Op *op, uint64_t bits)
+{
+    wave_fill(wave, op, defined_lane(bits & low_bits(op->result.type.width)));
+    return op + 1;
+}
+
+const Op *run_workgroup_id(Wave *wave, const Op *op)
+{
+    return give_all_lanes(wave, op, wave->place.workgroup[op->immediate]);
+}
+
+const Op *run_wave_id(Wave *wave, const Op *op)
+{
+    return give_all_lanes(wave, op, wave->place.wave);
+}
+
+const Op *run_read_exec(Wave *wave, const Op *op)
+{
+    return give_all_lanes(wave, op, wave->exec >> op->immediate);
+}

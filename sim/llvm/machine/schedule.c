@@ -1,0 +1,251 @@
+#include "sim/llvm/machine/schedule.h"
+
+#include "sim/llvm/machine/handlers.h"
+
+enum { NO_SLOT = UINT32_MAX };
+
+static inline void add_lanes(Frame *frame, uint32_t slot, Mask lanes)
+{
+    frame->waiting[slot] |= lanes;
+    frame->pending[slot / 64] |= lane_bit(slot % 64);
+    frame->first_word = MIN(frame->first_word, slot / 64);
+}
+
+static inline Mask remove_lanes(Frame *frame, uint32_t slot)
+{
+    Mask lanes = frame->waiting[slot];
+    frame->waiting[slot] = 0;
+    frame->pending[slot / 64] &= ~lane_bit(slot % 64);
+    return lanes;
+}
+
+static inline uint32_t first_slot(Frame *frame)
+{
+    if (G_LIKELY(frame->pending[0]))
+        return first_lane(frame->pending[0]);
+    for (; frame->first_word * 64 < frame->code->slot_count; frame->first_word++)
+        if (frame->pending[frame->first_word])
+            return frame->first_word * 64 + first_lane(frame->pending[frame->first_word]);
+    return NO_SLOT;
+}
+
+// The wave's mask is set.
+static inline const Op *start_slot(Wave *wave, uint32_t index)
+{
+    const Code *code = ir_wave(wave)->frame->code;
+    const CodeSlot *slot = &code->slots[index];
+    const Op *first = &code->ops[slot->first_op];
+    wave->fuel -= slot->steps;
+    if (G_LIKELY(wave->fuel >= 0))
+        return first;
+    ir_wave(wave)->resume = first;
+    return NULL;
+}
+
+static inline const Op *start_first_slot(Wave *wave)
+{
+    Frame *frame = ir_wave(wave)->frame;
+    uint32_t index = first_slot(frame);
+    if (index == NO_SLOT)
+        return call_finish(wave);
+    wave_set_exec(wave, remove_lanes(frame, index));
+    return start_slot(wave, index);
+}
+
+const Op *schedule_next(Wave *wave)
+{
+    return start_first_slot(wave);
+}
+
+const Op *schedule_entry(Wave *wave)
+{
+    wave_set_exec(wave, ir_wave(wave)->frame->live);
+    return start_slot(wave, 0);
+}
+
+static Mask contest_bit(uint32_t edge)
+{
+    return lane_bit(MIN(edge, MAX_LANES - 1));
+}
+
+// Goes to the phi copies of the first taken edge from `index` on, or else to the next block.
+static inline const Op *run_copies_from(Wave *wave, const Branch *branch, uint32_t index)
+{
+    for (; index < branch->edge_count; index++) {
+        const BranchEdge *edge = &branch->edges[index];
+        if (!ir_wave(wave)->taken[index] || edge->copies == NO_COPIES)
+            continue;
+        wave_set_exec(wave, ir_wave(wave)->taken[index]);
+        // Lanes still in the cycle's body read the header's phis of the current round.
+        if (ir_wave(wave)->contested & contest_bit(index) ||
+            (edge->to_header && first_slot(ir_wave(wave)->frame) < edge->slot))
+            ir_wave(wave)->keep |= KEEP_WAITING;
+        return &ir_wave(wave)->frame->code->ops[edge->copies];
+    }
+    return start_first_slot(wave);
+}
+
+// Lanes that leave through llvm.amdgcn.loop wait until no lane takes its back edge.
+static void park(Wave *wave, const BranchEdge *edge, Mask leaving)
+{
+    if (leaving == wave->exec)
+        add_lanes(ir_wave(wave)->frame, edge->slot,
+                  leaving | remove_lanes(ir_wave(wave)->frame, edge->parking));
+    else
+        add_lanes(ir_wave(wave)->frame, edge->parking, leaving);
+}
+
+static const Op *follow_edges(Wave *wave, const Op *op)
+{
+    const Branch *branch = op->detail;
+    Frame *frame = ir_wave(wave)->frame;
+    ir_wave(wave)->contested = 0;
+    ir_wave(wave)->goes_straight = false;
+    for (uint32_t i = 0; i < branch->edge_count; i++) {
+        const BranchEdge *edge = &branch->edges[i];
+        if (!ir_wave(wave)->taken[i])
+            continue;
+        if (frame->waiting[edge->slot])
+            ir_wave(wave)->contested |= contest_bit(i);
+        if (edge->parking == NO_PARKING)
+            add_lanes(frame, edge->slot, ir_wave(wave)->taken[i]);
+        else
+            park(wave, edge, ir_wave(wave)->taken[i]);
+        if (wave->events & EVENT_EDGE && edge->target)
+            NOTIFY(wave, edge, wave, op_site(op), ir_site(edge->target->instructions),
+                   ir_wave(wave)->taken[i]);
+    }
+    return run_copies_from(wave, branch, 0);
+}
+
+// Whether lanes can take an edge without waiting in its slot, because no other lane waits anywhere.
+static inline bool can_go_straight(const Wave *wave, const BranchEdge *edge)
+{
+    return wave->exec == ir_wave(wave)->frame->live && edge->parking == NO_PARKING &&
+           !(wave->events & EVENT_EDGE);
+}
+
+static inline const Op *go_straight(Wave *wave, const BranchEdge *edge)
+{
+    if (edge->copies == NO_COPIES)
+        return start_slot(wave, edge->slot);
+    ir_wave(wave)->goes_straight = true;
+    return &ir_wave(wave)->frame->code->ops[edge->copies];
+}
+
+// What follow_edges does for one edge that is neither parked nor observed.
+static inline void wait_at(Wave *wave, const Branch *branch, uint32_t index, Mask lanes)
+{
+    Frame *frame = ir_wave(wave)->frame;
+    uint32_t slot = branch->edges[index].slot;
+    ir_wave(wave)->taken[index] = lanes;
+    ir_wave(wave)->contested |= (Mask)(frame->waiting[slot] != 0) << index;
+    frame->waiting[slot] |= lanes;
+    frame->pending[0] |= (Mask)(lanes != 0) << slot;
+    frame->first_word = 0;
+}
+
+// The first edge has the highest slot.
+static inline bool is_plain(const Wave *wave, const Branch *branch)
+{
+    return branch->edges[0].slot < 64 && branch->edges[branch->true_edge].parking == NO_PARKING &&
+           !(wave->events & EVENT_EDGE);
+}
+
+const Op *run_end_of_edge(Wave *wave, const Op *op)
+{
+    const Branch *branch = op->detail;
+    return ir_wave(wave)->goes_straight ? start_slot(wave, branch->edges[op->immediate].slot)
+                                        : run_copies_from(wave, branch, op->immediate + 1);
+}
+
+const Op *run_jump(Wave *wave, const Op *op)
+{
+    const Branch *branch = op->detail;
+    if (can_go_straight(wave, branch->edges))
+        return go_straight(wave, branch->edges);
+    ir_wave(wave)->taken[0] = wave->exec;
+    return follow_edges(wave, op);
+}
+
+static inline bool may_branch(Wave *wave, const Op *op)
+{
+    FOR_EACH_LANE (lane, wave_register(wave, op->operands[0])->marked & wave->exec)
+        if (!wave_may_rely_on(wave, op_site(op), lane, wave_read(wave, op->operands[0], lane).marks,
+                              "a branch"))
+            return false;
+    return true;
+}
+
+const Op *run_branch(Wave *wave, const Op *op)
+{
+    if (!may_branch(wave, op))
+        return NULL;
+    const Branch *branch = op->detail;
+    Mask exec = wave->exec, truth = wave_register(wave, op->operands[0])->truth & exec;
+    const BranchEdge *edge = &branch->edges[truth ? branch->true_edge : branch->default_edge];
+    if ((!truth || truth == exec) && can_go_straight(wave, edge))
+        return go_straight(wave, edge);
+    if (branch->edge_count == 2 && is_plain(wave, branch)) {
+        ir_wave(wave)->contested = 0;
+        ir_wave(wave)->goes_straight = false;
+        wait_at(wave, branch, branch->true_edge, truth);
+        wait_at(wave, branch, branch->default_edge, exec & ~truth);
+        return run_copies_from(wave, branch, 0);
+    }
+    ir_wave(wave)->taken[branch->true_edge] = 0;
+    ir_wave(wave)->taken[branch->default_edge] = exec & ~truth;
+    ir_wave(wave)->taken[branch->true_edge] |= truth;
+    return follow_edges(wave, op);
+}
+
+static uint32_t edge_for(const Branch *branch, Word value)
+{
+    uint32_t low = 0, high = branch->case_count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (branch->cases[middle].value == value)
+            return branch->cases[middle].edge;
+        if (branch->cases[middle].value < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return branch->default_edge;
+}
+
+const Op *run_switch(Wave *wave, const Op *op)
+{
+    if (!may_branch(wave, op))
+        return NULL;
+    const Branch *branch = op->detail;
+    memset(ir_wave(wave)->taken, 0, branch->edge_count * sizeof(Mask));
+    Reg value = op->operands[0];
+    if (register_is_plainly_uniform(wave_register(wave, value), value.type, wave->exec))
+        ir_wave(wave)
+            ->taken[edge_for(branch, wave_read(wave, value, first_lane(wave->exec)).bits)] =
+            wave->exec;
+    else
+        FOR_EACH_LANE (lane, wave->exec)
+            ir_wave(wave)->taken[edge_for(branch, wave_read(wave, value, lane).bits)] |=
+                lane_bit(lane);
+    return follow_edges(wave, op);
+}
+
+const Op *run_kill(Wave *wave, const Op *op)
+{
+    if (!may_branch(wave, op))
+        return NULL;
+    Mask killed = wave->exec & ~wave_register(wave, op->operands[0])->truth;
+    wave->alive &= ~killed;
+    ir_wave(wave)->frame->live &= ~killed;
+    wave_set_exec(wave, wave->exec & ~killed);
+    return wave->exec ? op + 1 : schedule_next(wave);
+}
+
+const Op *run_barrier(Wave *wave, const Op *op)
+{
+    wave->state = WAVE_AT_BARRIER;
+    ir_wave(wave)->resume = op + 1;
+    return NULL;
+}

@@ -1,0 +1,115 @@
+// The IR engine's part of a wave, and what handlers use to work on it.
+#ifndef SIM_LLVM_MACHINE_WAVE_H
+#define SIM_LLVM_MACHINE_WAVE_H
+
+#include "sim/llvm/machine/code.h"
+#include "sim/runtime/wave.h"
+
+// One activation of a function.
+typedef struct Frame {
+    const Code *code;
+    uint8_t *registers;
+    Mask *waiting;          // by slot
+    uint64_t *pending;      // a bit per slot that has lanes
+    uint32_t first_word;    // no word of `pending` before this one has a bit
+    Mask live;              // lanes that have not returned
+    struct Frame *caller;   // or the next spare frame
+    const Op *call;         // in the caller
+    Mask call_lanes;        // the caller's mask
+    Mask uncalled;          // those of its lanes that still have another function to call
+    uint32_t private_count; // private objects on entry
+    bool has_arguments;     // its parameters still hold those of the launch
+} Frame;
+
+// What the waves of one worker share.
+typedef struct {
+    Frame **spare_frames; // by Code.index
+    struct Route *routes; // of cross-lane ops that ran lately; NULL before the first
+    GHashTable *messages; // what work-items are about to print; NULL until one does
+    // Room for the vector handlers: a result until it is blended in, and the places of an access.
+    Register *scratch;
+    uint32_t *indices;
+} IrWorker;
+
+typedef struct {
+    Wave wave;
+    uint8_t *registers; // the frame's
+    uint8_t keep;       // the set of Keep that holds now
+    bool goes_straight; // the current branch sends all live lanes one way
+    Register *scratch;  // the worker's
+    Frame *frame;
+    Mask *taken;    // by edge of the current branch
+    Mask contested; // bit i: edge i found other lanes waiting; the last bit stands for the rest
+    const Op *resume;
+    Register *item_ids[3]; // by dimension; NULL until they are asked for
+} IrWave;
+
+static inline IrWave *ir_wave(const Wave *wave)
+{
+    return (IrWave *)wave;
+}
+
+static inline IrWorker *ir_worker(const Wave *wave)
+{
+    return wave->worker->engine_state;
+}
+
+static inline const Program *wave_program(const Wave *wave)
+{
+    return (const Program *)wave->worker->executable;
+}
+
+static inline Register *wave_register(const Wave *wave, Reg reg)
+{
+    return register_at(ir_wave(wave)->registers, reg);
+}
+
+static inline Lane wave_read(const Wave *wave, Reg reg, unsigned lane)
+{
+    return register_read(wave_register(wave, reg), reg.type, lane);
+}
+
+static inline void wave_write(Wave *wave, Reg reg, unsigned lane, Lane value)
+{
+    register_write(wave_register(wave, reg), reg.type, lane, value);
+}
+
+static inline bool must_keep(const Wave *wave, const Op *op)
+{
+    return op->keep & ir_wave(wave)->keep;
+}
+
+// Gives all active lanes one result.
+static inline void wave_fill(Wave *wave, const Op *op, Lane value)
+{
+    register_fill(wave_register(wave, op->result), op->result.type, wave->exec, must_keep(wave, op),
+                  value);
+}
+
+static inline void wave_set_exec(Wave *wave, Mask exec)
+{
+    wave->exec = exec;
+    ir_wave(wave)->keep = exec == ir_wave(wave)->frame->live ? 0 : KEEP_LEFT;
+}
+
+// Seeded bits of a type, with `marks`.
+static inline Lane wave_garbage_of(const Wave *wave, const Op *op, unsigned lane, Marks marks,
+                                   ScalarType type)
+{
+    uint64_t key = stir(wave_seed(wave), op->origin->index);
+    return garbage_lane(stir(key, wave->place.first_item + lane), marks, type.width);
+}
+
+// The same for an op's result.
+static inline Lane wave_garbage(const Wave *wave, const Op *op, unsigned lane, Marks marks)
+{
+    return wave_garbage_of(wave, op, lane, marks, op->result.type);
+}
+
+// wave_uniform_operand for a register. `position` counts the call's operands.
+static inline Lane wave_read_uniform(Wave *wave, const Op *op, Reg reg, unsigned position)
+{
+    return wave_uniform_operand(wave, op_site(op), position, wave_register(wave, reg), reg.type);
+}
+
+#endif

@@ -1,0 +1,138 @@
+#include "sim/llvm/program.h"
+
+#include "ir/libraries.h"
+#include "sim/llvm/lower/builder.h"
+#include "sim/llvm/machine/engine.h"
+#include "sim/llvm/vector/handler_set.h"
+
+// Functions and initializers both bring in further functions and variables.
+static bool lower_all(Program *program, GError **error)
+{
+    guint codes = 0, variables = 0;
+    bool lowered = true;
+    while (lowered && (codes < program->codes->len || variables < program->globals->len))
+        lowered = codes < program->codes->len
+                      ? lower_function(program, program->codes->pdata[codes++], error)
+                      : initialize_variable(program, variables++, error);
+    return lowered;
+}
+
+// Makes the code's atomic accesses to global memory exclude those of other threads.
+static void guard_atomics(Code *code)
+{
+    for (Op *op = code->ops; op < code->ops + code->op_count; op++) {
+        if (op->order.is_atomic && op->operand_count &&
+            region_of_space(op->operands[0].type.space) == REGION_GLOBAL) {
+            op->exclusive = op->run;
+            op->run = run_exclusively;
+        }
+    }
+}
+
+// Reporting values and blocks takes ops that would slow every other run.
+static const Executable *for_events(const Executable *executable, EventSet events)
+{
+    Program *program = (Program *)executable;
+    if (program->options.observe_values || !(events & (EVENT_VALUE | EVENT_BLOCK)))
+        return executable;
+    ProgramOptions options = program->options;
+    options.observe_values = true;
+    // It has been lowered once, so it can be again.
+    if (!program->observed)
+        program->observed = program_new(program_function(program, 0), options, NULL);
+    return &program->observed->executable;
+}
+
+static const Engine ir_engine = {.wave_bytes = sizeof(IrWave),
+                                 .for_events = for_events,
+                                 .attach = machine_attach,
+                                 .detach = machine_detach,
+                                 .start = machine_start,
+                                 .resume = machine_resume,
+                                 .stopped_at = machine_stopped_at,
+                                 .caller = machine_caller};
+
+Program *program_new(const IrFunction *entry, ProgramOptions options, GError **error)
+{
+    uint32_t first_variable = FIRST_FREE_SLOT + entry->argument_count;
+    g_autoptr(Program) program = g_new(Program, 1);
+    *program = (Program){.executable = {.engine = &ir_engine,
+                                        .memory = options.memory,
+                                        .variables = g_ptr_array_new_with_free_func(variable_free),
+                                        .local_slot_count = first_variable,
+                                        .is_mirrored = options.mirrored,
+                                        .tracks_nondeterminism = options.track_nondeterminism},
+                         .module = entry->module,
+                         .options = options,
+                         .target = ir_target(entry),
+                         .uses_libraries = ir_uses_libraries(entry->module),
+                         .codes = g_ptr_array_new_with_free_func(code_free),
+                         .code_of = g_hash_table_new(NULL, NULL),
+                         .functions = g_ptr_array_new(),
+                         .globals = g_ptr_array_new(),
+                         .variable_of = g_hash_table_new(NULL, NULL),
+                         .global_slot_count = first_variable};
+    program_code(program, entry);
+    if (!lower_all(program, error))
+        return NULL;
+    for (guint i = 0; i < program->codes->len; i++) {
+        vector_choose_handlers(program, program->codes->pdata[i]);
+        guard_atomics(program->codes->pdata[i]);
+    }
+    program->executable.signature = ir_signature(entry);
+    return g_steal_pointer(&program);
+}
+
+void program_free(Program *program)
+{
+    if (!program)
+        return;
+    g_ptr_array_unref(program->codes);
+    g_hash_table_unref(program->code_of);
+    g_ptr_array_unref(program->functions);
+    g_ptr_array_unref(program->globals);
+    g_ptr_array_unref(program->executable.variables);
+    g_hash_table_unref(program->variable_of);
+    g_clear_pointer(&program->executable.signature, signature_free);
+    program_free(program->observed);
+    g_free(program);
+}
+
+ProgramOptions program_options(const Program *program)
+{
+    return program->options;
+}
+
+const Signature *program_signature(const Program *program)
+{
+    return program->executable.signature;
+}
+
+Outcome *run_program(const Program *program, const Launch *launch, RunOptions options)
+{
+    return run_kernel(&program->executable, launch, options);
+}
+
+uint32_t program_function_count(const Program *program)
+{
+    return program->codes->len;
+}
+
+const IrFunction *program_function(const Program *program, uint32_t index)
+{
+    return ((const Code *)program->codes->pdata[index])->function;
+}
+
+GPtrArray *modelled_intrinsics(void)
+{
+    GPtrArray *names = g_ptr_array_new();
+    for (const Operation *const *table = lanewise_tables; *table; table++)
+        for (const Operation *row = *table; row->meaning; row++)
+            if (row->intrinsic)
+                g_ptr_array_add(names, (void *)row->intrinsic);
+    for (const CrossLaneOp *const *table = cross_lane_tables; *table; table++)
+        for (const CrossLaneOp *row = *table; row->meaning; row++)
+            g_ptr_array_add(names, (void *)row->intrinsic);
+    list_special_intrinsics(names);
+    return names;
+}

@@ -1,0 +1,117 @@
+#include "sim/llvm/vector/places.h"
+
+static bool row_has_marks(const uint8_t *marks, Mask exec, uint32_t covered)
+{
+    Chunk found = {0};
+    FOR_EACH_CHUNK (lane, exec, 4)
+        found |= load_chunk(marks + lane * 4) & expand_mask(exec, lane, 4);
+    return !is_zero(found & covered);
+}
+
+SPECIALIZED Chunk read_row(const uint8_t *words, size_t lane, unsigned shift, unsigned size)
+{
+    if (size < 8)
+        return load_chunk(words + lane * 4) >> (size < 4 ? shift : 0) & covered_bytes(0, size);
+    HalfU32 low, high;
+    memcpy(&low, words + lane * 4, sizeof low);
+    memcpy(&high, words + PRIVATE_ROW + lane * 4, sizeof high);
+    return (Chunk)(widen(low) | widen(high) << 32);
+}
+
+// All lanes read their own copy of one private element.
+SPECIALIZED bool load_row(const Places *places, Register *room, Mask exec, unsigned size)
+{
+    const Object *object = places->object;
+    size_t row = places->start / PRIVATE_WORD * PRIVATE_ROW;
+    uint32_t covered = covered_bytes(places->start, size);
+    if (object->marked_count &&
+        (row_has_marks(object->marks + row, exec, covered) ||
+         (size == 8 && row_has_marks(object->marks + row + PRIVATE_ROW, exec, covered))))
+        return false;
+    const uint8_t *words = object->bytes + row, *elements = words + places->start % PRIVATE_WORD;
+    unsigned shift = 8 * (places->start % PRIVATE_WORD), lane_size = MAX(size, 4);
+    // Unoptimized code keeps everything here, so it pays to see what is equal.
+    uint64_t first = get(elements + first_lane(exec) * 4, PRIVATE_ROW, size);
+    if (first == get(elements + last_lane(exec) * 4, PRIVATE_ROW, size)) {
+        Chunk differences = {0};
+        LOOP_OVER_CHUNKS (lane, exec, lane_size)
+            differences |= (read_row(words, lane, shift, size) ^ splat(first, lane_size)) &
+                           (fills_walk(exec) ? ~(Chunk){0} : expand_mask(exec, lane, lane_size));
+        if (is_zero(differences)) {
+            write_uniform(room, splat(first, lane_size));
+            return true;
+        }
+    }
+    LOOP_OVER_CHUNKS (lane, exec, lane_size)
+        *(Chunk *)(room->lanes + lane * lane_size) = read_row(words, lane, shift, size);
+    return true;
+}
+
+SPECIALIZED bool load_run(const Places *places, Register *room, Mask exec, unsigned size)
+{
+    const uint8_t *bytes = places->object->bytes + places->start;
+    unsigned first = first_lane(exec), count = last_lane(exec) - first + 1;
+    if (object_has_marks(places->object) &&
+        object_range_has_marks(places->object, places->start, count * size))
+        return false;
+    if (size >= 4)
+        copy_run(room->lanes + first * size, bytes, count, size);
+    for (size_t i = 0; size < 4 && i < count; i++)
+        ((uint32_t *)room->lanes)[first + i] = get(bytes + i * size, 4, size);
+    return true;
+}
+
+SPECIALIZED bool load_scattered(const Places *places, Register *room, Mask exec, unsigned size)
+{
+    if (scattered_have_marks(places, exec, size))
+        return false;
+    const uint8_t *bytes = places->object->bytes;
+    const uint32_t *indices = places->indices;
+    size_t second_word = second_word_of(places->object);
+    LOOP_OVER_CHUNKS (lane, exec, 4) {
+        UNROLLED for (size_t i = 0; i < WORDS; i++) write_lane(
+            room, lane + i, MAX(size, 4), get(bytes + indices[lane + i], second_word, size));
+    }
+    return true;
+}
+
+SPECIALIZED const Op *load(Wave *wave, const Op *op, unsigned size, unsigned pointer_size)
+{
+    Places places;
+    Pattern pattern = find_places(wave, op, &places, size, pointer_size, false);
+    if (pattern == PATTERN_UNUSUAL)
+        return op->reference(wave, op);
+    const Object *object = places.object;
+    if (pattern == PATTERN_SAME && !is_private(object)) {
+        if (object_has_marks(object) && get(object->marks + places.start, 4, size))
+            return op->reference(wave, op);
+        return finish_uniform(wave, op,
+                              splat(get(object->bytes + places.start, 4, size), MAX(size, 4)));
+    }
+    Register *room = result_room(wave, op);
+    room->marked = 0;
+    room->step = VECTOR_BYTES;
+    bool loaded = pattern == PATTERN_SAME  ? load_row(&places, room, wave->exec, size)
+                  : pattern == PATTERN_RUN ? load_run(&places, room, wave->exec, size)
+                                           : load_scattered(&places, room, wave->exec, size);
+    return loaded ? finish(wave, op, room, 0) : op->reference(wave, op);
+}
+
+ACCESS_HANDLERS(load)
+
+static Handler *load_for(const Op *op)
+{
+    return loads[first_lane(op->result.type.width / 8)][op->operands[0].type.width == 64];
+}
+
+static const Op *guarded_load(Wave *wave, const Op *op)
+{
+    return with_guard(wave, op, load_for(op));
+}
+
+Handler *ENGINE(choose_load)(G_GNUC_UNUSED const Program *program, const Op *op)
+{
+    if (!ENGINE(is_usual_access)(op, op->result.type))
+        return NULL;
+    return op->reference == run_load ? load_for(op) : guarded_load;
+}

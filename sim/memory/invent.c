@@ -1,0 +1,120 @@
+#include "sim/memory/invent.h"
+
+#include "sim/memory/slots.h"
+#include "sim/value/floats.h"
+
+#include <math.h>
+
+typedef enum {
+    SOURCE_SMALL,
+    SOURCE_MEDIUM,
+    SOURCE_BOUNDARY,
+    SOURCE_FAVOURITE,
+    SOURCE_RANDOM
+} Source;
+
+void favourites_add(Favourites *favourites, ScalarType type, Word bits)
+{
+    if (is_float(type)) {
+        if (favourites->float_count < MAX_FAVOURITES)
+            favourites->floats[favourites->float_count++] = float_decode(bits, type);
+        return;
+    }
+    int64_t value = (int64_t)sign_extend(bits, type.width);
+    for (uint32_t i = 0; i < favourites->integer_count; i++)
+        if (favourites->integers[i] == value)
+            return;
+    if (favourites->integer_count < MAX_FAVOURITES)
+        favourites->integers[favourites->integer_count++] = value;
+}
+
+bool inventor_is_tame(const Inventor *inventor)
+{
+    return inventor->seed % 3 == 0;
+}
+
+static Source choose_source(const Inventor *inventor, uint64_t key)
+{
+    static const Source odds[3][8] = {
+        {SOURCE_SMALL, SOURCE_SMALL, SOURCE_SMALL, SOURCE_SMALL, SOURCE_SMALL, SOURCE_MEDIUM,
+         SOURCE_MEDIUM, SOURCE_MEDIUM},
+        {SOURCE_SMALL, SOURCE_SMALL, SOURCE_SMALL, SOURCE_MEDIUM, SOURCE_FAVOURITE,
+         SOURCE_FAVOURITE, SOURCE_FAVOURITE, SOURCE_BOUNDARY},
+        {SOURCE_SMALL, SOURCE_MEDIUM, SOURCE_FAVOURITE, SOURCE_FAVOURITE, SOURCE_BOUNDARY,
+         SOURCE_BOUNDARY, SOURCE_RANDOM, SOURCE_RANDOM},
+    };
+    return odds[inventor->seed % 3][key % 8];
+}
+
+static Word boundary_integer(uint64_t draw, unsigned width)
+{
+    // The edges of the narrower types matter too: they are where extensions go wrong.
+    unsigned edge = draw & 8 ? width : MIN(width, 8U << (draw >> 4) % 3);
+    const Word values[8] = {0,        -1,       sign_bit(edge),  sign_bit(edge) - 1,
+                            -(Word)2, -(Word)1, -sign_bit(edge), low_bits(edge)};
+    return values[draw % 8];
+}
+
+static Word invent_integer(const Inventor *inventor, uint64_t key, unsigned width)
+{
+    uint64_t draw = key >> 8;
+    Source source = choose_source(inventor, key);
+    if (source == SOURCE_FAVOURITE && inventor->favourites.integer_count)
+        return (Word)
+                   inventor->favourites.integers[(draw >> 2) % inventor->favourites.integer_count] +
+               (draw % 4 == 0) - (draw % 4 == 1);
+    switch (source) {
+    case SOURCE_MEDIUM: return 1 + draw % 127;
+    case SOURCE_BOUNDARY: return boundary_integer(draw, width);
+    case SOURCE_RANDOM: return random_bits(key, width);
+    default: return draw % 8 + inventor_is_tame(inventor);
+    }
+}
+
+static Word invent_float(const Inventor *inventor, uint64_t key, ScalarType type)
+{
+    static const double boundaries[] = {0.0, -0.0, INFINITY, -INFINITY, NAN, -1.0, 1e-40, 65504.0};
+    uint64_t draw = key >> 8;
+    Source source = choose_source(inventor, key);
+    if (source == SOURCE_FAVOURITE && inventor->favourites.float_count)
+        return float_encode(inventor->favourites.floats[draw % inventor->favourites.float_count],
+                            type);
+    switch (source) {
+    case SOURCE_MEDIUM: return float_encode((double)(1 + draw % 1000) / 10, type);
+    case SOURCE_BOUNDARY: return float_encode(boundaries[draw % G_N_ELEMENTS(boundaries)], type);
+    case SOURCE_RANDOM: return random_bits(key, type.width);
+    default:
+        return float_encode((double)(1 + draw % 16) / 2 - (inventor_is_tame(inventor) ? 0 : 4),
+                            type);
+    }
+}
+
+Word invent_scalar(const Inventor *inventor, uint64_t key, ScalarType type)
+{
+    if (inventor->only_zeros && type.kind != KIND_POINTER)
+        return 0;
+    if (is_float(type))
+        return invent_float(inventor, key, type);
+    if (type.kind == KIND_POINTER && region_of_space(type.space) == REGION_GLOBAL)
+        return slot_address(REGION_GLOBAL, SLOT_SPARE) + key % 8 * (SPARE_BYTES / 8);
+    return (type.width == 1 ? key >> 8 : invent_integer(inventor, key, type.width)) &
+           low_bits(type.width);
+}
+
+void invent_bytes(const Inventor *inventor, uint64_t key, const Shape *record, uint64_t from,
+                  uint64_t to, uint8_t *out)
+{
+    memset(out, 0, to - from);
+    key = stir(inventor->seed, key);
+    for (uint64_t start = from - from % record->stride; start < to; start += record->stride) {
+        for (uint32_t i = 0; i < record->count; i++) {
+            uint64_t offset = start + record->elements[i].offset;
+            ScalarType type = record->elements[i].type;
+            uint64_t first = MAX(offset, from), last = MIN(offset + size_in_memory(type), to);
+            if (first >= last)
+                continue;
+            Word bits = invent_scalar(inventor, stir(key, offset), type);
+            memcpy(out + (first - from), (uint8_t *)&bits + (first - offset), last - first);
+        }
+    }
+}

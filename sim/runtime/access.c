@@ -1,0 +1,91 @@
+#include "sim/runtime/access.h"
+
+#include <inttypes.h>
+
+static const char *verb(AccessKind kind)
+{
+    return kind == ACCESS_READ ? "load" : kind == ACCESS_WRITE ? "store" : "atomic";
+}
+
+static Address start_of(const AccessRange *range)
+{
+    return (Address){range->pointer.region, range->pointer.value + range->offset};
+}
+
+static void fault_out_of_bounds(Wave *wave, Site site, unsigned lane, const AccessRange *range)
+{
+    uint64_t address = start_of(range).value;
+    const Object *object = view_nearest(&wave->memory, start_of(range));
+    if (object)
+        wave_fault(wave, site, lane, FAULT_OUT_OF_BOUNDS,
+                   "%s of %" PRIu64 " bytes at offset %" PRId64 " of %s, which has %" PRIu64
+                   " bytes",
+                   verb(range->kind), range->size, (int64_t)(address - object->base), object->name,
+                   object->limit);
+    else
+        wave_fault(wave, site, lane, FAULT_OUT_OF_BOUNDS,
+                   "%s of %" PRIu64 " bytes at 0x%" PRIx64 ", which is in no object",
+                   verb(range->kind), range->size, address);
+    wave->worker->outcome->stop.in_last_word =
+        object && address >= object->base &&
+        address - object->base + range->size <= (object->limit + 3) / 4 * 4;
+}
+
+Location wave_locate(Wave *wave, Site site, unsigned lane, Marks marks, const AccessRange *range)
+{
+    const Location failed = {0};
+    Location at;
+    AccessVerdict verdict = view_check(&wave->memory, range, &at);
+    bool outside = verdict == ACCESS_OUT_OF_BOUNDS;
+    if (is_idle_lane(wave, lane) && (outside || marks & MARKS_UNDEFINED))
+        return failed;
+    // Arithmetic that leaves its object may give poison, but the bounds explain more.
+    bool plain_overrun = outside && (marks & MARKS_UNDEFINED) == MARK_POISON &&
+                         view_nearest(&wave->memory, start_of(range));
+    if (marks && !plain_overrun && !wave_may_rely_on(wave, site, lane, marks, "an address"))
+        return failed;
+    if (verdict == ACCESS_ALLOWED) {
+        location_open(at, range);
+        return at;
+    }
+    if (outside && marks & MARK_UNDEF)
+        wave_fault(wave, site, lane, FAULT_UNINITIALISED,
+                   "an address rests on an uninitialised value");
+    else if (outside)
+        fault_out_of_bounds(wave, site, lane, range);
+    else if (verdict == ACCESS_MISALIGNED)
+        wave_fault(wave, site, lane, FAULT_UNDEFINED_BEHAVIOUR,
+                   "%s at offset %" PRIu64 " of %s is not aligned to %u bytes", verb(range->kind),
+                   at.offset - range->offset, at.object->name, range->alignment);
+    else
+        wave_fault(wave, site, lane, FAULT_UNDEFINED_BEHAVIOUR, "%s to %s, which is constant",
+                   verb(range->kind), at.object->name);
+    return failed;
+}
+
+void wave_announce(const Wave *wave, Location at, Access access)
+{
+    if (is_idle_lane(wave, access.lane))
+        return;
+    access.object = at.object;
+    access.offset = at.offset;
+    access.size = size_in_memory(access.type);
+    NOTIFY(wave, access, wave, &access);
+}
+
+Lane wave_read_memory(const Wave *wave, Location at, unsigned lane, ScalarType type)
+{
+    Lane value = object_read(at.object, at.offset, size_in_memory(type), lane, wave_seed(wave));
+    value.bits &= low_bits(type.width);
+    if (type.kind == KIND_POINTER)
+        value.marks &= ~MARK_ADDRESS;
+    return with_undefined_bits(value, value.undefined & low_bits(type.width));
+}
+
+void wave_write_memory(const Wave *wave, Location at, unsigned lane, ScalarType type, Lane value)
+{
+    if (type.kind == KIND_POINTER && wave->worker->executable->tracks_nondeterminism &&
+        pointer_is_movable(wave, value.bits, type))
+        value.marks |= MARK_ADDRESS;
+    object_write(at.object, at.offset, size_in_memory(type), lane, value);
+}

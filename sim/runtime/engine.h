@@ -1,0 +1,52 @@
+// What the runtime asks of an engine. The runtime owns grids, workgroups, barriers, threads and
+// memory; an engine only executes one wave's instructions, with the services of wave.h and
+// access.h.
+#ifndef SIM_RUNTIME_ENGINE_H
+#define SIM_RUNTIME_ENGINE_H
+
+#include "sim/launch/signature.h"
+#include "sim/runtime/observer.h"
+
+typedef struct Executable Executable;
+typedef struct Worker Worker;
+
+typedef struct {
+    size_t wave_bytes; // of the engine's own wave, whose first member is the Wave
+    // The same code in a form that reports these events.
+    const Executable *(*for_events)(const Executable *executable, EventSet events);
+    // Make and free what the engine keeps in Worker.engine_state and in the worker's waves.
+    void (*attach)(Worker *worker);
+    void (*detach)(Worker *worker);
+    // Puts a wave at the kernel's entry, with its arguments.
+    void (*start)(Wave *wave);
+    // Runs a wave until it ends, waits at a barrier, faults or has no fuel for its next block.
+    void (*resume)(Wave *wave);
+    // For a wave that is not running: the barrier where it waits, or else its next instruction.
+    Site (*stopped_at)(const Wave *wave);
+    // The call that led to the current function, or `up` further. `up` is below Wave.depth.
+    Site (*caller)(const Wave *wave, unsigned up);
+} Engine;
+
+// A variable in global or local memory, or the dynamic local memory.
+typedef struct {
+    Object image; // its address and its initial state
+    char *name;
+    bool is_unknown; // defined elsewhere, so its contents are invented
+    Shape record;
+} Variable;
+
+// A kernel that is ready to run. It is the first member of an engine's own program.
+struct Executable {
+    const Engine *engine;
+    Signature *signature;
+    // The caller's memory, in which its variables have their slots and keep their contents from one
+    // launch to the next. If NULL, each run gets a fresh one.
+    Memory *memory;
+    GPtrArray *variables; // Variable
+    uint32_t local_slot_count;
+    bool reads_launch;          // it uses the dispatch packet or the kernel argument segment
+    bool is_mirrored;           // lanes, waves and workgroups go in the opposite order
+    bool tracks_nondeterminism; // values carry MARKS_NONDETERMINISTIC
+};
+
+#endif

@@ -1,0 +1,36 @@
+#include "sim/runtime/fault.h"
+
+#include <glib.h>
+
+static const struct {
+    const char *name;
+    bool is_in_kernel;
+} kinds[] = {
+    [FAULT_NONE] = {"none"},
+    [FAULT_OUT_OF_BOUNDS] = {"out-of-bounds", true},
+    [FAULT_UNINITIALISED] = {"uninitialised", true},
+    [FAULT_POISON] = {"poison", true},
+    [FAULT_UNDEFINED_BEHAVIOUR] = {"undefined-behaviour", true},
+    [FAULT_BARRIER] = {"barrier-divergence", true},
+    [FAULT_TRAP] = {"trap", true},
+    [FAULT_STEPS] = {"step-limit"},
+    [FAULT_LIMIT] = {"limit"},
+    [FAULT_UNMODELLED] = {"unmodelled"},
+    [FAULT_EXTERNAL] = {"undefined-function"},
+};
+
+const char *fault_kind_name(FaultKind kind)
+{
+    return kinds[kind].name;
+}
+
+bool fault_is_in_kernel(FaultKind kind)
+{
+    return kinds[kind].is_in_kernel;
+}
+
+char *fault_describe(const Fault *fault)
+{
+    g_autofree char *position = site_where(fault->in_main_file);
+    return g_strdup_printf("%s (%s)", fault->message, position);
+}

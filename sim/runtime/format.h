@@ -1,0 +1,19 @@
+// printf's formats, with OpenCL's vector conversions.
+#ifndef SIM_RUNTIME_FORMAT_H
+#define SIM_RUNTIME_FORMAT_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// Where the arguments come from. A float arrives as the bits of a double.
+typedef struct {
+    void *context;
+    bool (*next_number)(void *context, uint64_t *bits); // false if none is left
+    char *(*next_string)(void *context);                // NULL likewise; freed with g_free
+} FormatArguments;
+
+// A conversion that is malformed or has no argument is copied as it stands. Free with g_free.
+char *format_message(const char *format, const FormatArguments *arguments);
+
+#endif

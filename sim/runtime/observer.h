@@ -1,0 +1,110 @@
+// How checkers and views watch a run. An observer sets the callbacks that it wants, and the run
+// then reports all such events, whatever else watches it.
+#ifndef SIM_RUNTIME_OBSERVER_H
+#define SIM_RUNTIME_OBSERVER_H
+
+#include "sim/memory/view.h"
+#include "sim/runtime/sample.h"
+
+typedef enum __attribute__((packed)) {
+    SCOPE_SYSTEM,
+    SCOPE_AGENT,
+    SCOPE_CLUSTER,
+    SCOPE_WORKGROUP,
+    SCOPE_WAVE,
+    SCOPE_LANE,
+} MemoryScope;
+
+// What an access or a fence promises about the order of memory operations.
+typedef struct {
+    bool is_atomic : 1, is_volatile : 1, acquires : 1, releases : 1;
+    MemoryScope scope; // of an atomic access or a fence
+} MemoryOrder;
+
+// One lane's access to one element, reported before it takes effect.
+typedef struct {
+    Site site;
+    AccessKind kind;
+    MemoryOrder order;
+    unsigned lane;
+    const Object *object;
+    uint64_t offset;
+    unsigned size;
+    ScalarType type;
+    Lane value; // what an ACCESS_WRITE writes
+} Access;
+
+// An operand that must be the same in all lanes, and two lanes in which it is not.
+typedef struct {
+    Site site;
+    unsigned operand;
+    ScalarType type;
+    unsigned lanes[2];
+    Lane values[2];
+} NonuniformOperand;
+
+typedef enum __attribute__((packed)) {
+    INTEREST_ALWAYS,
+    INTEREST_UNLESS_UNIFORM, // may be skipped when it is plainly uniform
+    INTEREST_NONE,
+} Interest;
+
+typedef struct {
+    void *context;
+    // Arguments on entry, each instruction after it ran, and each terminator before it does.
+    void (*value)(void *context, const Sample *sample);
+    // Optional, by the two parts of a SiteNumber. The observer may change it during the run.
+    Interest *const *interest;
+    // The active lanes start the block whose first instruction is `start`.
+    void (*block)(void *context, const Wave *wave, Site start);
+    // `lanes` go from a terminator to the start of a block. Lanes part where they take several
+    // edges.
+    void (*edge)(void *context, const Wave *wave, Site branch, Site target, Mask lanes);
+    // `lane` got its result from lane `source` in a cross-lane operation.
+    void (*route)(void *context, const Wave *wave, Site site, unsigned lane, unsigned source);
+    void (*access)(void *context, const Wave *wave, const Access *access);
+    // The wave passes a fence or a wave barrier.
+    void (*fence)(void *context, const Wave *wave, Site site, MemoryOrder order);
+    // All waves of this wave's workgroup go on from a barrier.
+    void (*barrier)(void *context, const Wave *wave);
+    void (*nonuniform_operand)(void *context, const Wave *wave,
+                               const NonuniformOperand *nonuniform);
+    // One lane calls a stand-in. `digest` hashes the callee's name and the arguments, and has
+    // their marks.
+    void (*external_call)(void *context, const Wave *wave, Site call, unsigned lane, Lane digest);
+    // One lane's printf.
+    void (*print)(void *context, const Wave *wave, const char *text);
+    // Optional. Once the observer sets it, the run ends with the current wave's turn.
+    const bool *has_enough;
+} Observer;
+
+// They hear of each event in this order.
+typedef struct {
+    const Observer *items;
+    size_t count;
+} ObserverList;
+
+// A list that lasts to the end of the enclosing block.
+#define OBSERVERS(...)                                                                             \
+    ((ObserverList){(const Observer[]){__VA_ARGS__},                                               \
+                    sizeof((const Observer[]){__VA_ARGS__}) / sizeof(Observer)})
+
+typedef enum {
+    EVENT_VALUE = 1 << 0,
+    EVENT_BLOCK = 1 << 1,
+    EVENT_EDGE = 1 << 2,
+    EVENT_ROUTE = 1 << 3,
+    EVENT_ACCESS = 1 << 4,
+    EVENT_FENCE = 1 << 5,
+    EVENT_BARRIER = 1 << 6,
+    EVENT_NONUNIFORM_OPERAND = 1 << 7,
+    EVENT_EXTERNAL_CALL = 1 << 8,
+    EVENT_PRINT = 1 << 9,
+} Event;
+typedef uint16_t EventSet;
+
+// The events that at least one of them listens to.
+EventSet observers_events(ObserverList observers);
+bool observers_have_enough(ObserverList observers);
+
+#endif

@@ -1,0 +1,64 @@
+#include "sim/runtime/run.h"
+
+#include "sim/runtime/grid.h"
+#include "sim/runtime/variables.h"
+
+Outcome *outcome_new(void)
+{
+    Outcome *outcome = g_new(Outcome, 1);
+    *outcome = (Outcome){.reports = g_array_new(false, false, sizeof(Fault)),
+                         .unmodelled = g_array_new(false, false, sizeof(Site)),
+                         .stand_ins = g_array_new(false, false, sizeof(Site))};
+    return outcome;
+}
+
+// NULL if `shared` and the attempt gave up.
+static Outcome *attempt(const Executable *executable, const Launch *launch, RunOptions options,
+                        bool shared)
+{
+    g_autoptr(Memory) memory = executable->memory ? memory_ref(executable->memory) : memory_new();
+    g_autoptr(Outcome) outcome = outcome_new();
+    outcome->arguments = arguments_bind(launch, executable->signature, memory);
+    variables_place_global(executable, launch, memory);
+    if (executable->reads_launch)
+        arguments_write_packets(&outcome->arguments);
+    int64_t start = g_get_monotonic_time();
+    if (!shared)
+        grid_run_in_order(executable, options, outcome);
+    else if (!grid_try_shared(executable, options, outcome))
+        return NULL;
+    outcome->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    return g_steal_pointer(&outcome);
+}
+
+// An attempt that gives up must leave the caller's memory as it was.
+static Outcome *attempt_shared(const Executable *executable, const Launch *launch,
+                               RunOptions options)
+{
+    if (executable->memory)
+        memory_checkpoint(executable->memory);
+    Outcome *outcome = attempt(executable, launch, options, true);
+    if (executable->memory)
+        (outcome ? memory_commit : memory_roll_back)(executable->memory);
+    return outcome;
+}
+
+Outcome *run_kernel(const Executable *executable, const Launch *launch, RunOptions options)
+{
+    executable = executable->engine->for_events(executable, observers_events(options.observers));
+    Outcome *outcome = grid_may_share(executable, launch, options)
+                           ? attempt_shared(executable, launch, options)
+                           : NULL;
+    return outcome ? outcome : attempt(executable, launch, options, false);
+}
+
+void outcome_free(Outcome *outcome)
+{
+    if (!outcome)
+        return;
+    arguments_clear(&outcome->arguments);
+    g_array_unref(outcome->reports);
+    g_array_unref(outcome->unmodelled);
+    g_array_unref(outcome->stand_ins);
+    g_free(outcome);
+}

@@ -1,0 +1,54 @@
+// Runs a kernel on a launch. docs/execution-model.md says what a run means.
+#ifndef SIM_RUNTIME_RUN_H
+#define SIM_RUNTIME_RUN_H
+
+#include "sim/launch/arguments.h"
+#include "sim/runtime/engine.h"
+#include "sim/runtime/fault.h"
+
+enum { MAX_CALL_DEPTH = 1024 };
+
+typedef enum {
+    // What it sees holds for every choice of the undefined bits: freeze gives undef, and a branch
+    // or an address that rests on undef stops it.
+    MODE_JUDGING,
+    // One legal behaviour: freeze keeps the bits, and branches and addresses follow them.
+    MODE_EXECUTING,
+    // The same for a kernel's author: uses of uninitialised values and partial barriers are
+    // reported, local memory starts uninitialised, and an undefined function has no stand-in.
+    MODE_DIAGNOSING,
+} RunMode;
+
+typedef struct {
+    RunMode mode;
+    uint64_t max_steps; // instructions that one wave may execute
+    ObserverList observers;
+    // Threads for the workgroups; 0 stands for 1. A run that has anything to report, or that an
+    // observer watches, gives just what it would on one.
+    uint32_t jobs;
+    // Optional: called often during a long run, with the workgroup that it has come to.
+    void (*progress)(void *context, uint64_t workgroup, uint64_t count);
+    void *progress_context;
+} RunOptions;
+
+typedef struct {
+    Fault stop;            // what ended the run early, if anything did
+    GArray *reports;       // Fault: those that a diagnosing run went on from, once per instruction
+    GArray *unmodelled;    // Site: executed instructions that are not modelled
+    GArray *stand_ins;     // Site: executed calls of undefined functions
+    bool skipped_effect;   // something unmodelled may write memory, or a test idiom was skipped
+    Marks control_marks;   // of all that decided a branch or an address, or had to be uniform
+    uint64_t steps;        // instructions executed by all waves
+    uint64_t longest_wave; // and by the busiest
+    double seconds;        // execution alone
+    bool was_shared;       // workgroups ran at the same time
+    Arguments arguments;   // with global memory, as the run left it
+} Outcome;
+
+// The outcome refers to the executable and the launch, which must outlive it.
+Outcome *run_kernel(const Executable *executable, const Launch *launch, RunOptions options);
+Outcome *outcome_new(void); // empty, and without memory
+void outcome_free(Outcome *outcome);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+
+#endif

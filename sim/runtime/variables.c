@@ -1,0 +1,47 @@
+#include "sim/runtime/variables.h"
+
+static uint32_t slot_of_variable(const Variable *variable)
+{
+    return slot_of((Address){variable->image.region, variable->image.base});
+}
+
+static const Inventor *inventor_of(const Variable *variable, const Launch *launch)
+{
+    return variable->is_unknown ? &launch->inventor : NULL;
+}
+
+void variables_place_global(const Executable *executable, const Launch *launch, Memory *memory)
+{
+    for (guint i = 0; i < executable->variables->len; i++) {
+        const Variable *variable = executable->variables->pdata[i];
+        uint32_t slot = slot_of_variable(variable);
+        if (variable->image.region != REGION_GLOBAL || memory_object(memory, slot))
+            continue;
+        Object like = variable->image;
+        like.name = variable->name;
+        like.record = &variable->record;
+        like.key = g_str_hash(variable->name);
+        like.inventor = inventor_of(variable, launch);
+        like.is_variable = true;
+        object_copy_contents(memory_place(memory, slot, &like), &variable->image);
+    }
+}
+
+void variables_set_up_local(const Executable *executable, const Launch *launch, Object *locals)
+{
+    for (guint i = 0; i < executable->variables->len; i++) {
+        const Variable *variable = executable->variables->pdata[i];
+        if (variable->image.region != REGION_LOCAL)
+            continue;
+        uint32_t slot = slot_of_variable(variable);
+        Object *object = &locals[slot];
+        object_reuse(object, REGION_LOCAL, slot, variable->name,
+                     slot == SLOT_DYNAMIC_LOCAL ? launch->dynamic_local_bytes
+                                                : variable->image.limit);
+        object->read_only = variable->image.read_only;
+        object->record = &variable->record;
+        object->key = g_str_hash(variable->name);
+        object->inventor = inventor_of(variable, launch);
+        object_copy_contents(object, &variable->image);
+    }
+}

@@ -1,0 +1,101 @@
+#include "sim/runtime/wave.h"
+
+static Site innermost_in_main_file(const Wave *wave, Site site)
+{
+    Site at = site;
+    for (unsigned up = 0; !site_is_in_main_file(at); up++) {
+        if (up == wave->depth)
+            return site;
+        at = wave_caller(wave, up);
+    }
+    return at;
+}
+
+G_GNUC_PRINTF(5, 0)
+static Fault describe(const Wave *wave, Site site, unsigned lane, FaultKind kind,
+                      const char *format, va_list arguments)
+{
+    // Only one thread may ask about sites, and a shared run gives up at a fault anyway.
+    if (wave->worker->lock)
+        return (Fault){.kind = kind};
+    Fault fault = {.kind = kind,
+                   .site = site,
+                   .in_main_file = innermost_in_main_file(wave, site),
+                   .place = wave->place,
+                   .lane = lane};
+    g_vsnprintf(fault.message, sizeof fault.message, format, arguments);
+    return fault;
+}
+
+void *wave_fault(Wave *wave, Site site, unsigned lane, FaultKind kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    wave->worker->outcome->stop = describe(wave, site, lane, kind, format, arguments);
+    va_end(arguments);
+    return NULL;
+}
+
+void wave_report(Wave *wave, Site site, unsigned lane, FaultKind kind, const char *format, ...)
+{
+    Worker *worker = wave->worker;
+    if (worker->options.mode != MODE_DIAGNOSING ||
+        !g_hash_table_add(worker->noted, (void *)site.handle))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    Fault fault = describe(wave, site, lane, kind, format, arguments);
+    va_end(arguments);
+    g_array_append_val(worker->outcome->reports, fault);
+}
+
+bool wave_may_rely_on(Wave *wave, Site site, unsigned lane, Marks marks, const char *use)
+{
+    wave->worker->outcome->control_marks |= marks;
+    if (!(marks & MARKS_UNDEFINED))
+        return true;
+    RunMode mode = wave->worker->options.mode;
+    const char *source =
+        marks & MARK_STALE ? "a read of an inactive lane" : "an uninitialised value";
+    if (marks & MARK_UNMODELLED) {
+        wave_fault(wave, site, lane, FAULT_UNMODELLED, "%s rests on something not modelled", use);
+    } else if (marks & MARK_POISON) {
+        wave_fault(wave, site, lane, FAULT_POISON, "%s rests on poison", use);
+    } else if (mode == MODE_JUDGING) {
+        wave_fault(wave, site, lane, FAULT_UNINITIALISED, "%s rests on %s", use, source);
+    } else {
+        wave_report(wave, site, lane, FAULT_UNINITIALISED, "%s rests on %s", use, source);
+        return true;
+    }
+    return false;
+}
+
+void wave_note(Wave *wave, Site site, GArray *list)
+{
+    if (g_hash_table_add(wave->worker->noted, (void *)site.handle))
+        g_array_append_val(list, site);
+}
+
+Lane wave_uniform_operand(Wave *wave, Site site, unsigned operand, const Register *source,
+                          ScalarType type)
+{
+    Lane result = register_read(source, type, first_lane(wave->exec));
+    if (register_is_uniform(source, type, wave->exec))
+        return result;
+    NonuniformOperand found = {site, operand, type, .lanes = {NO_LANE, NO_LANE}};
+    FOR_EACH_LANE (lane, wave->exec) {
+        Lane value = register_read(source, type, lane);
+        result = with_marks(result, value.marks, type.width);
+        int side = found.lanes[0] != NO_LANE;
+        if (is_defined(value) && found.lanes[side] == NO_LANE &&
+            (!side || value.bits != found.values[0].bits)) {
+            found.lanes[side] = lane;
+            found.values[side] = value;
+        }
+    }
+    wave->worker->outcome->control_marks |= result.marks & MARKS_UNDEFINED;
+    if (found.lanes[1] == NO_LANE)
+        return result;
+    NOTIFY(wave, nonuniform_operand, wave, &found);
+    return with_marks(result, MARK_UNDEF, type.width);
+}

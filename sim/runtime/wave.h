@@ -1,0 +1,98 @@
+// The part of a wave that all engines share. Observers read it, and engines use its services.
+#ifndef SIM_RUNTIME_WAVE_H
+#define SIM_RUNTIME_WAVE_H
+
+#include "sim/runtime/run.h"
+
+typedef enum { WAVE_READY, WAVE_AT_BARRIER, WAVE_DONE } WaveState;
+
+// Executes workgroups, one at a time.
+struct Worker {
+    const Executable *executable;
+    const Arguments *arguments;
+    const Launch *launch;
+    RunOptions options;
+    Outcome *outcome;
+    Object *locals; // by slot
+    Wave **waves;
+    uint32_t wave_count;
+    void *engine_state;
+    GHashTable *noted; // sites that the outcome's lists have already
+    // Called between turns, each time that the worker has done some tens of thousands of steps.
+    void (*pulse)(struct Worker *worker);
+    void *pulse_context;
+    uint64_t steps_since_pulse;
+    GRecMutex *lock; // set while other workers share global memory; an atomic access must hold it
+};
+
+struct Wave {
+    Mask exec;
+    int64_t fuel;    // steps until the wave gives way to the others
+    EventSet events; // those that are listened to
+    bool has_started;
+    WaveState state;
+    Worker *worker;
+    MemoryView memory;
+    Mask all, launched, alive;
+    Mask outer_exec; // the ordinary mask during whole-wave mode; otherwise 0
+    unsigned size;
+    unsigned depth; // of calls; 0 in the entry function
+    uint64_t steps; // in its turns so far
+    Place place;
+};
+
+// Calls a callback of each observer that has it.
+#define NOTIFY(wave, callback, ...)                                                                \
+    do {                                                                                           \
+        const ObserverList listeners = (wave)->worker->options.observers;                          \
+        for (size_t listener = 0; listener < listeners.count; listener++)                          \
+            if (listeners.items[listener].callback)                                                \
+                listeners.items[listener].callback(listeners.items[listener].context,              \
+                                                   __VA_ARGS__);                                   \
+    } while (0)
+
+// The call that led to the current function, or `up` further.
+static inline Site wave_caller(const Wave *wave, unsigned up)
+{
+    return wave->worker->executable->engine->caller(wave, up);
+}
+
+static inline uint64_t wave_seed(const Wave *wave)
+{
+    return wave->worker->launch->inventor.seed;
+}
+
+// Whether a lane runs only because of whole-wave mode. What goes wrong there is undef, not a fault.
+static inline bool is_idle_lane(const Wave *wave, unsigned lane)
+{
+    return wave->outer_exec && !has_lane(wave->outer_exec, lane);
+}
+
+// Takes the next lane out of a mask, in the order in which lanes take effect on memory.
+static inline unsigned take_lane(const Wave *wave, Mask *lanes)
+{
+    unsigned lane = wave->worker->executable->is_mirrored ? last_lane(*lanes) : first_lane(*lanes);
+    *lanes &= ~lane_bit(lane);
+    return lane;
+}
+
+// Ends the run. Returns NULL, for the caller to return.
+void *wave_fault(Wave *wave, Site site, unsigned lane, FaultKind kind, const char *format, ...)
+    G_GNUC_PRINTF(5, 6);
+
+// Reports a fault that the run goes on from, if the run is a diagnosing one.
+void wave_report(Wave *wave, Site site, unsigned lane, FaultKind kind, const char *format, ...)
+    G_GNUC_PRINTF(5, 6);
+
+// A marked value decides a "branch" or an "address". False if that ends the run.
+bool wave_may_rely_on(Wave *wave, Site site, unsigned lane, Marks marks, const char *use);
+
+// Adds a site to one of the outcome's lists, once.
+void wave_note(Wave *wave, Site site, GArray *list);
+
+// The value of an operand that must be uniform: the first active lane's. It is undefined if any
+// lane is, or if lanes differ; the observers hear of that.
+Lane wave_uniform_operand(Wave *wave, Site site, unsigned operand, const Register *source,
+                          ScalarType type);
+
+#endif

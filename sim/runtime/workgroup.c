@@ -1,0 +1,220 @@
+#include "sim/runtime/workgroup.h"
+
+#include "sim/runtime/variables.h"
+
+#include <inttypes.h>
+
+// A wave gives way after this many steps, so that one which spins on another's store can end.
+enum { STEPS_PER_TURN = 1 << 16 };
+
+static Wave *wave_new(Worker *worker, uint32_t index)
+{
+    const Executable *executable = worker->executable;
+    unsigned size = executable->signature->target.wave_size;
+    Wave *wave = g_malloc0(executable->engine->wave_bytes);
+    *wave = (Wave){.worker = worker,
+                   .events = observers_events(worker->options.observers),
+                   .memory = {.global = worker->arguments->memory,
+                              .locals = worker->locals,
+                              .local_count = executable->local_slot_count},
+                   .size = size,
+                   .all = low_bits(size),
+                   .launched = low_bits(MIN(size, volume(worker->launch->block) - index * size))};
+    return wave;
+}
+
+Worker *worker_new(const Executable *executable, const Arguments *arguments, RunOptions options,
+                   Outcome *outcome)
+{
+    unsigned size = executable->signature->target.wave_size;
+    Worker *worker = g_new(Worker, 1);
+    *worker = (Worker){.executable = executable,
+                       .arguments = arguments,
+                       .launch = arguments->launch,
+                       .options = options,
+                       .outcome = outcome,
+                       .locals = g_new0(Object, executable->local_slot_count),
+                       .wave_count = (volume(arguments->launch->block) + size - 1) / size,
+                       .noted = g_hash_table_new(NULL, NULL)};
+    worker->waves = g_new(Wave *, worker->wave_count);
+    for (uint32_t i = 0; i < worker->wave_count; i++)
+        worker->waves[i] = wave_new(worker, i);
+    executable->engine->attach(worker);
+    return worker;
+}
+
+void worker_free(Worker *worker)
+{
+    worker->executable->engine->detach(worker);
+    for (uint32_t i = 0; i < worker->wave_count; i++) {
+        view_clear(&worker->waves[i]->memory);
+        g_free(worker->waves[i]);
+    }
+    for (uint32_t slot = 0; slot < worker->executable->local_slot_count; slot++)
+        object_clear(&worker->locals[slot]);
+    g_hash_table_unref(worker->noted);
+    g_free(worker->locals);
+    g_free(worker->waves);
+    g_free(worker);
+}
+
+static void set_up_local_memory(Worker *worker)
+{
+    const Signature *signature = worker->executable->signature;
+    bool starts_unwritten = worker->options.mode == MODE_DIAGNOSING &&
+                            signature->target.convention == CONVENTION_KERNEL;
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        if (arguments_have_buffer(worker->arguments, i, REGION_LOCAL))
+            arguments_set_up_buffer(worker->arguments, i, &worker->locals[argument_slot(i)],
+                                    starts_unwritten &&
+                                        parameter_space(&signature->parameters[i]) == SPACE_LOCAL);
+    variables_set_up_local(worker->executable, worker->launch, worker->locals);
+}
+
+static void set_up_private_memory(Wave *wave)
+{
+    const Arguments *arguments = wave->worker->arguments;
+    wave->memory.private_count = 0;
+    view_push_private(&wave->memory, 0); // null
+    for (uint32_t i = 0; i < arguments->launch->input_count; i++) {
+        if (!arguments_have_buffer(arguments, i, REGION_PRIVATE))
+            continue;
+        Object *object;
+        do
+            object = view_push_private(&wave->memory, 0);
+        while (object && wave->memory.private_count <= argument_slot(i));
+        if (object)
+            arguments_set_up_buffer(arguments, i, object, false);
+    }
+}
+
+static void start_wave(Wave *wave)
+{
+    set_up_private_memory(wave);
+    wave->has_started = true;
+    wave->fuel = 0;
+    wave->worker->executable->engine->start(wave);
+}
+
+static bool stopped(const Worker *worker)
+{
+    return worker->outcome->stop.kind != FAULT_NONE ||
+           observers_have_enough(worker->options.observers);
+}
+
+static void count_towards_pulse(Worker *worker, uint64_t steps)
+{
+    worker->steps_since_pulse += steps;
+    if (worker->steps_since_pulse < STEPS_PER_TURN)
+        return;
+    worker->steps_since_pulse = 0;
+    worker->pulse(worker);
+}
+
+// Between turns, `fuel` is minus the steps of the block that the wave is about to start.
+static void take_turn(Wave *wave)
+{
+    const Engine *engine = wave->worker->executable->engine;
+    if (!wave->has_started)
+        start_wave(wave);
+    uint64_t budget = wave->worker->options.max_steps;
+    int64_t granted = (int64_t)MIN((uint64_t)(STEPS_PER_TURN - wave->fuel), budget - wave->steps);
+    wave->fuel += granted;
+    if (wave->fuel < 0) {
+        wave_fault(wave, engine->stopped_at(wave), NO_LANE, FAULT_STEPS,
+                   "a wave did not end within %" PRIu64 " steps", budget);
+        return;
+    }
+    engine->resume(wave);
+    wave->steps += granted - MAX(wave->fuel, 0);
+    count_towards_pulse(wave->worker, granted - MAX(wave->fuel, 0));
+    wave->fuel = MIN(wave->fuel, 0);
+}
+
+// A barrier in a function is another one for each call of that function.
+static bool wait_together(const Wave *left, const Wave *right)
+{
+    const Engine *engine = left->worker->executable->engine;
+    bool same = left->depth == right->depth &&
+                same_site(engine->stopped_at(left), engine->stopped_at(right));
+    for (unsigned up = 0; same && up < left->depth; up++)
+        same = same_site(wave_caller(left, up), wave_caller(right, up));
+    return same;
+}
+
+static void check_barrier(Worker *worker, Wave *waiting)
+{
+    Site barrier = worker->executable->engine->stopped_at(waiting);
+    for (uint32_t i = 0; i < worker->wave_count; i++) {
+        Wave *wave = worker->waves[i];
+        bool here = wave->state == WAVE_AT_BARRIER && wait_together(wave, waiting);
+        Mask missing = wave->launched & ~(here ? wave->exec : 0);
+        if (!missing)
+            continue;
+        wave_report(waiting, barrier, first_lane(waiting->exec), FAULT_BARRIER,
+                    "only part of the workgroup reaches this barrier: lane %u of wave %u %s",
+                    first_lane(missing), i,
+                    wave->state == WAVE_DONE ? "has ended"
+                    : here                   ? "is not active"
+                                             : "waits at another");
+        return;
+    }
+}
+
+// Called when no wave can run. False if all have ended.
+static bool release_barrier(Worker *worker)
+{
+    Wave *waiting = NULL;
+    for (uint32_t i = worker->wave_count; i-- > 0;)
+        if (worker->waves[i]->state == WAVE_AT_BARRIER)
+            waiting = worker->waves[i];
+    if (!waiting)
+        return false;
+    if (worker->options.mode == MODE_DIAGNOSING)
+        check_barrier(worker, waiting);
+    NOTIFY(waiting, barrier, waiting);
+    for (uint32_t i = 0; i < worker->wave_count; i++)
+        if (worker->waves[i]->state == WAVE_AT_BARRIER)
+            worker->waves[i]->state = WAVE_READY;
+    return true;
+}
+
+// Gives each ready wave a turn. False if none is ready afterwards.
+static bool take_turns(Worker *worker)
+{
+    bool more = false;
+    for (uint32_t i = 0; i < worker->wave_count && !stopped(worker); i++) {
+        Wave *wave =
+            worker->waves[worker->executable->is_mirrored ? worker->wave_count - 1 - i : i];
+        if (wave->state == WAVE_READY)
+            take_turn(wave);
+        more |= wave->state == WAVE_READY;
+    }
+    return more;
+}
+
+bool worker_run_workgroup(Worker *worker, uint64_t index)
+{
+    const Launch *launch = worker->launch;
+    set_up_local_memory(worker);
+    for (uint32_t i = 0; i < worker->wave_count; i++) {
+        Wave *wave = worker->waves[i];
+        wave->place = (Place){
+
+            .workgroup_index = index,
+            .wave = i,
+            .first_item = index * volume(launch->block) + i * wave->size};
+        launch_workgroup_id(launch, index, wave->place.workgroup);
+        wave->state = WAVE_READY;
+        wave->has_started = false;
+        wave->alive = wave->launched;
+        wave->steps = 0;
+    }
+    for (bool more = true; more && !stopped(worker);)
+        more = take_turns(worker) || (!stopped(worker) && release_barrier(worker));
+    for (uint32_t i = 0; i < worker->wave_count; i++) {
+        worker->outcome->steps += worker->waves[i]->steps;
+        worker->outcome->longest_wave = MAX(worker->outcome->longest_wave, worker->waves[i]->steps);
+    }
+    return !stopped(worker);
+}

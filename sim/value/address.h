@@ -1,0 +1,83 @@
+// How pointers are numbered. Each object has a slot, far from all others, so an address names its
+// object and an access out of bounds meets no neighbour.
+//
+//   global, constant   slot << 36, plus a stagger
+//   local, private     slot << 19, plus a stagger, in 32 bits
+//   flat               a global address, or a 32-bit one under an aperture in the high word
+//
+// The stagger differs from slot to slot, so that a round wild index does not land on the start of
+// the next object.
+#ifndef SIM_VALUE_ADDRESS_H
+#define SIM_VALUE_ADDRESS_H
+
+#include "ir/gpu/target.h"
+#include "sim/value/lane.h"
+
+#include <glib.h>
+
+typedef enum {
+    REGION_GLOBAL,  // one copy for the launch
+    REGION_LOCAL,   // one copy per workgroup; also holds the other 32-bit address spaces
+    REGION_PRIVATE, // one copy per lane, at the same address in all
+} Region;
+
+enum {
+    GLOBAL_SLOT_SHIFT = 36,
+    NARROW_SLOT_SHIFT = 19,
+    MAX_NARROW_SLOTS = (1 << (32 - NARROW_SLOT_SHIFT)) - 1,
+    MAX_NARROW_OBJECT_BYTES = 1 << (NARROW_SLOT_SHIFT - 1),
+    DEFAULT_LOCAL_BYTES = 1 << 16, // for local or private memory of unknown size
+    MAX_VARIABLE_BYTES = 1 << 30,
+    SPARE_BYTES = 1 << 19,
+    LOCAL_APERTURE = 0x7f000001,
+    PRIVATE_APERTURE = 0x7f000002,
+};
+
+typedef struct {
+    Region region;
+    uint64_t value; // without an aperture
+} Address;
+
+static inline Region region_of_space(unsigned space)
+{
+    if (space == SPACE_LOCAL || space == SPACE_REGION || space == SPACE_CONSTANT_32)
+        return REGION_LOCAL;
+    return space == SPACE_PRIVATE ? REGION_PRIVATE : REGION_GLOBAL;
+}
+
+static inline unsigned slot_shift(Region region)
+{
+    return region == REGION_GLOBAL ? GLOBAL_SLOT_SHIFT : NARROW_SLOT_SHIFT;
+}
+
+static inline uint64_t slot_address(Region region, uint64_t slot)
+{
+    uint64_t stagger =
+        region == REGION_GLOBAL ? (slot * 397 % 1021 + 1) << 20 : (slot * 23 % 61 + 1) << 12;
+    return (slot << slot_shift(region)) + stagger;
+}
+
+static inline uint64_t slot_of(Address address)
+{
+    return address.value >> slot_shift(address.region);
+}
+
+static inline Address address_of(uint64_t pointer, unsigned space)
+{
+    Region region = region_of_space(space);
+    if (region == REGION_GLOBAL && space != SPACE_GLOBAL) {
+        if (pointer >> 32 == LOCAL_APERTURE)
+            return (Address){REGION_LOCAL, (uint32_t)pointer};
+        if (pointer >> 32 == PRIVATE_APERTURE && space == SPACE_FLAT)
+            return (Address){REGION_PRIVATE, (uint32_t)pointer};
+    }
+    return (Address){region, pointer};
+}
+
+// A raw buffer resource for `size` bytes; llvm/machine/resource.c knows the fields.
+static inline Word buffer_resource(uint64_t base, uint64_t size)
+{
+    return (Word)3 << 124 | (Word)MIN(size, UINT32_MAX) << 64 | base;
+}
+
+#endif

@@ -1,0 +1,49 @@
+#include "sim/value/cross_lane.h"
+
+#include "ir/gpu/names.h"
+
+const CrossLaneOp *const cross_lane_tables[] = {route_operations, mask_operations,
+                                                reduction_operations, matrix_operations, NULL};
+
+const CrossLaneOp *cross_lane_find(const char *intrinsic, size_t length)
+{
+    for (size_t i = 0; cross_lane_tables[i]; i++)
+        for (const CrossLaneOp *row = cross_lane_tables[i]; row->meaning; row++)
+            if (strncmp(row->intrinsic, intrinsic, length) == 0 && !row->intrinsic[length])
+                return row;
+    return NULL;
+}
+
+Lane cross_lane_evaluate(Exchange *x, unsigned lane, Marks common)
+{
+    x->lane = lane;
+    x->steering = common;
+    x->for_all = x->operation->wave_wide;
+    Lane result = x->operation->meaning(x);
+    return with_marks(result, x->steering, x->type.width);
+}
+
+unsigned cross_lane_permute_span(unsigned gfx, unsigned wave_size)
+{
+    return gpu_generation(gfx) == 10 || gpu_generation(gfx) == 11 ? 32 : wave_size;
+}
+
+Word exchange_steer(Exchange *x, unsigned operand)
+{
+    Lane value = exchange_own(x, operand);
+    x->steering |= value.marks;
+    return value.bits;
+}
+
+Lane exchange_element_from(Exchange *x, unsigned operand, unsigned element, unsigned source)
+{
+    if (x->access->routed)
+        x->access->routed(x, source);
+    return exchange_is_active(x, source) ? x->access->read(x, operand, element, source)
+                                         : x->access->garbage(x, source, MARK_UNDEF | MARK_STALE);
+}
+
+Lane exchange_from(Exchange *x, unsigned operand, unsigned source)
+{
+    return exchange_element_from(x, operand, 0, source);
+}

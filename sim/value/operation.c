@@ -1,0 +1,93 @@
+#include "sim/value/operation.h"
+
+const Operation *const operation_tables[] = {VALUE_OPERATION_TABLES, NULL};
+
+const Operation *operation_find(const Operation *const *tables, const char *intrinsic,
+                                size_t length)
+{
+    for (; *tables; tables++)
+        for (const Operation *row = *tables; row->meaning; row++)
+            if (row->intrinsic && strncmp(row->intrinsic, intrinsic, length) == 0 &&
+                !row->intrinsic[length])
+                return row;
+    return NULL;
+}
+
+const Operation *operation_with_id(const Operation *const *tables, OperationId id)
+{
+    for (; *tables; tables++)
+        for (const Operation *row = *tables; row->meaning; row++)
+            if (row->id == id)
+                return row;
+    return NULL;
+}
+
+// Applies what flags and the denormal mode say about a float that enters or leaves an operation.
+static Word screen_float(const Operation *operation, Evaluation *e, Word bits, ScalarType type)
+{
+    if (!is_float(type) || !e->flags)
+        return bits;
+    FloatClass class = float_class(bits, type);
+    if ((e->flags & FLAG_NO_NANS && class & CLASS_NAN) ||
+        (e->flags & FLAG_NO_INFINITIES && class & CLASS_INFINITY))
+        e->marks |= MARK_POISON;
+    if (operation->traits & TRAIT_BITWISE)
+        return bits;
+    bool flushes = e->flags & (type.kind == KIND_FLOAT ? FLAG_FLUSH_SINGLE : FLAG_FLUSH_OTHERS);
+    if (flushes && class & CLASS_SUBNORMAL) {
+        e->marks |= MARK_FLOAT;
+        return float_flush(bits, type);
+    }
+    if (class == CLASS_SIGNALLING_NAN)
+        e->marks |= MARK_FLOAT;
+    return bits;
+}
+
+Lane operation_evaluate(const Operation *operation, Evaluation *e, const ScalarType *types)
+{
+    Word *const bits[] = {&e->a, &e->b, &e->c, &e->d};
+    Marks incoming = 0;
+    for (unsigned i = 0; i < e->count; i++) {
+        *bits[i] = operation->traits & TRAIT_CHOOSES
+                       ? e->in[i].bits
+                       : screen_float(operation, e, e->in[i].bits, types[i]);
+        incoming |= e->in[i].marks;
+    }
+    Word result =
+        screen_float(operation, e, operation->meaning(e) & low_bits(e->type.width), e->type);
+    if (!(e->flags & FLAG_TRACK_NONDETERMINISM))
+        e->marks &= ~MARKS_NONDETERMINISTIC;
+    else if (e->flags & FLAG_RELAXED || operation->traits & TRAIT_APPROXIMATE ||
+             (is_float(e->type) && !(operation->traits & TRAIT_BITWISE) &&
+              float_class(result, e->type) & CLASS_NAN))
+        e->marks |= MARK_FLOAT;
+    Lane lane = with_marks(defined_lane(result), incoming | e->marks, e->type.width);
+    return incoming && operation->rule ? operation->rule(e, lane, e->marks) : lane;
+}
+
+Lane operation_combine(const Operation *operation, ScalarType type, uint16_t flags, Lane a, Lane b)
+{
+    Evaluation e = {.in = (Lane[]){a, b},
+                    .count = 2,
+                    .type = type,
+                    .source = type,
+                    .second = type,
+                    .width = type.width,
+                    .flags = flags};
+    return operation_evaluate(operation, &e, (ScalarType[]){type, type});
+}
+
+Lane operation_move_undefined(const Evaluation *e, Lane result, Meaning *meaning, unsigned data)
+{
+    for (unsigned i = data; i < e->count; i++)
+        if (e->in[i].undefined)
+            return result;
+    // With a flag, some choice of the undef bits may give poison.
+    if (e->flags & (FLAG_NO_UNSIGNED_WRAP | FLAG_NO_SIGNED_WRAP | FLAG_EXACT | FLAG_NON_NEGATIVE))
+        return result;
+    Evaluation shadow = *e;
+    shadow.a = e->in[0].undefined;
+    if (data > 1)
+        shadow.b = e->in[1].undefined;
+    return with_undefined_bits(result, meaning(&shadow) & low_bits(e->type.width));
+}

@@ -1,0 +1,120 @@
+#include "sim/value/registers.h"
+
+static Word load_lane(const uint8_t *lanes, unsigned bytes, unsigned lane)
+{
+    if (bytes == 4)
+        return ((const uint32_t *)lanes)[lane];
+    return bytes == 8 ? ((const uint64_t *)lanes)[lane] : ((const Word *)lanes)[lane];
+}
+
+static void store_lane(uint8_t *lanes, unsigned bytes, unsigned lane, Word bits)
+{
+    if (bytes == 4)
+        ((uint32_t *)lanes)[lane] = bits;
+    else if (bytes == 8)
+        ((uint64_t *)lanes)[lane] = bits;
+    else
+        ((Word *)lanes)[lane] = bits;
+}
+
+Lane register_read(const Register *source, ScalarType type, unsigned lane)
+{
+    unsigned bytes = lane_bytes(type);
+    Lane value = defined_lane(bytes ? load_lane(source->lanes, bytes, source->step ? lane : 0)
+                                    : has_lane(source->truth, lane));
+    if (has_lane(source->marked, lane)) {
+        value.marks = register_marks(source)[lane];
+        if (value.marks & MARK_UNDEF)
+            value.undefined = bytes ? load_lane(register_undefined_bits(source), bytes, lane) : 1;
+    }
+    return value;
+}
+
+void register_spread(Register *target, ScalarType type)
+{
+    if (target->step)
+        return;
+    for (unsigned at = VECTOR_BYTES; at < lane_bytes(type) * MAX_LANES; at += VECTOR_BYTES)
+        memcpy(target->lanes + at, target->lanes, VECTOR_BYTES);
+    target->step = VECTOR_BYTES;
+}
+
+void register_write(Register *target, ScalarType type, unsigned lane, Lane value)
+{
+    unsigned bytes = lane_bytes(type);
+    if (bytes) {
+        register_spread(target, type);
+        store_lane(target->lanes, bytes, lane, value.bits);
+    } else {
+        target->truth = (target->truth & ~lane_bit(lane)) | (Mask)(value.bits & 1) << lane;
+    }
+    target->marked = (target->marked & ~lane_bit(lane)) | (Mask)(value.marks != 0) << lane;
+    if (value.marks)
+        register_marks(target)[lane] = value.marks;
+    if (value.marks & MARK_UNDEF && bytes)
+        store_lane(register_undefined_bits(target), bytes, lane, value.undefined);
+}
+
+void register_broadcast(Register *target, ScalarType type, Word bits)
+{
+    unsigned bytes = lane_bytes(type);
+    target->marked = target->step = 0;
+    target->truth = bits & 1 ? ~(Mask)0 : 0;
+    uint64_t low = bytes == 4 ? (uint32_t)bits * UINT64_C(0x100000001) : (uint64_t)bits;
+    uint64_t high = bytes == 16 ? bits >> 64 : low;
+    memcpy(target->lanes, (uint64_t[]){low, high, low, high}, VECTOR_BYTES);
+}
+
+void register_fill(Register *target, ScalarType type, Mask lanes, bool keep, Lane value)
+{
+    if (!keep && !value.marks)
+        register_broadcast(target, type, value.bits);
+    else
+        FOR_EACH_LANE (lane, lanes)
+            register_write(target, type, lane, value);
+}
+
+void register_copy(Register *target, const Register *source, ScalarType type, Mask lanes, bool keep)
+{
+    if (keep || source->marked & lanes) {
+        FOR_EACH_LANE (lane, lanes)
+            register_write(target, type, lane, register_read(source, type, lane));
+        return;
+    }
+    target->marked = 0;
+    target->truth = source->truth;
+    target->step = source->step;
+    memcpy(target->lanes, source->lanes,
+           source->step ? lane_bytes(type) * MAX_LANES : VECTOR_BYTES);
+}
+
+typedef uint32_t Quad __attribute__((vector_size(16), may_alias));
+
+// Whether `lanes` all equal the one at `first`, for lanes of one or two words.
+static inline bool all_equal(const uint8_t *values, Mask lanes, size_t first, size_t bytes)
+{
+    const uint32_t *words = (const uint32_t *)(values + first * bytes);
+    const Quad wanted = {words[0], words[bytes / 8], words[0], words[bytes / 8]};
+    const Quad bits = bytes == 4 ? (Quad){1, 2, 4, 8} : (Quad){1, 1, 2, 2};
+    Quad differences = {0};
+    for (const Quad *at = (const Quad *)values; lanes; lanes >>= sizeof(Quad) / bytes, at++)
+        differences |= (*at ^ wanted) & (Quad)(((uint32_t)lanes & bits) == bits);
+    return !(differences[0] | differences[1] | differences[2] | differences[3]);
+}
+
+bool register_is_uniform(const Register *source, ScalarType type, Mask lanes)
+{
+    size_t bytes = lane_bytes(type), first = first_lane(lanes);
+    if (!bytes || !source->step)
+        return register_is_plainly_uniform(source, type, lanes);
+    Word value = load_lane(source->lanes, bytes, first);
+    if (source->marked & lanes || value != load_lane(source->lanes, bytes, last_lane(lanes)))
+        return false;
+    if (bytes <= 8)
+        return bytes == 4 ? all_equal(source->lanes, lanes, first, 4)
+                          : all_equal(source->lanes, lanes, first, 8);
+    FOR_EACH_LANE (lane, lanes)
+        if (load_lane(source->lanes, bytes, lane) != value)
+            return false;
+    return true;
+}

@@ -1,7 +1,0 @@
-#define LANE_BITS 32
-#include "sim/vector/arithmetic.h"
-
-Handler *ENGINE(choose_32)(G_GNUC_UNUSED const Program *program, const Op *op)
-{
-    return choose_arithmetic(op);
-}
