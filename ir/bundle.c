@@ -69,21 +69,33 @@ static char *cpu_of(const BundlePart *part)
 static const BundlePart *choose_part(const char *path, const GArray *parts, const char *cpu,
                                      GError **error)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GPtrArray) fitting = g_ptr_array_new();
+    g_autoptr(GPtrArray) cpus = g_ptr_array_new_null_terminated(0, g_free, true);
+    g_autoptr(GString) targets = g_string_new(NULL);
     for (guint i = 0; i < parts->len; i++) {
-        const BundlePart *part = &g_array_index(parts, BundlePart, i);
+        BundlePart *part = &g_array_index(parts, BundlePart, i);
         g_autofree char *name = cpu_of(part);
-        if (cpu ? g_str_equal(cpu, name) : parts->len == 1)
-            return part;
-        g_string_append_printf(names, "%s%s", i ? ", " : "", name);
+        if (!cpu || g_str_equal(cpu, name)) {
+            g_string_append_printf(targets, "%s%s", fitting->len ? ", " : "", part->target);
+            g_ptr_array_add(fitting, part);
+        }
+        if (!g_ptr_array_find_with_equal_func(cpus, name, g_str_equal, NULL))
+            g_ptr_array_add(cpus, g_steal_pointer(&name));
     }
-    if (parts->len)
-        error_fail(error, ERROR_USAGE,
-                   "%s: this is an offload bundle; give --mcpu one of its GPUs: %s", path,
-                   names->str);
-    else
+    if (fitting->len == 1)
+        return fitting->pdata[0];
+    g_autofree char *names = parts->len ? g_strjoinv(", ", (char **)cpus->pdata) : NULL;
+    if (!parts->len)
         error_fail(error, ERROR_OTHER_TARGET, "%s: this offload bundle has no part for an AMD GPU",
                    path);
+    else if (fitting->len && (cpu || cpus->len == 1))
+        error_fail(error, ERROR_USAGE,
+                   "%s: this offload bundle has several parts for one GPU; take one out with "
+                   "clang-offload-bundler --unbundle: %s",
+                   path, targets->str);
+    else
+        error_fail(error, ERROR_USAGE,
+                   "%s: this is an offload bundle; give --mcpu one of its GPUs: %s", path, names);
     return NULL;
 }
 

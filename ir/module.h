@@ -29,6 +29,7 @@ typedef struct IrModule {
     char *cpu;            // for functions without "target-cpu"; empty if none is named
     bool cpu_is_implied;  // only the triple names it
     bool cpu_is_assumed;  // source was compiled for it because none was named
+    bool source_asks_gpu; // and the source looks at the GPU or its wave size
     char *features;       // for functions without "target-features"; may be empty
     LLVMContextRef context;
     LLVMModuleRef llvm;

@@ -1,10 +1,14 @@
 #include "ir/source.h"
 
+#include "ir/headers.h"
 #include "ir/libraries.h"
 #include "ir/support/process.h"
 #include "ir/target.h"
 
 enum { COMPILE_SECONDS = 600 };
+
+// clang folds these into constants, so they leave no trace in the IR.
+#define GPU_WORDS "warp_?[sS]ize|WAVEFRONT_SIZE|wavefrontsize|sub_group|__gfx|__GFX"
 
 // These are read ahead of the file. The simulator knows printf and assert by the functions they
 // call; an opaque definition keeps the library's out, and the optimizer from changing the calls.
@@ -54,13 +58,6 @@ FileKind ir_file_kind(const char *path)
         if (g_ascii_strcasecmp(extension, kinds[i].extension) == 0)
             return kinds[i].kind;
     return FILE_UNKNOWN;
-}
-
-bool ir_source_mentions(const char *path, const char *pattern)
-{
-    g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) &&
-           g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
 }
 
 char *toolchain_find(const Toolchain *tools, const char *program, const char *package,
@@ -226,6 +223,8 @@ IrModule *ir_compile(const char *path, const char *cpu, const CompileOptions *op
         module->path = g_strdup(path);
         module->is_compiled = true;
         module->cpu_is_assumed = is_assumed;
+        module->source_asks_gpu =
+            is_assumed && ir_source_mentions(path, options->includes, GPU_WORDS);
     }
     return module;
 }

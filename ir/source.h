@@ -41,9 +41,6 @@ static inline bool ir_is_source(FileKind kind)
     return kind != FILE_UNKNOWN && kind != FILE_IR;
 }
 
-// Whether the text of a source file has one of the words that a regular expression describes.
-bool ir_source_mentions(const char *path, const char *pattern);
-
 // `cpu` may be NULL. The module's path is that of the source, and its `source` the generated IR.
 IrModule *ir_compile(const char *path, const char *cpu, const CompileOptions *options,
                      const Toolchain *tools, GError **error);

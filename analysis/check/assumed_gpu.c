@@ -6,9 +6,6 @@
 
 #define FIELD "assumed_gpu"
 
-// clang folds these into constants, so they leave no trace in the IR.
-#define SOURCE_WORDS "warp_?[sS]ize|WAVEFRONT_SIZE|wavefrontsize|sub_group|__gfx|__GFX"
-
 void note_assumed_gpu(Report *report, const IrFunction *function, const char *subject)
 {
     if (ir_gpu_is_named(function) || json_object_get(report->facts, FIELD))
@@ -57,6 +54,6 @@ void note_assumed_gpu_of(Report *report, const Program *program)
         subject = find_dependence(program_function(program, i));
     if (subject)
         note_assumed_gpu(report, entry, subject);
-    else if (entry->module->is_compiled && ir_source_mentions(entry->module->path, SOURCE_WORDS))
+    else if (entry->module->source_asks_gpu)
         note_assumed_gpu(report, entry, "the source");
 }

@@ -92,6 +92,16 @@ void opt_free(Opt *opt)
     g_free(opt);
 }
 
+// The last one counts, since a wrapper's banner may name another. Free with g_free.
+static char *version_in(const char *output)
+{
+    g_autoptr(GRegex) line = g_regex_new(".*LLVM version (\\d+\\.\\d+\\S*)",
+                                         G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_ANCHORED, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(line, output, 0, &match) ? g_match_info_fetch(match, 1)
+                                                  : g_strdup("unknown");
+}
+
 const char *opt_version(Opt *opt)
 {
     if (opt->version)
@@ -101,11 +111,8 @@ const char *opt_version(Opt *opt)
         process_free(query);
         query = ask_version(opt);
     }
-    const char *found = query && process_wait(query, MIN(opt->timeout, 5), NULL)
-                            ? strstr(query->output, "LLVM version ")
-                            : NULL;
-    found = found ? found + strlen("LLVM version ") : "unknown";
-    return opt->version = g_strndup(found, strcspn(found, " \r\n"));
+    bool answered = query && process_wait(query, MIN(opt->timeout, 5), NULL);
+    return opt->version = version_in(answered ? query->output : "");
 }
 
 unsigned opt_major_version(Opt *opt)
@@ -163,6 +170,12 @@ bool opt_finish(Opt *opt, const IrModule *module, Process *process, GError **err
     g_autoptr(GError) cause = NULL;
     if (!process_wait(process, opt->timeout, &cause))
         return explain_failure(opt, module, process, cause, error);
+    if (g_regex_match_simple("^(UniformityInfo|Divergence Analysis) for function", process->output,
+                             G_REGEX_RAW | G_REGEX_MULTILINE, 0))
+        return error_fail(
+            error, ERROR_TOOL,
+            "%s prints its verdicts on standard output; a wrapper must keep standard error apart",
+            opt->name);
     const char *complaint = strstr(process->errors, "' is not a recognized processor");
     if (complaint) {
         const char *cpu = g_strrstr_len(process->errors, complaint - process->errors, "'");

@@ -101,7 +101,8 @@ static bool blame_passes(const IrModule *before, Opt *opt, const GError *cause, 
     g_autoptr(GBytes) plain = copy_through(opt, before, before->source, "-S", error);
     g_autoptr(GBytes) again = plain ? copy_through(opt, before, plain, "-S", error) : NULL;
     if (plain && !again)
-        g_prefix_error(error, "%s: even with no passes, %s prints more than IR: ", before->path,
+        g_prefix_error(error,
+                       "%s: even with no passes, %s writes what it cannot read: ", before->path,
                        opt_name(opt));
     return again && record_failure(result, FAILURE_INVALID_IR, cause);
 }
@@ -118,6 +119,11 @@ static bool read_result(const IrModule *before, Opt *opt, Transformed *result, G
         return true;
     g_autoptr(GError) refusal = NULL;
     g_autoptr(GBytes) bitcode = copy_through(opt, before, result->text, "-f", &refusal);
+    // LLVM's printer writes nothing of its own between functions, however broken they are.
+    if (!bitcode && strstr(refusal->message, "expected top-level entity"))
+        return error_fail(error, ERROR_TOOL, "%s: %s prints more than IR on standard output\n%.*s",
+                          before->path, opt_name(opt), (int)strcspn(cause->message, "\n"),
+                          cause->message);
     if (!bitcode && (refusal->code == ERROR_TOOL || refusal->code == ERROR_TOOL_CRASH))
         return blame_passes(before, opt, cause, result, error);
     if (!bitcode)

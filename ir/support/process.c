@@ -76,7 +76,7 @@ static char *quote(const char *errors)
 // LLVM aborts on these too, but they are no fault of its own.
 static bool lacked_resources(const char *errors)
 {
-    return strstr(errors, "LLVM ERROR: out of memory") ||
+    return strstr(errors, "LLVM ERROR: out of memory") || strstr(errors, "std::bad_alloc") ||
            strstr(errors, "LLVM ERROR: IO failure on output stream");
 }
 
@@ -94,9 +94,9 @@ static bool judge_status(const Process *process, int status, GError **error)
         return error_fail(error, ERROR_TOOL_CRASH, "%s crashed (%s)%s", process->name,
                           g_strsignal(signal), said);
     if (signal > 0 && signal <= SIGRTMAX)
-        return error_fail(error, ERROR_TOOL_KILLED, "%s was killed from outside (%s)%s",
+        return error_fail(error, ERROR_TOOL_KILLED, "%s was killed from outside (%s)%s%s",
                           process->name, g_strsignal(signal),
-                          signal == SIGKILL ? "; memory may have run out" : "");
+                          signal == SIGKILL ? "; memory may have run out" : "", said);
     return error_fail(error, strstr(process->errors, "LLVM ERROR") ? ERROR_TOOL_CRASH : ERROR_TOOL,
                       "%s failed with status %d%s", process->name, WEXITSTATUS(status), said);
 }

@@ -133,3 +133,18 @@ GBytes *ir_respell_newer_syntax(GBytes *text)
     g_autoptr(GBytes) result = respelled ? g_bytes_new_take(respelled, strlen(respelled)) : NULL;
     return result && !g_bytes_equal(result, text) ? g_steal_pointer(&result) : NULL;
 }
+
+char *ir_find_newer_attribute(GBytes *text)
+{
+    size_t size;
+    const char *data = g_bytes_get_data(text, &size);
+    g_autoptr(GRegex) tokens = g_regex_new(token_pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match_full(tokens, data, (gssize)size, 0, 0, &match, NULL);
+         g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        TokenKind kind = (TokenKind)(g_match_info_get_match_count(match) - 1);
+        if (kind == TOKEN_DENORMALS || kind == TOKEN_HINT || kind == TOKEN_ALIGNMENT)
+            return g_match_info_fetch(match, 0);
+    }
+    return NULL;
+}

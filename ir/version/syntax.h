@@ -11,4 +11,8 @@ enum { IR_NEWER_SYNTAX_MAJOR = 23 };
 // in its place. NULL if there is nothing to rewrite. What has no older spelling is left as it is.
 GBytes *ir_respell_newer_syntax(GBytes *text);
 
+// The first attribute in the text that respelling would not keep for a later LLVM, or NULL. Free
+// with g_free.
+char *ir_find_newer_attribute(GBytes *text);
+
 #endif

@@ -1,5 +1,6 @@
 #include "programs/wavesim/files.h"
 
+#include "ir/headers.h"
 #include "ir/support/child.h"
 
 #include <errno.h>
@@ -34,10 +35,10 @@ struct FileBatch {
 };
 
 // A folder of a HIP project also holds C++ that is only for the host.
-static bool is_host_code(const InputFile *input)
+static bool is_host_code(const InputFile *input, const Options *options)
 {
     return input->from_folder && ir_file_kind(input->path) == FILE_CPP &&
-           !ir_source_mentions(input->path, "\\b__global__\\b");
+           !ir_source_mentions(input->path, options->compile.includes, "\\b__global__\\b");
 }
 
 static bool work_on_file(const FileTask *task, FileResult *result, GError **error)
@@ -47,7 +48,7 @@ static bool work_on_file(const FileTask *task, FileResult *result, GError **erro
     if (task->text && (dup2(fileno(task->text), STDOUT_FILENO) < 0 ||
                        dup2(fileno(task->messages), STDERR_FILENO) < 0))
         return error_fail_system_call(error, "dup2", "hold back a file's output");
-    if (is_host_code(input))
+    if (is_host_code(input, batch->options))
         return error_fail(error, ERROR_NO_FUNCTION, "%s: no kernel is defined here", input->path);
     Output output = {batch->options, input->path, input->after,
                      batch->colour,  task->json,  &result->tally};
@@ -181,7 +182,7 @@ static void print_summary(const FileBatch *batch)
     const uint32_t *functions = tally->functions;
     uint32_t total =
         functions[STATUS_OK] + functions[STATUS_FINDING] + functions[STATUS_INCONCLUSIVE];
-    if (!total || (!batch->compiler && total == 1))
+    if (!total || (!batch->compiler && total == 1 && !tally->skipped))
         return;
     g_autofree char *compiler = batch->compiler ? compiler_describe(batch->compiler) : NULL;
     print_safely(stdout, "%u function%s%s%s: %u ok, %u with findings, %u inconclusive", total,

@@ -2,6 +2,7 @@
 
 #include "ir/libraries.h"
 #include "programs/wavesim/command.h"
+#include "programs/wavesim/output.h"
 
 static int by_name(const void *left, const void *right)
 {
@@ -44,22 +45,51 @@ static void clear_input(void *pointer)
     g_free(input->after);
 }
 
-GArray *list_inputs(const Options *options, bool in_pairs)
+static GArray *input_list_new(void)
 {
     GArray *inputs = g_array_new(false, false, sizeof(InputFile));
     g_array_set_clear_func(inputs, clear_input);
-    char *const *files = options->files;
-    for (uint32_t i = 0; i < (in_pairs ? 1 : options->file_count); i++) {
-        g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
-        if (options->command->most_files > 1 && g_file_test(files[i], G_FILE_TEST_IS_DIR))
-            add_folder(inputs, files[i], visited);
-        else
-            add_input(inputs, files[i], false);
+    return inputs;
+}
+
+static void add_operand(GArray *inputs, const Options *options, const char *path)
+{
+    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
+    if (options->command->most_files > 1 && g_file_test(path, G_FILE_TEST_IS_DIR))
+        add_folder(inputs, path, visited);
+    else
+        add_input(inputs, path, false);
+}
+
+// The file under `to` that has the place of one under `from`. Free with g_free.
+static char *counterpart(const InputFile *input, const char *from, const char *to)
+{
+    return g_build_filename(to, input->path + strlen(from), NULL);
+}
+
+static void warn_of_unpaired(const Options *options)
+{
+    g_autoptr(GArray) seconds = input_list_new();
+    add_operand(seconds, options, options->files[1]);
+    for (guint i = 0; i < seconds->len; i++) {
+        const InputFile *second = &g_array_index(seconds, InputFile, i);
+        g_autofree char *first = counterpart(second, options->files[1], options->files[0]);
+        if (second->from_folder && !g_file_test(first, G_FILE_TEST_EXISTS))
+            print_warning("%s is not compared, since there is no %s", second->path, first);
     }
+}
+
+GArray *list_inputs(const Options *options, bool in_pairs)
+{
+    GArray *inputs = input_list_new();
+    for (uint32_t i = 0; i < (in_pairs ? 1 : options->file_count); i++)
+        add_operand(inputs, options, options->files[i]);
     for (guint i = 0; in_pairs && i < inputs->len; i++) {
         InputFile *input = &g_array_index(inputs, InputFile, i);
-        input->after = g_build_filename(files[1], input->path + strlen(files[0]), NULL);
+        input->after = counterpart(input, options->files[0], options->files[1]);
     }
+    if (in_pairs)
+        warn_of_unpaired(options);
     return inputs;
 }
 

@@ -1,5 +1,6 @@
 // wavesim rewrite
-#include "analysis/rewrite/rewrite.h"
+#include "analysis/rewrite/pass.h"
+#include "ir/version/syntax.h"
 #include "programs/wavesim/files.h"
 #include "sim/llvm/describe/signature.h"
 
@@ -26,6 +27,12 @@ static bool rewrite_file(IrModule *module, Compiler *compiler G_GNUC_UNUSED, Out
                          GError **error)
 {
     const Options *options = output->options;
+    g_autofree char *lost = module->respelled ? ir_find_newer_attribute(module->source) : NULL;
+    if (lost)
+        return error_fail(error, ERROR_INPUT,
+                          "%s: wavesim's LLVM %d cannot write '%s' back, since it is from a later "
+                          "one; " IR_REBUILD_ADVICE,
+                          module->path, IR_LLVM_MAJOR, lost);
     g_autoptr(GPtrArray) changes = rewrite_run(module, options->passes, error);
     g_autofree char *text = changes ? ir_module_print(module) : NULL;
     if (!text || !file_write(options->output ? options->output : "-", text, strlen(text), error))
@@ -59,10 +66,12 @@ static ExitStatus rewrite(const Options *options)
     return for_each_file(options, (FileJob){rewrite_file, .has_own_format = !options->json});
 }
 
+#define LIST_PASS(name, function, summary) " " name
+
 const Command rewrite_command = {
     .name = "rewrite",
     .synopsis = "FILE --passes LIST [-o OUT]",
-    .summary = "Run built-in passes: rewrite-undef-for-phi, infer-inreg, legalize-lane-select.",
+    .summary = "Run built-in passes:" REWRITE_PASSES(LIST_PASS) ".",
     .example = "wavesim rewrite kernel.ll --passes infer-inreg -o out.ll",
     .options = SOURCE_OPTIONS "passes output mcpu json",
     .least_files = 1,
