@@ -45,8 +45,9 @@ void canvas_triangle(Canvas *canvas, int tip_x, int tip_y, int size, Heading hea
     for (int i = 0; i < size; i++) {
         int back = heading == POINTS_UP || heading == POINTS_LEFT ? i : -i;
         canvas->fill(canvas,
-                     heading <= POINTS_DOWN ? (Box){tip_x - i, tip_y + back, 2 * i + 1, 1}
-                                            : (Box){tip_x + back, tip_y - i, 1, 2 * i + 1},
+                     heading == POINTS_UP || heading == POINTS_DOWN
+                         ? (Box){tip_x - i, tip_y + back, 2 * i + 1, 1}
+                         : (Box){tip_x + back, tip_y - i, 1, 2 * i + 1},
                      colour);
     }
 }

@@ -14,7 +14,7 @@ Term fuzz_add_node(FuzzBuilder *builder, const Recipe *recipe, FuzzType type, co
         .recipe = recipe, .type = type, .block = builder->block, .operand_count = count};
     Facts facts = {.varies = recipe->flags & RECIPE_VARIES,
                    .unsafe = recipe->flags & RECIPE_UNSAFE,
-                   .hidden = type == TYPE_VOID || type >= TYPE_PAIR};
+                   .hidden = type == TYPE_VOID || !is_data_type(type)};
     for (unsigned i = 0; i < count; i++) {
         node.operands[i] = operands[i];
         facts.varies |=
@@ -47,7 +47,7 @@ Term fuzz_random_constant(FuzzBuilder *builder, FuzzType type)
 FuzzType fuzz_random_integer_type(FuzzBuilder *builder)
 {
     return builder->allowed & WITH(WIDTHS) && chance(builder->dice, 50)
-               ? roll_between(builder->dice, TYPE_I8, TYPE_I64)
+               ? fuzz_integer_type(builder->dice, 8, UINT_MAX)
                : TYPE_I32;
 }
 
@@ -157,4 +157,15 @@ Term fuzz_make_condition(FuzzBuilder *builder, bool varying)
         return test_bits(builder, fuzz_pick_value(builder, TYPE_I32, WANT_SAFE));
     Term round = word(roll_between(dice, 1, 2));
     return EMIT(builder, ONE_OF(dice, predicates), TYPE_I1, counter, round);
+}
+
+FuzzType fuzz_integer_type(Dice *dice, unsigned least, unsigned limit)
+{
+    static const FuzzType all[] = {TYPE_I1, TYPE_I8, TYPE_I16, TYPE_I32, TYPE_I64};
+    FuzzType fitting[G_N_ELEMENTS(all)] = {0};
+    unsigned count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        if (integer_width(all[i]) >= least && integer_width(all[i]) < limit)
+            fitting[count++] = all[i];
+    return fitting[roll(dice, count)];
 }

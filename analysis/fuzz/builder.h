@@ -96,4 +96,7 @@ void fuzz_add_statement(FuzzBuilder *builder);
 // Stores a value in the next of the work-item's cells.
 void fuzz_add_sink(FuzzBuilder *builder, Term value);
 
+// An integer type with at least `least` bits, and fewer than `limit`.
+FuzzType fuzz_integer_type(Dice *dice, unsigned least, unsigned limit);
+
 #endif

@@ -16,7 +16,7 @@ static void offer(Lister *lister, EditKind kind, unsigned at, unsigned part, Ter
 static void offer_simpler(Lister *lister, EditKind kind, unsigned at, unsigned part, FuzzType type,
                           unsigned salt)
 {
-    if (type >= TYPE_PAIR)
+    if (!is_data_type(type))
         return;
     offer(lister, kind, at, part, constant_term(type, 0));
     offer(lister, kind, at, part, constant_term(type, type == TYPE_I1 ? 1 : 1 + salt));
@@ -30,7 +30,7 @@ static void list_node_edits(Lister *lister, const Flow *flow, unsigned number)
     const FuzzNode *node = node_at(lister->routine, number);
     if (node->pinned || node->basic)
         return;
-    if (node->type < TYPE_PAIR)
+    if (is_data_type(node->type))
         offer(lister, EDIT_FOCUS, number, 0, (Term){0});
     if (node->recipe->traits & CROSS_LANE_TRAITS)
         offer(lister, EDIT_PROBE, number, 0, (Term){0});

@@ -334,7 +334,7 @@ static void add_routine(Plan *plan, Convention convention, bool is_entry, const 
 
 static FuzzTraits choose_traits(Dice *dice)
 {
-    static const uint8_t percents[TRAIT_FIRST_CROSS_LANE] = {
+    static const uint8_t percents[TRAIT_COUNT] = {
         [TRAIT_SWITCH] = 25, [TRAIT_RETURNS] = 20, [TRAIT_LOOP] = 85,   [TRAIT_IRREDUCIBLE] = 35,
         [TRAIT_UNDEF] = 35,  [TRAIT_CALL] = 20,    [TRAIT_SHADER] = 15, [TRAIT_WAVE32] = 60,
         [TRAIT_LAUNCH] = 12, [TRAIT_WIDTHS] = 25,  [TRAIT_BITS] = 10,   [TRAIT_DIVISION] = 10,
@@ -343,7 +343,7 @@ static FuzzTraits choose_traits(Dice *dice)
     unsigned cross_lane = chance(dice, 55) ? 22 : 0;
     FuzzTraits traits = PLAIN_TRAITS;
     for (FuzzTrait trait = 0; trait < TRAIT_COUNT; trait++)
-        if (chance(dice, trait < TRAIT_FIRST_CROSS_LANE ? percents[trait] : cross_lane))
+        if (chance(dice, CROSS_LANE_TRAITS >> trait & 1 ? cross_lane : percents[trait]))
             traits |= (FuzzTraits)1 << trait;
     return traits | (chance(dice, 30) ? WITH(READFIRSTLANE) : 0);
 }

@@ -115,7 +115,8 @@ static FuzzTraits node_traits(const Flow *flow, const FuzzNode *node)
     if (node->type == TYPE_I8 || node->type == TYPE_I16)
         traits |= WITH(WIDTHS);
     for (unsigned i = 0; i < node->operand_count; i++)
-        if (node->operands[i].kind >= TERM_UNDEF && operand_is_live(flow, node, i))
+        if ((node->operands[i].kind == TERM_UNDEF || node->operands[i].kind == TERM_POISON) &&
+            operand_is_live(flow, node, i))
             traits |= WITH(UNDEF);
     return traits;
 }

@@ -26,6 +26,21 @@ typedef enum {
     TYPE_PRIVATE_POINTER,
 } FuzzType;
 
+// Whether kernels compute with values of this type, rather than take them apart or load through
+// them.
+static inline bool is_data_type(FuzzType type)
+{
+    return type != TYPE_PAIR && type != TYPE_GLOBAL_POINTER && type != TYPE_PRIVATE_POINTER;
+}
+
+// In bits; 0 for a type that is no integer.
+static inline unsigned integer_width(FuzzType type)
+{
+    static const uint8_t widths[] = {
+        [TYPE_I1] = 1, [TYPE_I8] = 8, [TYPE_I16] = 16, [TYPE_I32] = 32, [TYPE_I64] = 64};
+    return type < G_N_ELEMENTS(widths) ? widths[type] : 0;
+}
+
 typedef enum { TERM_CONSTANT, TERM_NODE, TERM_UNDEF, TERM_POISON } TermKind;
 
 // An operand.

@@ -113,13 +113,14 @@ Term fuzz_pick_scalar(FuzzBuilder *builder, FuzzType type)
     } else if (!fuzz_facts_of(builder, value).scalar) {
         return fuzz_random_constant(builder, type);
     }
-    return type == TYPE_I32 ? value
-                            : EMIT(builder, type < TYPE_I32 ? "trunc" : "sext", type, value);
+    return type == TYPE_I32
+               ? value
+               : EMIT(builder, integer_width(type) < 32 ? "trunc" : "sext", type, value);
 }
 
 static Term make_shift_amount(FuzzBuilder *builder, FuzzType type, Want want)
 {
-    unsigned width = 8 << (type - TYPE_I8);
+    unsigned width = integer_width(type);
     if (chance(builder->dice, 70))
         return constant_term(type, roll(builder->dice, chance(builder->dice, 70) ? 7 : width));
     Term amount = fuzz_pick_value(builder, type, want);
@@ -135,7 +136,7 @@ static Term make_odd(FuzzBuilder *builder, FuzzType type, Want want)
 // A sign-extended value cannot be the most negative one, so no division of it overflows.
 static Term make_extended(FuzzBuilder *builder, FuzzType type, Want want, bool odd)
 {
-    FuzzType narrow = roll_between(builder->dice, TYPE_I8, type - 1);
+    FuzzType narrow = fuzz_integer_type(builder->dice, 8, integer_width(type));
     Term value =
         odd ? make_odd(builder, narrow, want) : fuzz_pick_value(builder, narrow, want | WANT_SAFE);
     return fuzz_hide(builder, EMIT(builder, "sext", type, value));
@@ -158,9 +159,10 @@ static Term operand_for(FuzzBuilder *builder, RecipeOperand kind, FuzzType resul
         return chance(dice, 50) ? word(4 * roll(dice, 64))
                                 : fuzz_pick_value(builder, TYPE_I32, want);
     case NARROWER:
-        return fuzz_pick_value(builder, widths ? roll_between(dice, TYPE_I1, result - 1) : TYPE_I1,
-                               want);
-    case WIDER: return fuzz_pick_value(builder, result < TYPE_I32 ? TYPE_I32 : TYPE_I64, want);
+        return fuzz_pick_value(
+            builder, widths ? fuzz_integer_type(dice, 1, integer_width(result)) : TYPE_I1, want);
+    case WIDER:
+        return fuzz_pick_value(builder, integer_width(result) < 32 ? TYPE_I32 : TYPE_I64, want);
     default: break;
     }
     FuzzType type = kind == AS_RESULT   ? result

@@ -48,13 +48,15 @@ typedef enum {
     TRAITS(X)
 #undef X
         TRAIT_COUNT,
-    TRAIT_FIRST_CROSS_LANE = TRAIT_BALLOT,
 } FuzzTrait;
 
 typedef uint64_t FuzzTraits;
 
 #define WITH(name) ((FuzzTraits)1 << TRAIT_##name)
-#define CROSS_LANE_TRAITS (WITH(COUNT) - WITH(FIRST_CROSS_LANE))
+#define CROSS_LANE_TRAITS                                                                          \
+    (WITH(BALLOT) | WITH(INVERSE_BALLOT) | WITH(READFIRSTLANE) | WITH(READLANE) |                  \
+     WITH(WRITELANE) | WITH(DPP) | WITH(PERMLANE) | WITH(SWIZZLE) | WITH(PERMUTE) |                \
+     WITH(BPERMUTE) | WITH(REDUCE) | WITH(WHOLE_WAVE))
 
 const char *trait_name(FuzzTrait trait);
 

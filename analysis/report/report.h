@@ -28,7 +28,7 @@ typedef struct {
     SiteNumber site;
 } Finding;
 
-typedef enum { STATUS_OK, STATUS_FINDING, STATUS_INCONCLUSIVE } Status;
+typedef enum { STATUS_OK, STATUS_FINDING, STATUS_INCONCLUSIVE, STATUS_COUNT } Status;
 
 typedef struct {
     char *file, *name;

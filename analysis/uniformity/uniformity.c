@@ -26,7 +26,8 @@ typedef struct {
 static void raise_to(Solver *solver, const IrValue *value, Uniformity level,
                      Explanation explanation)
 {
-    if (solver->result->levels[value->index] >= level)
+    Uniformity old = solver->result->levels[value->index];
+    if (level == old || level == UNIFORMITY_UNIFORM || old == UNIFORMITY_DIVERGENT)
         return;
     solver->result->levels[value->index] = level;
     if (level == UNIFORMITY_DIVERGENT)

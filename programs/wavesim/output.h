@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 typedef struct {
-    uint32_t functions[STATUS_INCONCLUSIVE + 1]; // by Status
+    uint32_t functions[STATUS_COUNT]; // by Status
     uint32_t warnings, errors, skipped;
 } Tally;
 

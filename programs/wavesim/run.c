@@ -48,6 +48,8 @@ static bool examine(const Program *program, Buffers *buffers, uint32_t jobs, Dia
     buffers->outcome = diagnosis->outcome;
     if (!ran || !buffers_compare(buffers, diagnosis->report, error))
         return false;
+    g_debug("the workgroups ran on %s",
+            diagnosis->outcome->was_shared ? "several threads" : "one thread");
     if (!diagnosis->outcome->was_shared || !diagnosis->report->findings->len)
         return true;
     // Only what one thread finds is sure to replay.

@@ -74,7 +74,7 @@ static inline Address address_of(uint64_t pointer, unsigned space)
     return (Address){region, pointer};
 }
 
-// A raw buffer resource for `size` bytes; llvm/machine/resource.c knows the fields.
+// A raw buffer resource for `size` bytes; sim/llvm/machine/resource.c knows the fields.
 static inline Word buffer_resource(uint64_t base, uint64_t size)
 {
     return (Word)3 << 124 | (Word)MIN(size, UINT32_MAX) << 64 | base;

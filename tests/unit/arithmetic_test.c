@@ -21,7 +21,7 @@
 
 // Each list has commas between its words. Without `result_list`, the result has the operands' type.
 static void compare(const char *operation_list, const char *type_list, const char *result_list,
-                    Comparison comparison)
+                    FolderCase comparison)
 {
     FOR_EACH_WORD(operation, operation_list)
     {
@@ -36,7 +36,7 @@ static void compare(const char *operation_list, const char *type_list, const cha
 
 // Casts from each type in a list of rising width to those before it, or to those after it.
 static void compare_resizing(const char *operations, const char *type_list, bool widens,
-                             Comparison comparison)
+                             FolderCase comparison)
 {
     FOR_EACH_WORD(narrow, type_list)
     for (char **wide = narrow + 1; *wide; wide++)
@@ -46,9 +46,9 @@ static void compare_resizing(const char *operations, const char *type_list, bool
 // clang-format off
 Test(arithmetic, integer_instructions)
 {
-    compare("add,sub,mul,shl,lshr,ashr,and,or,xor", INTEGERS, NULL, (Comparison){.subject = BINARY});
-    compare("eq,ne,ugt,uge,ult,ule,sgt,sge,slt,sle", INTEGERS, "i1", (Comparison){.subject = "%r = icmp $O $T %a, %b"});
-    compare("select", INTEGERS, NULL, (Comparison){.subject = "%less = icmp slt i32 %n, 2\n%r = select i1 %less, $T %a, $T %c"});
+    compare("add,sub,mul,shl,lshr,ashr,and,or,xor", INTEGERS, NULL, (FolderCase){.subject = BINARY});
+    compare("eq,ne,ugt,uge,ult,ule,sgt,sge,slt,sle", INTEGERS, "i1", (FolderCase){.subject = "%r = icmp $O $T %a, %b"});
+    compare("select", INTEGERS, NULL, (FolderCase){.subject = "%less = icmp slt i32 %n, 2\n%r = select i1 %less, $T %a, $T %c"});
 }
 
 // %x divided by %y is never undefined behaviour.
@@ -60,8 +60,8 @@ Test(arithmetic, integer_instructions)
 
 Test(arithmetic, divisions)
 {
-    compare("udiv,sdiv,urem,srem", INTEGERS, NULL, (Comparison){.subject = DIVISION("$O")});
-    compare("udiv,sdiv", INTEGERS, NULL, (Comparison){.subject = DIVISION("$O exact"), DIVISION("$O"),
+    compare("udiv,sdiv,urem,srem", INTEGERS, NULL, (FolderCase){.subject = DIVISION("$O")});
+    compare("udiv,sdiv", INTEGERS, NULL, (FolderCase){.subject = DIVISION("$O exact"), DIVISION("$O"),
                                                       "%back = mul $T %r, %y\n%bad = icmp ne $T %back, %x"});
 }
 
@@ -73,7 +73,7 @@ Test(arithmetic, divisions)
 static void compare_flag(const char *operations, const char *flag, const char *poison)
 {
     g_autofree char *subject = g_strdup_printf("%%r = $O %s $T %%a, %%b", flag);
-    compare(operations, INTEGERS, NULL, (Comparison){.subject = subject, BINARY, poison});
+    compare(operations, INTEGERS, NULL, (FolderCase){.subject = subject, BINARY, poison});
 }
 
 Test(arithmetic, integer_flags)
@@ -84,7 +84,7 @@ Test(arithmetic, integer_flags)
     compare_flag("shl", "nsw", LOSES_BITS("ashr"));
     compare_flag("lshr,ashr", "exact", LOSES_BITS("shl"));
     compare_flag("or", "disjoint", "%both = and $T %a, %b\n%bad = icmp ne $T %both, 0");
-    compare("eq,ult,sge", INTEGERS, "i1", (Comparison){.subject = "%r = icmp samesign $O $T %a, %b", "%r = icmp $O $T %a, %b",
+    compare("eq,ult,sge", INTEGERS, "i1", (FolderCase){.subject = "%r = icmp samesign $O $T %a, %b", "%r = icmp $O $T %a, %b",
                                                        "%signs = xor $T %a, %b\n%bad = icmp slt $T %signs, 0"});
 }
 
@@ -98,17 +98,17 @@ Test(arithmetic, integer_flags)
 
 Test(arithmetic, integer_intrinsics)
 {
-    compare("ctpop,bitreverse", INTEGERS, NULL, (Comparison){.subject = CALL_1});
-    compare("bswap", "i16,i32,i48,i64,i128", NULL, (Comparison){.subject = CALL_1});
-    compare("abs,ctlz,cttz", INTEGERS, NULL, (Comparison){.subject = CALL("$T %a, i1 false")});
-    compare("abs,ctlz,cttz", INTEGERS, NULL, (Comparison){.subject = CALL("$T %a, i1 true")});
-    compare("umin,umax,smin,smax,uadd.sat,usub.sat,sadd.sat,ssub.sat", INTEGERS, NULL, (Comparison){.subject = CALL_2});
-    compare("ucmp,scmp", INTEGERS, "i2,i32", (Comparison){.subject = CALL_2});
-    compare("fshl,fshr", INTEGERS, NULL, (Comparison){.subject = CALL_3});
-    compare(OVERFLOWING, INTEGERS, NULL, (Comparison){.subject = FIELD("$T, i1", "$T %a, $T %b", "0")});
-    compare(OVERFLOWING, INTEGERS, "i1", (Comparison){.subject = FIELD("$T, i1", "$T %a, $T %b", "1")});
-    compare("ushl.sat", INTEGERS, NULL, (Comparison){.subject = CALL_2, SHIFTS_OUT("lshr", "%limit = or $T -1, 0")});
-    compare("sshl.sat", "i7,i8,i16,i32,i64,i128", NULL, (Comparison){.subject = CALL_2, SHIFTS_OUT("ashr",
+    compare("ctpop,bitreverse", INTEGERS, NULL, (FolderCase){.subject = CALL_1});
+    compare("bswap", "i16,i32,i48,i64,i128", NULL, (FolderCase){.subject = CALL_1});
+    compare("abs,ctlz,cttz", INTEGERS, NULL, (FolderCase){.subject = CALL("$T %a, i1 false")});
+    compare("abs,ctlz,cttz", INTEGERS, NULL, (FolderCase){.subject = CALL("$T %a, i1 true")});
+    compare("umin,umax,smin,smax,uadd.sat,usub.sat,sadd.sat,ssub.sat", INTEGERS, NULL, (FolderCase){.subject = CALL_2});
+    compare("ucmp,scmp", INTEGERS, "i2,i32", (FolderCase){.subject = CALL_2});
+    compare("fshl,fshr", INTEGERS, NULL, (FolderCase){.subject = CALL_3});
+    compare(OVERFLOWING, INTEGERS, NULL, (FolderCase){.subject = FIELD("$T, i1", "$T %a, $T %b", "0")});
+    compare(OVERFLOWING, INTEGERS, "i1", (FolderCase){.subject = FIELD("$T, i1", "$T %a, $T %b", "1")});
+    compare("ushl.sat", INTEGERS, NULL, (FolderCase){.subject = CALL_2, SHIFTS_OUT("lshr", "%limit = or $T -1, 0")});
+    compare("sshl.sat", "i7,i8,i16,i32,i64,i128", NULL, (FolderCase){.subject = CALL_2, SHIFTS_OUT("ashr",
         "%most = lshr $T -1, 1\n%negative = icmp slt $T %a, 0\n%flip = sext i1 %negative to $T\n%limit = xor $T %most, %flip")});
 }
 
@@ -119,10 +119,10 @@ Test(arithmetic, integer_intrinsics)
 Test(arithmetic, vector_reductions)
 {
     compare("add,mul,and,or,xor,umin,umax,smin,smax", "i1,i8,i32,i65", NULL,
-            (Comparison){.subject = TRIPLE "%r = call $T @llvm.vector.reduce.$O(<3 x $T> %v)"});
-    compare("fadd,fmul", FLOATS, NULL, (Comparison){.subject = TRIPLE "%r = call $T @llvm.vector.reduce.$O($T 0.5, <3 x $T> %v)",
+            (FolderCase){.subject = TRIPLE "%r = call $T @llvm.vector.reduce.$O(<3 x $T> %v)"});
+    compare("fadd,fmul", FLOATS, NULL, (FolderCase){.subject = TRIPLE "%r = call $T @llvm.vector.reduce.$O($T 0.5, <3 x $T> %v)",
                                                     "%x = $O $T 0.5, %a\n%y = $O $T %x, %b\n%r = $O $T %y, %c"});
-    compare("minimum,maximum", FLOATS, NULL, (Comparison){.subject = TRIPLE "%r = call $T @llvm.vector.reduce.f$O(<3 x $T> %v)",
+    compare("minimum,maximum", FLOATS, NULL, (FolderCase){.subject = TRIPLE "%r = call $T @llvm.vector.reduce.f$O(<3 x $T> %v)",
                                                           "%x = call $T @llvm.$O($T %a, $T %b)\n" CALL("$T %x, $T %c")});
 }
 
@@ -132,23 +132,23 @@ Test(arithmetic, vector_reductions)
 
 Test(arithmetic, integer_casts)
 {
-    compare_resizing("trunc", INTEGERS, false, (Comparison){.subject = CAST});
-    compare_resizing("zext,sext", INTEGERS, true, (Comparison){.subject = CAST});
-    compare_resizing("trunc nuw", SOME_INTEGERS, false, (Comparison){.subject = CAST, "%r = trunc $T %a to $R", CHANGES("zext")});
-    compare_resizing("trunc nsw", SOME_INTEGERS, false, (Comparison){.subject = CAST, "%r = trunc $T %a to $R", CHANGES("sext")});
-    compare_resizing("zext nneg", SOME_INTEGERS, true, (Comparison){.subject = CAST, "%r = zext $T %a to $R", NEGATIVE});
+    compare_resizing("trunc", INTEGERS, false, (FolderCase){.subject = CAST});
+    compare_resizing("zext,sext", INTEGERS, true, (FolderCase){.subject = CAST});
+    compare_resizing("trunc nuw", SOME_INTEGERS, false, (FolderCase){.subject = CAST, "%r = trunc $T %a to $R", CHANGES("zext")});
+    compare_resizing("trunc nsw", SOME_INTEGERS, false, (FolderCase){.subject = CAST, "%r = trunc $T %a to $R", CHANGES("sext")});
+    compare_resizing("zext nneg", SOME_INTEGERS, true, (FolderCase){.subject = CAST, "%r = zext $T %a to $R", NEGATIVE});
 }
 
 Test(arithmetic, float_casts)
 {
-    compare("uitofp,sitofp", INTEGERS, FLOATS, (Comparison){.subject = CAST});
-    compare("uitofp nneg", SOME_INTEGERS, "float,double", (Comparison){.subject = CAST, "%r = uitofp $T %a to $R", NEGATIVE});
-    compare("fptoui,fptosi", FLOATS, INTEGERS, (Comparison){.subject = CAST});
-    compare("fptoui.sat,fptosi.sat", FLOATS, SOME_INTEGERS, (Comparison){.subject = CALL_1});
-    compare("fpext", "half,bfloat", "float,double", (Comparison){.subject = CAST});
-    compare("fpext", "float", "double", (Comparison){.subject = CAST});
-    compare("fptrunc", "float,double", "half,bfloat", (Comparison){.subject = CAST});
-    compare("fptrunc", "double", "float", (Comparison){.subject = CAST});
+    compare("uitofp,sitofp", INTEGERS, FLOATS, (FolderCase){.subject = CAST});
+    compare("uitofp nneg", SOME_INTEGERS, "float,double", (FolderCase){.subject = CAST, "%r = uitofp $T %a to $R", NEGATIVE});
+    compare("fptoui,fptosi", FLOATS, INTEGERS, (FolderCase){.subject = CAST});
+    compare("fptoui.sat,fptosi.sat", FLOATS, SOME_INTEGERS, (FolderCase){.subject = CALL_1});
+    compare("fpext", "half,bfloat", "float,double", (FolderCase){.subject = CAST});
+    compare("fpext", "float", "double", (FolderCase){.subject = CAST});
+    compare("fptrunc", "float,double", "half,bfloat", (FolderCase){.subject = CAST});
+    compare("fptrunc", "double", "float", (FolderCase){.subject = CAST});
 }
 
 #define ANY_IS(class)                                                                              \
@@ -161,12 +161,12 @@ Test(arithmetic, float_casts)
 Test(arithmetic, float_instructions)
 {
     const char *binary = "fadd,fsub,fmul,fdiv,frem";
-    compare(binary, FLOATS, NULL, (Comparison){.subject = BINARY});
-    compare(binary, FLOATS, NULL, (Comparison){.subject = "%r = $O nnan $T %a, %b", BINARY, ANY_IS(NAN_CLASS) OR_RESULT_IS(NAN_CLASS)});
-    compare(binary, FLOATS, NULL, (Comparison){.subject = "%r = $O ninf $T %a, %b", BINARY, ANY_IS(INFINITY_CLASS) OR_RESULT_IS(INFINITY_CLASS)});
-    compare("fneg", FLOATS, NULL, (Comparison){.subject = "%r = fneg $T %a", .exact_nans = true});
-    compare("false,oeq,ogt,oge,olt,ole,one,ord,ueq,ugt,uge,ult,ule,une,uno,true", FLOATS, "i1", (Comparison){.subject = "%r = fcmp $O $T %a, %b"});
-    compare("olt,une", FLOATS, "i1", (Comparison){.subject = "%r = fcmp nnan $O $T %a, %b", "%r = fcmp $O $T %a, %b",
+    compare(binary, FLOATS, NULL, (FolderCase){.subject = BINARY});
+    compare(binary, FLOATS, NULL, (FolderCase){.subject = "%r = $O nnan $T %a, %b", BINARY, ANY_IS(NAN_CLASS) OR_RESULT_IS(NAN_CLASS)});
+    compare(binary, FLOATS, NULL, (FolderCase){.subject = "%r = $O ninf $T %a, %b", BINARY, ANY_IS(INFINITY_CLASS) OR_RESULT_IS(INFINITY_CLASS)});
+    compare("fneg", FLOATS, NULL, (FolderCase){.subject = "%r = fneg $T %a", .exact_nans = true});
+    compare("false,oeq,ogt,oge,olt,ole,one,ord,ueq,ugt,uge,ult,ule,une,uno,true", FLOATS, "i1", (FolderCase){.subject = "%r = fcmp $O $T %a, %b"});
+    compare("olt,une", FLOATS, "i1", (FolderCase){.subject = "%r = fcmp nnan $O $T %a, %b", "%r = fcmp $O $T %a, %b",
                                                   ANY_IS(NAN_CLASS) "%bad = or i1 %in, 0"});
 }
 
@@ -175,30 +175,30 @@ Test(arithmetic, float_instructions)
 
 Test(arithmetic, float_intrinsics)
 {
-    compare("fabs", FLOATS, NULL, (Comparison){.subject = CALL_1, "%r = call $T @llvm.copysign($T %a, $T 1.0)", .exact_nans = true});
-    compare("copysign", FLOATS, NULL, (Comparison){.subject = CALL_2, .exact_nans = true});
+    compare("fabs", FLOATS, NULL, (FolderCase){.subject = CALL_1, "%r = call $T @llvm.copysign($T %a, $T 1.0)", .exact_nans = true});
+    compare("copysign", FLOATS, NULL, (FolderCase){.subject = CALL_2, .exact_nans = true});
     const char *roundings = "floor,ceil,trunc,rint,nearbyint,round,roundeven";
-    compare(roundings, "half,float,double", NULL, (Comparison){.subject = CALL_1});
-    compare(roundings, "bfloat", NULL, (Comparison){.subject = CALL_1, IN_DOUBLE("@llvm.$O(double %x)")});
-    compare("canonicalize", FLOATS, NULL, (Comparison){.subject = CALL_1, "%r = fmul $T %a, 1.0"});
+    compare(roundings, "half,float,double", NULL, (FolderCase){.subject = CALL_1});
+    compare(roundings, "bfloat", NULL, (FolderCase){.subject = CALL_1, IN_DOUBLE("@llvm.$O(double %x)")});
+    compare("canonicalize", FLOATS, NULL, (FolderCase){.subject = CALL_1, "%r = fmul $T %a, 1.0"});
     // A signalling NaN may give either a NaN or the other operand, and LLVMs choose differently.
-    compare("minnum,maxnum", FLOATS, NULL, (Comparison){.subject =
+    compare("minnum,maxnum", FLOATS, NULL, (FolderCase){.subject =
         "%a.signals = call i1 @llvm.is.fpclass($T %a, i32 1)\n%x = select i1 %a.signals, $T 1.0, $T %a\n"
         "%b.signals = call i1 @llvm.is.fpclass($T %b, i32 1)\n%y = select i1 %b.signals, $T 1.0, $T %b\n"
         CALL("$T %x, $T %y")});
-    compare("minimum,maximum,minimumnum,maximumnum", FLOATS, NULL, (Comparison){.subject = CALL_2});
-    compare("fma,fmuladd", FLOATS, NULL, (Comparison){.subject = CALL_3});
-    compare("ldexp", FLOATS, NULL, (Comparison){.subject = CALL("$T %a, i32 %n")});
-    compare("frexp", FLOATS, NULL, (Comparison){.subject = FIELD("$T, i32", "$T %a", "0")});
-    compare("frexp", FLOATS, "i32", (Comparison){.subject = "%finite = call i1 @llvm.is.fpclass($T %a, i32 504)\n"
+    compare("minimum,maximum,minimumnum,maximumnum", FLOATS, NULL, (FolderCase){.subject = CALL_2});
+    compare("fma,fmuladd", FLOATS, NULL, (FolderCase){.subject = CALL_3});
+    compare("ldexp", FLOATS, NULL, (FolderCase){.subject = CALL("$T %a, i32 %n")});
+    compare("frexp", FLOATS, NULL, (FolderCase){.subject = FIELD("$T, i32", "$T %a", "0")});
+    compare("frexp", FLOATS, "i32", (FolderCase){.subject = "%finite = call i1 @llvm.is.fpclass($T %a, i32 504)\n"
         "%x = select i1 %finite, $T %a, $T 1.0\n" FIELD("$T, i32", "$T %x", "1")});
-    compare("1,2,4,8,16,32,64,128,256,512", FLOATS, "i1", (Comparison){.subject = "%r = call i1 @llvm.is.fpclass($T %a, i32 $O)"});
+    compare("1,2,4,8,16,32,64,128,256,512", FLOATS, "i1", (FolderCase){.subject = "%r = call i1 @llvm.is.fpclass($T %a, i32 $O)"});
 }
 
 static void compare_with_library(const char *functions, const char *subject, const char *narrow, const char *wide, const char *declaration)
 {
-    compare(functions, "half,bfloat,float", NULL, (Comparison){.subject = subject, narrow, .declaration = declaration, .partial = true});
-    compare(functions, "double", NULL, (Comparison){.subject = subject, wide, .declaration = declaration, .partial = true});
+    compare(functions, "half,bfloat,float", NULL, (FolderCase){.subject = subject, narrow, .declaration = declaration, .partial = true});
+    compare(functions, "double", NULL, (FolderCase){.subject = subject, wide, .declaration = declaration, .partial = true});
 }
 
 Test(arithmetic, library_functions)

@@ -48,14 +48,21 @@ static const char *name_value(Writer *w, const char *instruction)
 #define LET(w, ...) name_value(w, format(w, __VA_ARGS__))
 #define ADD(w, type, ...) g_ptr_array_add((w)->values[type], (void *)LET(w, __VA_ARGS__))
 
+static const Type integers[] = {I1, I8, I16, I24, I32, I48, I64};
+
+static bool is_integer(Type type)
+{
+    return *names[type] == 'i';
+}
+
 static Type integer_type(Writer *w)
 {
-    return below(w, 2) ? (below(w, 2) ? I32 : I64) : (Type)below(w, HALF);
+    return below(w, 2) ? (below(w, 2) ? I32 : I64) : integers[below(w, G_N_ELEMENTS(integers))];
 }
 
 static Type float_type(Writer *w)
 {
-    return below(w, 4) ? FLOAT + below(w, 2) : HALF;
+    return below(w, 4) ? (below(w, 2) ? DOUBLE : FLOAT) : HALF;
 }
 
 static Type any_type(Writer *w)
@@ -67,7 +74,7 @@ static const char *literal(Writer *w, Type type)
 {
     if (!below(w, 20))
         return PICK(w, "undef", "poison");
-    if (type >= HALF)
+    if (!is_integer(type))
         return PICK(w, "0.0", "-0.0", "1.0", "-2.5", "256.0", "0x7FF0000000000000",
                     "0x7FF8000000000000");
     gint64 least = (gint64)(G_MAXUINT64 << (widths[type] - 1));
@@ -164,7 +171,7 @@ static void write_float(Writer *w)
 static void write_comparison(Writer *w)
 {
     Type type = any_type(w);
-    if (type < HALF)
+    if (is_integer(type))
         ADD(w, I1, "icmp %s %s %s, %s", PICK(w, "", "", "samesign"),
             PICK(w, "eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"),
             typed(w, type), operand(w, type));
@@ -178,14 +185,15 @@ static void write_comparison(Writer *w)
 static void write_cast(Writer *w)
 {
     Type from = any_type(w), to = any_type(w);
-    const char *cast = from == to ? "bitcast"
-                       : from < HALF && to < HALF
-                           ? (from < to ? PICK(w, "zext", "sext", "zext nneg")
-                                        : PICK(w, "trunc", "trunc", "trunc nuw", "trunc nsw"))
-                       : from < HALF ? PICK(w, "sitofp", "uitofp", "uitofp nneg")
-                       : to < HALF   ? PICK(w, "fptosi", "fptoui")
-                       : from < to   ? "fpext"
-                                     : "fptrunc";
+    const char *cast =
+        from == to ? "bitcast"
+        : is_integer(from) && is_integer(to)
+            ? (widths[from] < widths[to] ? PICK(w, "zext", "sext", "zext nneg")
+                                         : PICK(w, "trunc", "trunc", "trunc nuw", "trunc nsw"))
+        : is_integer(from)          ? PICK(w, "sitofp", "uitofp", "uitofp nneg")
+        : is_integer(to)            ? PICK(w, "fptosi", "fptoui")
+        : widths[from] < widths[to] ? "fpext"
+                                    : "fptrunc";
     ADD(w, to, "%s %s to %s", cast, typed(w, from), names[to]);
 }
 
@@ -239,7 +247,7 @@ static void write_access(Writer *w)
             PICK(w, "add", "sub", "and", "or", "xor", "xchg", "min", "max", "umin", "umax",
                  "uinc_wrap"),
             address, typed(w, type));
-    else if (kind == 3 && type >= FLOAT)
+    else if (kind == 3 && (type == FLOAT || type == DOUBLE))
         ADD(w, type, "atomicrmw fadd %s, %s monotonic", address, typed(w, type));
     else if (kind == 4 && !below(w, 3))
         g_string_append_printf(w->text, "  call void @llvm.%s(%s, %s, i32 %d, i1 0)\n", "memmove",
@@ -337,19 +345,21 @@ static void write_seeds(Writer *w)
     static const char *const sources[] = {"%few", "%noise", "%id", "%noise.each"};
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
         const char *wide = i % 2 ? sources[i] : LET(w, "zext i32 %s to i64", sources[i]),
-                   *bits[I64 + 1];
-        for (Type type = I1; type <= I64; type++)
-            g_ptr_array_add(
-                w->values[type],
-                (void *)(bits[type] =
-                             type == I64 ? wide : LET(w, "trunc i64 %s to %s", wide, names[type])));
-        for (Type type = HALF; type <= DOUBLE; type++)
-            ADD(w, type, "%s %s to %s", i % 2 ? "bitcast" : "sitofp",
-                format(w, "i%d %s", widths[type],
-                       bits[type == HALF    ? I16
-                            : type == FLOAT ? I32
-                                            : I64]),
-                names[type]);
+                   *bits[TYPE_COUNT];
+        for (Type type = 0; type < TYPE_COUNT; type++)
+            if (is_integer(type))
+                g_ptr_array_add(w->values[type],
+                                (void *)(bits[type] = type == I64 ? wide
+                                                                  : LET(w, "trunc i64 %s to %s",
+                                                                        wide, names[type])));
+        for (Type type = 0; type < TYPE_COUNT; type++)
+            if (!is_integer(type))
+                ADD(w, type, "%s %s to %s", i % 2 ? "bitcast" : "sitofp",
+                    format(w, "i%d %s", widths[type],
+                           bits[type == HALF    ? I16
+                                : type == FLOAT ? I32
+                                                : I64]),
+                    names[type]);
     }
 }
 
@@ -370,13 +380,13 @@ static void write_loop(Writer *w)
                            LET(w, "icmp %s i32 %s, %s", PICK(w, "ult", "ugt", "ne"),
                                PICK(w, "%id", "%some"), PICK(w, "%round", "32", "45")));
     int lengths[TYPE_COUNT];
-    for (Type each = I1; each < TYPE_COUNT; each++)
+    for (Type each = 0; each < TYPE_COUNT; each++)
         lengths[each] = (int)w->values[each]->len;
     write_instructions(w, 12);
     g_string_append_printf(
         w->text, "  br label %%join\njoin:\n  %%joined = phi %s [%s, %%loop], [%s, %%then]\n",
         names[type], skipped, operand(w, type));
-    for (Type each = I1; each < TYPE_COUNT; each++)
+    for (Type each = 0; each < TYPE_COUNT; each++)
         g_ptr_array_set_size(w->values[each], lengths[each]);
     g_ptr_array_add(w->values[type], (void *)"%joined");
     write_instructions(w, 8);
@@ -413,7 +423,7 @@ static const char epilogue[] = "  ret void\n}\n"
 char *random_program(uint64_t seed)
 {
     Writer w = {g_rand_new_with_seed(seed), g_string_new(prologue), g_string_chunk_new(4096)};
-    for (Type type = I1; type < TYPE_COUNT; type++)
+    for (Type type = 0; type < TYPE_COUNT; type++)
         w.values[type] = g_ptr_array_new();
     write_seeds(&w);
     if (below(&w, 2))
@@ -427,7 +437,7 @@ char *random_program(uint64_t seed)
     g_string_append_printf(w.text, "%sattributes #0 = { nounwind %s }\n", epilogue,
                            PICK(&w, "", "", "\"denormal-fp-math\"=\"preserve-sign\"",
                                 "\"target-features\"=\"+wavefrontsize32\""));
-    for (Type type = I1; type < TYPE_COUNT; type++)
+    for (Type type = 0; type < TYPE_COUNT; type++)
         g_ptr_array_unref(w.values[type]);
     g_string_chunk_free(w.strings);
     g_rand_free(w.random);

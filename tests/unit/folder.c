@@ -81,7 +81,7 @@ static void append_word(GString *text, const char *before, Word bits)
 }
 
 // @compute takes and returns the bits of values as i128.
-static GString *compute_function(Comparison comparison, bool is_reference, const char *type,
+static GString *compute_function(FolderCase comparison, bool is_reference, const char *type,
                                  const char *result)
 {
     unsigned in = format_of(type).width, out = format_of(result).width;
@@ -168,7 +168,7 @@ static Mask read_folded(const IrFunction *function, Lane results[MAX_LANES])
     return folded;
 }
 
-static void compare_wave(Comparison comparison, const char *type, const char *result, uint64_t seed)
+static void compare_wave(FolderCase comparison, const char *type, const char *result, uint64_t seed)
 {
     Word operands[MAX_LANES][OPERANDS];
     for (unsigned lane = 0; lane < MAX_LANES; lane++)
@@ -182,7 +182,7 @@ static void compare_wave(Comparison comparison, const char *type, const char *re
     cr_expect_geq(count_lanes(folded), comparison.partial ? MAX_LANES / 8 : MAX_LANES,
                   "%s %s to %s: LLVM folds only %u lanes", comparison.operation, type, result,
                   count_lanes(folded));
-    for (HandlerSet engine = HANDLERS_BEST; engine <= HANDLERS_REFERENCE; engine++) {
+    for (HandlerSet engine = 0; engine < HANDLER_SET_COUNT; engine++) {
         g_auto(Returned) returned = run_function(
             ir_module_find(subject, "all"), (Setting){{MAX_LANES, 1, 1}, MODE_JUDGING, engine});
         cr_assert_eq(returned.values->len, MAX_LANES, "%s: %s", comparison.operation,
@@ -203,7 +203,7 @@ static void compare_wave(Comparison comparison, const char *type, const char *re
     }
 }
 
-void compare_with_folder(Comparison comparison, const char *type, const char *result)
+void compare_with_folder(FolderCase comparison, const char *type, const char *result)
 {
     const char *setting = g_getenv("WAVESIM_FOLDER_ROUNDS");
     uint64_t key =

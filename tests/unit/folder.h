@@ -14,9 +14,9 @@ typedef struct {
     const char *declaration; // of a C function that the reference calls
     bool exact_nans;         // the bits of a NaN count
     bool partial;            // the folder declines some operands, such as those that set errno
-} Comparison;
+} FolderCase;
 
 // Compares a wave of seeded operands, on each engine. WAVESIM_FOLDER_ROUNDS asks for more waves.
-void compare_with_folder(Comparison comparison, const char *type, const char *result);
+void compare_with_folder(FolderCase comparison, const char *type, const char *result);
 
 #endif

@@ -159,7 +159,10 @@ Test(generator, gives_passes_only_settled_cross_lane_calls)
 // The edits of a list are applied on top of each other, as the shrinker combines them.
 Test(shrinker, edits_give_valid_ir_or_nothing)
 {
-    unsigned applied[EDIT_MERGE + 1] = {0};
+    static const EditKind kinds[] = {EDIT_PROMOTE, EDIT_FORGET,    EDIT_FOCUS,       EDIT_PROBE,
+                                     EDIT_REMOVE,  EDIT_REPLACE,   EDIT_OPERAND,     EDIT_END,
+                                     EDIT_RETURN,  EDIT_DROP_EDGE, EDIT_THREAD_EDGE, EDIT_MERGE};
+    unsigned applied[G_N_ELEMENTS(kinds)] = {0};
     for (uint64_t seed = 0; seed < 150; seed++) {
         g_autoptr(FuzzKernel) kernel = generate_kernel(&(FuzzProfile){22}, block, seed);
         g_autoptr(GArray) edits = edits_list(kernel);
@@ -177,8 +180,8 @@ Test(shrinker, edits_give_valid_ir_or_nothing)
         }
         ir_module_free(parse_kernel(kernel));
     }
-    for (EditKind kind = 0; kind <= EDIT_MERGE; kind++)
-        cr_expect_gt(applied[kind], 0, "edit %d", kind);
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        cr_expect_gt(applied[kinds[i]], 0, "edit %d", kinds[i]);
 }
 
 // Without rewrite-undef-for-phi, the scalar model clobbers some phis.

@@ -39,7 +39,7 @@ static uint32_t run_file(const char *name)
     json_t *all = json_load_file(expected_path, 0, NULL);
     cr_assert(module && all, "%s", path);
     for (uint32_t i = 0; i < module->function_count; i++)
-        for (HandlerSet engine = HANDLERS_BEST; engine <= HANDLERS_REFERENCE; engine++)
+        for (HandlerSet engine = 0; engine < HANDLER_SET_COUNT; engine++)
             expect_words(module->functions[i], json_object_get(all, module->functions[i]->name),
                          engine);
     json_decref(all);

@@ -28,7 +28,7 @@ static void expect_result(const IrFunction *function, RunMode mode, const char *
     g_auto(GStrv) sizes = g_strsplit(block ? block : "", ",", 3);
     for (int i = 0; sizes[i]; i++)
         setting.block[i] = strtoul(sizes[i], NULL, 10);
-    for (; setting.handlers <= HANDLERS_REFERENCE; setting.handlers++) {
+    for (; setting.handlers < HANDLER_SET_COUNT; setting.handlers++) {
         g_auto(Returned) returned = run_function(function, setting);
         g_autofree char *text = describe(&returned);
         // A * stands for the results in the middle of a large workgroup.

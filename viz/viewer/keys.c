@@ -179,6 +179,6 @@ void viewer_press(Viewer *viewer, int key)
     *viewer->number = '\0';
     if (has_number && press_with_number(viewer, key, number))
         return;
-    if (key >= KEY_LEFT || !press_letter(viewer, (char)key))
+    if (key > UCHAR_MAX || !press_letter(viewer, (char)key))
         press_to_move(viewer, key);
 }

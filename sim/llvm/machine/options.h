@@ -9,6 +9,7 @@ typedef enum {
     HANDLERS_BEST,      // AVX2 if the processor has it and WAVESIM_PORTABLE is not set
     HANDLERS_PORTABLE,  // the same vector code, for any processor
     HANDLERS_REFERENCE, // one lane at a time: what the other two are tested against
+    HANDLER_SET_COUNT,
 } HandlerSet;
 
 typedef struct {

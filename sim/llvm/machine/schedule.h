@@ -10,10 +10,10 @@ const Op *schedule_next(Wave *wave);
 // Starts the entry block of the frame on top.
 const Op *schedule_entry(Wave *wave);
 
-// machine/calls.c: all lanes have left the function on top.
+// calls.c: all lanes have left the function on top.
 const Op *call_finish(Wave *wave);
 
-// machine/frame.c: frames are kept for reuse, with their constants in place.
+// frame.c: frames are kept for reuse, with their constants in place.
 Frame *frame_push(Wave *wave, const Code *code, Mask lanes);
 void frame_pop(Wave *wave);
 void frames_free(Worker *worker);

@@ -1,5 +1,5 @@
 // Integer and float arithmetic and comparisons on lanes of LANE_BITS, which lanes32.c and lanes64.c
-// define before they include this. sim/lanewise/ has the meanings that these kernels follow.
+// define before they include this. sim/value/ has the meanings that these kernels follow.
 #include "sim/llvm/vector/kernel.h"
 
 #include <math.h>

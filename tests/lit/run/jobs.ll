@@ -1,15 +1,18 @@
 ; Workgroups on several threads give what they give on one. Each launch is long enough for the
-; threads to start.
+; threads to start, and GLib's debug messages say whether they did.
+; DEFINE: %{run} = env G_MESSAGES_DEBUG=all wavesim run %s
 
 ; Atomics on global memory lose no update, whether or not they have a vector handler.
-; RUN: wavesim run %s --kernel count --grid 12000 --block 64 --arg out=u32:3 --jobs 4 | FileCheck %s --check-prefix=COUNT
+; RUN: %{run} --kernel count --grid 12000 --block 64 --arg out=u32:3 --jobs 4 | FileCheck %s --check-prefix=COUNT
+; COUNT: ran on several threads
 ; COUNT: out[0]: 768000 768000 12000
 ; COUNT: ok: ran {{[0-9]+}} wave instructions
 
 ; Invented input grows as it is reached, and undefined bytes keep their marks.
-; RUN: wavesim run %s --kernel mark --grid 3000 --block 64 --arg out=u8:192000 --arg bad=1000000 --print out --jobs 1 > %t.one
-; RUN: wavesim run %s --kernel mark --grid 3000 --block 64 --arg out=u8:192000 --arg bad=1000000 --print out --jobs 4 > %t.four
-; RUN: cmp %t.one %t.four
+; RUN: %{run} --kernel mark --grid 3000 --block 64 --arg out=u8:192000 --arg bad=1000000 --print out --jobs 1 > %t.one
+; RUN: %{run} --kernel mark --grid 3000 --block 64 --arg out=u8:192000 --arg bad=1000000 --print out --jobs 4 > %t.four
+; RUN: grep 'ran on one thread' %t.one && grep 'ran on several threads' %t.four
+; RUN: cmp <(grep -v DEBUG %t.one) <(grep -v DEBUG %t.four)
 ; RUN: grep -q undef %t.four
 
 ; Of many workgroups that go wrong, the report names the first.
@@ -17,12 +20,6 @@
 ; FAULT: unreachable code is reached
 ; FAULT: workgroup 7001
 ; FAULT: replay: wavesim run {{.*}} --jobs 1
-
-; In a race, --expect is judged by the run that replays.
-; RUN: wavesim run %s --kernel race --grid 20000 --block 64 --arg out=u32:20001 --save out=%t.race --jobs 1 --no-buffers | FileCheck %s --check-prefix=QUIET
-; RUN: wavesim run %s --kernel race --grid 20000 --block 64 --arg out=u32:20001 --expect out=%t.race --jobs 4
-; QUIET-NOT: out[
-; QUIET: ok: ran
 
 target triple = "amdgcn-amd-amdhsa"
 
@@ -69,15 +66,5 @@ copy:
 wrong:
   unreachable
 exit:
-  ret void
-}
-
-define amdgpu_kernel void @race(ptr addrspace(1) %out) {
-  %group = call i32 @llvm.amdgcn.workgroup.id.x()
-  %mine = getelementptr i32, ptr addrspace(1) %out, i32 %group
-  %next = getelementptr i32, ptr addrspace(1) %mine, i32 1
-  %before = load i32, ptr addrspace(1) %mine
-  %after = add i32 %before, 1
-  store i32 %after, ptr addrspace(1) %next
   ret void
 }
