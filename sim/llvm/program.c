@@ -49,7 +49,7 @@ static const Engine ir_engine = {.wave_bytes = sizeof(IrWave),
                                  .detach = machine_detach,
                                  .start = machine_start,
                                  .resume = machine_resume,
-                                 .stopped_at = machine_stopped_at,
+                                 .next_site = machine_next_site,
                                  .caller = machine_caller};
 
 Program *program_new(const IrFunction *entry, ProgramOptions options, GError **error)

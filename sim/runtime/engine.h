@@ -21,8 +21,8 @@ typedef struct {
     void (*start)(Wave *wave);
     // Runs a wave until it ends, waits at a barrier, faults or has no fuel for its next block.
     void (*resume)(Wave *wave);
-    // For a wave that is not running: the barrier where it waits, or else its next instruction.
-    Site (*stopped_at)(const Wave *wave);
+    // The instruction that a wave which is not running will execute next.
+    Site (*next_site)(const Wave *wave);
     // The call that led to the current function, or `up` further. `up` is below Wave.depth.
     Site (*caller)(const Wave *wave, unsigned up);
 } Engine;

@@ -13,7 +13,8 @@ struct Worker {
     const Launch *launch;
     RunOptions options;
     Outcome *outcome;
-    Object *locals; // by slot
+    Object *locals;                              // by slot
+    bool has_local_buffers, has_private_buffers; // among its arguments
     Wave **waves;
     uint32_t wave_count;
     void *engine_state;
@@ -39,7 +40,15 @@ struct Wave {
     unsigned depth; // of calls; 0 in the entry function
     uint64_t steps; // in its turns so far
     Place place;
+    Site barrier; // where it waits
 };
+
+// The engine then returns from `resume`.
+static inline void wave_wait_at_barrier(Wave *wave, Site barrier)
+{
+    wave->state = WAVE_AT_BARRIER;
+    wave->barrier = barrier;
+}
 
 // Calls a callback of each observer that has it.
 #define NOTIFY(wave, callback, ...)                                                                \

@@ -23,6 +23,14 @@ static Wave *wave_new(Worker *worker, uint32_t index)
     return wave;
 }
 
+static bool any_buffer_in(const Arguments *arguments, Region region)
+{
+    for (uint32_t i = 0; i < arguments->launch->input_count; i++)
+        if (arguments_have_buffer(arguments, i, region))
+            return true;
+    return false;
+}
+
 Worker *worker_new(const Executable *executable, const Arguments *arguments, RunOptions options,
                    Outcome *outcome)
 {
@@ -34,6 +42,8 @@ Worker *worker_new(const Executable *executable, const Arguments *arguments, Run
                        .options = options,
                        .outcome = outcome,
                        .locals = g_new0(Object, executable->local_slot_count),
+                       .has_local_buffers = any_buffer_in(arguments, REGION_LOCAL),
+                       .has_private_buffers = any_buffer_in(arguments, REGION_PRIVATE),
                        .wave_count = (volume(arguments->launch->block) + size - 1) / size,
                        .noted = g_hash_table_new(NULL, NULL)};
     worker->waves = g_new(Wave *, worker->wave_count);
@@ -63,7 +73,7 @@ static void set_up_local_memory(Worker *worker)
     const Signature *signature = worker->executable->signature;
     bool starts_unwritten = worker->options.mode == MODE_DIAGNOSING &&
                             signature->target.convention == CONVENTION_KERNEL;
-    for (uint32_t i = 0; i < signature->parameter_count; i++)
+    for (uint32_t i = 0; worker->has_local_buffers && i < signature->parameter_count; i++)
         if (arguments_have_buffer(worker->arguments, i, REGION_LOCAL))
             arguments_set_up_buffer(worker->arguments, i, &worker->locals[argument_slot(i)],
                                     starts_unwritten &&
@@ -74,9 +84,12 @@ static void set_up_local_memory(Worker *worker)
 static void set_up_private_memory(Wave *wave)
 {
     const Arguments *arguments = wave->worker->arguments;
-    wave->memory.private_count = 0;
-    view_push_private(&wave->memory, 0); // null
-    for (uint32_t i = 0; i < arguments->launch->input_count; i++) {
+    // The first slot is for null, and stays empty.
+    wave->memory.private_count = MIN(wave->memory.private_count, 1);
+    if (!wave->memory.private_count)
+        view_push_private(&wave->memory, 0);
+    for (uint32_t i = 0; wave->worker->has_private_buffers && i < arguments->launch->input_count;
+         i++) {
         if (!arguments_have_buffer(arguments, i, REGION_PRIVATE))
             continue;
         Object *object;
@@ -121,7 +134,7 @@ static void take_turn(Wave *wave)
     int64_t granted = (int64_t)MIN((uint64_t)(STEPS_PER_TURN - wave->fuel), budget - wave->steps);
     wave->fuel += granted;
     if (wave->fuel < 0) {
-        wave_fault(wave, engine->stopped_at(wave), NO_LANE, FAULT_STEPS,
+        wave_fault(wave, engine->next_site(wave), NO_LANE, FAULT_STEPS,
                    "a wave did not end within %" PRIu64 " steps", budget);
         return;
     }
@@ -134,9 +147,7 @@ static void take_turn(Wave *wave)
 // A barrier in a function is another one for each call of that function.
 static bool wait_together(const Wave *left, const Wave *right)
 {
-    const Engine *engine = left->worker->executable->engine;
-    bool same = left->depth == right->depth &&
-                same_site(engine->stopped_at(left), engine->stopped_at(right));
+    bool same = left->depth == right->depth && same_site(left->barrier, right->barrier);
     for (unsigned up = 0; same && up < left->depth; up++)
         same = same_site(wave_caller(left, up), wave_caller(right, up));
     return same;
@@ -144,14 +155,13 @@ static bool wait_together(const Wave *left, const Wave *right)
 
 static void check_barrier(Worker *worker, Wave *waiting)
 {
-    Site barrier = worker->executable->engine->stopped_at(waiting);
     for (uint32_t i = 0; i < worker->wave_count; i++) {
         Wave *wave = worker->waves[i];
         bool here = wave->state == WAVE_AT_BARRIER && wait_together(wave, waiting);
         Mask missing = wave->launched & ~(here ? wave->exec : 0);
         if (!missing)
             continue;
-        wave_report(waiting, barrier, first_lane(waiting->exec), FAULT_BARRIER,
+        wave_report(waiting, waiting->barrier, first_lane(waiting->exec), FAULT_BARRIER,
                     "only part of the workgroup reaches this barrier: lane %u of wave %u %s",
                     first_lane(missing), i,
                     wave->state == WAVE_DONE ? "has ended"

@@ -62,19 +62,22 @@ static void resume(Wave *wave)
         if (!execute(wave, toy->next, lane))
             return;
     wave->fuel--;
-    wave->state = toy->next == STORE ? WAVE_AT_BARRIER : WAVE_DONE;
+    if (toy->next == STORE)
+        wave_wait_at_barrier(wave, site_at(BARRIER));
+    else
+        wave->state = WAVE_DONE;
     toy->next = LOAD;
 }
 
-static Site stopped_at(const Wave *wave)
+static Site next_site(const Wave *wave)
 {
-    return site_at(wave->state == WAVE_AT_BARRIER ? BARRIER : ((const ToyWave *)wave)->next);
+    return site_at(((const ToyWave *)wave)->next);
 }
 
 static Fault run_toy(uint64_t buffer_bytes)
 {
     static const Engine engine = {sizeof(ToyWave), as_it_is, keep_nothing, keep_nothing,
-                                  start,           resume,   stopped_at};
+                                  start,           resume,   next_site};
     Element pointer = {{KIND_POINTER, 64, SPACE_GLOBAL}};
     Parameter out = {.name = "out", .shape = {&pointer, 1, 8}, .is_pointer = true};
     Signature signature = {

@@ -68,9 +68,9 @@ void machine_resume(Wave *wave)
             op = op->run(wave, op);
 }
 
-Site machine_stopped_at(const Wave *wave)
+Site machine_next_site(const Wave *wave)
 {
-    return op_site(ir_wave(wave)->resume - (wave->state == WAVE_AT_BARRIER));
+    return op_site(ir_wave(wave)->resume);
 }
 
 Site machine_caller(const Wave *wave, unsigned up)

@@ -8,7 +8,7 @@ void machine_attach(Worker *worker);
 void machine_detach(Worker *worker);
 void machine_start(Wave *wave);
 void machine_resume(Wave *wave);
-Site machine_stopped_at(const Wave *wave);
+Site machine_next_site(const Wave *wave);
 Site machine_caller(const Wave *wave, unsigned up);
 
 #endif

@@ -47,6 +47,7 @@ const Op *run_observe_block(Wave *wave, const Op *op)
 
 const Op *run_fence(Wave *wave, const Op *op)
 {
-    NOTIFY(wave, fence, wave, op_site(op), op->order);
+    if (wave->events & EVENT_FENCE)
+        NOTIFY(wave, fence, wave, op_site(op), op->order);
     return op + 1;
 }

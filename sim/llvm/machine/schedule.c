@@ -245,7 +245,7 @@ const Op *run_kill(Wave *wave, const Op *op)
 
 const Op *run_barrier(Wave *wave, const Op *op)
 {
-    wave->state = WAVE_AT_BARRIER;
+    wave_wait_at_barrier(wave, op_site(op));
     ir_wave(wave)->resume = op + 1;
     return NULL;
 }
