@@ -1,5 +1,7 @@
 #include "ir/attributes.h"
 
+#include "ir/pointers.h"
+
 static bool is_call(LLVMValueRef value)
 {
     return LLVMIsACallInst(value) || LLVMIsACallBrInst(value) || LLVMIsAInvokeInst(value);
@@ -94,11 +96,34 @@ bool ir_call_matches(LLVMValueRef call, LLVMValueRef callee)
     return true;
 }
 
+// The attribute has two bits for each kind of location, of which the upper one means "writes".
+// Those of the arguments come first, then those of what the module cannot access.
+AllowedMemory ir_allowed_memory(LLVMValueRef holder)
+{
+    LLVMAttributeRef attribute = ir_attribute(holder, LLVMAttributeFunctionIndex, "memory");
+    uint64_t memory = attribute ? LLVMGetEnumAttributeValue(attribute) : UINT32_MAX;
+    return (AllowedMemory){memory & 1, memory & 2, memory & 0x55555550, memory & 0xaaaaaaa0};
+}
+
 bool ir_call_may_write(LLVMValueRef call)
 {
-    // The attribute has two bits for each kind of location, and the upper one means "writes".
     LLVMAttributeRef memory = ir_attribute(call, LLVMAttributeFunctionIndex, "memory");
     return !memory || LLVMGetEnumAttributeValue(memory) & 0xaaaaaaaa;
+}
+
+bool ir_call_has_effect(LLVMValueRef call)
+{
+    // The attribute's lowest two bits are for memory that the arguments point to.
+    uint64_t memory = ir_attribute_number(call, LLVMAttributeFunctionIndex, "memory");
+    if (!memory || memory > 3 || !ir_call_may_write(call))
+        return ir_call_may_write(call);
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        LLVMValueRef operand = LLVMGetOperand(call, i);
+        if (LLVMGetTypeKind(LLVMTypeOf(operand)) == LLVMPointerTypeKind &&
+            !LLVMIsAAllocaInst(ir_underlying_pointer(operand)))
+            return true;
+    }
+    return false;
 }
 
 bool ir_address_is_taken(const IrFunction *function)

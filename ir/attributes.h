@@ -28,8 +28,18 @@ LLVMValueRef ir_metadata(LLVMValueRef holder, const char *kind);
 // Whether a call passes its arguments as `callee` takes them. If not, it is undefined behaviour.
 bool ir_call_matches(LLVMValueRef call, LLVMValueRef callee);
 
+// What memory(...) allows a call or a function: through its pointer arguments, and of the other
+// memory that the module can access.
+typedef struct {
+    bool reads_arguments, writes_arguments, reads_others, writes_others;
+} AllowedMemory;
+AllowedMemory ir_allowed_memory(LLVMValueRef holder);
+
 // False if attributes say that a call, or a function, writes no memory.
 bool ir_call_may_write(LLVMValueRef call);
+
+// Whether a pass must keep a call of an external function, and keep it apart from others like it.
+bool ir_call_has_effect(LLVMValueRef call);
 
 // Whether the function is used otherwise than by direct calls of its own type.
 bool ir_address_is_taken(const IrFunction *function);

@@ -133,7 +133,7 @@ static void read_workgroup_bounds(const IrFunction *function, GpuTarget *target)
 {
     unsigned convention = LLVMGetFunctionCallConv(function->llvm);
     bool graphics = target->convention == CONVENTION_SHADER && convention != LLVMAMDGPUCSCallConv &&
-                    convention < AMDGPU_CS_CHAIN;
+                    convention != AMDGPU_CS_CHAIN && convention != AMDGPU_CS_CHAIN_PRESERVE;
     target->min_workgroup_size = 1;
     target->max_workgroup_size = graphics ? target->wave_size : GPU_MAX_WORKGROUP_SIZE;
     g_autofree char *bounds = ir_string_attribute(function->llvm, "amdgpu-flat-work-group-size");

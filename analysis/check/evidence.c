@@ -1,13 +1,14 @@
 #include "analysis/check/evidence.h"
 
 #include "analysis/check/assumed_gpu.h"
+#include "analysis/search/search.h"
 #include "ir/entries.h"
 
 // The observer's context during the runs of one entry.
 typedef struct {
     Evidence *evidence;
     const IrFunction *entry;
-    uint64_t seed;
+    const InputId *input;
     bool one_lane;     // no launch has two lanes, so one is all the proof there can be
     bool *excused;     // by function index: the launch breaks what its verdicts assume
     GHashTable *found; // for each value, a bit for each kind of counterexample that it has
@@ -21,7 +22,7 @@ static Counterexample *add_counterexample(EvidenceObserver *watch, FindingKind k
     if (kinds & 1U << kind)
         return NULL;
     g_hash_table_insert(watch->found, (void *)value, GUINT_TO_POINTER(kinds | 1U << kind));
-    Counterexample example = {kind,        value,      watch->entry, watch->seed,
+    Counterexample example = {kind,        value,      watch->entry, *watch->input,
                               wave->place, wave->exec, wave->size};
     g_array_append_val(counterexamples, example);
     return &g_array_index(counterexamples, Counterexample, counterexamples->len - 1);
@@ -108,12 +109,47 @@ static uint64_t step_budget(const Trials *trials, uint32_t run, uint32_t endless
                                                                   : trials->max_steps;
 }
 
+static bool try_inputs(EvidenceObserver *watch, const Program *program,
+                       const LaunchRequest *request, GError **error)
+{
+    Evidence *evidence = watch->evidence;
+    const Trials *trials = evidence->trials;
+    g_autoptr(Coverage) coverage =
+        trials->depth == TRIALS_BARE
+            ? NULL
+            : coverage_new(program, evidence->verdicts, trials->depth == TRIALS_SEARCHED);
+    g_autoptr(Search) search = search_new((SearchSubject){program, request, trials, coverage});
+    Observer observer = {watch, watch_value, .interest = evidence->interest,
+                         .nonuniform_operand = watch_operand};
+    g_autoptr(GError) cause = NULL;
+    const Launch *launch;
+    for (uint32_t run = 0, endless = 0; (launch = search_next(search, &cause)); run++) {
+        watch->input = &launch->id;
+        excuse_callees(watch, program, launch);
+        RunOptions options = {MODE_JUDGING,
+                              step_budget(trials, run, endless),
+                              OBSERVERS(observer, coverage_observer(coverage)),
+                              .progress = trials->progress,
+                              .progress_context = trials->progress_context,
+                              .max_work = search_max_work(search)};
+        g_autoptr(Outcome) outcome = run_program(program, launch, options);
+        record_outcome(evidence, program, outcome);
+        coverage_note_stop(coverage, &outcome->stop);
+        endless += outcome->stop.kind == FAULT_STEPS;
+        // What a run shows before it stops is evidence too.
+        search_learn(search, (Attempt){.counts = true, .work = outcome_work(outcome)});
+    }
+    if (coverage)
+        coverage_collect(coverage, evidence->coverage);
+    return !cause || error_fail(error, cause->code, "%s", cause->message);
+}
+
 static bool run_entry(EvidenceObserver *watch, const IrFunction *entry, GError **error)
 {
     Evidence *evidence = watch->evidence;
     const Trials *trials = evidence->trials;
     g_autoptr(Program) program =
-        program_new(entry, (ProgramOptions){.observe_values = true}, error);
+        program_new(entry, (ProgramOptions){EVENT_VALUE | trials_events(trials)}, error);
     g_autoptr(LaunchRequest) request =
         program ? request_new(program_signature(program), &trials->spec, error) : NULL;
     if (!request)
@@ -127,24 +163,7 @@ static bool run_entry(EvidenceObserver *watch, const IrFunction *entry, GError *
                          "which ids are uniform under reqd_work_group_size");
     watch->entry = entry;
     watch->one_lane = target.max_workgroup_size == 1 || volume(target.required_size) == 1;
-    Observer observer = {watch, watch_value, evidence->interest,
-                         .nonuniform_operand = watch_operand};
-    for (uint32_t run = 0, endless = 0; run < trials->runs; run++) {
-        watch->seed = trials->seed + run;
-        g_autoptr(Launch) launch =
-            launch_new(program_signature(program), request, watch->seed, error);
-        if (!launch)
-            return false;
-        excuse_callees(watch, program, launch);
-        g_autoptr(Outcome) outcome =
-            run_program(program, launch,
-                        (RunOptions){MODE_JUDGING, step_budget(trials, run, endless),
-                                     OBSERVERS(observer), .progress = trials->progress,
-                                     .progress_context = trials->progress_context});
-        record_outcome(evidence, program, outcome);
-        endless += outcome->stop.kind == FAULT_STEPS;
-    }
-    return true;
+    return try_inputs(watch, program, request, error);
 }
 
 Evidence *evidence_gather_from(const GPtrArray *entries, const Verdicts *verdicts,
@@ -162,7 +181,9 @@ Evidence *evidence_gather_from(const GPtrArray *entries, const Verdicts *verdict
                            .stop_counts = g_new0(uint32_t, count),
                            .stop_reasons = g_new0(char *, count),
                            .run_counts = g_new0(uint32_t, count),
-                           .interest = g_new0(Interest *, count)};
+                           .interest = g_new0(Interest *, count),
+                           .coverage = g_new0(BlockCoverage *, count),
+                           .entries = g_ptr_array_copy((GPtrArray *)entries, NULL, NULL)};
     g_autofree bool *excused = g_new0(bool, count);
     g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
     EvidenceObserver watch = {.evidence = evidence, .excused = excused, .found = found};
@@ -188,11 +209,14 @@ void evidence_free(Evidence *evidence)
     for (uint32_t i = 0; i < evidence->module->function_count; i++) {
         g_free(evidence->seen[i]);
         g_free(evidence->interest[i]);
+        g_free(evidence->coverage[i]);
         g_free(evidence->stop_reasons[i]);
         report_free(evidence->reports[i]);
     }
     g_free(evidence->seen);
     g_free(evidence->interest);
+    g_free(evidence->coverage);
+    g_ptr_array_unref(evidence->entries);
     g_free(evidence->stop_reasons);
     g_free(evidence->stop_counts);
     g_free(evidence->run_counts);

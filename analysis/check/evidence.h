@@ -2,8 +2,9 @@
 #ifndef ANALYSIS_CHECK_EVIDENCE_H
 #define ANALYSIS_CHECK_EVIDENCE_H
 
-#include "analysis/check/trials.h"
 #include "analysis/report/report.h"
+#include "analysis/search/summary.h"
+#include "analysis/search/trials.h"
 #include "sim/llvm/program.h"
 
 // The first time that a value went against its verdict, or an operand was not uniform.
@@ -11,7 +12,7 @@ typedef struct {
     FindingKind kind; // one of those about verdicts
     const IrValue *value;
     const IrFunction *entry;
-    uint64_t seed;
+    InputId input;
     Place place;
     Mask exec;
     unsigned wave_size;
@@ -30,6 +31,8 @@ typedef struct {
     char **stop_reasons;     // and why the first did
     uint32_t *run_counts;
     Interest **interest;
+    BlockCoverage **coverage; // by function index and block index
+    GPtrArray *entries;       // IrFunction
 } Evidence;
 
 // Runs each entry on each trial.

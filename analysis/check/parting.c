@@ -9,12 +9,12 @@ typedef struct {
     SplitLog log;
     bool apart; // only one of them is in the current block
     bool done;
-} Search;
+} PartingWatch;
 
-static bool is_example_wave(const Search *search, const Wave *wave)
+static bool is_example_wave(const PartingWatch *watch, const Wave *wave)
 {
-    const Place *here = &wave->place, *wanted = &search->example->place;
-    return !search->done && here->workgroup_index == wanted->workgroup_index &&
+    const Place *here = &wave->place, *wanted = &watch->example->place;
+    return !watch->done && here->workgroup_index == wanted->workgroup_index &&
            here->wave == wanted->wave;
 }
 
@@ -36,56 +36,56 @@ static bool reads_from_cycle_around(const IrValue *value, const IrBlock *block)
 static void watch_edge(void *context, const Wave *wave, Site branch, G_GNUC_UNUSED Site target,
                        Mask lanes)
 {
-    Search *search = context;
-    if (is_example_wave(search, wave) &&
-        site_ir_value(branch)->function == search->example->value->function)
-        split_log_add(&search->log, wave, branch, lanes, 0);
+    PartingWatch *watch = context;
+    if (is_example_wave(watch, wave) &&
+        site_ir_value(branch)->function == watch->example->value->function)
+        split_log_add(&watch->log, wave, branch, lanes, 0);
 }
 
 static void watch_block(void *context, const Wave *wave, G_GNUC_UNUSED Site start)
 {
-    Search *search = context;
-    if (is_example_wave(search, wave))
-        search->apart = count_lanes(wave->exec & search->log.pair) == 1;
+    PartingWatch *watch = context;
+    if (is_example_wave(watch, wave))
+        watch->apart = count_lanes(wave->exec & watch->log.pair) == 1;
 }
 
 static void watch_value(void *context, const Sample *sample)
 {
-    Search *search = context;
+    PartingWatch *watch = context;
     LaneDifference difference;
-    if (site_ir_value(sample->site) == search->example->value &&
-        is_example_wave(search, sample->wave))
-        search->done = compare_lanes(sample, &difference) == SEEN_DIVERGENT;
+    if (site_ir_value(sample->site) == watch->example->value &&
+        is_example_wave(watch, sample->wave))
+        watch->done = compare_lanes(sample, &difference) == SEEN_DIVERGENT;
 }
 
 // A value that is read after a cycle differs because of where the lanes left that cycle.
-static const IrValue *choose_branch(const Search *search)
+static const IrValue *choose_branch(const PartingWatch *watch)
 {
-    const IrValue *value = search->example->value;
-    const SplitLog *log = &search->log;
+    const IrValue *value = watch->example->value;
+    const SplitLog *log = &watch->log;
     const Split *last = split_log_parting(log, log->pair, NULL);
     for (const Split *split = last; split; split = split_log_parting(log, log->pair, split))
         if (reads_from_cycle_around(value, site_ir_value(split->branch)->block))
             return site_ir_value(split->branch);
-    return last && (value->opcode == LLVMPHI || search->apart) ? site_ir_value(last->branch) : NULL;
+    return last && (value->opcode == LLVMPHI || watch->apart) ? site_ir_value(last->branch) : NULL;
 }
 
 const IrValue *find_parting_branch(const Counterexample *example, const Trials *trials)
 {
     // All of this has succeeded once already, but a file of arguments may be gone.
     g_autoptr(Program) program =
-        program_new(example->entry, (ProgramOptions){.observe_values = true}, NULL);
+        program_new(example->entry, (ProgramOptions){.events = EVENT_VALUE | EVENT_BLOCK}, NULL);
     g_autoptr(LaunchRequest) request = request_new(program_signature(program), &trials->spec, NULL);
     g_autoptr(Launch) launch =
-        request ? launch_new(program_signature(program), request, example->seed, NULL) : NULL;
+        request ? launch_new(program_signature(program), request, &example->input, NULL) : NULL;
     if (!launch)
         return NULL;
     const unsigned *lanes = example->difference.lanes;
-    Search search = {example, split_log_new(lane_bit(lanes[0]) | lane_bit(lanes[1]))};
-    Observer observer = {&search, watch_value, .block = watch_block, .edge = watch_edge};
+    PartingWatch watch = {example, split_log_new(lane_bit(lanes[0]) | lane_bit(lanes[1]))};
+    Observer observer = {&watch, watch_value, .block = watch_block, .edge = watch_edge};
     outcome_free(run_program(program, launch,
                              (RunOptions){MODE_JUDGING, trials->max_steps, OBSERVERS(observer)}));
-    const IrValue *branch = choose_branch(&search);
-    split_log_clear(&search.log);
+    const IrValue *branch = choose_branch(&watch);
+    split_log_clear(&watch.log);
     return branch;
 }

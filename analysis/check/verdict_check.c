@@ -30,7 +30,7 @@ static Finding *add_finding(Evidence *evidence, const Counterexample *example,
     g_string_printf(more, ", exec %s", exec);
     if (!is_branch(example->value) && has_members(LLVMTypeOf(example->value->llvm)))
         g_string_append_printf(more, ", element %u", example->difference.element);
-    finding_locate(finding, ir_kernel_name(example->entry), example->seed, &example->place,
+    finding_locate(finding, ir_kernel_name(example->entry), &example->input, &example->place,
                    more->str);
     json_object_set_new(finding->facts, "exec", json_string(exec));
     const LaneDifference *difference = &example->difference;
@@ -178,6 +178,8 @@ static void conclude(const Evidence *evidence, const IrFunction *function, Repor
         report_note(report, "%u of %u run%s ended early, the first because %s",
                     evidence->stop_counts[index], evidence->run_counts[index],
                     plural(evidence->run_counts[index]), evidence->stop_reasons[index]);
+    if (evidence->coverage[index])
+        report_add_coverage(report, &function, 1, evidence->coverage);
     json_object_set_new(report->facts, "claimed", json_integer(claimed));
     json_object_set_new(report->facts, "confirmed", json_integer(confirmed));
 }
@@ -200,7 +202,7 @@ GPtrArray *judge_evidence(Evidence *evidence, bool list_values)
         if (example->kind == FINDING_NONUNIFORM_OPERAND)
             finding_add_nonuniform_operand(
                 evidence->reports[example->value->function->index]->warnings, &example->nonuniform,
-                ir_kernel_name(example->entry), example->seed, &example->place);
+                ir_kernel_name(example->entry), &example->input, &example->place);
     }
     GPtrArray *reports = report_list_new();
     for (uint32_t i = 0; i < evidence->module->function_count; i++) {
@@ -220,11 +222,4 @@ GPtrArray *judge_evidence(Evidence *evidence, bool list_values)
         g_ptr_array_add(reports, report);
     }
     return reports;
-}
-
-GPtrArray *check_verdicts(const IrModule *module, const Verdicts *verdicts, const Trials *trials,
-                          GError **error)
-{
-    g_autoptr(Evidence) evidence = evidence_gather(module, verdicts, trials, error);
-    return evidence ? judge_evidence(evidence, false) : NULL;
 }

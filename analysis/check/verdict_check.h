@@ -4,12 +4,8 @@
 
 #include "analysis/check/evidence.h"
 
-// A Report for each function that the entries can run, in module order.
-GPtrArray *check_verdicts(const IrModule *module, const Verdicts *verdicts, const Trials *trials,
-                          GError **error);
-
-// The same from gathered evidence, whose reports it takes. `list_values` adds each value's verdict
-// and what was observed to the JSON.
+// A Report for each function that the entries can run, in module order. It takes the evidence's
+// reports. `list_values` adds each value's verdict and what was observed to the JSON.
 GPtrArray *judge_evidence(Evidence *evidence, bool list_values);
 
 #endif

@@ -10,7 +10,7 @@ enum { MAX_PRINTED_BYTES = 16 << 20 };
 typedef struct {
     Report *report;
     KernelName entry;
-    uint64_t seed;
+    const InputId *input;
     GHashTable *warned;
     GString *printed;
 } DiagnosisObserver;
@@ -20,7 +20,7 @@ static void watch_operand(void *context, const Wave *wave, const NonuniformOpera
     DiagnosisObserver *watch = context;
     if (g_hash_table_add(watch->warned, (void *)nonuniform->site.handle))
         finding_add_nonuniform_operand(watch->report->warnings, nonuniform, watch->entry,
-                                       watch->seed, &wave->place);
+                                       watch->input, &wave->place);
 }
 
 static void watch_print(void *context, G_GNUC_UNUSED const Wave *wave, const char *text)
@@ -38,8 +38,8 @@ static Outcome *run_watched(const Program *program, const Launch *launch, RunOpt
 {
     CheckedRun run = {program_signature(program), launch, diagnosis->report};
     g_autoptr(GHashTable) warned = g_hash_table_new(NULL, NULL);
-    DiagnosisObserver watch = {diagnosis->report, run.signature->name, launch->inventor.seed,
-                               warned, diagnosis->printed};
+    DiagnosisObserver watch = {diagnosis->report, run.signature->name, &launch->id, warned,
+                               diagnosis->printed};
     g_autofree Observer *observers = g_new(Observer, checkers->len + 1);
     for (guint i = 0; i < checkers->len; i++)
         observers[i] = ((const Checker *)checkers->pdata[i])->start(&run);
@@ -67,7 +67,13 @@ static bool is_due_to_invention(const Program *program, const Launch *launch, Ru
     if (!invents_inputs(launch))
         return false;
     Launch plain = *launch;
+    g_autofree Input *inputs = plain.inputs =
+        g_memdup2(launch->inputs, launch->input_count * sizeof(Input));
     plain.inventor.only_zeros = true;
+    for (uint32_t i = 0; i < launch->input_count; i++) {
+        inputs[i].inventor.only_zeros = true;
+        inputs[i].shares = inputs[i].shares ? inputs + (inputs[i].shares - launch->inputs) : NULL;
+    }
     g_autoptr(Outcome) outcome = run_program(program, &plain, options);
     return outcome->stop.kind != fault->kind || !same_site(outcome->stop.site, fault->site);
 }
@@ -97,7 +103,6 @@ bool diagnose(const Program *program, const Launch *launch, RunOptions options, 
               Diagnosis *diagnosis, GError **error)
 {
     const IrFunction *entry = program_function(program, 0);
-    uint64_t seed = launch->inventor.seed;
     Report *report = diagnosis->report = report_new(ir_kernel_name(entry));
     diagnosis->printed = g_string_new(NULL);
     options.mode = MODE_DIAGNOSING;
@@ -115,13 +120,13 @@ bool diagnose(const Program *program, const Launch *launch, RunOptions options, 
         const Fault *fault = &g_array_index(outcome->reports, Fault, i);
         if (!same_site(fault->site, stop->site) || fault->kind != stop->kind)
             finding_add_fault(report->findings, finding_kind_of_fault(fault->kind), fault,
-                              ir_kernel_name(entry), seed);
+                              ir_kernel_name(entry), &launch->id);
     }
     bool invented =
         fault_is_in_kernel(stop->kind) && is_due_to_invention(program, launch, options, stop);
     if (fault_is_in_kernel(stop->kind) && !invented)
         finding_add_fault(report->findings, finding_kind_of_fault(stop->kind), stop,
-                          ir_kernel_name(entry), seed);
+                          ir_kernel_name(entry), &launch->id);
     report_note_gaps(report, outcome);
     note_assumed_gpu_of(report, program);
     if (g_ptr_array_find(checkers, &race_checker, NULL) && volume(launch->block) > 32)

@@ -22,18 +22,17 @@ static void report_race(void *context, const Race *race)
         "%s at offset %" PRIu64 " of %s races with another %s's %s", verb(later),
         race->access->offset, race->access->object->name,
         earlier.workgroup_index == later.workgroup_index ? "wave" : "workgroup", verb(earlier));
-    g_autofree char *lane = g_strdup_printf(", lane %u", later.lane);
-    finding_locate(finding, run->signature->name, run->launch->inventor.seed, &race->wave->place,
-                   lane);
+    finding_locate_lane(finding, run->signature->name, &run->launch->id, &race->wave->place,
+                        later.lane);
     uint32_t at[3];
     launch_workgroup_id(run->launch, earlier.workgroup_index, at);
     finding_remark(finding, earlier.site,
                    "the other %s is here, in workgroup %u,%u,%u, wave %u, lane %u", verb(earlier),
                    at[0], at[1], at[2], earlier.wave, earlier.lane);
-    json_object_update_new(finding->facts, json_pack("{si s{s[III] si si}}", "lane", later.lane,
-                                                     "other", "workgroup", (json_int_t)at[0],
-                                                     (json_int_t)at[1], (json_int_t)at[2], "wave",
-                                                     earlier.wave, "lane", earlier.lane));
+    json_object_update_new(finding->facts,
+                           json_pack("{s{s[III] si si}}", "other", "workgroup", (json_int_t)at[0],
+                                     (json_int_t)at[1], (json_int_t)at[2], "wave", earlier.wave,
+                                     "lane", earlier.lane));
 }
 
 static Observer start(const CheckedRun *run)

@@ -1,57 +1,27 @@
 #include "analysis/diff/assumptions.h"
 
 #include "ir/attributes.h"
-#include "ir/pointers.h"
+#include "ir/libraries.h"
 
-static LLVMValueRef accessed_base(const IrValue *access)
+// A definition that another module has too.
+static bool drops_known_contents(const IrModule *old, const IrModule *new)
 {
-    return ir_underlying_pointer(LLVMGetOperand(access->llvm, access->opcode == LLVMStore));
-}
-
-static bool goes_through_noalias(const IrValue *access)
-{
-    const IrValue *base = ir_function_value(access->function, accessed_base(access));
-    return base && !base->block && ir_argument_attribute(base, "noalias");
-}
-
-// The access tag, unless its type is clang's char, which may alias anything.
-static LLVMValueRef strict_type_tag(const IrValue *access)
-{
-    LLVMValueRef tag = ir_metadata(access->llvm, "tbaa");
-    if (!tag || LLVMGetMDNodeNumOperands(tag) < 2)
-        return tag;
-    LLVMValueRef name = LLVMGetOperand(LLVMGetOperand(tag, 1), 0);
-    unsigned length = 0;
-    const char *text = name ? LLVMGetMDString(name, &length) : NULL;
-    return text && g_strstr_len(text, length, "omnipotent char") ? NULL : tag;
-}
-
-static bool scopes_exclude(const IrValue *inside, const IrValue *outside)
-{
-    LLVMValueRef scopes = ir_metadata(inside->llvm, "alias.scope");
-    LLVMValueRef excluded = ir_metadata(outside->llvm, "noalias");
-    for (unsigned i = 0; scopes && excluded && i < LLVMGetMDNodeNumOperands(scopes); i++)
-        for (unsigned j = 0; j < LLVMGetMDNodeNumOperands(excluded); j++)
-            if (LLVMGetOperand(scopes, i) == LLVMGetOperand(excluded, j))
-                return true;
+    for (LLVMValueRef global = LLVMGetFirstGlobal(old->llvm); global;
+         global = LLVMGetNextGlobal(global)) {
+        LLVMValueRef other = LLVMGetLinkage(global) == LLVMAvailableExternallyLinkage
+                                 ? LLVMGetNamedGlobal(new->llvm, ir_raw_name(global))
+                                 : NULL;
+        if (other && LLVMIsDeclaration(other))
+            return true;
+    }
     return false;
 }
 
-bool may_be_assumed_apart(const IrValue *first, const IrValue *second)
+const char *find_unmet_assumption(const Program *old, const Program *new, const Outcome *outcome)
 {
-    if (first == second || first->opcode == LLVMRet || second->opcode == LLVMRet || !first->block ||
-        !second->block)
-        return false;
-    LLVMValueRef tag = strict_type_tag(first), other_tag = strict_type_tag(second);
-    if ((tag && other_tag && tag != other_tag) || scopes_exclude(first, second) ||
-        scopes_exclude(second, first))
-        return true;
-    return first->function == second->function && accessed_base(first) != accessed_base(second) &&
-           (goes_through_noalias(first) || goes_through_noalias(second));
-}
-
-const char *find_unmet_assumption(const IrFunction *entry, const Outcome *outcome)
-{
+    const IrFunction *entry = program_function(old, 0);
+    if (drops_known_contents(entry->module, program_function(new, 0)->module))
+        return "the contents of an available_externally variable, which the new code only declares";
     if (ir_callers_are_known(entry))
         return "what the module's own calls of this internal function pass, or that there are none";
     if (LLVMGetNamedGlobal(entry->module->llvm, "llvm.global_ctors"))
@@ -65,17 +35,10 @@ const char *find_unmet_assumption(const IrFunction *entry, const Outcome *outcom
     return NULL;
 }
 
-bool call_has_visible_effect(const IrValue *call)
+// Names that start so belong to the language's own libraries.
+bool is_known_by_name(const IrValue *call)
 {
-    // The attribute's lowest two bits are for memory that the arguments point to.
-    uint64_t memory = ir_attribute_number(call->llvm, LLVMAttributeFunctionIndex, "memory");
-    if (!memory || memory > 3 || !ir_call_may_write(call->llvm))
-        return ir_call_may_write(call->llvm);
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(call->llvm); i++) {
-        LLVMValueRef operand = LLVMGetOperand(call->llvm, i);
-        if (LLVMGetTypeKind(LLVMTypeOf(operand)) == LLVMPointerTypeKind &&
-            !LLVMIsAAllocaInst(ir_underlying_pointer(operand)))
-            return true;
-    }
-    return false;
+    LLVMValueRef callee = ir_callee(call->llvm);
+    return callee && (g_str_has_prefix(ir_raw_name(callee), "__") ||
+                      ir_may_be_in_library(ir_raw_name(callee)));
 }

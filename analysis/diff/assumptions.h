@@ -4,14 +4,10 @@
 
 #include "sim/llvm/program.h"
 
-// Whether type-based alias information, alias scopes or a noalias argument may tell a pass that
-// two accesses never overlap.
-bool may_be_assumed_apart(const IrValue *first, const IrValue *second);
+// Something that the old run did not live up to, in words, or NULL.
+const char *find_unmet_assumption(const Program *old, const Program *new, const Outcome *outcome);
 
-// Something else that the run of `entry` did not live up to, in words, or NULL.
-const char *find_unmet_assumption(const IrFunction *entry, const Outcome *outcome);
-
-// Whether a pass must keep a call of an external function.
-bool call_has_visible_effect(const IrValue *call);
+// Whether a pass may know a callee by its name, and call another or none in its place.
+bool is_known_by_name(const IrValue *call);
 
 #endif

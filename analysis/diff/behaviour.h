@@ -1,17 +1,8 @@
-// What a run did that the outside can see, and where two runs differ in it.
+// What a run did that the outside can see.
 #ifndef ANALYSIS_DIFF_BEHAVIOUR_H
 #define ANALYSIS_DIFF_BEHAVIOUR_H
 
-#include "sim/llvm/program.h"
-
-typedef struct {
-    const IrValue *call;
-    Place place;
-    uint64_t item;
-    uint32_t sequence; // keeps an item's calls in order when they are sorted
-    uint64_t digest;
-    Marks marks;
-} ExternalCall;
+#include "analysis/diff/effects.h"
 
 typedef struct {
     NonuniformOperand nonuniform;
@@ -21,51 +12,45 @@ typedef struct {
 typedef struct {
     const Program *program;
     const Launch *launch;
-    Convention convention;
-    RunOptions options;
+    RunOptions options; // without the observers
+    uint64_t *work;     // that of the run has been added to it
     Outcome *outcome;
     Outcome *initial; // memory before the run; made on demand
-    // These three are kept only by behaviour_record_writes.
-    GHashTable *written; // by the number of a page of output: a bool for each byte
-    uint64_t atomic_count;
-    bool has_hidden_stores; // to local or private memory that a caller could see
-    GArray *calls;          // ExternalCall: those that may have an effect, by work-item
+    Effects effects;
     GArray *split_operands; // SplitOperand: the first for each instruction
+    // These two are kept only by a judging run.
+    GHashTable *written;    // read this through behaviour_written
+    bool has_hidden_stores; // to local or private memory that a caller could see, but that is not
+                            // compared
 } Behaviour;
 
-Behaviour *behaviour_record(const Program *program, const Launch *launch, RunMode mode,
-                            uint64_t max_steps);
-// The same for a judging run, with a look at each access, which is slower.
-Behaviour *behaviour_record_writes(const Program *program, const Launch *launch,
-                                   uint64_t max_steps);
+// `extra` watches too.
+Behaviour *behaviour_record(const Program *program, const Launch *launch, RunOptions options,
+                            Observer extra, uint64_t *work);
 void behaviour_free(Behaviour *behaviour);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Behaviour, behaviour_free)
+
+static inline bool behaviour_is_whole(const Behaviour *behaviour)
+{
+    return behaviour->outcome->stop.kind == FAULT_NONE && !behaviour->effects.is_full;
+}
+
+// How each byte of the page around `offset` in an output was last written; NULL if none was.
+typedef enum __attribute__((packed)) {
+    WRITTEN_NOT,
+    WRITTEN_BITS,
+    WRITTEN_HALF,
+    WRITTEN_BFLOAT,
+    WRITTEN_FLOAT,
+    WRITTEN_DOUBLE
+} WrittenAs;
+const WrittenAs *behaviour_written(const Behaviour *behaviour, const Object *object,
+                                   uint64_t offset);
 
 // The output object that answers to one of another run, or NULL if the program does not use it.
 Object *behaviour_object(const Behaviour *behaviour, const Object *like);
 
-// One element that is defined after the old run and is something else after the new.
-typedef struct {
-    const Object *object;   // of either run
-    uint64_t byte;          // the first that differs
-    uint64_t index, offset; // of the element
-    ScalarType type;
-    Lane before, after;
-} Mismatch;
-
-typedef struct {
-    uint64_t compared;  // elements that the old run wrote and left defined, and calls
-    uint64_t undefined; // elements that it wrote and left marked
-    GArray *mismatches; // Mismatch
-    // The first external call that differs; one of the two may be NULL.
-    const ExternalCall *old_call, *new_call;
-} Comparison;
-
-Comparison behaviour_compare(Behaviour *old, Behaviour *new);
-void comparison_clear(Comparison *comparison);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, comparison_clear)
-
-// An element of an output object as a run left it.
-Lane behaviour_element(const Behaviour *behaviour, const Mismatch *mismatch);
+// The same as it was before the run.
+Object *behaviour_initial_object(Behaviour *behaviour, const Object *like);
 
 #endif

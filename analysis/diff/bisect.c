@@ -25,7 +25,8 @@ static bool is_guilty(const PassBisection *bisection, const Transformed *result,
     if (!function || !result->module)
         return !result->module;
     Trials trials = *bisection->trials;
-    trials.seed = finding->seed;
+    trials.first = finding->input;
+    trials.depth = trials.depth == TRIALS_BARE ? TRIALS_BARE : TRIALS_COUNTED;
     trials.runs = 1;
     g_autoptr(Verdicts) verdicts =
         bisection->query->scalarize ? compiler_verdicts(bisection->compiler, result->module, NULL)

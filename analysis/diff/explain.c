@@ -8,11 +8,8 @@
 static void locate_lane(Finding *finding, const RunDifference *difference, const Place *place,
                         unsigned lane)
 {
-    g_autofree char *more = g_strdup_printf(", lane %u", lane);
-    finding_locate(finding, program_signature(difference->old->program)->name,
-                   difference->old->launch->inventor.seed, place, more);
-    if (place)
-        json_object_set_new(finding->facts, "lane", json_integer(lane));
+    finding_locate_lane(finding, program_signature(difference->old->program)->name,
+                        &difference->old->launch->id, place, lane);
 }
 
 static LaneText element_text(Lane value, ScalarType type)
@@ -25,15 +22,13 @@ static Finding *explain_mismatch(GPtrArray *list, FindingKind kind, const RunDif
 {
     const GArray *mismatches = difference->comparison->mismatches;
     const Mismatch *first = &g_array_index(mismatches, Mismatch, 0);
-    const Writer *old = history_writer(
-        difference->old_history, behaviour_object(difference->old, first->object), first->byte);
-    const Writer *new = history_writer(
-        difference->new_history, behaviour_object(difference->new, first->object), first->byte);
+    const Writer *old = history_writer(difference->old_history, difference->old, first);
+    const Writer *new = history_writer(difference->new_history, difference->new, first);
     LaneText before = element_text(first->before, first->type),
              after = element_text(first->after, first->type);
     const Writer *anchor = old ? old : new;
     Finding *finding = finding_add(list, kind, ir_site(anchor ? anchor->instruction : NULL),
-                                   "%s[%" PRIu64 "] was %s and is now %s", first->object->name,
+                                   "%s[%" PRId64 "] was %s and is now %s", first->object->name,
                                    first->index, before.text, after.text);
     locate_lane(finding, difference, anchor ? &anchor->place : NULL, anchor ? anchor->lane : 0);
     if (!old)
@@ -54,20 +49,56 @@ static Finding *explain_mismatch(GPtrArray *list, FindingKind kind, const RunDif
     return finding;
 }
 
-static Finding *explain_call(GPtrArray *list, FindingKind kind, const RunDifference *difference)
+// "a call of @f" and the like. Free with g_free.
+static char *effect_label(const Effect *effect)
 {
-    const ExternalCall *old = difference->comparison->old_call,
-                       *new = difference->comparison->new_call;
-    const ExternalCall *anchor = old ? old : new;
-    g_autofree char *callee = site_label(ir_site(anchor->call));
-    Finding *finding =
-        finding_add(list, kind, ir_site(anchor->call), "a call of %s %s", callee,
-                    !new   ? "is no longer made"
-                    : !old ? "is new"
-                           : "has other arguments, or another call is made in its place");
+    g_autofree char *label = site_label(effect->site);
+    return g_strconcat(
+        effect->kind == EFFECT_CALL       ? "a call of "
+        : effect->kind == EFFECT_VOLATILE ? "a volatile "
+                                          : "a ",
+        label, effect->kind == EFFECT_DISCARDED_STORE ? " through an undef pointer" : "", NULL);
+}
+
+static Finding *add_about_effects(GPtrArray *list, FindingKind kind,
+                                  const RunDifference *difference, const Effect *old,
+                                  const Effect *new, const char *what)
+{
+    const Effect *anchor = old ? old : new;
+    g_autofree char *label = effect_label(anchor);
+    Finding *finding = finding_add(list, kind, anchor->site, "%s %s", label, what);
     locate_lane(finding, difference, &anchor->place, anchor->item - anchor->place.first_item);
     if (old && new)
-        finding_remark(finding, ir_site(new->call), "the new code makes this call");
+        finding_remark(finding, new->site, "the new code makes this %s",
+                       new->kind == EFFECT_CALL ? "call" : "access");
+    return finding;
+}
+
+static Finding *explain_effect(GPtrArray *list, FindingKind kind, const RunDifference *difference)
+{
+    const Effect *old = difference->comparison->old_effect,
+                 *new = difference->comparison->new_effect;
+    return add_about_effects(list, kind, difference, old, new,
+                             !new   ? "is no longer made"
+                             : !old ? "is new"
+                                    : "is gone, or another is made before it");
+}
+
+static Finding *explain_effect_value(GPtrArray *list, FindingKind kind,
+                                     const RunDifference *difference)
+{
+    static const char *const verbs[] = {[PART_VALUE] = "has another value",
+                                        [PART_ARGUMENT] = "has other arguments",
+                                        [PART_MEMORY] = "can read other memory contents"};
+    const Mismatch *first = mismatch_at(difference->comparison, 0);
+    LaneText before = element_text(first->before, first->type),
+             after = element_text(first->after, first->type);
+    g_autofree char *what =
+        g_strdup_printf("%s: %s is now %s", verbs[first->effect->part], before.text, after.text);
+    Finding *finding =
+        add_about_effects(list, kind, difference, first->effect, first->new_effect, what);
+    json_object_update_new(finding->facts,
+                           json_pack("{ss ss}", "before", before.text, "after", after.text));
     return finding;
 }
 
@@ -83,17 +114,20 @@ static Finding *explain_fault(GPtrArray *list, FindingKind kind, const RunDiffer
     g_strlcpy(fault.message, message, sizeof fault.message);
     Finding *finding =
         finding_add_fault(list, kind, &fault, program_signature(difference->old->program)->name,
-                          difference->old->launch->inventor.seed);
+                          &difference->old->launch->id);
     json_object_set_new(finding->facts, "fault", json_string(fault_kind_name(fault.kind)));
     return finding;
 }
 
-Finding *explain_run_difference(GPtrArray *list, FindingKind kind, const RunDifference *difference)
+static Finding *explain_run_difference(GPtrArray *list, FindingKind kind,
+                                       const RunDifference *difference)
 {
     const Comparison *comparison = difference->comparison;
     const SplitOperand *split = difference->split;
     if (comparison && comparison->mismatches->len) {
-        Finding *finding = explain_mismatch(list, kind, difference);
+        Finding *finding =
+            (mismatch_at(comparison, 0)->object ? explain_mismatch
+                                                : explain_effect_value)(list, kind, difference);
         if (split)
             finding_remark(finding, split->nonuniform.site,
                            "operand %u must be uniform, and no longer is",
@@ -101,12 +135,45 @@ Finding *explain_run_difference(GPtrArray *list, FindingKind kind, const RunDiff
         return finding;
     }
     if (!split)
-        return comparison ? explain_call(list, kind, difference)
+        return comparison ? explain_effect(list, kind, difference)
                           : explain_fault(list, kind, difference);
     Finding *finding = finding_add_nonuniform_operand(
         list, &split->nonuniform, program_signature(difference->old->program)->name,
-        difference->old->launch->inventor.seed, &split->place);
+        &difference->old->launch->id, &split->place);
     finding->kind = kind;
     finding_remark(finding, NO_SITE, "the old code keeps all such operands uniform");
     return finding;
+}
+
+void report_difference(const RunDifference *difference, Report *report)
+{
+    const Program *program = difference->old->program;
+    const ConvergedCall *open =
+        find_regrouped_call(program, difference->old_history, difference->new_history, true);
+    const ConvergedCall *lost = open ? open
+                                     : find_regrouped_call(program, difference->old_history,
+                                                           difference->new_history, false);
+    const ConvergedCall *gained =
+        open ? NULL
+             : find_regrouped_call(difference->new->program, difference->new_history,
+                                   difference->old_history, false);
+    // A converged call that is merely gone was folded away, unless another call took its place.
+    if (lost && !open && !gained && !has_twin_call(lost->call))
+        lost = NULL;
+    if (open && report->warnings->len)
+        return;
+    Finding *finding = explain_run_difference(open ? report->warnings : report->findings,
+                                              open             ? FINDING_CONVERGENCE_OPEN
+                                              : lost || gained ? FINDING_CONVERGENCE
+                                                               : FINDING_MISCOMPILE,
+                                              difference);
+    if (gained && !lost)
+        finding_remark(finding, ir_site(gained->call),
+                       "lanes 0x%" PRIx64 " meet at this call now, and did not before",
+                       gained->lanes);
+    if (lost)
+        finding_remark(finding, ir_site(lost->call),
+                       "lanes 0x%" PRIx64 " met at this call before, and no longer do%s",
+                       lost->lanes,
+                       open ? "; without convergence tokens, LLVM may regroup lanes here" : "");
 }

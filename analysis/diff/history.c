@@ -1,46 +1,41 @@
 #include "analysis/diff/history.h"
 
-#include "analysis/diff/assumptions.h"
+#include "analysis/promises/promises.h"
 #include "analysis/races/races.h"
 #include "ir/attributes.h"
 #include "ir/settled.h"
+#include "sim/runtime/access.h"
 
 typedef struct {
-    uint64_t key; // first, for g_int64_hash
-    Writer writer;
-    const IrValue *reader; // the latest
-    uint64_t reader_item;
-} ByteHistory;
+    AccessHistory *history;
+    Observer races;
+} HistoryRecorder;
 
-static uint64_t key_of(const Object *object, uint64_t byte, uint64_t owner)
+// NULL for a byte that is in no output.
+static Writer *writer_at(AccessHistory *history, const Access *access, uint64_t offset)
 {
-    return object->region == REGION_GLOBAL ? object->base + byte
-                                           : stir(stir(object->region, owner), object->base + byte);
+    Location at = access->object->is_output ? access_output(access) : (Location){0};
+    if (!at.object)
+        return NULL;
+    void *key = GSIZE_TO_POINTER(at.object->base + at.offset + offset - access->offset);
+    Writer *writer = g_hash_table_lookup(history->bytes, key);
+    if (!writer)
+        g_hash_table_insert(history->bytes, key, writer = g_new0(Writer, 1));
+    return writer;
 }
 
-static ByteHistory *byte_at(AccessHistory *history, const Wave *wave, const Access *access,
-                            uint64_t offset)
-{
-    const Place *place = &wave->place;
-    bool is_private = access->object->region == REGION_PRIVATE;
-    uint64_t key =
-        key_of(access->object, offset,
-               is_private ? ~(place->first_item + access->lane) : place->workgroup_index);
-    ByteHistory *byte = g_hash_table_lookup(history->bytes, &key);
-    if (!byte) {
-        byte = g_memdup2(&(ByteHistory){.key = key}, sizeof *byte);
-        g_hash_table_add(history->bytes, byte);
-    }
-    return byte;
-}
-
-// Atomics of one family leave the same value in any order. An exchange stands for those in none.
+// Atomics of one family leave the same value in any order, but for rounding. An exchange stands for
+// those in none.
 static LLVMAtomicRMWBinOp commuting_family(const IrValue *access)
 {
     LLVMAtomicRMWBinOp kind = access->opcode == LLVMAtomicRMW ? LLVMGetAtomicRMWBinOp(access->llvm)
                                                               : LLVMAtomicRMWBinOpXchg;
     switch (kind) {
     case LLVMAtomicRMWBinOpSub: return LLVMAtomicRMWBinOpAdd;
+    case LLVMAtomicRMWBinOpFSub: return LLVMAtomicRMWBinOpFAdd;
+    case LLVMAtomicRMWBinOpFAdd:
+    case LLVMAtomicRMWBinOpFMax:
+    case LLVMAtomicRMWBinOpFMin:
     case LLVMAtomicRMWBinOpAdd:
     case LLVMAtomicRMWBinOpAnd:
     case LLVMAtomicRMWBinOpOr:
@@ -67,57 +62,43 @@ static void note_race(void *context, const Race *race)
     bool both_write = race->later.kind & race->earlier.kind & ACCESS_WRITE;
     if (!both_write || (race->later.kind == ACCESS_UPDATE && !race->earlier.is_atomic))
         history->race = instruction;
-    if (both_write) {
-        Writer *writer = &byte_at(history, race->wave, race->access, race->offset)->writer;
+    Writer *writer = both_write ? writer_at(history, race->access, race->offset) : NULL;
+    if (writer)
         writer->contested |= !commute(writer->instruction, instruction);
-    }
+    else if (both_write && !race->later.is_atomic)
+        history->race = instruction;
 }
 
-static bool overlaps_unexpectedly(const IrValue *earlier, const Access *access)
+static void watch_write(void *context, const Wave *wave, const Access *access)
 {
-    const IrValue *later = site_ir_value(access->site);
-    // Another function's alloca may have had this address before.
-    return earlier &&
-           (access->object->region != REGION_PRIVATE || earlier->function == later->function) &&
-           may_be_assumed_apart(earlier, later);
-}
-
-static bool breaks_aliasing(const ByteHistory *byte, const Access *access, uint64_t item)
-{
-    bool own_write = byte->writer.place.first_item + byte->writer.lane == item;
-    bool own_read = access->kind & ACCESS_WRITE && byte->reader_item == item;
-    return (own_write && overlaps_unexpectedly(byte->writer.instruction, access)) ||
-           (own_read && overlaps_unexpectedly(byte->reader, access));
-}
-
-static void watch_access(void *context, const Wave *wave, const Access *access)
-{
-    AccessHistory *history = context;
-    if (access->object->read_only)
-        return;
-    const IrValue *instruction = site_ir_value(access->site);
-    uint64_t item = wave->place.first_item + access->lane;
-    if (access->kind & ACCESS_WRITE && access->object->region != REGION_PRIVATE &&
-        instruction->opcode != LLVMRet && !ir_call_may_write(instruction->function->llvm))
-        history->broken_promise = instruction;
+    wave_count_observer_steps(wave, access->size);
     for (unsigned i = 0; i < access->size; i++) {
-        ByteHistory *byte = byte_at(history, wave, access, access->offset + i);
-        if (!history->broken_promise && breaks_aliasing(byte, access, item))
-            history->broken_promise = instruction;
-        if (access->kind == ACCESS_READ) {
-            byte->reader = instruction;
-            byte->reader_item = item;
-        } else {
-            byte->writer = (Writer){instruction, wave->place, access->lane, byte->writer.contested};
-        }
+        Writer *writer =
+            writer_at(((HistoryRecorder *)context)->history, access, access->offset + i);
+        if (writer)
+            *writer =
+                (Writer){site_ir_value(access->site), wave->place, access->lane, writer->contested};
     }
+}
+
+static void pass_to_races(void *context, const Wave *wave, const Access *access,
+                          G_GNUC_UNUSED uint64_t key)
+{
+    const Observer *races = &((HistoryRecorder *)context)->races;
+    races->access(races->context, wave, access);
+}
+
+static void watch_call(void *context, const Sample *sample, G_GNUC_UNUSED const char *callee)
+{
+    FOR_EACH_LANE (lane, sample->exec)
+        for_each_reachable(sample, lane, pass_to_races, context);
 }
 
 static void watch_value(void *context, const Sample *sample)
 {
     const IrValue *value = site_ir_value(sample->site);
     if (ir_is_cross_lane_call(value))
-        g_array_append_vals(((AccessHistory *)context)->converged_calls,
+        g_array_append_vals(((HistoryRecorder *)context)->history->converged_calls,
                             &(ConvergedCall){value, sample->wave->place.first_item, sample->exec},
                             1);
 }
@@ -125,15 +106,18 @@ static void watch_value(void *context, const Sample *sample)
 AccessHistory *history_record(const Behaviour *behaviour)
 {
     AccessHistory *history = g_new(AccessHistory, 1);
-    *history =
-        (AccessHistory){.bytes = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
-                        .converged_calls = g_array_new(false, false, sizeof(ConvergedCall))};
+    *history = (AccessHistory){.bytes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                               .converged_calls = g_array_new(false, false, sizeof(ConvergedCall))};
     g_autoptr(Races) races = races_new(RACES_OF_ORDER, note_race, history);
-    RunOptions run = behaviour->options;
-    // Races come first, while a byte's writer is still the earlier one.
-    run.observers =
-        OBSERVERS(races_observer(races), {history, watch_value, .access = watch_access});
-    outcome_free(run_program(behaviour->program, behaviour->launch, run));
+    HistoryRecorder recorder = {history, races_observer(races)};
+    RunOptions options = behaviour->options;
+    // Races are told of an access first, while a byte's writer is still the earlier one.
+    options.observers =
+        OBSERVERS(recorder.races, {&recorder, watch_value, .output_write = watch_write,
+                                   .external_call = watch_call});
+    g_autoptr(Outcome) outcome =
+        run_checking_promises(behaviour->program, behaviour->launch, options, &history->breaches);
+    *behaviour->work += outcome_work(outcome);
     return history;
 }
 
@@ -146,9 +130,11 @@ void history_free(AccessHistory *history)
     g_free(history);
 }
 
-const Writer *history_writer(const AccessHistory *history, const Object *object, uint64_t byte)
+const Writer *history_writer(const AccessHistory *history, const Behaviour *behaviour,
+                             const Mismatch *mismatch)
 {
-    const ByteHistory *found =
-        object ? g_hash_table_lookup(history->bytes, &(uint64_t){key_of(object, byte, 0)}) : NULL;
-    return found && found->writer.instruction ? &found->writer : NULL;
+    const Object *object = mismatch->object ? behaviour_object(behaviour, mismatch->object) : NULL;
+    return object ? g_hash_table_lookup(history->bytes,
+                                        GSIZE_TO_POINTER(object->base + mismatch->byte))
+                  : NULL;
 }

@@ -1,8 +1,10 @@
-// A second, closer look at a run: who wrote each byte, where lanes raced, and which lanes met.
+// A second, closer look at a run: who wrote each byte of its outputs, where lanes raced, which
+// promises it broke, and which lanes met.
 #ifndef ANALYSIS_DIFF_HISTORY_H
 #define ANALYSIS_DIFF_HISTORY_H
 
-#include "analysis/diff/behaviour.h"
+#include "analysis/diff/comparison.h"
+#include "analysis/promises/breach.h"
 
 // The latest write to a byte.
 typedef struct {
@@ -23,8 +25,7 @@ typedef struct {
     GHashTable *bytes;
     GArray *converged_calls; // ConvergedCall
     const IrValue *race; // an access that one lane reads and another writes, with nothing between
-    // An access that the IR says does not happen, or does not overlap.
-    const IrValue *broken_promise;
+    Breaches breaches;
 } AccessHistory;
 
 // Runs `behaviour` again.
@@ -32,8 +33,9 @@ AccessHistory *history_record(const Behaviour *behaviour);
 void history_free(AccessHistory *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AccessHistory, history_free)
 
-// NULL if nothing wrote that byte of global memory.
-const Writer *history_writer(const AccessHistory *history, const Object *object, uint64_t byte);
+// Of a mismatch in memory. NULL if the run did not write that byte.
+const Writer *history_writer(const AccessHistory *history, const Behaviour *behaviour,
+                             const Mismatch *mismatch);
 
 // convergence.c
 // Whether the function makes the same call elsewhere, whose result a pass might have reused.

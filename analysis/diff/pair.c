@@ -2,7 +2,9 @@
 
 #include "analysis/check/assumed_gpu.h"
 #include "analysis/diff/trial.h"
+#include "analysis/search/summary.h"
 
+#include "ir/names.h"
 #include <inttypes.h>
 
 static bool have_one_signature(const IrFunction *old, const IrFunction *new)
@@ -29,72 +31,156 @@ static const char *why_incomparable(const IrFunction *old, const IrFunction *new
     return scalarize ? verdicts_withheld(scalarize, new) : NULL;
 }
 
-static void conclude(Report *report, const DiffTally *tally, bool unchanged, int claims)
+static void append_count(GString *text, uint64_t count, const char *words)
 {
-    g_autoptr(GString) text = g_string_new(unchanged ? "the pass changed nothing; " : "");
+    if (count)
+        g_string_append_printf(text, ", %" PRIu64 " %s", count, words);
+}
+
+// Free with g_free.
+static char *describe_tally(const DiffTally *tally, bool unchanged, int claims)
+{
+    GString *text = g_string_new(unchanged ? "the pass changed nothing; " : "");
+    uint32_t runs = tally->runs - tally->stops - tally->voids;
     if (tally->compared)
         g_string_append_printf(text, "%" PRIu64 " result%s compared in %u run%s", tally->compared,
-                               plural(tally->compared), tally->runs - tally->stops,
-                               plural(tally->runs - tally->stops));
+                               plural(tally->compared), runs, plural(runs));
     else
         g_string_append(
             text,
             tally->stops == tally->runs ? "nothing was compared, since every old run ended early"
-            : tally->undefined || tally->order_dependent
+            : tally->undefined || tally->order_dependent || tally->has_skipped_effects
                 ? "nothing was compared"
                 : "nothing was compared, since the old code stores, returns and calls nothing");
-    if (tally->undefined)
-        g_string_append_printf(text, ", %" PRIu64 " skipped as undefined", tally->undefined);
-    if (tally->order_dependent)
-        g_string_append_printf(text, ", %" PRIu64 " skipped as depending on the order of lanes",
-                               tally->order_dependent);
+    append_count(text, tally->within_bounds, "equal only within rounding");
+    append_count(text, tally->undefined, "skipped as undefined");
+    append_count(text, tally->order_dependent, "skipped as depending on the order of lanes");
     if (claims)
         g_string_append_printf(text, "; %d claim%s of uniformity confirmed", claims,
                                plural(claims));
-    bool found = report->findings->len, blind = tally->has_hidden_stores && !unchanged;
-    if (blind)
-        g_string_assign(text, "the function stores to its caller's local or private memory, which "
-                              "is not compared; test it through a kernel");
-    if (tally->order_dependent && !found)
-        report_note(
-            report,
-            "the skipped elements do differ, but the old code allows several results there");
-    if (tally->has_skipped_effects && !found)
-        report_note(report, "the effects of what is not modelled, and stores through undef "
-                            "pointers, are not compared");
-    report_conclude(report, tally->doubt || blind || !(tally->compared || unchanged), "%s",
-                    found          ? "the new code is wrong"
-                    : tally->doubt ? tally->doubt
-                                   : text->str);
-    if (tally->stops && !found && !unchanged)
-        report_note(report, "%u of %u old run%s ended early, the first because %s", tally->stops,
-                    tally->runs, plural(tally->runs), tally->first_stop);
-    json_object_update_new(report->facts,
-                           json_pack("{sb sI sI sI}", "changed", !unchanged, "compared",
-                                     (json_int_t)tally->compared, "skipped_undefined",
-                                     (json_int_t)tally->undefined, "skipped_order_dependent",
-                                     (json_int_t)tally->order_dependent));
+    return g_string_free(text, false);
 }
 
-static bool run_trials(const ProgramPair *pair, const Trials *trials, Report *report,
+// Free with g_free. NULL if all that some run entered was in a compared one.
+static char *describe_lost_code(const Coverage *coverage)
+{
+    for (uint32_t i = 0; coverage && i < coverage->points->len; i++) {
+        const CoveragePoint *point = coverage_point(coverage, i);
+        g_autofree char *position = point_is_lost(point) ? site_where(ir_site(point->value)) : NULL;
+        if (position)
+            return g_strdup_printf(
+                "the block that ends at %s ran only on inputs whose results could not be compared",
+                position);
+    }
+    return NULL;
+}
+
+// Why changed code cannot be ok although something was compared, or NULL. Free with g_free.
+static char *find_shortfall(const ProgramPair *pair, const DiffTally *tally)
+{
+    if (tally->has_hidden_stores)
+        return g_strdup("the function stores to its caller's local or private memory in a way that "
+                        "is not compared; test it through a kernel");
+    g_autofree char *lost = describe_lost_code(pair->old_coverage);
+    if (tally->first_void && (lost || !tally->has_sound_lanes || !tally->compared))
+        return g_strdup(tally->first_void);
+    return tally->compared ? g_steal_pointer(&lost) : NULL;
+}
+
+static void add_notes(Report *report, const DiffTally *tally, bool unchanged)
+{
+    if (tally->order_dependent)
+        report_note(report, "the skipped elements do differ, but another order of the old code "
+                            "gives the new values");
+    if (tally->has_skipped_effects)
+        report_note(report, "the effects of what is not modelled, and stores through undef "
+                            "pointers that the new code lacks, are not compared");
+    if (tally->stops && !unchanged)
+        report_note(report, "%u of %u old run%s ended early, the first because %s", tally->stops,
+                    tally->runs, plural(tally->runs), tally->first_stop);
+    if (tally->voids && g_strcmp0(report->summary, tally->first_void) != 0)
+        report_note(report, "%u input%s passed over: %s", tally->voids,
+                    tally->voids == 1 ? " was" : "s were",
+                    tally->first_void ? tally->first_void : tally->doubt);
+}
+
+static void add_coverage(Report *report, const Coverage *coverage)
+{
+    const Program *program = coverage->program;
+    g_autofree BlockCoverage **blocks =
+        g_new0(BlockCoverage *, program_function(program, 0)->module->function_count);
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    for (uint32_t i = 0; i < program_function_count(program); i++)
+        if (!i || !ir_function_is_incidental(program_function(program, i)))
+            g_ptr_array_add(functions, (void *)program_function(program, i));
+    coverage_collect(coverage, blocks);
+    report_add_coverage(report, (const IrFunction *const *)functions->pdata, functions->len,
+                        blocks);
+    for (uint32_t i = 0; i < program_function_count(program); i++)
+        g_free(blocks[program_function(program, i)->index]);
+}
+
+static void conclude(Report *report, const ProgramPair *pair, const DiffTally *tally,
+                     bool unchanged, int claims)
+{
+    g_autofree char *text = describe_tally(tally, unchanged, claims);
+    g_autofree char *shortfall = unchanged && !tally->voids ? NULL : find_shortfall(pair, tally);
+    const char *obstacle = tally->doubt ? tally->doubt : shortfall;
+    bool found = report->findings->len;
+    report_conclude(report, obstacle || !(tally->compared || unchanged), "%s",
+                    found      ? "the new code is wrong"
+                    : obstacle ? obstacle
+                               : text);
+    if (!found)
+        add_notes(report, tally, unchanged);
+    json_object_update_new(report->facts,
+                           json_pack("{sb sI sI sI sI}", "changed", !unchanged, "compared",
+                                     (json_int_t)tally->compared, "skipped_undefined",
+                                     (json_int_t)tally->undefined, "skipped_order_dependent",
+                                     (json_int_t)tally->order_dependent, "within_rounding",
+                                     (json_int_t)tally->within_bounds));
+    if (pair->old_coverage)
+        add_coverage(report, pair->old_coverage);
+}
+
+static bool try_inputs(ProgramPair *pair, DiffTally *tally, Report *report, GError **error)
+{
+    g_autoptr(LaunchRequest) request =
+        request_new(program_signature(pair->old), &pair->trials->spec, error);
+    if (!request)
+        return false;
+    g_autoptr(Search) search = search_new(
+        (SearchSubject){pair->old, request, pair->trials, pair->old_coverage, pair->new_coverage});
+    g_autoptr(GError) cause = NULL;
+    for (const Launch *launch; !report->findings->len && (launch = search_next(search, &cause));) {
+        bool was_careful = tally->is_careful;
+        Attempt attempt = run_trial(pair, launch, search_max_work(search), tally, report);
+        if (tally->is_careful && !was_careful && pair->old_coverage)
+            search_start_over(search);
+        search_learn(search, attempt);
+    }
+    return !cause || error_fail(error, cause->code, "%s", cause->message);
+}
+
+static bool run_trials(const Program *old, const Program *new, const Trials *given, Report *report,
                        GError **error)
 {
-    const Signature *signature = program_signature(pair->old);
-    g_autoptr(LaunchRequest) request = request_new(signature, &trials->spec, error);
+    bool unchanged = !program_options(new).scalarize && programs_are_alike(old, new);
+    Trials trials = *given;
+    if (unchanged && trials.depth == TRIALS_SEARCHED)
+        trials.depth = TRIALS_BUDGETED;
+    bool counts = trials.depth != TRIALS_BARE, searches = trials.depth == TRIALS_SEARCHED;
+    g_autoptr(Coverage) old_coverage = counts ? coverage_new(old, NULL, searches) : NULL;
+    g_autoptr(Coverage) new_coverage = searches ? coverage_new(new, NULL, true) : NULL;
+    ProgramPair pair = {old, new, &trials, old_coverage, new_coverage};
     DiffTally tally = {0};
-    bool ran = request != NULL;
-    for (uint32_t run = 0; ran && run < trials->runs && !report->findings->len; run++) {
-        g_autoptr(Launch) launch = launch_new(signature, request, trials->seed + run, error);
-        if ((ran = launch != NULL))
-            run_trial(pair, launch, &tally, report);
-    }
-    int claims = ran && !report->findings->len
-                     ? check_claims(pair->old, pair->new, trials, report, error)
-                     : 0;
-    conclude(report, &tally,
-             !program_options(pair->new).scalarize && programs_are_alike(pair->old, pair->new),
-             claims);
+    bool ran = try_inputs(&pair, &tally, report, error);
+    int claims = ran && !report->findings->len ? check_claims(old, new, &trials, report, error) : 0;
+    conclude(report, &pair, &tally, unchanged, claims);
+    program_free(pair.tracked);
+    program_free(pair.mirrored);
     g_free(tally.first_stop);
+    g_free(tally.first_void);
     g_free(tally.doubt);
     return ran && claims >= 0;
 }
@@ -109,12 +195,12 @@ Report *judge_pair(const IrFunction *old, const IrModule *after, const Verdicts 
         report_conclude(report, true, "%s", obstacle);
         return g_steal_pointer(&report);
     }
-    g_autoptr(Program) old_program =
-        program_new(old, (ProgramOptions){.track_nondeterminism = true}, error);
+    EventSet events = trials_events(trials);
+    g_autoptr(Program) old_program = program_new(old, (ProgramOptions){events}, error);
     g_autoptr(Program) new_program =
-        old_program ? program_new(new, (ProgramOptions){.scalarize = scalarize}, error) : NULL;
-    ProgramPair pair = {old_program, new_program, trials->max_steps};
-    if (!new_program || !run_trials(&pair, trials, report, error))
+        old_program ? program_new(new, (ProgramOptions){events, .scalarize = scalarize}, error)
+                    : NULL;
+    if (!new_program || !run_trials(old_program, new_program, trials, report, error))
         return NULL;
     note_assumed_gpu_of(report, old_program);
     note_assumed_gpu_of(report, new_program);

@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_DIFF_PAIR_H
 #define ANALYSIS_DIFF_PAIR_H
 
-#include "analysis/check/trials.h"
 #include "analysis/report/report.h"
+#include "analysis/search/trials.h"
 #include "sim/llvm/program.h"
 
 // `scalarize` are verdicts on `after`, or NULL. Stops at the first finding.

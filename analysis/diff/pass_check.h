@@ -2,9 +2,9 @@
 #ifndef ANALYSIS_DIFF_PASS_CHECK_H
 #define ANALYSIS_DIFF_PASS_CHECK_H
 
-#include "analysis/check/trials.h"
 #include "analysis/compiler/compiler.h"
 #include "analysis/report/report.h"
+#include "analysis/search/trials.h"
 
 typedef struct {
     const char *passes; // NULL compares the module with `after`, or else with itself

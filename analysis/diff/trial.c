@@ -1,35 +1,85 @@
 #include "analysis/diff/trial.h"
 
 #include "analysis/diff/assumptions.h"
+#include "analysis/diff/audit.h"
+#include "analysis/diff/float_bounds.h"
+#include "analysis/diff/orders.h"
 
 #include <inttypes.h>
 
 enum {
     SLOWDOWN_ALLOWED = 20,
     EXTRA_STEPS_ALLOWED = 100000,
-    STEPS_PER_ATOMIC_LANE = 2, // the atomic optimizer may turn an atomic into a loop over its lanes
+    STEPS_PER_LANE_STEP = 40, // a pass may turn an atomic or a memset into a loop
+    MAX_AUDITS = 8,
+    MAX_AUDITED_WORK = 2000000, // except for the first
 };
+
+#define FLOAT_REASON                                                                               \
+    "float nondeterminism (fast-math, an approximate function, a float atomic or the bits of a "   \
+    "NaN)"
+#define ORDER_REASON "the order of lanes"
+
+typedef struct {
+    ProgramPair *pair;
+    DiffTally *tally;
+    Report *report;
+    Behaviour *old, *new;
+    Comparison comparison; // it has no list of mismatches if the new run did not end
+    Attempt attempt;
+} Trial;
+
+static void keep_reason(const Trial *trial, char **kept, const char *reason, Site site)
+{
+    if (*kept)
+        return;
+    g_autofree char *position = site.handle ? site_where(site) : NULL,
+                    *input = input_options(&trial->old->launch->id);
+    *kept = g_strdup_printf("with %s the runs differ, but that may rest on %s%s%s", input, reason,
+                            position ? " at " : "", position ? position : "");
+}
+
+// The function cannot be ok any more.
+static void doubt(Trial *trial, const char *reason, Site site)
+{
+    keep_reason(trial, &trial->tally->doubt, reason, site);
+    trial->attempt.is_suspect = true;
+}
+
+static bool shares_buffers(const Launch *launch)
+{
+    for (uint32_t i = 0; i < launch->input_count; i++)
+        if (launch->inputs[i].shares)
+            return true;
+    return false;
+}
+
+// Whether it was the search's idea that two arguments share a buffer.
+static bool is_speculative(const Trial *trial)
+{
+    return shares_buffers(trial->old->launch) && trial->pair->trials->depth == TRIALS_SEARCHED;
+}
+
+// This input says nothing, though others may. A speculative one is expected not to.
+static void void_input(Trial *trial, const char *reason, Site site)
+{
+    DiffTally *tally = trial->tally;
+    trial->attempt.counts = false;
+    if (is_speculative(trial))
+        return;
+    keep_reason(trial, trial->pair->old_coverage ? &tally->first_void : &tally->doubt, reason,
+                site);
+    tally->voids++;
+    tally->is_careful = trial->attempt.is_suspect = true;
+}
 
 static const char *nondeterminism_in(Marks marks)
 {
     if (marks & MARK_UNMODELLED)
         return "something that is not modelled";
-    if (marks & MARK_FLOAT)
-        return "float nondeterminism (fast-math, an approximate function, a float atomic or the "
-               "bits of a NaN)";
     if (marks & MARK_ADDRESS)
         return "where an object happens to lie in memory";
     return marks & MARK_CONVENTION ? "the convention that a phi with undef is uniform" : NULL;
-}
-
-static void doubt(DiffTally *tally, const Launch *launch, const char *reason, const IrValue *at)
-{
-    if (tally->doubt)
-        return;
-    g_autofree char *position = at ? site_where(ir_site(at)) : NULL;
-    tally->doubt =
-        g_strdup_printf("with --seed %" PRIu64 " the runs differ, but that may rest on %s%s%s",
-                        launch->inventor.seed, reason, at ? " at " : "", at ? position : "");
 }
 
 static const SplitOperand *new_split_operand(const Behaviour *old, const Behaviour *new)
@@ -41,175 +91,303 @@ static const SplitOperand *new_split_operand(const Behaviour *old, const Behavio
                : NULL;
 }
 
-static const Writer *old_writer(const RunDifference *difference, const Mismatch *mismatch)
+static bool shows_difference(const Trial *trial)
 {
-    return history_writer(difference->old_history,
-                          behaviour_object(difference->old, mismatch->object), mismatch->byte);
+    return !trial->comparison.mismatches || comparison_differs(&trial->comparison) ||
+           new_split_operand(trial->old, trial->new);
 }
 
-// The stores that leave something else when the old code runs in the opposite order. All that they
-// write depends on the order, even an element that two orders happen to agree on.
-static GHashTable *order_dependent_stores(const RunDifference *difference,
-                                          const Comparison *mirrored)
+static void compare(Trial *trial)
 {
-    GHashTable *stores = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < mirrored->mismatches->len; i++) {
-        const Writer *writer =
-            old_writer(difference, &g_array_index(mirrored->mismatches, Mismatch, i));
-        if (writer)
-            g_hash_table_add(stores, (void *)writer->instruction);
-    }
-    return stores;
+    comparison_clear(&trial->comparison);
+    trial->comparison = behaviour_is_whole(trial->new) ? behaviour_compare(trial->old, trial->new)
+                                                       : (Comparison){0};
 }
 
-// Drops the mismatches that the old code could also have made, and those that are in doubt.
-static void sift(const RunDifference *difference, Behaviour *mirror, Comparison *comparison,
-                 DiffTally *tally)
+static Behaviour *run_old_as(const Trial *trial, Program **program, ProgramOptions options)
 {
-    g_auto(Comparison) mirrored = behaviour_compare(difference->old, mirror);
-    g_autoptr(GHashTable) stores = order_dependent_stores(difference, &mirrored);
-    GArray *mismatches = comparison->mismatches;
-    guint kept = 0;
-    for (guint i = 0; i < mismatches->len; i++) {
-        Mismatch mismatch = g_array_index(mismatches, Mismatch, i);
-        const Writer *writer = old_writer(difference, &mismatch);
-        Lane other = behaviour_element(mirror, &mismatch);
-        const char *reason = nondeterminism_in((mismatch.before.marks & MARKS_NONDETERMINISTIC) |
-                                               (mismatch.after.marks & MARK_UNMODELLED));
-        if (other.bits != mismatch.before.bits ||
-            (other.marks ^ mismatch.before.marks) & MARKS_UNDEFINED ||
-            (writer && (writer->contested || g_hash_table_contains(stores, writer->instruction)))) {
-            tally->order_dependent++;
-            comparison->compared -= writer && comparison->compared;
-        } else if (reason) {
-            doubt(tally, mirror->launch, reason, writer ? writer->instruction : NULL);
-        } else {
-            g_array_index(mismatches, Mismatch, kept++) = mismatch;
-        }
-    }
-    g_array_set_size(mismatches, kept);
-    const ExternalCall *old = comparison->old_call, *new = comparison->new_call;
-    const char *reason =
-        mirrored.old_call || mirrored.new_call
-            ? "the order of lanes"
-            : nondeterminism_in((old ? old->marks : 0) | (new ? new->marks & MARK_UNMODELLED : 0));
-    if ((old || new) && reason) {
-        doubt(tally, mirror->launch, reason, old ? old->call : NULL);
-        comparison->old_call = comparison->new_call = NULL;
-    }
+    const Behaviour *old = trial->old;
+    if (!*program)
+        *program = program_new(program_function(old->program, 0), options, NULL);
+    RunOptions unlimited = old->options;
+    unlimited.max_work = 0;
+    return behaviour_record(*program, old->launch, unlimited, (Observer){0}, old->work);
 }
 
-// Why no difference between these runs can be trusted, or NULL.
-static const char *general_doubt(const RunDifference *difference, const Behaviour *mirror,
-                                 const IrValue **at)
+// The marks of nondeterminism slow a run, so they are followed only once there is a difference.
+static void track_nondeterminism(Trial *trial)
 {
-    const Outcome *old = difference->old->outcome, *new = difference->new->outcome;
-    const AccessHistory *history = difference->old_history;
-    *at = history->race ? history->race : history->broken_promise;
-    if (*at)
-        return history->race ? "a data race between lanes"
-                             : "an access that breaks a promise not to alias or not to write";
-    if (mirror->outcome->stop.kind != FAULT_NONE)
-        return "the order of lanes";
-    if (old->skipped_effect || new->skipped_effect || new->stop.kind == FAULT_UNMODELLED)
+    Behaviour *tracked =
+        run_old_as(trial, &trial->pair->tracked, (ProgramOptions){.track_nondeterminism = true});
+    behaviour_free(trial->old);
+    trial->old = tracked;
+    compare(trial);
+}
+
+static Site site_of(const Trial *trial, const AccessHistory *history, const Mismatch *mismatch)
+{
+    const Writer *writer = history_writer(history, trial->old, mismatch);
+    return mismatch->effect ? mismatch->effect->site : ir_site(writer ? writer->instruction : NULL);
+}
+
+// False if the input is void.
+static bool is_sound(Trial *trial, const AccessHistory *history)
+{
+    const Breach *breach = &history->breaches.any;
+    g_autofree char *broken = breach->promise ? g_strconcat("an access that breaks the promise of ",
+                                                            breach->promise, NULL)
+                                              : NULL;
+    if (history->race || broken)
+        void_input(trial, history->race ? "a data race between lanes" : broken,
+                   history->race ? ir_site(history->race) : breach->site);
+    return !history->race && !broken;
+}
+
+static void sift_marked(Trial *trial, const AccessHistory *history)
+{
+    Comparison *comparison = &trial->comparison;
+    g_autofree bool *dropped = g_new(bool, comparison->mismatches->len);
+    for (guint i = 0; i < comparison->mismatches->len; i++) {
+        const Mismatch *mismatch = mismatch_at(comparison, i);
+        const char *reason = nondeterminism_in((mismatch->before.marks & MARKS_NONDETERMINISTIC) |
+                                               (mismatch->after.marks & MARK_UNMODELLED));
+        if ((dropped[i] = reason != NULL))
+            doubt(trial, reason, site_of(trial, history, mismatch));
+    }
+    comparison_drop(comparison, dropped);
+}
+
+// Whether lanes that met at a call where LLVM may regroup them no longer do.
+static bool regroups_freely(const Trial *trial, const AccessHistory *history)
+{
+    g_autoptr(AccessHistory) new_history =
+        history->converged_calls->len ? history_record(trial->new) : NULL;
+    return new_history && find_regrouped_call(trial->old->program, history, new_history, true);
+}
+
+static void sift_orders(Trial *trial, Behaviour *mirror, const AccessHistory *history)
+{
+    OrderVerdict verdict =
+        sift_by_order(&(OrderedRuns){trial->old, trial->new, mirror, history}, &trial->comparison);
+    trial->tally->order_dependent += verdict.shown;
+    trial->comparison.compared -= MIN(verdict.shown, trial->comparison.compared);
+    // Sharing a buffer makes lanes meet in ways that the kernel never meant.
+    if (verdict.has_unshown && !regroups_freely(trial, history))
+        (is_speculative(trial) ? void_input : doubt)(
+            trial, ORDER_REASON ", though none that was tried gives the new values",
+            verdict.unshown);
+}
+
+static bool swaps_library_call(const Comparison *comparison)
+{
+    const Effect *const effects[] = {comparison->old_effect, comparison->new_effect};
+    for (size_t i = 0; i < G_N_ELEMENTS(effects); i++)
+        if (effects[i] && effects[i]->kind == EFFECT_CALL &&
+            is_known_by_name(site_ir_value(effects[i]->site)))
+            return true;
+    return false;
+}
+
+static bool has_discarded_store(const Behaviour *behaviour)
+{
+    for (guint i = 0; i < behaviour->effects.list->len; i++)
+        if (effect_at(&behaviour->effects, i)->kind == EFFECT_DISCARDED_STORE)
+            return true;
+    return false;
+}
+
+// Why nothing that these runs show can be held against the new code, or NULL.
+static const char *general_doubt(const Trial *trial)
+{
+    const Outcome *old = trial->old->outcome, *new = trial->new->outcome;
+    bool changes_idiom = trial->comparison.mismatches ? trial->comparison.changes_idiom
+                                                      : has_discarded_store(trial->old);
+    if (old->skipped_effect || new->skipped_effect || changes_idiom ||
+        new->stop.kind == FAULT_UNMODELLED)
         return "something that is not modelled, or an access through an undef pointer";
-    if (new->stop.kind == FAULT_LIMIT)
+    if (new->stop.kind == FAULT_LIMIT || trial->new->effects.is_full)
         return "a limit of the simulator";
     // The backend widens small loads and atomics to their aligned word.
     if (new->stop.in_last_word && site_ir_value(new->stop.site)->opcode != LLVMStore)
         return "the padding after an object";
-    const char *unmet = find_unmet_assumption(program_function(difference->old->program, 0), old);
-    if (unmet)
-        return unmet;
-    return nondeterminism_in(old->control_marks & MARKS_NONDETERMINISTIC);
+    if (swaps_library_call(&trial->comparison))
+        return "what a library function that is not defined here does";
+    const char *unmet = find_unmet_assumption(trial->pair->old, trial->pair->new, old);
+    return unmet ? unmet : nondeterminism_in(old->control_marks & MARKS_NONDETERMINISTIC);
 }
 
-static bool shows_difference(const RunDifference *difference)
+static void judge_remainder(Trial *trial, const AccessHistory *history)
 {
-    const Comparison *comparison = difference->comparison;
-    return !comparison || difference->split || comparison->mismatches->len ||
-           comparison->old_call || comparison->new_call;
-}
-
-static void report_difference(const RunDifference *difference, Report *report)
-{
-    const Program *program = difference->old->program;
-    const ConvergedCall *open =
-        find_regrouped_call(program, difference->old_history, difference->new_history, true);
-    const ConvergedCall *lost = open ? open
-                                     : find_regrouped_call(program, difference->old_history,
-                                                           difference->new_history, false);
-    const ConvergedCall *gained =
-        open ? NULL
-             : find_regrouped_call(difference->new->program, difference->new_history,
-                                   difference->old_history, false);
-    // A converged call that is merely gone was folded away, unless another call took its place.
-    if (lost && !open && !gained && !has_twin_call(lost->call))
-        lost = NULL;
-    if (open && report->warnings->len)
-        return;
-    Finding *finding = explain_run_difference(open ? report->warnings : report->findings,
-                                              open             ? FINDING_CONVERGENCE_OPEN
-                                              : lost || gained ? FINDING_CONVERGENCE
-                                                               : FINDING_MISCOMPILE,
-                                              difference);
-    if (gained && !lost)
-        finding_remark(finding, ir_site(gained->call),
-                       "lanes 0x%" PRIx64 " meet at this call now, and did not before",
-                       gained->lanes);
-    if (lost)
-        finding_remark(finding, ir_site(lost->call),
-                       "lanes 0x%" PRIx64 " met at this call before, and no longer do%s",
-                       lost->lanes,
-                       open ? "; without convergence tokens, LLVM may regroup lanes here" : "");
-}
-
-static void investigate(const ProgramPair *pair, RunDifference *difference, Comparison *comparison,
-                        DiffTally *tally, Report *report)
-{
-    const Launch *launch = difference->old->launch;
-    ProgramOptions options = {.track_nondeterminism = true, .mirrored = true};
-    g_autoptr(Program) mirrored = program_new(program_function(pair->old, 0), options, NULL);
-    g_autoptr(Behaviour) mirror = behaviour_record(mirrored, launch, MODE_JUDGING, pair->max_steps);
-    g_autoptr(AccessHistory) old_history = history_record(difference->old);
-    difference->old_history = old_history;
-    if (difference->comparison && mirror->outcome->stop.kind == FAULT_NONE)
-        sift(difference, mirror, comparison, tally);
-    if (!shows_difference(difference))
-        return;
-    const IrValue *at;
-    const char *reason = general_doubt(difference, mirror, &at);
+    const Comparison *comparison = &trial->comparison;
+    const char *reason = general_doubt(trial);
     if (reason) {
-        doubt(tally, launch, reason, at);
-        return;
+        keep_reason(trial, &trial->tally->doubt, reason, NO_SITE);
+    } else if (!(comparison->mismatches && comparison->mismatches->len) &&
+               float_path_is_open(trial->old)) {
+        void_input(trial, FLOAT_REASON, NO_SITE);
+    } else {
+        g_autoptr(AccessHistory) new_history = history_record(trial->new);
+        report_difference(&(RunDifference){trial->old, trial->new, history, new_history,
+                                           comparison->mismatches ? comparison : NULL,
+                                           new_split_operand(trial->old, trial->new)},
+                          trial->report);
     }
-    g_autoptr(AccessHistory) new_history = history_record(difference->new);
-    difference->new_history = new_history;
-    report_difference(difference, report);
 }
 
-void run_trial(const ProgramPair *pair, const Launch *launch, DiffTally *tally, Report *report)
+static FloatVerdict sift_floats(Trial *trial)
 {
-    tally->runs++;
-    g_autoptr(Behaviour) old = behaviour_record_writes(pair->old, launch, pair->max_steps);
-    report_note_gaps(report, old->outcome);
-    if (old->outcome->stop.kind != FAULT_NONE) {
-        if (!tally->stops++)
-            tally->first_stop = fault_describe(&old->outcome->stop);
+    Comparison *comparison = &trial->comparison;
+    FloatVerdict floats =
+        comparison->mismatches ? bound_floats(trial->old, comparison) : (FloatVerdict){0};
+    trial->tally->within_bounds += floats.within;
+    comparison->compared -= MIN(floats.unbounded, comparison->compared);
+    comparison->undefined += floats.unbounded;
+    if (floats.path_is_open)
+        void_input(trial, FLOAT_REASON, NO_SITE);
+    return floats;
+}
+
+static void investigate(Trial *trial)
+{
+    track_nondeterminism(trial);
+    FloatVerdict floats = sift_floats(trial);
+    if (!shows_difference(trial) && !floats.has_unclear)
+        return;
+    g_autoptr(AccessHistory) history = history_record(trial->old);
+    if (!is_sound(trial, history))
+        return;
+    g_autoptr(Behaviour) mirror =
+        run_old_as(trial, &trial->pair->mirrored,
+                   (ProgramOptions){.track_nondeterminism = true, .mirrored = true});
+    if (!behaviour_is_whole(mirror)) {
+        void_input(trial, ORDER_REASON, NO_SITE);
         return;
     }
-    uint64_t work = old->outcome->longest_wave + STEPS_PER_ATOMIC_LANE * old->atomic_count;
-    g_autoptr(Behaviour) new = behaviour_record(pair->new, launch, MODE_EXECUTING,
-                                                SLOWDOWN_ALLOWED * work + EXTRA_STEPS_ALLOWED);
-    report_note_gaps(report, new->outcome);
-    bool ended = new->outcome->stop.kind == FAULT_NONE;
-    g_auto(Comparison) comparison = ended ? behaviour_compare(old, new) : (Comparison){0};
-    RunDifference difference = {old, new, .comparison = ended ? &comparison : NULL,
-                                .split = new_split_operand(old, new)};
-    if (shows_difference(&difference))
-        investigate(pair, &difference, &comparison, tally, report);
-    tally->has_hidden_stores |= old->has_hidden_stores;
-    tally->has_skipped_effects |= old->outcome->skipped_effect;
-    tally->compared += comparison.compared;
-    tally->undefined += comparison.undefined;
+    const Writer *unclear =
+        floats.has_unclear ? history_writer(history, trial->old, &floats.unclear) : NULL;
+    if (floats.has_unclear && !(unclear && unclear->contested))
+        doubt(trial, FLOAT_REASON, site_of(trial, history, &floats.unclear));
+    if (trial->comparison.mismatches) {
+        sift_orders(trial, mirror, history);
+        sift_marked(trial, history);
+    }
+    if (shows_difference(trial))
+        judge_remainder(trial, history);
+}
+
+static bool brings_news(const ProgramPair *pair)
+{
+    return coverage_has_news(pair->old_coverage) || coverage_has_news(pair->new_coverage);
+}
+
+// Each sort of launch is audited once, and so is each that covers more.
+static void audit_if_due(Trial *trial)
+{
+    DiffTally *tally = trial->tally;
+    const Launch *launch = trial->old->launch;
+    unsigned sorts = AUDITED_ANY |
+                     (volume(launch->block) > program_signature(trial->pair->old)->target.wave_size
+                          ? AUDITED_WAVES
+                          : 0) |
+                     (volume(launch->grid) > 1 ? AUDITED_GROUPS : 0) |
+                     (shares_buffers(launch) ? AUDITED_SHARING : 0);
+    bool is_due = sorts & ~tally->audited ? tally->audits < 2 * MAX_AUDITS
+                                          : tally->audits < MAX_AUDITS && brings_news(trial->pair);
+    if (!trial->pair->old_coverage || !is_due ||
+        (tally->audits && trial->attempt.work > MAX_AUDITED_WORK) || general_doubt(trial))
+        return;
+    tally->audits++;
+    if (audit_new_code(trial->old, trial->new, trial->report))
+        tally->audited |= sorts;
+}
+
+// Equal results of a run that races prove little, since another order may part them.
+static void confirm_soundness(Trial *trial)
+{
+    DiffTally *tally = trial->tally;
+    bool has_lanes = volume(trial->old->launch->block) > 1;
+    if (!brings_news(trial->pair) && (tally->has_sound_lanes || !has_lanes))
+        return;
+    g_autoptr(AccessHistory) history = history_record(trial->old);
+    trial->attempt.counts = !history->race && !history->breaches.any.promise;
+    tally->has_sound_lanes |= trial->attempt.counts && has_lanes;
+}
+
+static Behaviour *run_new(const Trial *trial, uint64_t max_steps)
+{
+    const Behaviour *old = trial->old;
+    RunOptions options = {MODE_EXECUTING, max_steps,
+                          .copies_caller_memory = old->options.copies_caller_memory};
+    return behaviour_record(trial->pair->new, old->launch, options,
+                            coverage_observer(trial->pair->new_coverage), old->work);
+}
+
+static void run_and_compare(Trial *trial)
+{
+    const Outcome *old = trial->old->outcome;
+    uint64_t allowed = SLOWDOWN_ALLOWED * old->longest_wave + EXTRA_STEPS_ALLOWED;
+    trial->new = run_new(trial, allowed);
+    if (trial->new->outcome->stop.kind == FAULT_STEPS && old->lane_steps) {
+        behaviour_free(trial->new);
+        trial->new = run_new(trial, allowed + STEPS_PER_LANE_STEP * old->lane_steps);
+    }
+    report_note_gaps(trial->report, trial->new->outcome);
+    compare(trial);
+}
+
+static void finish_trial(Trial *trial)
+{
+    DiffTally *tally = trial->tally;
+    const Comparison *comparison = &trial->comparison;
+    trial->attempt.counts = true;
+    if (shows_difference(trial))
+        investigate(trial);
+    else
+        audit_if_due(trial);
+    if (trial->attempt.counts) {
+        tally->compared += comparison->compared;
+        tally->undefined += comparison->undefined;
+    }
+    trial->attempt.is_futile = comparison->lost_to_unmodelled;
+    trial->attempt.counts &=
+        !comparison->lost_to_unmodelled && (comparison->compared || !comparison->undefined);
+    if (trial->attempt.counts && tally->is_careful && !trial->report->findings->len)
+        confirm_soundness(trial);
+    tally->has_hidden_stores |= trial->old->has_hidden_stores;
+    tally->has_skipped_effects |= trial->old->outcome->skipped_effect || comparison->changes_idiom;
+}
+
+static bool has_caller_memory(const Signature *signature)
+{
+    for (uint32_t i = 0;
+         signature->target.convention == CONVENTION_FUNCTION && i < signature->parameter_count; i++)
+        if (signature->parameters[i].is_pointer &&
+            region_of_space(parameter_space(&signature->parameters[i])) != REGION_GLOBAL)
+            return true;
+    return false;
+}
+
+Attempt run_trial(ProgramPair *pair, const Launch *launch, uint64_t max_work, DiffTally *tally,
+                  Report *report)
+{
+    Trial trial = {pair, tally, report};
+    RunOptions options = {MODE_JUDGING, pair->trials->max_steps, .max_work = max_work,
+                          .copies_caller_memory = has_caller_memory(program_signature(pair->old))};
+    tally->runs++;
+    trial.old = behaviour_record(pair->old, launch, options, coverage_observer(pair->old_coverage),
+                                 &trial.attempt.work);
+    const Fault *stop = &trial.old->outcome->stop;
+    coverage_note_stop(pair->old_coverage, stop);
+    trial.attempt.is_futile = stop->kind == FAULT_UNMODELLED;
+    report_note_gaps(report, trial.old->outcome);
+    if (behaviour_is_whole(trial.old)) {
+        run_and_compare(&trial);
+        finish_trial(&trial);
+    } else if (!tally->stops++) {
+        tally->first_stop = stop->kind ? fault_describe(stop) : g_strdup("it has too many effects");
+    }
+    comparison_clear(&trial.comparison);
+    behaviour_free(trial.old);
+    behaviour_free(trial.new);
+    return trial.attempt;
 }

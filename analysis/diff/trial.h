@@ -5,23 +5,39 @@
 
 #include "analysis/diff/history.h"
 #include "analysis/report/report.h"
+#include "analysis/search/search.h"
 
 typedef struct {
     const Program *old, *new;
-    uint64_t max_steps; // of the old run
+    const Trials *trials;
+    Coverage *old_coverage, *new_coverage; // NULL for TRIALS_BARE
+    Program *tracked, *mirrored; // the old code with marks for nondeterminism; made on demand
 } ProgramPair;
+
+typedef enum {
+    AUDITED_ANY = 1,
+    AUDITED_WAVES = 2,
+    AUDITED_GROUPS = 4,
+    AUDITED_SHARING = 8
+} AuditedLaunch;
 
 // What the trials of one function add up to.
 typedef struct {
-    uint64_t compared, undefined, order_dependent;
-    uint32_t runs, stops;
+    uint64_t compared, undefined, order_dependent, within_bounds;
+    uint32_t runs, stops, voids;
     bool has_hidden_stores, has_skipped_effects;
     char *first_stop; // why an old run ended early
+    char *first_void; // why a difference said nothing of the new code
     char *doubt;      // why a difference could be neither excused nor called a finding
+    // Once an input has been void, only those count that are shown not to be.
+    bool is_careful, has_sound_lanes;
+    uint8_t audited; // a set of AuditedLaunch
+    uint32_t audits;
 } DiffTally;
 
 // Adds to the tally, and adds at most one finding or warning to the report.
-void run_trial(const ProgramPair *pair, const Launch *launch, DiffTally *tally, Report *report);
+Attempt run_trial(ProgramPair *pair, const Launch *launch, uint64_t max_work, DiffTally *tally,
+                  Report *report);
 
 // Two runs that differ, and all that is known about them.
 typedef struct {
@@ -31,7 +47,7 @@ typedef struct {
     const SplitOperand *split;    // an operand that is no longer uniform
 } RunDifference;
 
-// explain.c: describes the first difference.
-Finding *explain_run_difference(GPtrArray *list, FindingKind kind, const RunDifference *difference);
+// explain.c: adds a finding or a warning for the first difference.
+void report_difference(const RunDifference *difference, Report *report);
 
 #endif

@@ -40,20 +40,21 @@ Term fuzz_random_constant(FuzzBuilder *builder, FuzzType type)
 {
     static const int32_t edges[] = {-1,   -1,  -2,  16,     31,    32,        63,       64,
                                     -128, 127, 255, -32768, 65535, INT32_MIN, INT32_MAX};
-    Dice *dice = builder->dice;
-    return constant_term(type, chance(dice, 75) ? (int32_t)roll(dice, 10) : ONE_OF(dice, edges));
+    Random *random = builder->random;
+    return constant_term(type, chance(random, 75) ? (int32_t)random_below(random, 10)
+                                                  : ONE_OF(random, edges));
 }
 
 FuzzType fuzz_random_integer_type(FuzzBuilder *builder)
 {
-    return builder->allowed & WITH(WIDTHS) && chance(builder->dice, 50)
-               ? fuzz_integer_type(builder->dice, 8, UINT_MAX)
+    return builder->allowed & WITH(WIDTHS) && chance(builder->random, 50)
+               ? fuzz_integer_type(builder->random, 8, UINT_MAX)
                : TYPE_I32;
 }
 
-Want fuzz_random_want(FuzzBuilder *builder)
+ValueDemand fuzz_random_want(FuzzBuilder *builder)
 {
-    return chance(builder->dice, builder->plan->varying_values) ? WANT_VARYING : WANT_UNIFORM;
+    return chance(builder->random, builder->plan->varying_values) ? WANT_VARYING : WANT_UNIFORM;
 }
 
 static bool is_at_hand(const FuzzBuilder *builder, unsigned number, unsigned block)
@@ -71,7 +72,7 @@ static unsigned appeal(const FuzzBuilder *builder, unsigned number)
                                                                     : 3;
 }
 
-Term fuzz_find_value(FuzzBuilder *builder, unsigned block, FuzzType type, Want want)
+Term fuzz_find_value(FuzzBuilder *builder, unsigned block, FuzzType type, ValueDemand want)
 {
     Term found = fuzz_random_constant(builder, type);
     unsigned total = 0;
@@ -81,7 +82,7 @@ Term fuzz_find_value(FuzzBuilder *builder, unsigned block, FuzzType type, Want w
             facts->varies != !!(want & WANT_VARYING) || (facts->unsafe && want & WANT_SAFE))
             continue;
         total += appeal(builder, i);
-        if (roll(builder->dice, total) < appeal(builder, i))
+        if (random_below(builder->random, total) < appeal(builder, i))
             found = node_term(builder->routine, i);
     }
     return found;
@@ -92,12 +93,12 @@ Term fuzz_find_counter(FuzzBuilder *builder, unsigned block)
     Term found = fuzz_find_value(builder, block, TYPE_I32, WANT_SAFE);
     for (guint i = 0, seen = 0; i < builder->routine->nodes->len; i++)
         if (builder->facts[i].counts && is_at_hand(builder, i, block) &&
-            roll(builder->dice, ++seen) == 0)
+            random_below(builder->random, ++seen) == 0)
             found = node_term(builder->routine, i);
     return found;
 }
 
-Term fuzz_pick_value(FuzzBuilder *builder, FuzzType type, Want want)
+Term fuzz_pick_value(FuzzBuilder *builder, FuzzType type, ValueDemand want)
 {
     Term found = fuzz_find_value(builder, builder->block, type, want);
     if (found.kind == TERM_NODE || type == TYPE_I32)
@@ -117,28 +118,28 @@ Term fuzz_pick_value(FuzzBuilder *builder, FuzzType type, Want want)
 static Term test_bits(FuzzBuilder *builder, Term value)
 {
     static const int32_t masks[] = {1, 1, 2, 2, 3, 4};
-    if (chance(builder->dice, 40))
+    if (chance(builder->random, 40))
         return EMIT(builder, "trunc", TYPE_I1, value);
-    Term mask = word(ONE_OF(builder->dice, masks));
+    Term mask = word(ONE_OF(builder->random, masks));
     Term bits = fuzz_hide(builder, EMIT(builder, "and", TYPE_I32, value, mask));
     return EMIT(builder, "eq", TYPE_I1, bits, word(0));
 }
 
 static Term make_varying_condition(FuzzBuilder *builder)
 {
-    Dice *dice = builder->dice;
+    Random *random = builder->random;
     Term lane = builder->lane, counter = fuzz_find_counter(builder, builder->block);
-    switch (roll(dice, fuzz_facts_of(builder, counter).counts ? 6 : 3)) {
+    switch (random_below(random, fuzz_facts_of(builder, counter).counts ? 6 : 3)) {
     case 0: return test_bits(builder, lane);
     case 1: return test_bits(builder, fuzz_pick_value(builder, TYPE_I32, WANT_VARYING | WANT_SAFE));
-    case 2: return EMIT(builder, "ult", TYPE_I1, lane, word(roll_between(dice, 1, 31)));
+    case 2: return EMIT(builder, "ult", TYPE_I1, lane, word(random_between(random, 1, 31)));
     // These part other lanes in each round.
     case 3:
         return test_bits(builder,
                          fuzz_hide(builder, EMIT(builder, "lshr", TYPE_I32, lane, counter)));
     default: {
         Term round = fuzz_hide(builder, EMIT(builder, "and", TYPE_I32, lane, word(3)));
-        return EMIT(builder, chance(dice, 50) ? "eq" : "ne", TYPE_I1, round, counter);
+        return EMIT(builder, chance(random, 50) ? "eq" : "ne", TYPE_I1, round, counter);
     }
     }
 }
@@ -146,20 +147,20 @@ static Term make_varying_condition(FuzzBuilder *builder)
 Term fuzz_make_condition(FuzzBuilder *builder, bool varying)
 {
     static const char *const predicates[] = {"eq", "ne", "ult", "uge"};
-    Dice *dice = builder->dice;
+    Random *random = builder->random;
     Term ready = fuzz_find_value(builder, builder->block, TYPE_I1, WANT_SAFE | varying);
-    if (ready.kind == TERM_NODE && chance(dice, fuzz_facts_of(builder, ready).used ? 20 : 60))
+    if (ready.kind == TERM_NODE && chance(random, fuzz_facts_of(builder, ready).used ? 20 : 60))
         return ready;
     if (varying)
         return make_varying_condition(builder);
     Term counter = fuzz_find_counter(builder, builder->block);
-    if (!fuzz_facts_of(builder, counter).counts || chance(dice, 40))
+    if (!fuzz_facts_of(builder, counter).counts || chance(random, 40))
         return test_bits(builder, fuzz_pick_value(builder, TYPE_I32, WANT_SAFE));
-    Term round = word(roll_between(dice, 1, 2));
-    return EMIT(builder, ONE_OF(dice, predicates), TYPE_I1, counter, round);
+    Term round = word(random_between(random, 1, 2));
+    return EMIT(builder, ONE_OF(random, predicates), TYPE_I1, counter, round);
 }
 
-FuzzType fuzz_integer_type(Dice *dice, unsigned least, unsigned limit)
+FuzzType fuzz_integer_type(Random *random, unsigned least, unsigned limit)
 {
     static const FuzzType all[] = {TYPE_I1, TYPE_I8, TYPE_I16, TYPE_I32, TYPE_I64};
     FuzzType fitting[G_N_ELEMENTS(all)] = {0};
@@ -167,5 +168,5 @@ FuzzType fuzz_integer_type(Dice *dice, unsigned least, unsigned limit)
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         if (integer_width(all[i]) >= least && integer_width(all[i]) < limit)
             fitting[count++] = all[i];
-    return fitting[roll(dice, count)];
+    return fitting[random_below(random, count)];
 }

@@ -8,7 +8,7 @@
 typedef struct {
     const FuzzProfile *profile;
     FuzzKernel *kernel;
-    Dice dice;
+    Random random;
     FuzzTraits allowed;
     bool structured;
     unsigned varying_branches, varying_values; // in percent
@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     Plan *plan;
-    Dice *dice;
+    Random *random;
     Routine *routine;
     FuzzTraits allowed;
     BlockLayout layout;
@@ -49,7 +49,7 @@ typedef enum {
     WANT_UNIFORM = 0,
     WANT_VARYING = 1 << 0,
     WANT_SAFE = 1 << 1,
-} Want;
+} ValueDemand;
 
 // builder.c
 
@@ -57,7 +57,7 @@ Facts fuzz_facts_of(const FuzzBuilder *builder, Term term);
 Term fuzz_add_node(FuzzBuilder *builder, const Recipe *recipe, FuzzType type, const Term *operands,
                    unsigned count);
 
-// EMIT(builder, "add", TYPE_I32, a, b). Its operands must not roll dice: see dice.h.
+// EMIT(builder, "add", TYPE_I32, a, b). Its operands must not roll random: see random.h.
 #define EMIT(builder, name, type, ...)                                                             \
     fuzz_add_node(builder, recipe_named(name), type, (Term[]){__VA_ARGS__},                        \
                   sizeof((Term[]){__VA_ARGS__}) / sizeof(Term))
@@ -70,16 +70,16 @@ static inline Term word(int32_t value)
 Term fuzz_hide(FuzzBuilder *builder, Term term);
 Term fuzz_random_constant(FuzzBuilder *builder, FuzzType type);
 FuzzType fuzz_random_integer_type(FuzzBuilder *builder);
-Want fuzz_random_want(FuzzBuilder *builder);
+ValueDemand fuzz_random_want(FuzzBuilder *builder);
 
 // A value that is at hand at the end of a block, or else a constant.
-Term fuzz_find_value(FuzzBuilder *builder, unsigned block, FuzzType type, Want want);
+Term fuzz_find_value(FuzzBuilder *builder, unsigned block, FuzzType type, ValueDemand want);
 
 // The counter of a loop in or before a block, or else any safe i32.
 Term fuzz_find_counter(FuzzBuilder *builder, unsigned block);
 
 // A value for the current block, computed there if none of the type is at hand.
-Term fuzz_pick_value(FuzzBuilder *builder, FuzzType type, Want want);
+Term fuzz_pick_value(FuzzBuilder *builder, FuzzType type, ValueDemand want);
 
 // A safe i1 that is likely to take both values.
 Term fuzz_make_condition(FuzzBuilder *builder, bool varying);
@@ -97,6 +97,6 @@ void fuzz_add_statement(FuzzBuilder *builder);
 void fuzz_add_sink(FuzzBuilder *builder, Term value);
 
 // An integer type with at least `least` bits, and fewer than `limit`.
-FuzzType fuzz_integer_type(Dice *dice, unsigned least, unsigned limit);
+FuzzType fuzz_integer_type(Random *random, unsigned least, unsigned limit);
 
 #endif

@@ -70,7 +70,7 @@ FuzzSubject campaign_subject(const Campaign *campaign, uint64_t number)
     uint64_t batch = number / BATCH_KERNELS;
     const uint32_t *block = blocks[batch % G_N_ELEMENTS(blocks)];
     subject.trials.spec = (LaunchSpec){.block = {block[0], block[1], 1}};
-    subject.trials.seed = stir(campaign->seed, batch) % 1000;
+    subject.trials.first.seed = stir(campaign->seed, batch) % 1000;
     return subject;
 }
 

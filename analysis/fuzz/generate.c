@@ -2,7 +2,7 @@
 // of them would hit the commonest bug every time, and never get to a rare one.
 #include "analysis/fuzz/builder.h"
 
-enum { NODES_BEFORE_THRIFT = 400, NODIVERGENCESOURCE_LLVM = 20 };
+enum { MAX_FILLER_NODES = 400, NODIVERGENCESOURCE_LLVM = 20 };
 
 // Allowed in every kernel: they follow from the others.
 #define PLAIN_TRAITS (WITH(BRANCH) | WITH(NEST) | WITH(EXITS) | WITH(LATCHES))
@@ -72,29 +72,30 @@ static void open_phis(Generator *generator)
 {
     FuzzBuilder *builder = &generator->builder;
     bool joins = count_blocks(builder->flow.predecessors[builder->block]) > 1;
-    unsigned count = joins ? roll(builder->dice, 3) : builder->block && chance(builder->dice, 8);
+    unsigned count =
+        joins ? random_below(builder->random, 3) : builder->block && chance(builder->random, 8);
     while (count--) {
-        FuzzType type = chance(builder->dice, 12) ? TYPE_I1 : fuzz_random_integer_type(builder);
+        FuzzType type = chance(builder->random, 12) ? TYPE_I1 : fuzz_random_integer_type(builder);
         Term phi = add_phi(builder, builder->block, type);
         Facts *facts = &builder->facts[phi.value];
         facts->varies = fuzz_random_want(builder) == WANT_VARYING;
-        facts->unsafe = builder->allowed & WITH(UNDEF) && chance(builder->dice, 50);
+        facts->unsafe = builder->allowed & WITH(UNDEF) && chance(builder->random, 50);
         g_array_append_val(generator->open_phis, phi);
     }
 }
 
 // One value on some edges, and on the others the phi itself or an undefined value.
-static void close_sparse_phi(FuzzBuilder *builder, Term phi, Want want)
+static void close_sparse_phi(FuzzBuilder *builder, Term phi, ValueDemand want)
 {
-    Dice *dice = builder->dice;
+    Random *random = builder->random;
     unsigned block = node_at(builder->routine, phi.value)->block;
-    unsigned source = roll_member(dice, builder->flow.predecessors[block]);
+    unsigned source = random_member(random, builder->flow.predecessors[block]);
     BlockSet latches = builder->flow.predecessors[block] & ~(only_block(block) - 1);
-    if (latches && chance(dice, 50))
-        source = roll_member(dice, latches);
+    if (latches && chance(random, 50))
+        source = random_member(random, latches);
     // This changes from round to round, and is uniform even where the counter is not.
     builder->block = source;
-    Term value = phi.type == TYPE_I32 && chance(dice, 50)
+    Term value = phi.type == TYPE_I32 && chance(random, 50)
                      ? fuzz_read_first_lane(builder, fuzz_find_counter(builder, source))
                      : fuzz_find_value(builder, source, phi.type, want);
     unsigned home = value.kind == TERM_NODE ? node_at(builder->routine, value.value)->block : 0;
@@ -102,10 +103,10 @@ static void close_sparse_phi(FuzzBuilder *builder, Term phi, Want want)
     {
         BlockSet above = builder->flow.dominators[from];
         Term term = value;
-        if (from != source && has_block(above, block) && chance(dice, 60))
+        if (from != source && has_block(above, block) && chance(random, 60))
             term = phi;
-        else if (from != source && !(want & WANT_SAFE) && chance(dice, 85))
-            term = (Term){chance(dice, 50) ? TERM_UNDEF : TERM_POISON, phi.type};
+        else if (from != source && !(want & WANT_SAFE) && chance(random, 85))
+            term = (Term){chance(random, 50) ? TERM_UNDEF : TERM_POISON, phi.type};
         else if (!has_block(above, home))
             term = fuzz_random_constant(builder, phi.type);
         add_incoming(builder, phi, from, term);
@@ -115,24 +116,25 @@ static void close_sparse_phi(FuzzBuilder *builder, Term phi, Want want)
 static void close_phi(FuzzBuilder *builder, Term phi)
 {
     Facts facts = fuzz_facts_of(builder, phi);
-    Want want = (facts.varies ? WANT_VARYING : 0) | (facts.unsafe ? 0 : WANT_SAFE);
-    if (chance(builder->dice, facts.unsafe ? 85 : 15)) {
+    ValueDemand want = (facts.varies ? WANT_VARYING : 0) | (facts.unsafe ? 0 : WANT_SAFE);
+    if (chance(builder->random, facts.unsafe ? 85 : 15)) {
         close_sparse_phi(builder, phi, want);
         return;
     }
-    unsigned constants = chance(builder->dice, 40) ? 100 : 20;
+    unsigned constants = chance(builder->random, 40) ? 100 : 20;
     FOR_BLOCKS(from, builder->flow.predecessors[node_at(builder->routine, phi.value)->block])
     add_incoming(builder, phi, from,
-                 chance(builder->dice, constants) ? fuzz_random_constant(builder, phi.type)
-                                                  : fuzz_find_value(builder, from, phi.type, want));
+                 chance(builder->random, constants)
+                     ? fuzz_random_constant(builder, phi.type)
+                     : fuzz_find_value(builder, from, phi.type, want));
 }
 
 // Whether a guard's count is below its limit, or with `reached` the opposite.
 static Term test_count(Generator *generator, unsigned head, bool varying, bool reached)
 {
     FuzzBuilder *builder = &generator->builder;
-    Term limit = word(roll_between(builder->dice, 2, 4));
-    if (varying || chance(builder->dice, 10)) {
+    Term limit = word(random_between(builder->random, 2, 4));
+    if (varying || chance(builder->random, 10)) {
         Term source = varying ? builder->lane : fuzz_pick_value(builder, TYPE_I32, WANT_SAFE);
         limit = fuzz_hide(builder, EMIT(builder, "and", TYPE_I32, source, word(3)));
     }
@@ -146,7 +148,7 @@ static Term make_branch_condition(Generator *generator, Guard guard, bool varyin
     if (!guard.head)
         return fuzz_make_condition(builder, varying);
     bool leaves_on_true = guard.safe == 0;
-    if (chance(builder->dice, 75))
+    if (chance(builder->random, 75))
         return test_count(generator, guard.head, varying, leaves_on_true);
     Term count = test_count(generator, guard.head, false, leaves_on_true);
     Term other = fuzz_make_condition(builder, varying);
@@ -169,8 +171,8 @@ static void end_block(Generator *generator)
     FuzzBuilder *builder = &generator->builder;
     unsigned block = builder->block, exits = builder->layout.graph.exits[block].count;
     Guard guard = builder->layout.guards[block];
-    bool varying =
-        block == generator->varying_block || chance(builder->dice, builder->plan->varying_branches);
+    bool varying = block == generator->varying_block ||
+                   chance(builder->random, builder->plan->varying_branches);
     if (!exits && !builder->routine->sourceless) {
         Term last = fuzz_find_value(builder, block, TYPE_I32, WANT_UNIFORM);
         Term counter = fuzz_find_counter(builder, block);
@@ -217,7 +219,7 @@ static void add_arguments(FuzzBuilder *builder, bool is_entry)
     static const char *const names[] = {"a", "b", "c", "p", "q"};
     builder->slot = add_argument(builder, "out", TYPE_GLOBAL_POINTER, false);
     for (unsigned i = 0; i < G_N_ELEMENTS(names); i++) {
-        bool inreg = chance(builder->dice, is_entry ? 65 : 10);
+        bool inreg = chance(builder->random, is_entry ? 65 : 10);
         Term term = add_argument(builder, names[i], i < 3 ? TYPE_I32 : TYPE_I1, inreg);
         builder->facts[term.value].varies = is_entry && !builder->facts[term.value].scalar;
     }
@@ -279,9 +281,9 @@ static unsigned choose_varying_block(FuzzBuilder *builder)
         branches |= builder->layout.graph.exits[block].count > 1 ? only_block(block) : 0;
         free |= builder->layout.guards[block].head ? 0 : branches & only_block(block);
     }
-    return branches
-               ? roll_member(builder->dice, free && chance(builder->dice, 50) ? free : branches)
-               : 0;
+    return branches ? random_member(builder->random,
+                                    free && chance(builder->random, 50) ? free : branches)
+                    : 0;
 }
 
 static void fill_blocks(Generator *generator)
@@ -293,8 +295,8 @@ static void fill_blocks(Generator *generator)
         if (has_block(builder->layout.heads, builder->block))
             add_counter(generator, builder->block);
         open_phis(generator);
-        unsigned count = roll(builder->dice, builder->plan->density + 1);
-        while (count-- && builder->routine->nodes->len < NODES_BEFORE_THRIFT)
+        unsigned count = random_below(builder->random, builder->plan->density + 1);
+        while (count-- && builder->routine->nodes->len < MAX_FILLER_NODES)
             fuzz_add_statement(builder);
         end_block(generator);
     }
@@ -306,23 +308,23 @@ static void fill_blocks(Generator *generator)
 
 static void add_routine(Plan *plan, Convention convention, bool is_entry, const uint32_t block[2])
 {
-    Dice *dice = &plan->dice;
+    Random *random = &plan->random;
     Routine *routine = &plan->kernel->routines[plan->kernel->routine_count++];
     *routine = (Routine){.convention = convention,
                          .result = convention == CONVENTION_FUNCTION ? TYPE_I32 : TYPE_VOID,
-                         .sourceless = !is_entry && chance(dice, 15) &&
+                         .sourceless = !is_entry && chance(random, 15) &&
                                        plan->profile->llvm >= NODIVERGENCESOURCE_LLVM,
                          .nodes = g_array_sized_new(false, false, sizeof(FuzzNode), 128)};
     g_autoptr(GArray) phis = g_array_new(false, false, sizeof(Term));
-    Generator generator = {{plan, dice, routine, plan->allowed}, .open_phis = phis};
+    Generator generator = {{plan, random, routine, plan->allowed}, .open_phis = phis};
     FuzzBuilder *builder = &generator.builder;
     if (routine->sourceless)
         builder->allowed &= (WITH(UNDEF) - 1) | WITH(WIDTHS);
     if (convention != CONVENTION_KERNEL)
         builder->allowed &= ~WITH(LAUNCH);
-    unsigned size =
-        !is_entry ? roll_between(dice, 1, 4) : roll_between(dice, 3, chance(dice, 25) ? 16 : 10);
-    layout_make(&builder->layout, dice, builder->allowed, plan->structured, size);
+    unsigned size = !is_entry ? random_between(random, 1, 4)
+                              : random_between(random, 3, chance(random, 25) ? 16 : 10);
+    layout_make(&builder->layout, random, builder->allowed, plan->structured, size);
     routine->graph = builder->layout.graph;
     graph_flow(&routine->graph, &builder->flow);
     builder->may_cross =
@@ -332,7 +334,7 @@ static void add_routine(Plan *plan, Convention convention, bool is_entry, const 
     fill_blocks(&generator);
 }
 
-static FuzzTraits choose_traits(Dice *dice)
+static FuzzTraits choose_traits(Random *random)
 {
     static const uint8_t percents[TRAIT_COUNT] = {
         [TRAIT_SWITCH] = 25, [TRAIT_RETURNS] = 20, [TRAIT_LOOP] = 85,   [TRAIT_IRREDUCIBLE] = 35,
@@ -340,15 +342,15 @@ static FuzzTraits choose_traits(Dice *dice)
         [TRAIT_LAUNCH] = 12, [TRAIT_WIDTHS] = 25,  [TRAIT_BITS] = 10,   [TRAIT_DIVISION] = 10,
         [TRAIT_FLAGS] = 10,  [TRAIT_FLOAT] = 10,   [TRAIT_VECTOR] = 8,  [TRAIT_LOAD] = 15,
         [TRAIT_ATOMIC] = 10, [TRAIT_MBCNT] = 8};
-    unsigned cross_lane = chance(dice, 55) ? 22 : 0;
+    unsigned cross_lane = chance(random, 55) ? 22 : 0;
     FuzzTraits traits = PLAIN_TRAITS;
     for (FuzzTrait trait = 0; trait < TRAIT_COUNT; trait++)
-        if (chance(dice, CROSS_LANE_TRAITS >> trait & 1 ? cross_lane : percents[trait]))
+        if (chance(random, CROSS_LANE_TRAITS >> trait & 1 ? cross_lane : percents[trait]))
             traits |= (FuzzTraits)1 << trait;
-    return traits | (chance(dice, 30) ? WITH(READFIRSTLANE) : 0);
+    return traits | (chance(random, 30) ? WITH(READFIRSTLANE) : 0);
 }
 
-static Gpu choose_gpu(Dice *dice, const FuzzProfile *profile)
+static Gpu choose_gpu(Random *random, const FuzzProfile *profile)
 {
     static const Gpu gpus[] = {{"gfx900", 0x900, 9},     {"gfx90a", 0x90a, 9},
                                {"gfx950", 0x950, 9, 20}, {"gfx1030", 0x1030, 10},
@@ -357,7 +359,7 @@ static Gpu choose_gpu(Dice *dice, const FuzzProfile *profile)
         return profile->gpu;
     Gpu gpu;
     do
-        gpu = ONE_OF(dice, gpus);
+        gpu = ONE_OF(random, gpus);
     while (gpu.llvm > profile->llvm);
     return gpu;
 }
@@ -367,22 +369,22 @@ FuzzKernel *generate_kernel(const FuzzProfile *profile, const uint32_t block[2],
     static const uint8_t branch_percents[] = {0, 15, 30, 60}, densities[] = {1, 1, 2, 2, 3};
     FuzzKernel *kernel = g_new0(FuzzKernel, 1);
     Plan plan = {profile, kernel, {seed}};
-    Dice *dice = &plan.dice;
-    plan.allowed = choose_traits(dice) & ~profile->forbidden;
-    plan.structured = chance(dice, 12) || profile->structured;
+    Random *random = &plan.random;
+    plan.allowed = choose_traits(random) & ~profile->forbidden;
+    plan.structured = chance(random, 12) || profile->structured;
     if (plan.structured)
         plan.allowed &= ~WITH(SWITCH);
-    plan.varying_branches = ONE_OF(dice, branch_percents);
-    plan.varying_values = chance(dice, profile->for_passes ? 50 : 20) ? 35 : 8;
-    plan.density = ONE_OF(dice, densities);
-    kernel->gpu = choose_gpu(dice, profile);
+    plan.varying_branches = ONE_OF(random, branch_percents);
+    plan.varying_values = chance(random, profile->for_passes ? 50 : 20) ? 35 : 8;
+    plan.density = ONE_OF(random, densities);
+    kernel->gpu = choose_gpu(random, profile);
     kernel->wave_size = kernel->gpu.generation >= 10 && plan.allowed & WITH(WAVE32) ? 32 : 64;
     Convention convention = !(plan.allowed & WITH(SHADER)) ? CONVENTION_KERNEL
-                            : chance(dice, 70)             ? CONVENTION_SHADER
+                            : chance(random, 70)           ? CONVENTION_SHADER
                                                            : CONVENTION_FUNCTION;
     if (plan.allowed & WITH(LAUNCH) && convention == CONVENTION_KERNEL)
         memcpy(kernel->required_size, block, sizeof kernel->required_size);
-    kernel->entry = plan.allowed & WITH(CALL) ? roll_between(dice, 1, MAX_ROUTINES - 1) : 0;
+    kernel->entry = plan.allowed & WITH(CALL) ? random_between(random, 1, MAX_ROUTINES - 1) : 0;
     for (unsigned i = 0; i < kernel->entry; i++)
         add_routine(&plan, CONVENTION_FUNCTION, false, block);
     add_routine(&plan, convention, true, block);

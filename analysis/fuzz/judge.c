@@ -63,7 +63,7 @@ static bool take_reports(const IrModule *module, const Verdicts *verdicts, const
             g_autofree char *symptom = symptom_of(module, verdicts, finding);
             add_hit(judgement, finding->kind, symptom,
                     json_string_value(json_object_get(finding->facts, "pass")), message,
-                    finding->seed);
+                    finding->input.seed);
         }
     }
     return true;
@@ -126,9 +126,10 @@ static void blame(const FuzzSubject *subject, Judgement *judgement, const GError
     *judgement = (Judgement){0};
     g_autofree char *symptom = symptom_of_failure(error->message);
     if (error->code == ERROR_TOOL_HANG)
-        add_hit(judgement, FINDING_HANG, "", NULL, error->message, subject->trials.seed);
+        add_hit(judgement, FINDING_HANG, "", NULL, error->message, subject->trials.first.seed);
     else if (error->code == ERROR_TOOL_CRASH)
-        add_hit(judgement, FINDING_CRASH, symptom, NULL, error->message, subject->trials.seed);
+        add_hit(judgement, FINDING_CRASH, symptom, NULL, error->message,
+                subject->trials.first.seed);
     else
         COPY_TEXT(judgement->doubt, error->message);
 }

@@ -2,10 +2,10 @@
 #ifndef ANALYSIS_FUZZ_JUDGE_H
 #define ANALYSIS_FUZZ_JUDGE_H
 
-#include "analysis/check/trials.h"
 #include "analysis/compiler/compiler.h"
 #include "analysis/fuzz/generate.h"
 #include "analysis/report/kind.h"
+#include "analysis/search/trials.h"
 
 enum { MAX_HITS = 3 };
 

@@ -6,7 +6,7 @@ enum { MAX_HEADS = 4, MAX_DEPTH = 3 };
 
 typedef struct {
     Graph *graph;
-    Dice *dice;
+    Random *random;
     FuzzTraits allowed;
     bool structured;
     unsigned size;
@@ -45,13 +45,14 @@ static unsigned add_loop(Nest *nest, unsigned block, unsigned depth)
 {
     Graph *graph = nest->graph;
     nest->loops++;
-    bool tests_first = !nest->structured && chance(nest->dice, 50);
+    bool tests_first = !nest->structured && chance(nest->random, 50);
     // With no block before it, a loop is entered straight from a join or from another loop's exit.
-    bool is_bare = block && !nest->structured && block != nest->last_head && chance(nest->dice, 40);
+    bool is_bare =
+        block && !nest->structured && block != nest->last_head && chance(nest->random, 40);
     unsigned head = nest->last_head = is_bare ? block : add_block_after(graph, block);
     unsigned body = tests_first ? add_block_after(graph, head) : head;
     unsigned latch = add_statements(nest, body, depth + 1);
-    if (tests_first && chance(nest->dice, 30))
+    if (tests_first && chance(nest->random, 30))
         add_edge(graph, add_block_after(graph, latch), head);
     add_edge(graph, latch, head);
     return add_block_after(graph, tests_first ? head : latch);
@@ -61,30 +62,31 @@ static unsigned add_loop(Nest *nest, unsigned block, unsigned depth)
 static unsigned add_statements(Nest *nest, unsigned block, unsigned depth)
 {
     while (nest->graph->count < nest->size && depth <= MAX_DEPTH &&
-           (depth == 0 || chance(nest->dice, 55))) {
-        unsigned arms = nest->structured ? 1 : roll_between(nest->dice, 1, 2);
-        if (nest->allowed & WITH(SWITCH) && chance(nest->dice, 25))
+           (depth == 0 || chance(nest->random, 55))) {
+        unsigned arms = nest->structured ? 1 : random_between(nest->random, 1, 2);
+        if (nest->allowed & WITH(SWITCH) && chance(nest->random, 25))
             arms = 3;
         bool loops = nest->allowed & WITH(LOOP) && nest->loops < MAX_HEADS &&
-                     chance(nest->dice, nest->loop_percent);
+                     chance(nest->random, nest->loop_percent);
         block = loops ? add_loop(nest, block, depth) : add_choice(nest, block, arms, depth);
     }
     return block;
 }
 
-static void make_acyclic(Graph *graph, Dice *dice, FuzzTraits allowed, unsigned size)
+static void make_acyclic(Graph *graph, Random *random, FuzzTraits allowed, unsigned size)
 {
     graph->count = size;
     for (unsigned block = 1; block < size; block++) {
-        unsigned from = block - 1 - roll(dice, MIN(block, 3));
+        unsigned from = block - 1 - random_below(random, MIN(block, 3));
         add_edge(graph, graph->exits[from].count < 2 ? from : block - 1, block);
     }
     for (unsigned block = 0; block + 1 < size; block++) {
-        unsigned wanted = allowed & WITH(SWITCH) && chance(dice, 20) ? roll_between(dice, 3, 4)
-                                                                     : roll_between(dice, 1, 2);
+        unsigned wanted = allowed & WITH(SWITCH) && chance(random, 20)
+                              ? random_between(random, 3, 4)
+                              : random_between(random, 1, 2);
         while (graph->exits[block].count < wanted) {
-            unsigned target = roll_between(dice, block + 1, MIN(block + 4, size - 1));
-            if (has_block(graph_successors(graph, block), target) && chance(dice, 90))
+            unsigned target = random_between(random, block + 1, MIN(block + 4, size - 1));
+            if (has_block(graph_successors(graph, block), target) && chance(random, 90))
                 break;
             add_edge(graph, block, target);
         }
@@ -160,34 +162,36 @@ static bool is_acceptable(BlockLayout *layout, FuzzTraits allowed)
 }
 
 // Adds an edge, bends one, or turns a block into a return.
-static void change(Graph *graph, Dice *dice, FuzzTraits allowed, BlockSet heads)
+static void change(Graph *graph, Random *random, FuzzTraits allowed, BlockSet heads)
 {
-    unsigned from = roll(dice, graph->count - 1);
+    unsigned from = random_below(random, graph->count - 1);
     Exits *exits = &graph->exits[from];
-    if (allowed & WITH(RETURNS) && chance(dice, 15)) {
+    if (allowed & WITH(RETURNS) && chance(random, 15)) {
         exits->count = 0;
         return;
     }
-    unsigned target = heads && chance(dice, 30)  ? roll_member(dice, heads)
-                      : from && chance(dice, 55) ? roll_between(dice, from > 5 ? from - 5 : 1, from)
-                                                 : roll_between(dice, from + 1, graph->count - 1);
+    unsigned target = heads && chance(random, 30) ? random_member(random, heads)
+                      : from && chance(random, 55)
+                          ? random_between(random, from > 5 ? from - 5 : 1, from)
+                          : random_between(random, from + 1, graph->count - 1);
     if (has_block(graph_successors(graph, from), target))
         return;
-    if (exits->count < 2 && (!exits->count || chance(dice, 80)))
+    if (exits->count < 2 && (!exits->count || chance(random, 80)))
         add_edge(graph, from, target);
     else
-        exits->targets[roll(dice, exits->count)] = target;
+        exits->targets[random_below(random, exits->count)] = target;
 }
 
 // Lets a block of a loop jump ahead, most often into a later loop.
-static void add_break(Graph *graph, Dice *dice, BlockSet heads)
+static void add_break(Graph *graph, Random *random, BlockSet heads)
 {
-    unsigned from = roll(dice, graph->count - 1);
+    unsigned from = random_below(random, graph->count - 1);
     BlockSet later = (only_block(graph->count) - 1) & ~(only_block(from + 1) - 1) &
                      ~graph_successors(graph, from);
     if (graph->exits[from].count == 1 && later && heads & (only_block(from + 1) - 1))
-        add_edge(graph, from,
-                 roll_member(dice, later & heads && chance(dice, 60) ? later & heads : later));
+        add_edge(
+            graph, from,
+            random_member(random, later & heads && chance(random, 60) ? later & heads : later));
 }
 
 // Puts a block on an edge, numbered right after the edge's source.
@@ -203,54 +207,55 @@ static void lengthen(Graph *graph, unsigned from, unsigned position)
     graph->exits[from].targets[position] = added;
 }
 
-static void add_arm(Graph *graph, Dice *dice)
+static void add_arm(Graph *graph, Random *random)
 {
-    unsigned from = roll(dice, graph->count - 1);
+    unsigned from = random_below(random, graph->count - 1);
     if (!graph->exits[from].count)
         return;
-    unsigned position = roll(dice, graph->exits[from].count);
-    for (unsigned length = roll_between(dice, 1, 3); length && graph->count < MAX_BLOCKS; length--)
+    unsigned position = random_below(random, graph->exits[from].count);
+    for (unsigned length = random_between(random, 1, 3); length && graph->count < MAX_BLOCKS;
+         length--)
         lengthen(graph, from, position);
 }
 
 // The order of successors decides LLVM's traversals, and with them the headers of its cycles.
-static void shuffle_edges(Graph *graph, Dice *dice)
+static void shuffle_edges(Graph *graph, Random *random)
 {
     for (unsigned block = 0; block < graph->count; block++) {
         Exits *exits = &graph->exits[block];
-        if (exits->count == 2 && chance(dice, 50))
+        if (exits->count == 2 && chance(random, 50))
             *exits = (Exits){2, {exits->targets[1], exits->targets[0]}};
     }
 }
 
-void layout_make(BlockLayout *layout, Dice *dice, FuzzTraits allowed, bool structured,
+void layout_make(BlockLayout *layout, Random *random, FuzzTraits allowed, bool structured,
                  unsigned size)
 {
-    bool nested = structured || chance(dice, 50);
-    unsigned loop_percent = chance(dice, 50) ? 85 : 40;
+    bool nested = structured || chance(random, 50);
+    unsigned loop_percent = chance(random, 50) ? 85 : 40;
     do {
         *layout = (BlockLayout){.graph.count = 1};
         if (nested)
-            add_statements(&(Nest){&layout->graph, dice, allowed, structured, size, loop_percent},
+            add_statements(&(Nest){&layout->graph, random, allowed, structured, size, loop_percent},
                            0, 0);
         else
-            make_acyclic(&layout->graph, dice, allowed, size);
+            make_acyclic(&layout->graph, random, allowed, size);
     } while (!is_acceptable(layout, allowed));
-    unsigned changes = structured || size < 2 ? 0 : roll(dice, nested ? size : 2 * size);
-    bool breaks = nested && chance(dice, 50);
-    unsigned arms = changes && chance(dice, 30) ? roll_between(dice, 1, 3) : 0;
+    unsigned changes = structured || size < 2 ? 0 : random_below(random, nested ? size : 2 * size);
+    bool breaks = nested && chance(random, 50);
+    unsigned arms = changes && chance(random, 30) ? random_between(random, 1, 3) : 0;
     for (unsigned i = 0; i < changes + arms; i++) {
         BlockLayout changed = *layout;
         if (i < changes && breaks)
-            add_break(&changed.graph, dice, layout->heads);
+            add_break(&changed.graph, random, layout->heads);
         else if (i < changes)
-            change(&changed.graph, dice, allowed, layout->heads);
+            change(&changed.graph, random, allowed, layout->heads);
         else
-            add_arm(&changed.graph, dice);
+            add_arm(&changed.graph, random);
         if (is_acceptable(&changed, allowed))
             *layout = changed;
     }
-    shuffle_edges(&layout->graph, dice);
-    if (!plan_guards(layout, roll(dice, UINT32_MAX)))
+    shuffle_edges(&layout->graph, random);
+    if (!plan_guards(layout, random_below(random, UINT32_MAX)))
         plan_guards(layout, 0);
 }

@@ -7,8 +7,8 @@
 #ifndef ANALYSIS_FUZZ_LAYOUT_H
 #define ANALYSIS_FUZZ_LAYOUT_H
 
-#include "analysis/fuzz/dice.h"
 #include "analysis/fuzz/graph.h"
+#include "analysis/fuzz/random.h"
 
 enum { MAX_PREDECESSORS = 8 };
 
@@ -25,7 +25,7 @@ typedef struct {
 
 // Uses no trait of control flow beyond `allowed`. A `structured` layout is in structurizecfg's
 // form.
-void layout_make(BlockLayout *layout, Dice *dice, FuzzTraits allowed, bool structured,
+void layout_make(BlockLayout *layout, Random *random, FuzzTraits allowed, bool structured,
                  unsigned size);
 
 #endif

@@ -185,7 +185,7 @@ FuzzKernel *shrink_kernel(const FuzzSubject *subject, const FuzzKernel *kernel, 
                          .isolated = fails,
                          tried,
                          failed};
-    shrinker.subject.trials.seed = hit->seed;
+    shrinker.subject.trials.first.seed = hit->seed;
     shrinker.subject.trials.runs = 1;
     shrinker.subject.until = fails ? hit : NULL;
     // An edit that failed may work once others have been made.

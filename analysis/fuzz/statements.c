@@ -33,7 +33,7 @@ static const Recipe *pick_recipe(FuzzBuilder *builder, FuzzTraits traits)
     unsigned seen = 0;
     for (const Recipe *recipe = recipe_table(); recipe->name; recipe++)
         if ((traits ? recipe->traits & traits : !recipe->traits) && can_use(builder, recipe) &&
-            roll(builder->dice, ++seen) == 0)
+            random_below(builder->random, ++seen) == 0)
             found = recipe;
     return found;
 }
@@ -54,7 +54,7 @@ static FuzzType type_for(FuzzBuilder *builder, RecipeOperand kind)
     case ANY_MASK: return mask_type(builder);
     case ANY_INTEGER: return fuzz_random_integer_type(builder);
     case ANY_LOGICAL:
-        return chance(builder->dice, 20) ? TYPE_I1 : fuzz_random_integer_type(builder);
+        return chance(builder->random, 20) ? TYPE_I1 : fuzz_random_integer_type(builder);
     case ANY_I32_OR_I64: return fuzz_random_integer_type(builder) == TYPE_I64 ? TYPE_I64 : TYPE_I32;
     default: return TYPE_I32;
     }
@@ -64,29 +64,30 @@ static int32_t dpp_control(FuzzBuilder *builder)
 {
     static const int32_t rows[] = {0x101, 0x103, 0x111, 0x112, 0x118, 0x121, 0x140, 0x141};
     static const int32_t before_gfx10[] = {0x130, 0x134, 0x138, 0x13c, 0x142, 0x143};
-    Dice *dice = builder->dice;
-    if (chance(dice, 70))
-        return chance(dice, 30) ? (int32_t)roll(dice, 0x100) : ONE_OF(dice, rows);
-    return builder->plan->kernel->gpu.generation < 10 ? ONE_OF(dice, before_gfx10)
-                                                      : (int32_t)roll_between(dice, 0x150, 0x16f);
+    Random *random = builder->random;
+    if (chance(random, 70))
+        return chance(random, 30) ? (int32_t)random_below(random, 0x100) : ONE_OF(random, rows);
+    return builder->plan->kernel->gpu.generation < 10
+               ? ONE_OF(random, before_gfx10)
+               : (int32_t)random_between(random, 0x150, 0x16f);
 }
 
 // The constant that a kind of operand asks for, or a term of type void.
 static Term immediate_for(FuzzBuilder *builder, RecipeOperand kind)
 {
     static const int32_t float_predicates[] = {1, 2, 4, 5, 11, 14};
-    Dice *dice = builder->dice;
+    Random *random = builder->random;
     switch (kind) {
     case IMM_ZERO: return word(0);
-    case IMM_BIT: return word(roll(dice, 2));
+    case IMM_BIT: return word(random_below(random, 2));
     case IMM_FALSE: return constant_term(TYPE_I1, false);
-    case IMM_BOOL: return constant_term(TYPE_I1, chance(dice, 50));
-    case IMM_ROW_MASK: return word(chance(dice, 70) ? 15 : roll(dice, 16));
+    case IMM_BOOL: return constant_term(TYPE_I1, chance(random, 50));
+    case IMM_ROW_MASK: return word(chance(random, 70) ? 15 : random_below(random, 16));
     case IMM_DPP: return word(dpp_control(builder));
-    case IMM_DPP8: return word(roll(dice, 1 << 24));
-    case IMM_SWIZZLE: return word(roll(dice, 0x8100));
-    case IMM_INT_PREDICATE: return word(roll_between(dice, LLVMIntEQ, LLVMIntSLE));
-    case IMM_FLOAT_PREDICATE: return word(ONE_OF(dice, float_predicates));
+    case IMM_DPP8: return word(random_below(random, 1 << 24));
+    case IMM_SWIZZLE: return word(random_below(random, 0x8100));
+    case IMM_INT_PREDICATE: return word(random_between(random, LLVMIntEQ, LLVMIntSLE));
+    case IMM_FLOAT_PREDICATE: return word(ONE_OF(random, float_predicates));
     default: return (Term){0};
     }
 }
@@ -99,9 +100,9 @@ Term fuzz_read_first_lane(FuzzBuilder *builder, Term value)
 
 Term fuzz_pick_scalar(FuzzBuilder *builder, FuzzType type)
 {
-    Dice *dice = builder->dice;
+    Random *random = builder->random;
     Term value = fuzz_find_value(builder, builder->block, TYPE_I32, WANT_SAFE);
-    unsigned way = roll(dice, 4);
+    unsigned way = random_below(random, 4);
     if (way == 0 && is_allowed(builder, WITH(READFIRSTLANE))) {
         Term any = fuzz_pick_value(builder, TYPE_I32, WANT_SAFE | fuzz_random_want(builder));
         value = EMIT(builder, "first", TYPE_I32, any);
@@ -109,7 +110,8 @@ Term fuzz_pick_scalar(FuzzBuilder *builder, FuzzType type)
         // Zero, though no uniformity analysis sees that.
         Term zero =
             fuzz_hide(builder, EMIT(builder, "sub", TYPE_I32, builder->lane, builder->lane));
-        value = fuzz_hide(builder, EMIT(builder, "or", TYPE_I32, zero, word(roll(dice, 32))));
+        value =
+            fuzz_hide(builder, EMIT(builder, "or", TYPE_I32, zero, word(random_below(random, 32))));
     } else if (!fuzz_facts_of(builder, value).scalar) {
         return fuzz_random_constant(builder, type);
     }
@@ -118,34 +120,35 @@ Term fuzz_pick_scalar(FuzzBuilder *builder, FuzzType type)
                : EMIT(builder, integer_width(type) < 32 ? "trunc" : "sext", type, value);
 }
 
-static Term make_shift_amount(FuzzBuilder *builder, FuzzType type, Want want)
+static Term make_shift_amount(FuzzBuilder *builder, FuzzType type, ValueDemand want)
 {
     unsigned width = integer_width(type);
-    if (chance(builder->dice, 70))
-        return constant_term(type, roll(builder->dice, chance(builder->dice, 70) ? 7 : width));
+    if (chance(builder->random, 70))
+        return constant_term(
+            type, random_below(builder->random, chance(builder->random, 70) ? 7 : width));
     Term amount = fuzz_pick_value(builder, type, want);
     return fuzz_hide(builder, EMIT(builder, "and", type, amount, constant_term(type, width - 1)));
 }
 
-static Term make_odd(FuzzBuilder *builder, FuzzType type, Want want)
+static Term make_odd(FuzzBuilder *builder, FuzzType type, ValueDemand want)
 {
     Term value = fuzz_pick_value(builder, type, want | WANT_SAFE);
     return fuzz_hide(builder, EMIT(builder, "or", type, value, constant_term(type, 1)));
 }
 
 // A sign-extended value cannot be the most negative one, so no division of it overflows.
-static Term make_extended(FuzzBuilder *builder, FuzzType type, Want want, bool odd)
+static Term make_extended(FuzzBuilder *builder, FuzzType type, ValueDemand want, bool odd)
 {
-    FuzzType narrow = fuzz_integer_type(builder->dice, 8, integer_width(type));
+    FuzzType narrow = fuzz_integer_type(builder->random, 8, integer_width(type));
     Term value =
         odd ? make_odd(builder, narrow, want) : fuzz_pick_value(builder, narrow, want | WANT_SAFE);
     return fuzz_hide(builder, EMIT(builder, "sext", type, value));
 }
 
 static Term operand_for(FuzzBuilder *builder, RecipeOperand kind, FuzzType result, FuzzType shared,
-                        Want want)
+                        ValueDemand want)
 {
-    Dice *dice = builder->dice;
+    Random *random = builder->random;
     Term immediate = immediate_for(builder, kind);
     if (immediate.type != TYPE_VOID)
         return immediate;
@@ -156,11 +159,11 @@ static Term operand_for(FuzzBuilder *builder, RecipeOperand kind, FuzzType resul
     case SIGNED_DIVIDEND:
     case SIGNED_DIVISOR: return make_extended(builder, result, want, kind == SIGNED_DIVISOR);
     case LANE_ADDRESS:
-        return chance(dice, 50) ? word(4 * roll(dice, 64))
-                                : fuzz_pick_value(builder, TYPE_I32, want);
+        return chance(random, 50) ? word(4 * random_below(random, 64))
+                                  : fuzz_pick_value(builder, TYPE_I32, want);
     case NARROWER:
         return fuzz_pick_value(
-            builder, widths ? fuzz_integer_type(dice, 1, integer_width(result)) : TYPE_I1, want);
+            builder, widths ? fuzz_integer_type(random, 1, integer_width(result)) : TYPE_I1, want);
     case WIDER:
         return fuzz_pick_value(builder, integer_width(result) < 32 ? TYPE_I32 : TYPE_I64, want);
     default: break;
@@ -168,8 +171,8 @@ static Term operand_for(FuzzBuilder *builder, RecipeOperand kind, FuzzType resul
     FuzzType type = kind == AS_RESULT   ? result
                     : kind == AS_OTHERS ? shared
                                         : type_for(builder, kind);
-    return chance(dice, 20) ? fuzz_random_constant(builder, type)
-                            : fuzz_pick_value(builder, type, want);
+    return chance(random, 20) ? fuzz_random_constant(builder, type)
+                              : fuzz_pick_value(builder, type, want);
 }
 
 static void add_recipe(FuzzBuilder *builder, const Recipe *recipe)
@@ -184,16 +187,17 @@ static void add_recipe(FuzzBuilder *builder, const Recipe *recipe)
     Term operands[MAX_PREDECESSORS];
     unsigned count = 0;
     for (; kinds[count]; count++) {
-        Want want = crosses ? WANT_SAFE | chance(builder->dice, 45) : fuzz_random_want(builder);
+        ValueDemand want =
+            crosses ? WANT_SAFE | chance(builder->random, 45) : fuzz_random_want(builder);
         operands[count] = ir_operand_has_role(intrinsic, count, ROLE_UNIFORM)
                               ? fuzz_pick_scalar(builder, type_for(builder, kinds[count]))
                               : operand_for(builder, kinds[count], result, shared, want);
     }
     Term value = fuzz_add_node(builder, recipe, result, operands, count);
     if (result == TYPE_PAIR)
-        EMIT(builder, "half", TYPE_I32, value, word(roll(builder->dice, 2)));
-    else if (recipe->traits & WITH(BALLOT) && chance(builder->dice, 50))
-        EMIT(builder, chance(builder->dice, 50) ? "eq" : "ne", TYPE_I1, value,
+        EMIT(builder, "half", TYPE_I32, value, word(random_below(builder->random, 2)));
+    else if (recipe->traits & WITH(BALLOT) && chance(builder->random, 50))
+        EMIT(builder, chance(builder->random, 50) ? "eq" : "ne", TYPE_I1, value,
              constant_term(result, 0));
 }
 
@@ -210,7 +214,8 @@ static void add_whole_wave(FuzzBuilder *builder)
         unsigned count = 0;
         for (const RecipeOperand *kind = recipe->operands; *kind; kind++) {
             Term term = *kind == AS_RESULT ? value : immediate_for(builder, *kind);
-            operands[count++] = term.type == TYPE_VOID ? word(roll(builder->dice, 64)) : term;
+            operands[count++] =
+                term.type == TYPE_VOID ? word(random_below(builder->random, 64)) : term;
         }
         value = fuzz_hide(builder, fuzz_add_node(builder, recipe, TYPE_I32, operands, count));
     }
@@ -219,16 +224,16 @@ static void add_whole_wave(FuzzBuilder *builder)
 
 static void add_memory_access(FuzzBuilder *builder)
 {
-    Dice *dice = builder->dice;
+    Random *random = builder->random;
     Term value = fuzz_pick_value(builder, TYPE_I32, WANT_SAFE | fuzz_random_want(builder));
-    if (builder->input.type != TYPE_VOID && chance(dice, 40)) {
+    if (builder->input.type != TYPE_VOID && chance(random, 40)) {
         Term index = fuzz_hide(builder, EMIT(builder, "and", TYPE_I32, value, word(7)));
         Term cell = EMIT(builder, "cell", TYPE_GLOBAL_POINTER, builder->input, index);
         EMIT(builder, "load", fuzz_random_integer_type(builder), cell);
         return;
     }
-    Term place = chance(dice, 50) ? builder->private : builder->slot;
-    if (chance(dice, 50))
+    Term place = chance(random, 50) ? builder->private : builder->slot;
+    if (chance(random, 50))
         EMIT(builder, "store", TYPE_VOID, value, place);
     else
         EMIT(builder, "load", TYPE_I32, place);
@@ -239,9 +244,9 @@ static void add_atomic(FuzzBuilder *builder)
 {
     static const char *const names[] = {"atomic.add", "atomic.sub", "atomic.and", "atomic.or",
                                         "atomic.xor", "atomic.max", "atomic.umin"};
-    unsigned operation = roll(builder->dice, G_N_ELEMENTS(names));
+    unsigned operation = random_below(builder->random, G_N_ELEMENTS(names));
     Term value = fuzz_pick_value(builder, TYPE_I32, WANT_SAFE | fuzz_random_want(builder));
-    bool shared = builder->totals.type != TYPE_VOID && chance(builder->dice, 75);
+    bool shared = builder->totals.type != TYPE_VOID && chance(builder->random, 75);
     Term place = shared
                      ? EMIT(builder, "cell", TYPE_GLOBAL_POINTER, builder->totals, word(operation))
                      : builder->slot;
@@ -258,7 +263,7 @@ static void add_call(FuzzBuilder *builder)
     if (!callees || (builder->plan->profile->for_passes && builder->allowed & CROSS_LANE_TRAITS &&
                      graph_cycle(&builder->layout.graph, &builder->flow, builder->block)))
         return;
-    unsigned index = roll(builder->dice, callees), count = 1;
+    unsigned index = random_below(builder->random, callees), count = 1;
     const Routine *callee = &kernel->routines[index];
     Term operands[MAX_PREDECESSORS] = {builder->slot};
     for (const FuzzNode *parameter; (parameter = node_at(callee, count))->kind == NODE_ARGUMENT;
@@ -279,21 +284,21 @@ static void add_call(FuzzBuilder *builder)
 static void add_launch_query(FuzzBuilder *builder)
 {
     Term id = builder->lane;
-    if (chance(builder->dice, 50))
+    if (chance(builder->random, 50))
         id = fuzz_add_node(builder, recipe_named("id.y"), TYPE_I32, NULL, 0);
-    if (chance(builder->dice, 50))
-        EMIT(builder, "lshr", TYPE_I32, id, word(roll(builder->dice, 8)));
+    if (chance(builder->random, 50))
+        EMIT(builder, "lshr", TYPE_I32, id, word(random_below(builder->random, 8)));
     else
-        EMIT(builder, "and", TYPE_I32, id, word(-(1 << roll(builder->dice, 8))));
+        EMIT(builder, "and", TYPE_I32, id, word(-(1 << random_below(builder->random, 8))));
 }
 
 void fuzz_add_statement(FuzzBuilder *builder)
 {
     FuzzTraits special = builder->allowed & (WITH(CALL) | (WITH(COUNT) - WITH(LAUNCH)));
-    FuzzTraits trait = special && chance(builder->dice, 55)
-                           ? (FuzzTraits)1 << roll_member(builder->dice, special)
+    FuzzTraits trait = special && chance(builder->random, 55)
+                           ? (FuzzTraits)1 << random_member(builder->random, special)
                            : 0;
-    if (special & WITH(CALL) && chance(builder->dice, 25))
+    if (special & WITH(CALL) && chance(builder->random, 25))
         trait = WITH(CALL);
     switch (is_allowed(builder, trait) ? trait : 0) {
     case WITH(CALL): add_call(builder); break;

@@ -2,7 +2,7 @@
 
 #include "analysis/races/ordering.h"
 
-enum { SHADOW_PAGE_BYTES = 1024, WORD_BYTES = 4 };
+enum { WORD_BYTES = 4 };
 
 // An instruction that accesses memory, or a call that leads to one.
 typedef struct {
@@ -21,7 +21,8 @@ typedef struct __attribute__((packed)) {
 // The accesses to a byte that a later one may race with. Of those that do not race with each other,
 // two are kept, so that one is likely to be another wave's.
 typedef struct {
-    Stamp write, reads[2], atomics[2];
+    Stamp write, reads[2];
+    Stamp atomics[2]; // with RACES_OF_ORDER: stores that changed nothing
 } Cell;
 
 typedef struct {
@@ -130,7 +131,7 @@ typedef struct {
 
 // Whether an earlier access plainly cannot race with this one. Each workgroup has its own local
 // memory.
-static bool is_settled(const Races *races, const Probe *now, Stamp earlier)
+static bool is_plainly_ordered(const Races *races, const Probe *now, Stamp earlier)
 {
     if (races->rule == RACES_OF_ORDER && earlier.time && earlier.wave == now->stamp.wave)
         return earlier.lane == now->stamp.lane ||
@@ -149,27 +150,6 @@ static bool is_new_data_race(Races *races, Stamp now, Stamp earlier)
            g_hash_table_add(races->reported, g_memdup2(&pair, sizeof pair));
 }
 
-static void check_pair(Races *races, const Probe *now, Stamp earlier)
-{
-    if (!((now->stamp.kind | earlier.kind) & ACCESS_WRITE) || is_settled(races, now, earlier) ||
-        (races->rule == RACES_DATA && !is_new_data_race(races, now->stamp, earlier)))
-        return;
-    races->found(races->context, &(Race){now->wave, now->access, now->offset,
-                                         party_of(races, now->stamp), party_of(races, earlier)});
-}
-
-// The spare place goes to what is hardest to be ordered after: a write, then another workgroup.
-static void remember(const Races *races, const Probe *now, Stamp kept[2])
-{
-    bool spare_is_better =
-        !is_settled(races, now, kept[1]) &&
-        ((kept[1].kind & ~kept[0].kind & ACCESS_WRITE) ||
-         kept[1].wave / races->waves_per_group != now->stamp.wave / races->waves_per_group);
-    if (!spare_is_better && !is_settled(races, now, kept[0]))
-        kept[1] = kept[0];
-    kept[0] = now->stamp;
-}
-
 // Whether a store leaves `size` of its bytes, from `offset` in the object on, as they are.
 static bool changes_nothing(const Access *access, uint64_t offset, unsigned size)
 {
@@ -178,21 +158,48 @@ static bool changes_nothing(const Access *access, uint64_t offset, unsigned size
            old.bits == (access->value.bits >> 8 * (offset - access->offset) & low_bits(8 * size));
 }
 
+static void check_pair(Races *races, const Probe *now, Stamp earlier)
+{
+    if (!((now->stamp.kind | earlier.kind) & ACCESS_WRITE) ||
+        is_plainly_ordered(races, now, earlier) ||
+        (races->rule != RACES_OF_ORDER && !is_new_data_race(races, now->stamp, earlier)))
+        return;
+    const Access *access = now->access;
+    races->found(races->context, &(Race){now->wave, access, now->offset,
+                                         party_of(races, now->stamp), party_of(races, earlier),
+                                         changes_nothing(access, access->offset, access->size)});
+}
+
+// The spare place goes to what is hardest to be ordered after: a write, then another workgroup.
+static void remember(const Races *races, const Probe *now, Stamp kept[2])
+{
+    bool spare_is_better =
+        !is_plainly_ordered(races, now, kept[1]) &&
+        ((kept[1].kind & ~kept[0].kind & ACCESS_WRITE) ||
+         kept[1].wave / races->waves_per_group != now->stamp.wave / races->waves_per_group);
+    if (!spare_is_better && !is_plainly_ordered(races, now, kept[0]))
+        kept[1] = kept[0];
+    kept[0] = now->stamp;
+}
+
 static void check_cell(Races *races, const Probe *now, Cell *cell)
 {
     const Access *access = now->access;
-    // The first write counts even if it stores what was there: another lane may store otherwise.
+    // A store of what is there already matters only to a later store of something else.
     if (races->rule == RACES_OF_ORDER && cell->write.time &&
-        changes_nothing(access, now->offset, 1))
+        changes_nothing(access, now->offset, 1)) {
+        remember(races, now, cell->atomics);
         return;
+    }
     // Many waves may set a flag to one value; the outcome is the same in any order.
-    if (!is_settled(races, now, cell->write) &&
-        !changes_nothing(access, access->offset, access->size))
+    if (!is_plainly_ordered(races, now, cell->write) &&
+        (races->rule == RACES_DATA_STRICT ||
+         !changes_nothing(access, access->offset, access->size)))
         check_pair(races, now, cell->write);
-    bool is_exempt = now->stamp.is_atomic && races->rule == RACES_DATA;
+    bool is_exempt = now->stamp.is_atomic && races->rule != RACES_OF_ORDER;
     for (int i = 0; i < 2; i++) {
         check_pair(races, now, cell->reads[i]);
-        if (!is_exempt)
+        if (races->rule != RACES_OF_ORDER ? !is_exempt : access->kind & ACCESS_WRITE)
             check_pair(races, now, cell->atomics[i]);
     }
     if (is_exempt || access->kind == ACCESS_READ)
@@ -201,18 +208,24 @@ static void check_cell(Races *races, const Probe *now, Cell *cell)
         cell->write = now->stamp;
 }
 
+// A rule that looks at every byte has four times the cells, so it wastes less in small pages.
+static unsigned page_bytes(const Races *races)
+{
+    return races->rule != RACES_OF_ORDER ? 256 : 8;
+}
+
 static Page *page_at(Races *races, uint64_t address, bool is_local, bool splits_words)
 {
-    void *number = GSIZE_TO_POINTER(address / SHADOW_PAGE_BYTES);
+    void *number = GSIZE_TO_POINTER(address / page_bytes(races));
     Page *page = g_hash_table_lookup(races->pages[is_local], number);
     if (!page) {
         page = g_new(Page, 1);
-        *page = (Page){WORD_BYTES, g_new0(Cell, SHADOW_PAGE_BYTES / WORD_BYTES)};
+        *page = (Page){WORD_BYTES, g_new0(Cell, page_bytes(races) / WORD_BYTES)};
         g_hash_table_insert(races->pages[is_local], number, page);
     }
     if (splits_words && page->grain > 1) {
-        page->cells = g_renew(Cell, page->cells, SHADOW_PAGE_BYTES);
-        for (unsigned i = SHADOW_PAGE_BYTES; i-- > 0;)
+        page->cells = g_renew(Cell, page->cells, page_bytes(races));
+        for (unsigned i = page_bytes(races); i-- > 0;)
             page->cells[i] = page->cells[i / WORD_BYTES];
         page->grain = 1;
     }
@@ -223,11 +236,12 @@ static void check_cells(Races *races, Probe *now)
 {
     const Access *access = now->access;
     bool is_local = access->object->region == REGION_LOCAL;
+    wave_count_observer_steps(now->wave, races->rule != RACES_OF_ORDER ? 2 : access->size);
     bool by_bytes = races->rule == RACES_OF_ORDER || (access->offset | access->size) % WORD_BYTES;
     for (now->offset = access->offset; now->offset < access->offset + access->size;) {
         uint64_t address = access->object->base + now->offset;
         Page *page = page_at(races, address, is_local, by_bytes);
-        check_cell(races, now, &page->cells[address % SHADOW_PAGE_BYTES / page->grain]);
+        check_cell(races, now, &page->cells[address % page_bytes(races) / page->grain]);
         now->offset += page->grain;
     }
 }
@@ -235,7 +249,7 @@ static void check_cells(Races *races, Probe *now)
 // A volatile variable between fences is the older way to write a flag.
 static bool is_flag(Races *races, uint32_t number, const Access *access)
 {
-    return races->rule == RACES_DATA &&
+    return races->rule != RACES_OF_ORDER &&
            (access->order.is_atomic ||
             (access->order.is_volatile &&
              (access->kind == ACCESS_READ || ordering_has_fenced(races->ordering, number))));

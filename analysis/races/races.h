@@ -7,19 +7,19 @@
 
 typedef enum {
     // Data races. One access must not be atomic, the lanes of a wave do not race, and a release
-    // orders
-    // what follows its acquire. Each pair of sites is reported once.
+    // orders what follows its acquire. Each pair of sites is reported once.
     RACES_DATA,
+    // The same, and also two stores of one value.
+    RACES_DATA_STRICT,
     // All that makes a result depend on the schedule. Atomics and the lanes of one wave count too,
-    // only
-    // barriers and a wave's own fences order, and every byte is reported.
+    // only barriers and a wave's own fences order, and every byte is reported.
     RACES_OF_ORDER,
 } RaceRule;
 
 typedef struct {
     Site site; // in the user's own file, if a call there leads to the access
     AccessKind kind;
-    bool is_atomic; // or a volatile flag, with RACES_DATA
+    bool is_atomic; // or a volatile flag, in a data race
     uint64_t workgroup_index;
     uint32_t wave;
     unsigned lane;
@@ -30,6 +30,7 @@ typedef struct {
     const Access *access; // the later one
     uint64_t offset;      // in its object: the first byte that is known to race
     RaceParty later, earlier;
+    bool changes_nothing; // the later one stores what is there
 } Race;
 
 typedef void RaceFound(void *context, const Race *race);

@@ -1,5 +1,6 @@
 #include "analysis/reduce/goal.h"
 
+#include "analysis/check/variants.h"
 #include "analysis/check/verdict_check.h"
 #include "analysis/diff/pass_check.h"
 #include "analysis/reduce/symptom.h"
@@ -17,7 +18,11 @@ static GPtrArray *judge(const ReduceQuery *query, const IrModule *module, Verdic
         return check_passes(module, query->compiler, &(PassQuery){query->passes, query->scalarize},
                             &query->trials, error);
     *verdicts = compiler_verdicts(query->compiler, module, error);
-    return *verdicts ? check_verdicts(module, *verdicts, &query->trials, error) : NULL;
+    g_autoptr(Evidence) evidence =
+        *verdicts ? evidence_gather(module, *verdicts, &query->trials, error) : NULL;
+    if (evidence)
+        test_variant(evidence, query->compiler);
+    return evidence ? judge_evidence(evidence, false) : NULL;
 }
 
 static void add_label(GPtrArray *labels, FindingKind kind, const char *symptom)

@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_REDUCE_GOAL_H
 #define ANALYSIS_REDUCE_GOAL_H
 
-#include "analysis/check/trials.h"
 #include "analysis/compiler/compiler.h"
+#include "analysis/search/trials.h"
 
 // What is tested: the verdicts, unless there are passes or `scalarize`.
 typedef struct {

@@ -37,6 +37,7 @@ static void finding_free(void *pointer)
     g_ptr_array_unref(finding->remarks);
     json_decref(finding->facts);
     g_free(finding->entry);
+    g_free(finding->randomized);
     g_free(finding);
 }
 
@@ -131,7 +132,7 @@ void report_note_gaps(Report *report, const Outcome *outcome)
     note_operations(report, outcome->unmodelled, "unmodelled",
                     "is not modelled here, so its result is undef");
     note_operations(report, outcome->stand_ins, "stand_ins",
-                    "is not defined; a stand-in returns a hash of its arguments");
+                    "is not defined; a stand-in invents its results");
     for (guint i = 0; i < outcome->stand_ins->len; i++)
         if (may_lack_library(g_array_index(outcome->stand_ins, Site, i)))
             report_note(report, "to run built-in functions, install " IR_LIBRARY_PACKAGE);
@@ -190,11 +191,11 @@ void finding_remark(Finding *finding, Site site, const char *format, ...)
     add_remark(finding, site, message);
 }
 
-void finding_locate(Finding *finding, KernelName entry, uint64_t seed, const Place *place,
+void finding_locate(Finding *finding, KernelName entry, const InputId *input, const Place *place,
                     const char *more)
 {
     finding->entry = g_strdup(entry.symbol);
-    finding->seed = seed;
+    finding->input = *input;
     if (!place)
         return;
     finding->place = *place;
@@ -205,6 +206,15 @@ void finding_locate(Finding *finding, KernelName entry, uint64_t seed, const Pla
         finding->facts, "workgroup",
         json_pack("[III]", (json_int_t)group[0], (json_int_t)group[1], (json_int_t)group[2]));
     json_object_set_new(finding->facts, "wave", json_integer(place->wave));
+}
+
+void finding_locate_lane(Finding *finding, KernelName entry, const InputId *input,
+                         const Place *place, unsigned lane)
+{
+    g_autofree char *more = lane == NO_LANE ? g_strdup("") : g_strdup_printf(", lane %u", lane);
+    finding_locate(finding, entry, input, place, more);
+    if (place && lane != NO_LANE)
+        json_object_set_new(finding->facts, "lane", json_integer(lane));
 }
 
 void finding_show_lanes(Finding *finding, ScalarType type, const unsigned lanes[2],
@@ -219,26 +229,22 @@ void finding_show_lanes(Finding *finding, ScalarType type, const unsigned lanes[
 }
 
 Finding *finding_add_fault(GPtrArray *list, FindingKind kind, const Fault *fault, KernelName entry,
-                           uint64_t seed)
+                           const InputId *input)
 {
     Finding *finding = finding_add(list, kind, fault->in_main_file, "%s", fault->message);
-    g_autofree char *lane =
-        fault->lane == NO_LANE ? g_strdup("") : g_strdup_printf(", lane %u", fault->lane);
-    finding_locate(finding, entry, seed, &fault->place, lane);
-    if (fault->lane != NO_LANE)
-        json_object_set_new(finding->facts, "lane", json_integer(fault->lane));
+    finding_locate_lane(finding, entry, input, &fault->place, fault->lane);
     return finding;
 }
 
 Finding *finding_add_nonuniform_operand(GPtrArray *list, const NonuniformOperand *found,
-                                        KernelName entry, uint64_t seed, const Place *place)
+                                        KernelName entry, const InputId *input, const Place *place)
 {
     g_autofree char *callee = site_label(found->site);
     const char *operand = found->site.kind->operand_name(found->site.handle, found->operand);
     Finding *finding = finding_add(list, FINDING_NONUNIFORM_OPERAND, found->site,
                                    "operand %u of %s must be uniform, but lanes differ in %s",
                                    found->operand + 1, callee, *operand ? operand : "it");
-    finding_locate(finding, entry, seed, place, "");
+    finding_locate(finding, entry, input, place, "");
     finding_show_lanes(finding, found->type, found->lanes, found->values);
     return finding;
 }

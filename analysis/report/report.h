@@ -21,8 +21,9 @@ typedef struct {
     json_t *facts;      // the fields of its JSON object beyond kind, message and replay
     // The run that shows it:
     char *entry; // the function that was launched
-    uint64_t seed;
+    InputId input;
     Place place;
+    char *randomized; // the value of --randomize, if a variant shows it
     // What it is about, by index, so that it can be found again in the same module.
     bool has_site;
     SiteNumber site;
@@ -70,8 +71,12 @@ Finding *finding_add(GPtrArray *list, FindingKind kind, Site site, const char *f
 void finding_remark(Finding *finding, Site site, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 // Records the run, and adds the line "in @k, workgroup 0,0,0, wave 1" with `more` after it.
-void finding_locate(Finding *finding, KernelName entry, uint64_t seed, const Place *place,
+void finding_locate(Finding *finding, KernelName entry, const InputId *input, const Place *place,
                     const char *more);
+
+// The same with ", lane 3" for `more`, and the lane in the JSON.
+void finding_locate_lane(Finding *finding, KernelName entry, const InputId *input,
+                         const Place *place, unsigned lane);
 
 // Adds the line "lane 0 holds 1, lane 5 holds 2", and the same as JSON.
 void finding_show_lanes(Finding *finding, ScalarType type, const unsigned lanes[2],
@@ -79,9 +84,9 @@ void finding_show_lanes(Finding *finding, ScalarType type, const unsigned lanes[
 
 // A finding for a fault, anchored in the user's own file.
 Finding *finding_add_fault(GPtrArray *list, FindingKind kind, const Fault *fault, KernelName entry,
-                           uint64_t seed);
+                           const InputId *input);
 Finding *finding_add_nonuniform_operand(GPtrArray *list, const NonuniformOperand *found,
-                                        KernelName entry, uint64_t seed, const Place *place);
+                                        KernelName entry, const InputId *input, const Place *place);
 
 // A JSON string of any bytes: those that are not UTF-8 become U+FFFD.
 json_t *json_text(const char *text);

@@ -62,7 +62,7 @@ static void free_change(void *data)
 }
 
 // An edit can sharpen the verdicts and so allow another. Repeating makes every pass idempotent.
-static bool run_until_settled(IrModule *module, RewriteLog *log, GError **error)
+static bool run_to_fixed_point(IrModule *module, RewriteLog *log, GError **error)
 {
     for (;;) {
         guint before = log->changes->len;
@@ -84,8 +84,8 @@ GPtrArray *rewrite_run(IrModule *module, const char *list, GError **error)
     g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func(free_change);
     g_auto(GStrv) names = g_strsplit(list, ",", -1);
     for (char **name = names; *name; name++)
-        if (!run_until_settled(module, &(RewriteLog){rewrite_find(g_strstrip(*name)), changes},
-                               error))
+        if (!run_to_fixed_point(module, &(RewriteLog){rewrite_find(g_strstrip(*name)), changes},
+                                error))
             return NULL;
     return g_steal_pointer(&changes);
 }

@@ -244,7 +244,7 @@ static void compare_view(const Buffers *buffers, const View *view, GBytes *file,
         return;
     Finding *finding = finding_add(report->findings, FINDING_MISMATCH, NO_SITE,
                                    "%s is not as in %s", view->name, path);
-    finding_locate(finding, buffers->signature->name, buffers->launch->inventor.seed, NULL, NULL);
+    finding_locate(finding, buffers->signature->name, &buffers->launch->id, NULL, NULL);
     if (size != object->size) {
         finding_remark(finding, NO_SITE, "it has %" PRIu64 " bytes, and the file has %zu",
                        object->size, size);

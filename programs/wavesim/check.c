@@ -1,5 +1,6 @@
 // wavesim check
 #include "analysis/check/conservative.h"
+#include "analysis/check/variants.h"
 #include "analysis/check/verdict_check.h"
 #include "ir/entries.h"
 #include "programs/wavesim/files.h"
@@ -19,6 +20,7 @@ static bool check_file(IrModule *module, Compiler *compiler, Output *output, GEr
     run_progress_erase(&progress);
     if (!evidence)
         return false;
+    test_variant(evidence, compiler);
     note_conservative_verdicts(evidence);
     g_autoptr(GPtrArray) reports = judge_evidence(evidence, output->json != NULL);
     for (guint i = 0; i < reports->len; i++)
@@ -36,7 +38,7 @@ const Command check_command = {
     .synopsis = "FILE...",
     .summary = "Hold a compiler's uniformity verdicts against runs.",
     .example = "wavesim check --opt opt-19 kernel.ll",
-    .options = COMPILER_OPTIONS LAUNCH_OPTIONS "strict json",
+    .options = COMPILER_OPTIONS LAUNCH_OPTIONS "input randomize strict json",
     .least_files = 1,
     .most_files = UINT32_MAX,
     .repeats_runs = true,

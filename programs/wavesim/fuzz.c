@@ -187,6 +187,7 @@ static bool prepare(const Options *options, Compiler *compiler, Campaign *campai
         .deadline =
             seconds ? g_get_monotonic_time() + (gint64)seconds * G_USEC_PER_SEC : G_MAXINT64,
         .jobs = options->jobs};
+    campaign->subject.trials.depth = TRIALS_BARE;
     if (!options->runs)
         campaign->subject.trials.runs = FUZZ_RUNS;
     // Nobody reads the stack dump of a crashing opt, and naming its frames takes seconds.

@@ -1,6 +1,7 @@
 #include "programs/wavesim/inputs.h"
 
 #include "ir/libraries.h"
+#include "ir/variant.h"
 #include "programs/wavesim/command.h"
 #include "programs/wavesim/output.h"
 
@@ -118,6 +119,10 @@ static IrModule *read_module(const Options *options, const char *path, GError **
 IrModule *load_module(const Options *options, const char *path, GError **error)
 {
     g_autoptr(IrModule) module = read_module(options, path, error);
+    if (module && options->randomize) {
+        g_autoptr(IrModule) original = g_steal_pointer(&module);
+        module = ir_variant_new(original, options->randomize, error);
+    }
     // A command that launches nothing shows the IR as it was written.
     bool launches = command_takes(options->command, "grid");
     return module && (!launches || ir_link_libraries(module, error)) ? g_steal_pointer(&module)

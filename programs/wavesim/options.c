@@ -41,7 +41,9 @@ static const Option table[] = {
     {"arg", TAKES_TEXTS, FIELD(spec.arguments), "NAME=VALUE", "A number, TYPE:COUNT[:zero|iota|random] or @PATH", true},
     {"shared", TAKES_NUMBER, FIELD(spec.dynamic_local_bytes), "BYTES", "The size of extern __shared__ memory (default: 65536)", true, 1, MAX_NARROW_OBJECT_BYTES},
     {"seed", TAKES_NUMBER, FIELD(seed), "N", "The seed of what is invented (default: 0)", false, 0, UINT64_MAX},
-    {"runs", TAKES_NUMBER, FIELD(runs), "N", "Runs of each function, on consecutive seeds", false, 1, UINT32_MAX},
+    {"input", TAKES_TEXT, FIELD(input), "TWEAKS", "Change what the seed invents, as a replay command does"},
+    {"randomize", TAKES_TEXT, FIELD(randomize), "N[,N...]", "Make these branches go a random way in each lane", true},
+    {"runs", TAKES_NUMBER, FIELD(runs), "N", "Make just N runs of each function, on consecutive seeds", false, 1, UINT32_MAX},
     {"max-steps", TAKES_NUMBER, FIELD(max_steps), "N", "Instructions that one wave may execute", true, 1, INT64_MAX},
     {"jobs", TAKES_NUMBER, FIELD(jobs), "N", "Cores to use (default: all)", false, 1, MAX_JOBS, 'j'},
     {"scalarize", TAKES_NOTHING, FIELD(scalarize), NULL, "Run as the backend would if it believed the verdicts", true},
@@ -275,7 +277,8 @@ bool options_parse(Options *options, char **words, GError **error)
     warn_of_redefinitions(options->compile.defines);
     if (!options->jobs)
         options->jobs = g_get_num_processors();
-    return valid && check_combination(options, error);
+    return valid && (!options->input || tweaks_parse(options->input, &options->tweaks, error)) &&
+           check_combination(options, error);
 }
 
 void options_clear(Options *options)
@@ -318,8 +321,12 @@ Trials options_trials(const Options *options)
     bool sized = options->spec.grid[0];
     return (Trials){.kernel = options->kernel,
                     .spec = options->spec,
-                    .seed = options->seed,
-                    .runs = options->runs ? options->runs : DEFAULT_RUNS,
+                    .first = {options->seed, options->tweaks},
+                    .depth = options->runs || options->input ? TRIALS_COUNTED : TRIALS_SEARCHED,
+                    .is_sized = sized || options->max_steps,
+                    .runs = options->runs    ? options->runs
+                            : options->input ? 1
+                                             : DEFAULT_RUNS,
                     .max_steps = options->max_steps ? options->max_steps
                                                     : DEFAULT_TRIAL_STEPS * (sized ? 20 : 1)};
 }
@@ -362,8 +369,8 @@ static void append_file(GString *command, const char *path)
     g_string_append_printf(command, " %s%s", path[0] == '-' && path[1] ? "./" : "", quoted);
 }
 
-char *options_replay(const Options *options, const char *path, const char *after, const char *entry,
-                     uint64_t seed)
+char *options_replay(const Options *options, const char *path, const char *after,
+                     const Finding *finding)
 {
     GString *command = g_string_new("wavesim ");
     g_string_append(command, options->command->name);
@@ -373,10 +380,13 @@ char *options_replay(const Options *options, const char *path, const char *after
     for (const Option *option = table; option < table + OPTION_COUNT; option++)
         if (option->replayed)
             append_given(command, option, field_of(options, option));
-    if (!entry)
+    if (!finding || !finding->entry)
         return g_string_free(command, false);
-    append_option(command, "kernel", entry);
-    g_string_append_printf(command, " --seed %" PRIu64, seed);
+    if (finding->randomized)
+        append_option(command, "randomize", finding->randomized);
+    append_option(command, "kernel", finding->entry);
+    g_autofree char *input = input_options(&finding->input);
+    g_string_append_printf(command, " %s", input);
     if (options->command->repeats_runs)
         g_string_append(command, " --runs 1");
     if (options->command == &run_command)

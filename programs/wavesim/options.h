@@ -2,8 +2,9 @@
 #ifndef PROGRAMS_WAVESIM_OPTIONS_H
 #define PROGRAMS_WAVESIM_OPTIONS_H
 
-#include "analysis/check/trials.h"
 #include "analysis/compiler/compiler.h"
+#include "analysis/report/report.h"
+#include "analysis/search/trials.h"
 #include "ir/source.h"
 
 typedef struct Command Command;
@@ -22,6 +23,8 @@ typedef struct {
     char *kernel, *mcpu;
     CompileOptions compile;
     LaunchSpec spec;
+    char *input, *randomize;
+    Tweaks tweaks;                        // what `input` says
     uint64_t seed, runs, max_steps, jobs; // 0 stands for the command's default
 
     char *passes, *output, *keep, *why;
@@ -55,9 +58,9 @@ Compiler *options_compiler(const Options *options, GError **error);
 unsigned options_timeout(const Options *options);
 Trials options_trials(const Options *options);
 
-// A shell command that repeats one run: the same command and options on `path`, and `after` for a
-// pair of files, with this entry and seed. `after` and `entry` may be NULL. Free with g_free.
-char *options_replay(const Options *options, const char *path, const char *after, const char *entry,
-                     uint64_t seed);
+// A shell command that repeats the run of a finding: the same command and options on `path`, and
+// `after` for a pair of files. `after` and `finding` may be NULL. Free with g_free.
+char *options_replay(const Options *options, const char *path, const char *after,
+                     const Finding *finding);
 
 #endif

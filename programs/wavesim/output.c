@@ -88,8 +88,7 @@ static void print_remark(const Output *output, const Remark *remark, const char 
 
 static char *replay_of(const Output *output, const Finding *finding)
 {
-    return options_replay(output->options, output->path, output->after, finding->entry,
-                          finding->seed);
+    return options_replay(output->options, output->path, output->after, finding);
 }
 
 static void print_finding(const Output *output, const Report *report, const Finding *finding,

@@ -54,13 +54,14 @@ static void append_word(GString *command, const char *before, const char *word)
 static bool set_test(const ReduceJob *job, GError **error)
 {
     const Options *options = job->options;
-    Trials trials = options_trials(options);
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *replay = options_replay(options, "-", NULL, NULL, 0);
+    g_autofree char *replay = options_replay(options, "-", NULL, NULL);
     g_autoptr(GString) command = g_string_new(NULL);
     append_word(command, "", self ? self : "wavesim");
-    g_string_append_printf(command, "%s --seed %" PRIu64 " --runs %u", strchr(replay, ' '),
-                           trials.seed, trials.runs);
+    g_autofree char *input = input_options(&(InputId){options->seed, options->tweaks});
+    g_string_append_printf(command, "%s %s", strchr(replay, ' '), input);
+    if (options->runs)
+        g_string_append_printf(command, " --runs %" PRIu64, options->runs);
     if (options->kernel)
         append_word(command, " --kernel ", options->kernel);
     append_word(command, " --shows ", job->reduction.goal.finding);
@@ -185,8 +186,8 @@ const Command reduce_command = {
     .synopsis = "FILE -o OUT",
     .summary = "Shrink a file with llvm-reduce, keeping its first finding.",
     .example = "wavesim reduce kernel.ll --passes structurizecfg -o small.ll",
-    .options =
-        "opt opt-flag builtin timeout " LAUNCH_OPTIONS "passes scalarize strict output shows json",
+    .options = "opt opt-flag builtin timeout " LAUNCH_OPTIONS
+               "input passes scalarize strict output shows json",
     .least_files = 1,
     .most_files = 1,
     .run = reduce,

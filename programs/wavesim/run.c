@@ -61,7 +61,8 @@ static bool run_once(const Program *program, const LaunchRequest *request, uint6
                      Output *output, GError **error)
 {
     const Options *options = output->options;
-    g_autoptr(Launch) launch = launch_new(program_signature(program), request, seed, error);
+    g_autoptr(Launch) launch =
+        launch_new(program_signature(program), request, &(InputId){seed, options->tweaks}, error);
     Buffers buffers = {options, program_signature(program), launch};
     g_auto(Diagnosis) diagnosis = {0};
     if (!launch || !buffers_check_options(&buffers, error) ||
@@ -109,7 +110,7 @@ const Command run_command = {
     .summary = "Run a kernel, show its buffers and report its errors.",
     .example = "wavesim run kernel.ll --block 64 --arg out=u32:64 --print out",
     .options = COMPILER_OPTIONS LAUNCH_OPTIONS
-    "races checker print no-buffers save expect scalarize strict json",
+    "input races checker print no-buffers save expect scalarize strict json",
     .least_files = 1,
     .most_files = 1,
     .run = run,

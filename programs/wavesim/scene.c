@@ -45,7 +45,7 @@ static void add_flags(GArray *flags, const GPtrArray *findings, bool are_warning
                             are_warnings,
                             value,
                             signs[example->kind],
-                            {example->seed, {group[0], group[1], group[2]}, example->place.wave},
+                            {example->input, {group[0], group[1], group[2]}, example->place.wave},
                             example->exec};
             if (example->kind == FINDING_NONUNIFORM_OPERAND)
                 flag.operand = ir_function_value(
@@ -72,8 +72,10 @@ static const IrFunction *check_first(Scene *scene, const IrModule *module, Compi
     Trials trials = options_trials(options);
     // The user has one run in mind, or many would take long.
     if (!options->runs &&
-        (options_given(options, "seed") || volume(options->spec.grid) > LARGE_GRID))
+        (options_given(options, "seed") || volume(options->spec.grid) > LARGE_GRID)) {
         trials.runs = 1;
+        trials.depth = TRIALS_COUNTED;
+    }
     const IrFunction *entry = ir_single_entry(module, options->kernel, NULL);
     trials.kernel = entry ? entry->name : options->kernel;
     g_autoptr(GPtrArray) entries = ir_entries(module, trials.kernel, error);
@@ -106,9 +108,9 @@ static bool parse_workgroup(const char *text, uint32_t workgroup[3], GError **er
 static bool choose_wave(const VizSubject *subject, const Options *options, WaveChoice *choice,
                         GError **error)
 {
-    *choice = (WaveChoice){options->seed};
+    *choice = (WaveChoice){{options->seed, options->tweaks}};
     for (uint32_t i = subject->flag_count; i-- > 0;)
-        if (!options_given(options, "seed") || subject->flags[i].wave.seed == options->seed)
+        if (!options_given(options, "seed") || subject->flags[i].wave.input.seed == options->seed)
             *choice = subject->flags[i].wave;
     if (options_given(options, "wave"))
         choice->wave = options->wave;
@@ -182,7 +184,8 @@ Scene *scene_new(const IrModule *module, Compiler *compiler, const Options *opti
     scene->flags = g_array_new(false, false, sizeof(VizFlag));
     const IrFunction *entry = check_first(scene, module, compiler, options, error);
     if (!entry ||
-        !(scene->program = program_new(entry, (ProgramOptions){.observe_values = true}, error)) ||
+        !(scene->program =
+              program_new(entry, (ProgramOptions){.events = EVENT_VALUE | EVENT_BLOCK}, error)) ||
         !(scene->request = request_new(program_signature(scene->program), &options->spec, error)) ||
         (options->value &&
          !(scene->focus.value = find_value(scene->program, options->value, error))))
@@ -229,7 +232,7 @@ static json_t *trace_json(const Scene *scene)
     const Recording *recording = scene->recording;
     const uint32_t *group = recording->choice.workgroup;
     // Jansson's integers are signed.
-    uint64_t number = recording->choice.seed;
+    uint64_t number = recording->choice.input.seed;
     json_t *seed =
         number <= INT64_MAX ? json_integer((json_int_t)number) : json_sprintf("%" PRIu64, number);
     g_autofree char *ending = describe_ending(recording);
@@ -243,6 +246,9 @@ static json_t *trace_json(const Scene *scene)
 void scene_report(const Scene *scene, Output *output, json_t *more, bool aloud)
 {
     json_t *trace = trace_json(scene);
+    g_autofree char *tweaks = tweaks_print(&scene->recording->choice.input.tweaks);
+    if (*tweaks)
+        json_object_set_new(trace, "input", json_string(tweaks));
     if (more)
         json_object_update_new(trace, more);
     json_object_set_new(entry_report(scene)->facts, "trace", trace);

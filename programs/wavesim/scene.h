@@ -5,7 +5,8 @@
 #include "programs/wavesim/files.h"
 #include "viz/record/recording.h"
 
-#define SCENE_OPTIONS COMPILER_OPTIONS LAUNCH_OPTIONS "workgroup wave step value strict json "
+#define SCENE_OPTIONS                                                                              \
+    COMPILER_OPTIONS LAUNCH_OPTIONS "input randomize workgroup wave step value strict json "
 
 typedef struct {
     GPtrArray *reports; // of the verdict check

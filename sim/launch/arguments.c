@@ -2,7 +2,7 @@
 
 #include "sim/value/floats.h"
 
-enum { SPARE_KEY = 1 << 20 };
+enum { SPARE_KEY = 1 << 20, PRIVATE_SLICE_BYTES = 512 };
 
 static Region region_of_input(const Input *input)
 {
@@ -54,12 +54,14 @@ static void fill_as_specified(Object *object, const ArgumentSpec *spec, uint64_t
 bool arguments_have_buffer(const Arguments *arguments, uint32_t argument, Region region)
 {
     const Input *input = &arguments->launch->inputs[argument];
-    return input->is_buffer && region_of_input(input) == region;
+    return input->is_buffer && !input->shares && region_of_input(input) == region;
 }
 
 static const Inventor *inventor_of(const Launch *launch, uint32_t argument)
 {
-    return launch->inputs[argument].spec.kind == ARGUMENT_INVENTED ? &launch->inventor : NULL;
+    return launch->inputs[argument].spec.kind == ARGUMENT_INVENTED
+               ? &launch->inputs[argument].inventor
+               : NULL;
 }
 
 static void fill_if_specified(const Launch *launch, uint32_t argument, Object *object)
@@ -69,8 +71,35 @@ static void fill_if_specified(const Launch *launch, uint32_t argument, Object *o
         fill_as_specified(object, spec, stir(launch->inventor.seed, argument));
 }
 
+static uint64_t slice_bytes(const Input *input)
+{
+    uint64_t wanted = region_of_input(input) == REGION_PRIVATE ? PRIVATE_SLICE_BYTES : input->limit,
+             stride = input->contents.stride;
+    return (wanted + stride - 1) / stride * stride;
+}
+
+void arguments_copy_caller_memory(Arguments *arguments)
+{
+    const Launch *launch = arguments->launch;
+    for (uint32_t i = 0; i < launch->input_count; i++) {
+        const Input *input = &launch->inputs[i];
+        bool is_private = arguments_have_buffer(arguments, i, REGION_PRIVATE);
+        if (!(is_private || arguments_have_buffer(arguments, i, REGION_LOCAL)) ||
+            !inventor_of(launch, i) || input->parameter->is_callees_own)
+            continue;
+        uint64_t owners = volume(launch->grid) * (is_private ? volume(launch->block) : 1);
+        memory_place(arguments->memory, arguments->first_slot + i,
+                     &(Object){.name = arguments->signature->parameters[i].name,
+                               .limit = MIN(owners * slice_bytes(input), MAX_BUFFER_BYTES),
+                               .is_output = true,
+                               .inventor = inventor_of(launch, i),
+                               .key = i,
+                               .record = &input->contents});
+    }
+}
+
 void arguments_set_up_buffer(const Arguments *arguments, uint32_t argument, Object *object,
-                             bool uninitialised)
+                             uint64_t owner, bool uninitialised)
 {
     const Launch *launch = arguments->launch;
     const Input *input = &launch->inputs[argument];
@@ -78,6 +107,11 @@ void arguments_set_up_buffer(const Arguments *arguments, uint32_t argument, Obje
                  arguments->signature->parameters[argument].name, input->limit);
     object->record = &input->contents;
     object->key = argument;
+    object->slice_bytes = slice_bytes(input);
+    object->slice_start = owner * object->slice_bytes;
+    object->copy = memory_object(arguments->memory, arguments->first_slot + argument);
+    object->is_output = arguments->signature->target.convention == CONVENTION_FUNCTION &&
+                        !input->parameter->is_callees_own;
     object->inventor = uninitialised ? NULL : inventor_of(launch, argument);
     if (!uninitialised || input->spec.fill != FILL_UNSTATED)
         fill_if_specified(launch, argument, object);
@@ -89,17 +123,20 @@ static uint64_t place_buffer(const Arguments *arguments, uint32_t argument, uint
     const Input *input = &launch->inputs[argument];
     if (!input->is_buffer)
         return input->spec.address;
+    if (input->shares)
+        return arguments->addresses[input->shares - launch->inputs];
     if (region_of_input(input) != REGION_GLOBAL)
         return slot_address(region_of_input(input), argument_slot(argument));
     Object *object = memory_place(arguments->memory, slot,
                                   &(Object){.name = arguments->signature->parameters[argument].name,
                                             .limit = input->limit,
+                                            .origin = input->origin,
                                             .is_output = true,
                                             .inventor = inventor_of(launch, argument),
                                             .key = argument,
                                             .record = &input->contents});
     fill_if_specified(launch, argument, object);
-    return object->base;
+    return object->base + object->origin;
 }
 
 static void place_fixed_objects(const Arguments *arguments)
@@ -124,10 +161,10 @@ static void place_fixed_objects(const Arguments *arguments)
 
 Arguments arguments_bind(const Launch *launch, const Signature *signature, Memory *memory)
 {
-    Arguments arguments = {launch, signature, memory_ref(memory),
-                           g_new(uint64_t, launch->input_count)};
     // With a slot for each argument, giving one a value instead of a buffer moves no other buffer.
     uint32_t first = memory_reserve(memory, launch->input_count);
+    Arguments arguments = {launch, signature, memory_ref(memory), first,
+                           g_new(uint64_t, launch->input_count)};
     for (uint32_t i = 0; i < launch->input_count; i++)
         arguments.addresses[i] = place_buffer(&arguments, i, first + i);
     place_fixed_objects(&arguments);

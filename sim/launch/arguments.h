@@ -11,6 +11,7 @@ typedef struct {
     const Launch *launch;
     const Signature *signature; // of the kernel that runs, which names the buffers
     Memory *memory;
+    uint32_t first_slot; // each argument has one in global memory
     uint64_t *addresses; // by argument: where a pointer points
 } Arguments;
 
@@ -31,9 +32,14 @@ static inline uint32_t argument_slot(uint32_t argument)
     return FIRST_FREE_SLOT + argument;
 }
 
-// Makes `object` that buffer. With `uninitialised` it gets only contents that the user gave.
+// Makes `object` that buffer, for the workgroup with index `owner`, or for the wave whose first
+// work-item that is. With `uninitialised` it gets only contents that the user gave.
 void arguments_set_up_buffer(const Arguments *arguments, uint32_t argument, Object *object,
-                             bool uninitialised);
+                             uint64_t owner, bool uninitialised);
+
+// Makes a global object for each invented buffer in local or private memory, which gets a copy of
+// what is stored there for the caller to see.
+void arguments_copy_caller_memory(Arguments *arguments);
 
 // One element of an argument, for the work-item with this index in the launch.
 Lane arguments_value(const Arguments *arguments, uint32_t argument, uint32_t element,

@@ -1,5 +1,6 @@
 #include "sim/launch/launch.h"
 
+#include "sim/memory/storage.h"
 #include "sim/value/address.h"
 #include "sim/value/floats.h"
 
@@ -9,9 +10,15 @@ enum {
     INVENTED_BYTES = 1 << 20,
     INVENTED_BYTES_PER_ITEM = 64,
     LARGEST_EVERY = 21, // one seed in so many launches the largest workgroup
-    GUESS_DEPTH = 6,
-    SHAPE_COUNT = 7, // coprime with the number of value styles, so that all pairs occur
+    WIDE_BYTES = 1 << 28,
+    WIDE_MARGIN = 1 << 12,
+    POINTER_ALIGNMENT = 256, // of one that points into its buffer
+    SHAPE_COUNT = 7,         // coprime with the number of value styles, so that all pairs occur
 };
+
+// Room for any 32-bit index of up to eight bytes.
+#define HUGE_MARGIN ((uint64_t)1 << 34)
+#define HUGE_BYTES (3 * HUGE_MARGIN)
 
 static void set_size(uint32_t size[3], uint32_t x, uint32_t y, uint32_t z)
 {
@@ -62,6 +69,18 @@ static bool check_shape(const Signature *signature, const Launch *launch, GError
     return true;
 }
 
+static void make_room(Input *input, Room room)
+{
+    const Parameter *parameter = input->parameter;
+    if (room == ROOM_PLAIN || parameter->by_reference ||
+        parameter_space(parameter) == SPACE_BUFFER_RESOURCE)
+        return;
+    uint64_t unit = input->contents.stride * MAX(parameter->alignment, POINTER_ALIGNMENT);
+    uint64_t margin = room == ROOM_HUGE ? HUGE_MARGIN : WIDE_MARGIN;
+    input->origin = unit > WIDE_BYTES / 16 ? 0 : (margin + unit - 1) / unit * unit;
+    input->limit = room == ROOM_HUGE ? HUGE_BYTES : MAX(input->limit, WIDE_BYTES);
+}
+
 static void describe_buffer(const Launch *launch, Input *input)
 {
     const Parameter *parameter = input->parameter;
@@ -83,42 +102,131 @@ static void describe_buffer(const Launch *launch, Input *input)
         MAX(items * MAX(input->lane_stride, INVENTED_BYTES_PER_ITEM), parameter->dereferenceable);
     input->limit = region == REGION_GLOBAL ? CLAMP(wanted, INVENTED_BYTES, MAX_BUFFER_BYTES)
                                            : DEFAULT_LOCAL_BYTES;
+    if (region == REGION_GLOBAL)
+        make_room(input, launch->id.tweaks.room);
 }
 
-static Input describe_input(const Launch *launch, const Parameter *parameter, ArgumentSpec spec)
+static ArgumentSpec spec_of(const LaunchRequest *request, uint32_t argument)
 {
-    Input input = {spec, parameter};
-    if (parameter->is_pointer && parameter->shape.elements[0].type.kind == KIND_POINTER &&
-        (spec.kind == ARGUMENT_INVENTED || spec.kind == ARGUMENT_BUFFER))
-        describe_buffer(launch, &input);
-    return input;
+    return request->arguments ? request->arguments[argument] : (ArgumentSpec){0};
 }
 
-Launch *launch_new(const Signature *signature, const LaunchRequest *request, uint64_t seed,
+static bool can_have_buffer(const Parameter *parameter)
+{
+    return parameter->is_pointer && parameter->shape.elements[0].type.kind == KIND_POINTER;
+}
+
+bool launch_invents_buffer(const Signature *signature, const LaunchRequest *request,
+                           uint32_t argument)
+{
+    return can_have_buffer(&signature->parameters[argument]) &&
+           spec_of(request, argument).kind == ARGUMENT_INVENTED;
+}
+
+static bool is_shareable(const Signature *signature, const LaunchRequest *request,
+                         uint32_t argument)
+{
+    const Parameter *parameter = &signature->parameters[argument];
+    return launch_invents_buffer(signature, request, argument) && !parameter->no_alias &&
+           !parameter->by_reference && parameter->alignment <= POINTER_ALIGNMENT &&
+           parameter->dereferenceable <= INVENTED_BYTES;
+}
+
+bool launch_may_share(const Signature *signature, const LaunchRequest *request, uint32_t first,
+                      uint32_t second)
+{
+    return first < second && is_shareable(signature, request, first) &&
+           is_shareable(signature, request, second) &&
+           region_of_space(parameter_space(&signature->parameters[first])) ==
+               region_of_space(parameter_space(&signature->parameters[second]));
+}
+
+// An object has up to three arrays, and two runs' outcomes or more are held at once.
+bool launch_has_huge_room(const Signature *signature)
+{
+    return signature->parameter_count <= MAX_TWEAKS &&
+           storage_is_available(HUGE_BYTES * 3 * 8 * MAX(signature->parameter_count, 1));
+}
+
+static Inventor tweaked_inventor(const Launch *launch, uint32_t argument)
+{
+    Inventor inventor = launch->inventor;
+    const Tweak *seed = tweaks_find(&launch->id.tweaks, argument, TWEAK_SEED),
+                *values = tweaks_find(&launch->id.tweaks, argument, TWEAK_VALUES);
+    if (seed)
+        inventor.seed = seed->number.integer;
+    if (values) {
+        inventor.pattern = values->pattern;
+        inventor.number = values->number;
+    }
+    return inventor;
+}
+
+static void describe_input(Launch *launch, const Parameter *parameter, uint32_t argument,
+                           ArgumentSpec spec)
+{
+    Input *input = &launch->inputs[argument];
+    *input = (Input){spec, parameter, tweaked_inventor(launch, argument)};
+    const Tweak *shares = tweaks_find(&launch->id.tweaks, argument, TWEAK_SHARES);
+    if (can_have_buffer(parameter) &&
+        (spec.kind == ARGUMENT_INVENTED || spec.kind == ARGUMENT_BUFFER))
+        describe_buffer(launch, input);
+    if (shares)
+        input->shares = &launch->inputs[shares->number.integer];
+}
+
+static bool check_tweaks(const Signature *signature, const LaunchRequest *request,
+                         const Tweaks *tweaks, GError **error)
+{
+    const KernelName *name = &signature->name;
+    for (const Tweak *tweak = tweaks->items; tweak < tweaks->items + tweaks->count; tweak++) {
+        if (tweak->argument >= signature->parameter_count ||
+            spec_of(request, tweak->argument).kind != ARGUMENT_INVENTED)
+            return error_fail(error, ERROR_USAGE, "%s: --input: @%s has no invented argument %u",
+                              name->file, name->label, tweak->argument);
+        uint64_t other = tweak->number.integer;
+        if (tweak->kind == TWEAK_SHARES &&
+            (other >= tweak->argument ||
+             !launch_may_share(signature, request, other, tweak->argument)))
+            return error_fail(error, ERROR_USAGE,
+                              "%s: --input: argument %u of @%s cannot share that buffer",
+                              name->file, tweak->argument, name->label);
+    }
+    return tweaks->room != ROOM_HUGE || launch_has_huge_room(signature) ||
+           error_fail(error, ERROR_USAGE,
+                      "%s: --input: there is not enough address space for room=huge", name->file);
+}
+
+Launch *launch_new(const Signature *signature, const LaunchRequest *request, const InputId *id,
                    GError **error)
 {
+    uint64_t seed = id->seed;
     g_autoptr(Launch) launch = g_new0(Launch, 1);
     GpuTarget target = signature->target;
     invent_block(&target, seed, launch->block);
     set_size(launch->grid, seed % SHAPE_COUNT == 4 && !signature->has_one_workgroup ? 2 : 1, 1, 1);
+    if (id->tweaks.block[0])
+        memcpy(launch->block, id->tweaks.block, sizeof launch->block);
     if (request->block[0])
         memcpy(launch->block, request->block, sizeof launch->block);
     // A user who sized the workgroup has sized the buffers for one.
     if (request->block[0] && !request->grid[0])
         set_size(launch->grid, 1, 1, 1);
+    if (id->tweaks.grid[0])
+        memcpy(launch->grid, id->tweaks.grid, sizeof launch->grid);
     if (request->grid[0])
         memcpy(launch->grid, request->grid, sizeof launch->grid);
-    if (!check_shape(signature, launch, error))
+    if (!check_shape(signature, launch, error) ||
+        !check_tweaks(signature, request, &id->tweaks, error))
         return NULL;
+    launch->id = *id;
     launch->dynamic_local_bytes =
         request->dynamic_local_bytes ? request->dynamic_local_bytes : DEFAULT_LOCAL_BYTES;
     launch->inventor = (Inventor){seed, .favourites = signature->favourites};
     launch->input_count = signature->parameter_count;
     launch->inputs = g_new0(Input, signature->parameter_count);
     for (uint32_t i = 0; i < signature->parameter_count; i++)
-        launch->inputs[i] =
-            describe_input(launch, &signature->parameters[i],
-                           request->arguments ? request->arguments[i] : (ArgumentSpec){0});
+        describe_input(launch, &signature->parameters[i], i, spec_of(request, i));
     return g_steal_pointer(&launch);
 }
 
@@ -156,13 +264,20 @@ Word launch_scalar(const Launch *launch, uint32_t argument, uint32_t element, ui
         return input->spec.scalar[element];
     const Parameter *parameter = input->parameter;
     ScalarType type = parameter->shape.elements[element].type;
-    uint64_t key = stir(stir(launch->inventor.seed, argument), element);
+    const Inventor *inventor = &input->inventor;
+    if (parameter->is_resource) {
+        ScalarType resource = {KIND_POINTER, 128, SPACE_BUFFER_RESOURCE};
+        return invent_scalar(inventor, argument, 0, resource) >> type.width * element &
+               low_bits(type.width);
+    }
+    uint64_t key = stir(stir(inventor->seed, argument), element);
     // Now and then a per-lane argument is the same in all lanes, as callers often make it.
-    if (parameter->per_lane && launch->inventor.seed % 5 != 4)
+    if (parameter->per_lane && inventor->seed % 5 != 4)
         key = stir(key, item);
-    Word bits = invent_scalar(&launch->inventor, key, type);
+    Word bits = invent_scalar(inventor, key, item, type);
     uint64_t draw = stir(key, parameter->trigger_count);
-    if (parameter->trigger_count && !inventor_is_tame(&launch->inventor) && draw % 2)
+    if (parameter->trigger_count && !inventor_is_tame(inventor) &&
+        inventor->pattern == VALUES_SEEDED && draw % 2)
         bits = parameter->triggers[draw / 2 % parameter->trigger_count];
     if (is_float(type))
         bits = avoid_classes(bits, type, parameter->excluded_classes, key);

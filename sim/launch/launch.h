@@ -5,6 +5,7 @@
 
 #include "ir/support/error.h"
 #include "sim/launch/signature.h"
+#include "sim/launch/tweaks.h"
 
 #define MAX_BUFFER_BYTES ((uint64_t)1 << 32)
 #define MAX_WORK_ITEMS ((uint64_t)1 << 32)
@@ -36,23 +37,28 @@ typedef struct {
     ArgumentSpec *arguments;    // by position; may be NULL
     uint32_t argument_count;
     uint32_t dynamic_local_bytes; // 0 if not given
+
 } LaunchRequest;
 
-typedef struct {
+typedef struct Input {
     ArgumentSpec spec; // borrows from the request
     const Parameter *parameter;
+    Inventor inventor;
     // For a pointer whose buffer the launch makes:
     bool is_buffer;
-    Shape contents;       // the record that the buffer repeats: a guess, unless it was given
-    uint64_t limit;       // the buffer's size; an invented one is filled as far as it is used
-    uint64_t lane_stride; // how far apart the lanes of a per-lane pointer point
+    Shape contents;             // the record that the buffer repeats: a guess, unless it was given
+    uint64_t limit;             // the buffer's size; an invented one is filled as far as it is used
+    uint64_t origin;            // where in it the pointer points
+    const struct Input *shares; // the earlier input whose buffer it points to instead, or NULL
+    uint64_t lane_stride;       // how far apart the lanes of a per-lane pointer point
 } Input;
 
 typedef struct {
     uint32_t grid[3];             // workgroups
     uint32_t block[3];            // work-items in one
     uint32_t dynamic_local_bytes; // the size of local arrays that are declared without one
-    Inventor inventor;
+    InputId id;
+    Inventor inventor; // of what is no argument
     Input *inputs;
     uint32_t input_count;
 } Launch;
@@ -60,10 +66,20 @@ typedef struct {
 // Seed 0 gives one full wave and small numbers; consecutive seeds cycle through launch shapes and
 // kinds of values. Fails if the requested shape breaks the kernel's bounds. The
 // signature and the request must outlive the launch.
-Launch *launch_new(const Signature *signature, const LaunchRequest *request, uint64_t seed,
+// Fails too if a tweak does not fit the kernel.
+Launch *launch_new(const Signature *signature, const LaunchRequest *request, const InputId *id,
                    GError **error);
 void launch_free(Launch *launch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
+
+// Whether the launch invents a buffer for a parameter, and whether two such may be one.
+bool launch_invents_buffer(const Signature *signature, const LaunchRequest *request,
+                           uint32_t argument);
+bool launch_may_share(const Signature *signature, const LaunchRequest *request, uint32_t first,
+                      uint32_t second);
+
+// Whether the system has the address space for ROOM_HUGE.
+bool launch_has_huge_room(const Signature *signature);
 
 static inline uint64_t volume(const uint32_t size[3])
 {

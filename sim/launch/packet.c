@@ -46,6 +46,15 @@ static void fill_hidden_arguments(Object *hidden, const Launch *launch)
     put(hidden, 120, 4, launch->dynamic_local_bytes);
 }
 
+static void fill_grid_sizes(Object *segment, const Launch *launch)
+{
+    for (int i = 0; i < 3; i++) {
+        put(segment, 4 * i, 4, launch->grid[i]);
+        put(segment, 12 + 4 * i, 4, (uint64_t)launch->grid[i] * launch->block[i]);
+        put(segment, 24 + 4 * i, 4, launch->block[i]);
+    }
+}
+
 static void write_argument(const Arguments *arguments, uint32_t index, Object *segment)
 {
     const Parameter *parameter = &arguments->signature->parameters[index];
@@ -78,6 +87,8 @@ void arguments_write_packets(const Arguments *arguments)
         fill_hidden_arguments(hidden, arguments->launch);
     Object *segment = make_constant(memory, SLOT_KERNEL_ARGUMENTS, "the kernel arguments",
                                     (signature->segment_size + 15) / 16 * 16);
+    if (signature->has_sizes_first)
+        fill_grid_sizes(segment, arguments->launch);
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         write_argument(arguments, i, segment);
 }

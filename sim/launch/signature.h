@@ -12,7 +12,7 @@ typedef struct {
     const char *label;  // as reports do
 } KernelName;
 
-enum { MAX_TRIGGERS = 8 };
+enum { MAX_TRIGGERS = 8, GRID_SIZES_BYTES = 36 };
 
 typedef struct {
     const char *name;         // "%out", or "out" in compiled source
@@ -26,14 +26,17 @@ typedef struct {
     bool by_reference;
     // What its attributes promise:
     bool non_null, has_range;
+    bool no_alias;       // no other argument reaches its buffer, or that is constant
+    bool is_callees_own; // the caller never sees what is stored through it
     Range range;
     unsigned excluded_classes; // a set of FloatClass
     uint64_t alignment, dereferenceable;
     // For inventing it:
     Word triggers[MAX_TRIGGERS]; // constants that it is tested for, which chance would rarely hit
     uint32_t trigger_count;
-    Shape pointee; // the record that its buffer is likely to repeat
-    Shape fields;  // of a struct that a kernel takes by value
+    bool is_resource; // four words that are used as a buffer resource
+    Shape pointee;    // the record that its buffer is likely to repeat
+    Shape fields;     // of a struct that a kernel takes by value
 } Parameter;
 
 typedef struct {
@@ -43,6 +46,7 @@ typedef struct {
     uint32_t parameter_count;
     Shape returned;
     uint64_t segment_size; // of the kernel arguments
+    bool has_sizes_first;  // they start with the sizes of the grid, as without an operating system
     unsigned code_object;  // its version decides the layout of the hidden arguments
     bool has_one_workgroup;
     Favourites favourites;

@@ -33,14 +33,16 @@ static void guard_atomics(Code *code)
 static const Executable *for_events(const Executable *executable, EventSet events)
 {
     Program *program = (Program *)executable;
-    if (program->options.observe_values || !(events & (EVENT_VALUE | EVENT_BLOCK)))
-        return executable;
-    ProgramOptions options = program->options;
-    options.observe_values = true;
-    // It has been lowered once, so it can be again.
-    if (!program->observed)
-        program->observed = program_new(program_function(program, 0), options, NULL);
-    return &program->observed->executable;
+    const EventSet with_ops = EVENT_VALUE | EVENT_BLOCK | EVENT_DECISION | EVENT_COMPARISON;
+    while (events & with_ops & ~program->options.events) {
+        ProgramOptions options = program->options;
+        options.events |= events;
+        // It has been lowered once, so it can be again.
+        if (!program->observed)
+            program->observed = program_new(program_function(program, 0), options, NULL);
+        program = program->observed;
+    }
+    return &program->executable;
 }
 
 static const Engine ir_engine = {.wave_bytes = sizeof(IrWave),

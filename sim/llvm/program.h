@@ -9,8 +9,6 @@
 #include "sim/llvm/machine/options.h"
 #include "sim/runtime/wave.h"
 
-typedef struct Program Program;
-
 // Fails for IR that llc would reject, such as a DPP control that the GPU does not have. What is
 // merely not modelled is found when a run reaches it.
 Program *program_new(const IrFunction *entry, ProgramOptions options, GError **error);

@@ -89,16 +89,51 @@ static Word invent_float(const Inventor *inventor, uint64_t key, ScalarType type
     }
 }
 
-Word invent_scalar(const Inventor *inventor, uint64_t key, ScalarType type)
+Number number_of_bits(Word bits, ScalarType type)
 {
-    if (inventor->only_zeros && type.kind != KIND_POINTER)
-        return 0;
+    return is_float(type) ? (Number){true, .real = float_decode(bits, type)}
+                          : (Number){.integer = (int64_t)sign_extend(bits, type.width)};
+}
+
+static Word convert(Number number, ScalarType type)
+{
+    if (is_float(type))
+        return float_encode(number_real(number), type);
+    if (!number.is_float)
+        return (Word)number.integer;
+    // The code may read an integer's bits as a float.
+    return float_encode(number.real, (ScalarType){type.width > 32 ? KIND_DOUBLE : KIND_FLOAT,
+                                                  type.width > 32 ? 64 : 32});
+}
+
+static Word invent_number(const Inventor *inventor, uint64_t key, uint64_t position,
+                          ScalarType type)
+{
+    Number number = inventor->number;
+    uint64_t whole = number.is_float ? 1 : (uint64_t)number.integer;
+    if (inventor->pattern == VALUES_ALL ||
+        (inventor->pattern == VALUES_SOME && (key >> 40) % 3 == 0))
+        return convert(number, type);
+    if (inventor->pattern == VALUES_BELOW)
+        return convert((Number){.integer = (int64_t)((key >> 8) % MAX(whole, 1))}, type);
+    if (inventor->pattern == VALUES_RISING)
+        return convert((Number){.integer = (int64_t)(position * whole)}, type);
     if (is_float(type))
         return invent_float(inventor, key, type);
-    if (type.kind == KIND_POINTER && region_of_space(type.space) == REGION_GLOBAL)
-        return slot_address(REGION_GLOBAL, SLOT_SPARE) + key % 8 * (SPARE_BYTES / 8);
-    return (type.width == 1 ? key >> 8 : invent_integer(inventor, key, type.width)) &
-           low_bits(type.width);
+    return type.width == 1 ? key >> 8 : invent_integer(inventor, key, type.width);
+}
+
+Word invent_scalar(const Inventor *inventor, uint64_t key, uint64_t position, ScalarType type)
+{
+    if (type.kind == KIND_POINTER && region_of_space(type.space) == REGION_GLOBAL) {
+        uint64_t address = slot_address(REGION_GLOBAL, SLOT_SPARE) + key % 8 * (SPARE_BYTES / 8);
+        return type.space == SPACE_BUFFER_RESOURCE
+                   ? buffer_resource(address, SPARE_BYTES / 8) & low_bits(type.width)
+                   : address;
+    }
+    if (inventor->only_zeros && type.kind != KIND_POINTER)
+        return 0;
+    return invent_number(inventor, key, position, type) & low_bits(type.width);
 }
 
 void invent_bytes(const Inventor *inventor, uint64_t key, const Shape *record, uint64_t from,
@@ -106,15 +141,20 @@ void invent_bytes(const Inventor *inventor, uint64_t key, const Shape *record, u
 {
     memset(out, 0, to - from);
     key = stir(inventor->seed, key);
+    uint64_t position = from / record->stride * record->count;
     for (uint64_t start = from - from % record->stride; start < to; start += record->stride) {
-        for (uint32_t i = 0; i < record->count; i++) {
+        for (uint32_t i = 0; i < record->count; i++, position++) {
             uint64_t offset = start + record->elements[i].offset;
             ScalarType type = record->elements[i].type;
             uint64_t first = MAX(offset, from), last = MIN(offset + size_in_memory(type), to);
             if (first >= last)
                 continue;
-            Word bits = invent_scalar(inventor, stir(key, offset), type);
-            memcpy(out + (first - from), (uint8_t *)&bits + (first - offset), last - first);
+            Word bits = invent_scalar(inventor, stir(key, offset), position, type);
+            // The usual case is worth a copy of known size.
+            if (first == offset && last - first == sizeof(uint32_t))
+                memcpy(out + (first - from), &bits, sizeof(uint32_t));
+            else
+                memcpy(out + (first - from), (uint8_t *)&bits + (first - offset), last - first);
         }
     }
 }

@@ -8,9 +8,9 @@ typedef struct {
 
 typedef struct Journal {
     uint64_t size, marked_count, far_pages, far_end;
-    uint8_t *has_page;
-    SavedPage **pages; // by number; NULL for one that has not been written
-    GArray *written;   // their numbers
+    GList *far_numbers; // of the pages that had contents
+    SavedPage **pages;  // by number; NULL for one that has not been written
+    GArray *written;    // their numbers
 } Journal;
 
 void journal_begin(Object *object)
@@ -21,7 +21,7 @@ void journal_begin(Object *object)
                                  object->marked_count,
                                  object->far_pages,
                                  object->far_end,
-                                 g_memdup2(object->has_page, count),
+                                 object->pages ? g_hash_table_get_keys(object->pages) : NULL,
                                  g_new0(SavedPage *, count),
                                  g_array_new(false, false, sizeof(uint64_t))};
 }
@@ -76,10 +76,12 @@ void journal_end(Object *object, bool undo)
         object->marked_count = journal->marked_count;
         object->far_pages = journal->far_pages;
         object->far_end = journal->far_end;
-        g_free(object->has_page);
-        object->has_page = g_steal_pointer(&journal->has_page);
+        if (object->pages)
+            g_hash_table_remove_all(object->pages);
+        for (const GList *link = journal->far_numbers; link; link = link->next)
+            g_hash_table_add(object->pages, link->data);
     }
     g_array_unref(journal->written);
-    g_free(journal->has_page);
+    g_list_free(journal->far_numbers);
     g_free(journal->pages);
 }

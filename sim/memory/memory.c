@@ -72,6 +72,7 @@ Object *memory_place(Memory *memory, uint32_t slot, const Object *like)
     allocation->inventor = g_memdup2(like->inventor, sizeof(Inventor));
     allocation->object = (Object){.base = slot_address(REGION_GLOBAL, slot),
                                   .limit = like->limit,
+                                  .origin = like->origin,
                                   .read_only = like->read_only,
                                   .is_variable = like->is_variable,
                                   .is_output = like->is_output,

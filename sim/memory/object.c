@@ -1,5 +1,7 @@
 #include "sim/memory/object.h"
 
+#include "sim/memory/storage.h"
+
 // Reaching this far costs too little to be worth keeping pages apart.
 enum { ALWAYS_NEAR_BYTES = 1 << 20, NEAR_GAP_BYTES = 1 << 18, PAGES_PER_TOUCHED_PAGE = 4 };
 
@@ -13,27 +15,35 @@ static void reserve(Object *object, uint64_t needed)
 {
     if (needed <= object->capacity)
         return;
+    if (object->limit >= HUGE_STORAGE_BYTES)
+        needed = object->limit;
     object->capacity = MAX(needed, MIN(2 * object->capacity, storage_for(object, object->limit)));
-    object->bytes = g_realloc(object->bytes, object->capacity);
+    object->bytes = storage_grow(object->bytes, object->capacity);
     if (object->marks)
         object->marks = g_realloc(object->marks, object->capacity);
     if (object->known)
         object->known = g_realloc(object->known, object->capacity);
 }
 
+static void invent_at(Object *object, uint64_t offset, uint64_t size, uint64_t index)
+{
+    uint64_t start = object->slice_start + offset;
+    invent_bytes(object->inventor, object->key, object->record, start, start + size,
+                 object->bytes + index);
+}
+
 static void invent_private(Object *object, uint64_t from, uint64_t to)
 {
     for (uint64_t row = from / PRIVATE_ROW; row < to / PRIVATE_ROW; row++)
         for (unsigned lane = 0; lane < MAX_LANES; lane++)
-            invent_bytes(object->inventor, stir(object->key, lane), object->record,
-                         row * PRIVATE_WORD, (row + 1) * PRIVATE_WORD,
-                         object->bytes + object_index(object, row * PRIVATE_WORD, lane));
+            invent_at(object, lane * object->slice_bytes + row * PRIVATE_WORD, PRIVATE_WORD,
+                      object_index(object, row * PRIVATE_WORD, lane));
 }
 
 static void need_marks(Object *object)
 {
     if (!object->marks)
-        object->marks = g_malloc0(object->capacity);
+        object->marks = storage_new(object->capacity);
 }
 
 void object_share(Object *object, GRecMutex *lock)
@@ -52,7 +62,7 @@ static void fill(Object *object, uint64_t from, uint64_t to)
     } else if (object->region == REGION_PRIVATE) {
         invent_private(object, from, to);
     } else {
-        invent_bytes(object->inventor, object->key, object->record, from, to, object->bytes + from);
+        invent_at(object, from, to - from, from);
     }
     if (object->marks)
         memset(object->marks + from, object->inventor ? 0 : MARK_UNWRITTEN, to - from);
@@ -62,7 +72,7 @@ static void fill_missing_pages(Object *object, uint64_t from, uint64_t to)
 {
     for (uint64_t next; from < to; from = next) {
         next = MIN(to, (from / PAGE_BYTES + 1) * PAGE_BYTES);
-        if (!object->has_page[from / PAGE_BYTES])
+        if (!g_hash_table_contains(object->pages, GSIZE_TO_POINTER(from / PAGE_BYTES)))
             fill(object, from, next);
     }
 }
@@ -71,7 +81,7 @@ static void grow(Object *object, uint64_t end)
 {
     uint64_t from = storage_for(object, object->size), to = storage_for(object, end);
     reserve(object, to);
-    (object->has_page ? fill_missing_pages : fill)(object, from, to);
+    (object->pages ? fill_missing_pages : fill)(object, from, to);
     __atomic_store_n(&object->far_pages, 0, __ATOMIC_RELAXED);
     __atomic_store_n(&object->size, end, __ATOMIC_RELEASE);
 }
@@ -100,13 +110,14 @@ bool object_is_near(const Object *object, uint64_t end)
 static void reach_pages(Object *object, uint64_t start, uint64_t end)
 {
     reserve(object, object->limit);
-    if (!object->has_page)
-        object->has_page = g_malloc0(object_page_count(object));
+    if (!object->pages)
+        object->pages = g_hash_table_new(NULL, NULL);
     for (uint64_t page = start / PAGE_BYTES; page * PAGE_BYTES < end; page++) {
         fill_missing_pages(object, MAX(page * PAGE_BYTES, object->size),
                            MIN((page + 1) * PAGE_BYTES, object->limit));
-        __atomic_fetch_add(&object->far_pages, !object->has_page[page], __ATOMIC_RELAXED);
-        object->has_page[page] = true;
+        __atomic_fetch_add(&object->far_pages,
+                           g_hash_table_add(object->pages, GSIZE_TO_POINTER(page)),
+                           __ATOMIC_RELAXED);
     }
     object->far_end = MAX(object->far_end, end);
 }
@@ -123,17 +134,26 @@ bool object_reach_range(Object *object, uint64_t start, uint64_t end)
     return true;
 }
 
+void object_list_pages(const Object *object, GArray *numbers)
+{
+    for (uint64_t page = 0; page * PAGE_BYTES < object->size; page++)
+        g_array_append_val(numbers, page);
+    g_autoptr(GList) far = object->pages ? g_hash_table_get_keys(object->pages) : NULL;
+    for (const GList *link = far; link; link = link->next)
+        g_array_append_vals(numbers, &(uint64_t){GPOINTER_TO_SIZE(link->data)}, 1);
+}
+
 void object_make_zero(Object *object)
 {
     object->size = object->limit;
     object->capacity = storage_for(object, object->size);
-    object->bytes = g_malloc0(object->capacity);
+    object->bytes = storage_new(object->capacity);
 }
 
 void object_reset(Object *object)
 {
     object->size = object->marked_count = object->far_pages = object->far_end = 0;
-    g_clear_pointer(&object->has_page, g_free);
+    g_clear_pointer(&object->pages, g_hash_table_unref);
 }
 
 void object_reuse(Object *object, Region region, uint32_t slot, const char *name, uint64_t limit)
@@ -145,6 +165,8 @@ void object_reuse(Object *object, Region region, uint32_t slot, const char *name
     object->limit = limit;
     object->stack_top = 0;
     object->inventor = NULL;
+    object->copy = NULL;
+    object->is_output = false;
 }
 
 void object_copy_contents(Object *object, const Object *image)
@@ -168,10 +190,10 @@ void object_copy_contents(Object *object, const Object *image)
 
 void object_clear(Object *object)
 {
-    g_clear_pointer(&object->bytes, g_free);
-    g_clear_pointer(&object->marks, g_free);
-    g_clear_pointer(&object->known, g_free);
-    g_clear_pointer(&object->has_page, g_free);
+    storage_free(g_steal_pointer(&object->bytes), object->capacity);
+    storage_free(g_steal_pointer(&object->marks), object->capacity);
+    storage_free(g_steal_pointer(&object->known), object->capacity);
+    g_clear_pointer(&object->pages, g_hash_table_unref);
 }
 
 Lane object_read(const Object *object, uint64_t offset, unsigned size, unsigned lane, uint64_t seed)
@@ -207,7 +229,7 @@ static void write_marks(Object *object, uint64_t index, Marks marks, uint8_t und
     object_count_marks(object, (marks != 0) - (object->marks[index] != 0));
     object->marks[index] = marks;
     if (!object->known && undefined && undefined != UINT8_MAX)
-        g_atomic_pointer_set(&object->known, g_malloc0(object->capacity));
+        g_atomic_pointer_set(&object->known, storage_new(object->capacity));
     if (object->known)
         object->known[index] = ~undefined;
 }

@@ -11,17 +11,19 @@ enum { PAGE_BYTES = 4096 };
 // `size` brings in only its own page, so what is never touched costs nothing.
 typedef struct Object {
     uint64_t base;
-    uint64_t size;  // all bytes below this have contents
-    uint64_t limit; // the true size
+    uint64_t size;   // all bytes below this have contents
+    uint64_t limit;  // the true size
+    uint64_t origin; // where its argument points; reports count from there
     uint8_t *bytes;
     uint8_t *marks;        // Marks per byte; NULL while there never were any
     uint8_t *known;        // the defined bits of bytes with MARK_UNDEF; NULL stands for none
     uint64_t marked_count; // bytes with marks: if 0, `marks` need not be looked at
     uint64_t capacity;
-    uint8_t *has_page;           // past `size`: whether each page has contents; NULL if none has
-    uint64_t far_pages, far_end; // how many of those there are, and where they were last reached
-    struct Journal *journal;     // see journal.h; NULL unless writes must be recorded
-    uint64_t stack_top;          // for an alloca: its size and that of all live ones before it
+    GHashTable *pages;  // the numbers of those past `size` that have contents; NULL if none has
+    uint64_t far_pages; // how many of those came since `size` last grew
+    uint64_t far_end;   // where the farthest access to them ends
+    struct Journal *journal; // see journal.h; NULL unless writes must be recorded
+    uint64_t stack_top;      // for an alloca: its size and that of all live ones before it
     Region region;
     bool read_only;
     bool is_variable; // the compiler chooses where it lies
@@ -31,6 +33,10 @@ typedef struct Object {
     const Inventor *inventor;
     uint64_t key;
     const Shape *record; // what the object is an array of; may be NULL without an inventor
+    // Local and private buffers are invented as slices of one array, this one's from `slice_start`
+    // on. A private one has a slice for each lane.
+    uint64_t slice_start, slice_bytes;
+    struct Object *copy; // optional: that array, which then gets each write to a slice too
     // Set while several threads use the object. Its storage then stays in place, and the lock
     // guards its growth and the making of `marks` and `known`.
     GRecMutex *lock;
@@ -111,8 +117,12 @@ static inline uint64_t object_extent(const Object *object)
 static inline bool object_has_page(const Object *object, uint64_t offset)
 {
     return offset - offset % PAGE_BYTES < object->size ||
-           (object->has_page && offset < object->limit && object->has_page[offset / PAGE_BYTES]);
+           (object->pages &&
+            g_hash_table_contains(object->pages, GSIZE_TO_POINTER(offset / PAGE_BYTES)));
 }
+
+// Adds the numbers of all such pages to an array of uint64_t, in no order and perhaps twice.
+void object_list_pages(const Object *object, GArray *numbers);
 
 static inline uint64_t object_page_count(const Object *object)
 {

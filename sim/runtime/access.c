@@ -17,11 +17,11 @@ static void fault_out_of_bounds(Wave *wave, Site site, unsigned lane, const Acce
     uint64_t address = start_of(range).value;
     const Object *object = view_nearest(&wave->memory, start_of(range));
     if (object)
-        wave_fault(wave, site, lane, FAULT_OUT_OF_BOUNDS,
-                   "%s of %" PRIu64 " bytes at offset %" PRId64 " of %s, which has %" PRIu64
-                   " bytes",
-                   verb(range->kind), range->size, (int64_t)(address - object->base), object->name,
-                   object->limit);
+        wave_fault(
+            wave, site, lane, FAULT_OUT_OF_BOUNDS,
+            "%s of %" PRIu64 " bytes at offset %" PRId64 " of %s, which has %" PRIu64 " bytes",
+            verb(range->kind), range->size, (int64_t)(address - object->base - object->origin),
+            object->name, object->limit - object->origin);
     else
         wave_fault(wave, site, lane, FAULT_OUT_OF_BOUNDS,
                    "%s of %" PRIu64 " bytes at 0x%" PRIx64 ", which is in no object",
@@ -34,6 +34,7 @@ static void fault_out_of_bounds(Wave *wave, Site site, unsigned lane, const Acce
 Location wave_locate(Wave *wave, Site site, unsigned lane, Marks marks, const AccessRange *range)
 {
     const Location failed = {0};
+    wave_count_lane_steps(wave, 1 + range->size / 2);
     Location at;
     AccessVerdict verdict = view_check(&wave->memory, range, &at);
     bool outside = verdict == ACCESS_OUT_OF_BOUNDS;
@@ -55,12 +56,24 @@ Location wave_locate(Wave *wave, Site site, unsigned lane, Marks marks, const Ac
         fault_out_of_bounds(wave, site, lane, range);
     else if (verdict == ACCESS_MISALIGNED)
         wave_fault(wave, site, lane, FAULT_UNDEFINED_BEHAVIOUR,
-                   "%s at offset %" PRIu64 " of %s is not aligned to %u bytes", verb(range->kind),
-                   at.offset - range->offset, at.object->name, range->alignment);
+                   "%s at offset %" PRId64 " of %s is not aligned to %u bytes", verb(range->kind),
+                   (int64_t)(at.offset - range->offset - at.object->origin), at.object->name,
+                   range->alignment);
     else
         wave_fault(wave, site, lane, FAULT_UNDEFINED_BEHAVIOUR, "%s to %s, which is constant",
                    verb(range->kind), at.object->name);
     return failed;
+}
+
+Location location_of_copy(Location at, unsigned lane, unsigned size)
+{
+    const Object *object = at.object;
+    uint64_t offset = object->slice_start +
+                      (object->region == REGION_PRIVATE ? lane * object->slice_bytes : 0) +
+                      at.offset;
+    bool is_copied = object->copy && at.offset + size <= object->slice_bytes &&
+                     object_reach_range(object->copy, offset, offset + size);
+    return (Location){is_copied ? object->copy : NULL, offset};
 }
 
 void wave_announce(const Wave *wave, Location at, Access access)
@@ -71,6 +84,10 @@ void wave_announce(const Wave *wave, Location at, Access access)
     access.offset = at.offset;
     access.size = size_in_memory(access.type);
     NOTIFY(wave, access, wave, &access);
+    if (access.order.is_volatile)
+        NOTIFY(wave, volatile_access, wave, &access);
+    if (access.kind & ACCESS_WRITE && at.object->is_output)
+        NOTIFY(wave, output_write, wave, &access);
 }
 
 Lane wave_read_memory(const Wave *wave, Location at, unsigned lane, ScalarType type)
@@ -88,4 +105,7 @@ void wave_write_memory(const Wave *wave, Location at, unsigned lane, ScalarType 
         pointer_is_movable(wave, value.bits, type))
         value.marks |= MARK_ADDRESS;
     object_write(at.object, at.offset, size_in_memory(type), lane, value);
+    Location copy = location_of_copy(at, lane, size_in_memory(type));
+    if (copy.object)
+        object_write(copy.object, copy.offset, size_in_memory(type), 0, value);
 }

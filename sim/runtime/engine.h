@@ -45,7 +45,7 @@ struct Executable {
     GPtrArray *variables; // Variable
     uint32_t local_slot_count;
     bool reads_launch;          // it uses the dispatch packet or the kernel argument segment
-    bool is_mirrored;           // lanes, waves and workgroups go in the opposite order
+    bool is_mirrored;           // lanes and waves go in the opposite order
     bool tracks_nondeterminism; // values carry MARKS_NONDETERMINISTIC
 };
 

@@ -25,19 +25,19 @@ static void show_progress(const Grid *grid, const Worker *worker)
                                worker->waves[0]->place.workgroup_index, grid->count);
 }
 
-static void pulse_in_order(Worker *worker)
+static void poll_in_order(Worker *worker)
 {
-    show_progress(worker->pulse_context, worker);
+    show_progress(worker->poll_context, worker);
 }
 
 void grid_run_in_order(const Executable *executable, RunOptions options, Outcome *outcome)
 {
     Grid grid = {.options = options, .count = volume(outcome->arguments.launch->grid)};
     Worker *worker = worker_new(executable, &outcome->arguments, options, outcome);
-    worker->pulse = pulse_in_order;
-    worker->pulse_context = &grid;
+    worker->poll = poll_in_order;
+    worker->poll_context = &grid;
     for (uint64_t i = 0; i < grid.count; i++)
-        if (!worker_run_workgroup(worker, executable->is_mirrored ? grid.count - 1 - i : i))
+        if (!worker_run_workgroup(worker, i))
             break;
     worker_free(worker);
 }
@@ -72,7 +72,7 @@ static void give_up_if_eventful(Worker *worker)
     const Outcome *outcome = worker->outcome;
     if (outcome->stop.kind != FAULT_NONE || outcome->reports->len || outcome->unmodelled->len ||
         outcome->stand_ins->len)
-        give_up(worker->pulse_context);
+        give_up(worker->poll_context);
 }
 
 static void run_batches(Grid *grid, Worker *worker)
@@ -89,7 +89,7 @@ static void run_batches(Grid *grid, Worker *worker)
 }
 
 // Does one thread's share, with an outcome of its own that it adds to the run's at the end.
-static void work(Grid *grid, GRecMutex *lock, void (*pulse)(Worker *))
+static void work(Grid *grid, GRecMutex *lock, void (*poll)(Worker *))
 {
     Outcome *own = outcome_new(), *whole = grid->outcome;
     Observer observer = {grid, .nonuniform_operand = give_up_for_operand,
@@ -97,13 +97,15 @@ static void work(Grid *grid, GRecMutex *lock, void (*pulse)(Worker *))
     RunOptions options = grid->options;
     options.observers = (ObserverList){&observer, 1};
     Worker *worker = worker_new(grid->executable, &whole->arguments, options, own);
-    worker->pulse = pulse;
-    worker->pulse_context = grid;
+    worker->poll = poll;
+    worker->poll_context = grid;
     worker->lock = lock;
     run_batches(grid, worker);
     worker_free(worker);
     g_rec_mutex_lock(&grid->lock);
     whole->steps += own->steps;
+    whole->lane_steps += own->lane_steps;
+    whole->observer_steps += own->observer_steps;
     whole->longest_wave = MAX(whole->longest_wave, own->longest_wave);
     whole->control_marks |= own->control_marks;
     whole->skipped_effect |= own->skipped_effect;
@@ -118,10 +120,10 @@ static void *help(void *context)
     return NULL;
 }
 
-// A run that ends before its first pulse never pays for threads.
-static void pulse_of_leader(Worker *worker)
+// A run that ends before its first poll never pays for threads.
+static void poll_in_leader(Worker *worker)
 {
-    Grid *grid = worker->pulse_context;
+    Grid *grid = worker->poll_context;
     give_up_if_eventful(worker);
     show_progress(grid, worker);
     if (grid->helpers || __atomic_load_n(&grid->has_given_up, __ATOMIC_RELAXED))
@@ -142,7 +144,7 @@ bool grid_try_shared(const Executable *executable, RunOptions options, Outcome *
              batch = count / options.jobs / BATCHES_PER_JOB;
     Grid grid = {executable, options, outcome, count, CLAMP(batch, 1, MAX_BATCH)};
     g_rec_mutex_init(&grid.lock);
-    work(&grid, NULL, pulse_of_leader);
+    work(&grid, NULL, poll_in_leader);
     for (guint i = 0; grid.helpers && i < grid.helpers->len; i++)
         g_thread_join(grid.helpers->pdata[i]);
     g_clear_pointer(&grid.helpers, g_ptr_array_unref);

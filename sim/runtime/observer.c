@@ -8,7 +8,11 @@ static EventSet events_of(const Observer *observer)
            (observer->barrier ? EVENT_BARRIER : 0) |
            (observer->nonuniform_operand ? EVENT_NONUNIFORM_OPERAND : 0) |
            (observer->external_call ? EVENT_EXTERNAL_CALL : 0) |
-           (observer->print ? EVENT_PRINT : 0);
+           (observer->print ? EVENT_PRINT : 0) | (observer->decision ? EVENT_DECISION : 0) |
+           (observer->comparison ? EVENT_COMPARISON : 0) |
+           (observer->output_write ? EVENT_OUTPUT_WRITE : 0) |
+           (observer->volatile_access ? EVENT_VOLATILE_ACCESS : 0) |
+           (observer->discarded_store ? EVENT_DISCARDED_STORE : 0);
 }
 
 EventSet observers_events(ObserverList observers)

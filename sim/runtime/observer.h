@@ -53,7 +53,12 @@ typedef struct {
     void *context;
     // Arguments on entry, each instruction after it ran, and each terminator before it does.
     void (*value)(void *context, const Sample *sample);
-    // Optional, by the two parts of a SiteNumber. The observer may change it during the run.
+    // Each terminator before it runs, with its condition if it has one.
+    void (*decision)(void *context, const Sample *sample);
+    // Each comparison of two scalars, whose elements are the operands.
+    void (*comparison)(void *context, const Sample *sample);
+    // Optional, for those three, by the two parts of a SiteNumber. The observer may change it
+    // during the run.
     Interest *const *interest;
     // The active lanes start the block whose first instruction is `start`.
     void (*block)(void *context, const Wave *wave, Site start);
@@ -63,15 +68,21 @@ typedef struct {
     // `lane` got its result from lane `source` in a cross-lane operation.
     void (*route)(void *context, const Wave *wave, Site site, unsigned lane, unsigned source);
     void (*access)(void *context, const Wave *wave, const Access *access);
+    // Only the writes to objects that the caller can see, and only volatile accesses. The others
+    // stay fast.
+    void (*output_write)(void *context, const Wave *wave, const Access *access);
+    void (*volatile_access)(void *context, const Wave *wave, const Access *access);
+    // A store through a literal undef or poison pointer, with its value. It writes nothing.
+    void (*discarded_store)(void *context, const Sample *sample);
     // The wave passes a fence or a wave barrier.
     void (*fence)(void *context, const Wave *wave, Site site, MemoryOrder order);
     // All waves of this wave's workgroup go on from a barrier.
     void (*barrier)(void *context, const Wave *wave);
     void (*nonuniform_operand)(void *context, const Wave *wave,
                                const NonuniformOperand *nonuniform);
-    // One lane calls a stand-in. `digest` hashes the callee's name and the arguments, and has
-    // their marks.
-    void (*external_call)(void *context, const Wave *wave, Site call, unsigned lane, Lane digest);
+    // Lanes call a stand-in that may have an effect, with the elements of all its arguments; or
+    // they export these elements.
+    void (*external_call)(void *context, const Sample *sample, const char *callee);
     // One lane's printf.
     void (*print)(void *context, const Wave *wave, const char *text);
     // Optional. Once the observer sets it, the run ends with the current wave's turn.
@@ -100,6 +111,13 @@ typedef enum {
     EVENT_NONUNIFORM_OPERAND = 1 << 7,
     EVENT_EXTERNAL_CALL = 1 << 8,
     EVENT_PRINT = 1 << 9,
+    EVENT_DECISION = 1 << 10,
+    EVENT_COMPARISON = 1 << 11,
+    EVENT_OUTPUT_WRITE = 1 << 12,
+    EVENT_VOLATILE_ACCESS = 1 << 13,
+    EVENT_DISCARDED_STORE = 1 << 14,
+
+    EVENTS_OF_ACCESSES = EVENT_ACCESS | EVENT_OUTPUT_WRITE | EVENT_VOLATILE_ACCESS,
 } Event;
 typedef uint16_t EventSet;
 

@@ -19,6 +19,8 @@ static Outcome *attempt(const Executable *executable, const Launch *launch, RunO
     g_autoptr(Memory) memory = executable->memory ? memory_ref(executable->memory) : memory_new();
     g_autoptr(Outcome) outcome = outcome_new();
     outcome->arguments = arguments_bind(launch, executable->signature, memory);
+    if (options.copies_caller_memory)
+        arguments_copy_caller_memory(&outcome->arguments);
     variables_place_global(executable, launch, memory);
     if (executable->reads_launch)
         arguments_write_packets(&outcome->arguments);
@@ -61,4 +63,19 @@ void outcome_free(Outcome *outcome)
     g_array_unref(outcome->unmodelled);
     g_array_unref(outcome->stand_ins);
     g_free(outcome);
+}
+
+uint64_t outcome_work(const Outcome *outcome)
+{
+    enum { PER_RUN = 1000, PER_LANE_STEP = 6, BYTES_PER_UNIT = 2 };
+    const Memory *memory = outcome->arguments.memory;
+    uint64_t bytes = 0;
+    for (uint32_t slot = 0; memory && slot < memory->slot_count; slot++) {
+        const Object *object = memory->objects[slot];
+        if (object && object->inventor)
+            bytes += object->size +
+                     (object->pages ? g_hash_table_size(object->pages) * (uint64_t)PAGE_BYTES : 0);
+    }
+    return PER_RUN + outcome->steps +
+           PER_LANE_STEP * (outcome->lane_steps + outcome->observer_steps) + bytes / BYTES_PER_UNIT;
 }

@@ -5,6 +5,7 @@
 #include "sim/launch/arguments.h"
 #include "sim/runtime/engine.h"
 #include "sim/runtime/fault.h"
+#include "sim/value/operation.h"
 
 enum { MAX_CALL_DEPTH = 1024 };
 
@@ -29,6 +30,15 @@ typedef struct {
     // Optional: called often during a long run, with the workgroup that it has come to.
     void (*progress)(void *context, uint64_t workgroup, uint64_t count);
     void *progress_context;
+    uint64_t max_work;         // of the whole launch, as outcome_work counts it; 0 for no limit
+    bool copies_caller_memory; // see arguments_copy_caller_memory
+    Perturbation perturbation;
+    // Optional, by work-item: within a wave, lanes of lower rank take effect on memory first. It
+    // holds only while an observer listens to all accesses.
+    const uint32_t *lane_ranks;
+    // With those ranks: each work-item of a workgroup runs to its end before the next starts. Only
+    // for code without barriers and cross-lane operations.
+    bool runs_lanes_alone;
 } RunOptions;
 
 typedef struct {
@@ -36,13 +46,15 @@ typedef struct {
     GArray *reports;       // Fault: those that a diagnosing run went on from, once per instruction
     GArray *unmodelled;    // Site: executed instructions that are not modelled
     GArray *stand_ins;     // Site: executed calls of undefined functions
-    bool skipped_effect;   // something unmodelled may write memory, or a test idiom was skipped
+    bool skipped_effect;   // something unmodelled may write memory, or an undef pointer was read
     Marks control_marks;   // of all that decided a branch or an address, or had to be uniform
     uint64_t steps;        // instructions executed by all waves
     uint64_t longest_wave; // and by the busiest
-    double seconds;        // execution alone
-    bool was_shared;       // workgroups ran at the same time
-    Arguments arguments;   // with global memory, as the run left it
+    uint64_t lane_steps;   // operations that were done for one lane at a time
+    uint64_t observer_steps; // the like of observers
+    double seconds;          // execution alone
+    bool was_shared;         // workgroups ran at the same time
+    Arguments arguments;     // with global memory, as the run left it
 } Outcome;
 
 // The outcome refers to the executable and the launch, which must outlive it.
@@ -50,5 +62,9 @@ Outcome *run_kernel(const Executable *executable, const Launch *launch, RunOptio
 Outcome *outcome_new(void); // empty, and without memory
 void outcome_free(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+
+// A measure of how long the run took that is the same on every machine: roughly, tens of
+// nanoseconds.
+uint64_t outcome_work(const Outcome *outcome);
 
 #endif

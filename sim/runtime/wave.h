@@ -20,9 +20,9 @@ struct Worker {
     void *engine_state;
     GHashTable *noted; // sites that the outcome's lists have already
     // Called between turns, each time that the worker has done some tens of thousands of steps.
-    void (*pulse)(struct Worker *worker);
-    void *pulse_context;
-    uint64_t steps_since_pulse;
+    void (*poll)(struct Worker *worker);
+    void *poll_context;
+    uint64_t steps_since_poll;
     GRecMutex *lock; // set while other workers share global memory; an atomic access must hold it
 };
 
@@ -81,8 +81,32 @@ static inline bool is_idle_lane(const Wave *wave, unsigned lane)
 static inline unsigned take_lane(const Wave *wave, Mask *lanes)
 {
     unsigned lane = wave->worker->executable->is_mirrored ? last_lane(*lanes) : first_lane(*lanes);
+    const uint32_t *ranks = wave->worker->options.lane_ranks;
+    FOR_EACH_LANE (other, ranks ? *lanes & wave->launched : 0)
+        if (ranks[wave->place.first_item + other] < ranks[wave->place.first_item + lane])
+            lane = other;
     *lanes &= ~lane_bit(lane);
     return lane;
+}
+
+// Counts work that was done for lanes one at a time.
+static inline void wave_count_lane_steps(const Wave *wave, uint64_t count)
+{
+    wave->worker->outcome->lane_steps += count;
+}
+
+// The same for an observer's work, which is kept apart since it is not the program's.
+static inline void wave_count_observer_steps(const Wave *wave, uint64_t count)
+{
+    wave->worker->outcome->observer_steps += count;
+}
+
+// The run's perturbation for one operation, which `key` tells from the others.
+static inline Perturbation wave_perturbation(const Wave *wave, uint64_t key)
+{
+    Perturbation perturbation = wave->worker->options.perturbation;
+    perturbation.key = perturbation.direction ? stir(perturbation.key, key) : 0;
+    return perturbation;
 }
 
 // Ends the run. Returns NULL, for the caller to return.

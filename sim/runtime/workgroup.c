@@ -12,14 +12,17 @@ static Wave *wave_new(Worker *worker, uint32_t index)
     const Executable *executable = worker->executable;
     unsigned size = executable->signature->target.wave_size;
     Wave *wave = g_malloc0(executable->engine->wave_bytes);
-    *wave = (Wave){.worker = worker,
-                   .events = observers_events(worker->options.observers),
-                   .memory = {.global = worker->arguments->memory,
-                              .locals = worker->locals,
-                              .local_count = executable->local_slot_count},
-                   .size = size,
-                   .all = low_bits(size),
-                   .launched = low_bits(MIN(size, volume(worker->launch->block) - index * size))};
+    *wave =
+        (Wave){.worker = worker,
+               // A write that is to be copied must take the same slow path as one that is observed.
+               .events = observers_events(worker->options.observers) |
+                         (worker->options.copies_caller_memory ? EVENT_OUTPUT_WRITE : 0),
+               .memory = {.global = worker->arguments->memory,
+                          .locals = worker->locals,
+                          .local_count = executable->local_slot_count},
+               .size = size,
+               .all = low_bits(size),
+               .launched = low_bits(MIN(size, volume(worker->launch->block) - index * size))};
     return wave;
 }
 
@@ -68,16 +71,16 @@ void worker_free(Worker *worker)
     g_free(worker);
 }
 
-static void set_up_local_memory(Worker *worker)
+static void set_up_local_memory(Worker *worker, uint64_t workgroup)
 {
     const Signature *signature = worker->executable->signature;
     bool starts_unwritten = worker->options.mode == MODE_DIAGNOSING &&
                             signature->target.convention == CONVENTION_KERNEL;
     for (uint32_t i = 0; worker->has_local_buffers && i < signature->parameter_count; i++)
         if (arguments_have_buffer(worker->arguments, i, REGION_LOCAL))
-            arguments_set_up_buffer(worker->arguments, i, &worker->locals[argument_slot(i)],
-                                    starts_unwritten &&
-                                        parameter_space(&signature->parameters[i]) == SPACE_LOCAL);
+            arguments_set_up_buffer(
+                worker->arguments, i, &worker->locals[argument_slot(i)], workgroup,
+                starts_unwritten && parameter_space(&signature->parameters[i]) == SPACE_LOCAL);
     variables_set_up_local(worker->executable, worker->launch, worker->locals);
 }
 
@@ -97,7 +100,7 @@ static void set_up_private_memory(Wave *wave)
             object = view_push_private(&wave->memory, 0);
         while (object && wave->memory.private_count <= argument_slot(i));
         if (object)
-            arguments_set_up_buffer(arguments, i, object, false);
+            arguments_set_up_buffer(arguments, i, object, wave->place.first_item, false);
     }
 }
 
@@ -115,13 +118,13 @@ static bool stopped(const Worker *worker)
            observers_have_enough(worker->options.observers);
 }
 
-static void count_towards_pulse(Worker *worker, uint64_t steps)
+static void count_towards_poll(Worker *worker, uint64_t steps)
 {
-    worker->steps_since_pulse += steps;
-    if (worker->steps_since_pulse < STEPS_PER_TURN)
+    worker->steps_since_poll += steps;
+    if (worker->steps_since_poll < STEPS_PER_TURN)
         return;
-    worker->steps_since_pulse = 0;
-    worker->pulse(worker);
+    worker->steps_since_poll = 0;
+    worker->poll(worker);
 }
 
 // Between turns, `fuel` is minus the steps of the block that the wave is about to start.
@@ -131,6 +134,12 @@ static void take_turn(Wave *wave)
     if (!wave->has_started)
         start_wave(wave);
     uint64_t budget = wave->worker->options.max_steps;
+    uint64_t max_work = wave->worker->options.max_work;
+    if (max_work && outcome_work(wave->worker->outcome) > max_work) {
+        wave_fault(wave, engine->next_site(wave), NO_LANE, FAULT_STEPS,
+                   "the launch takes too long for a search");
+        return;
+    }
     int64_t granted = (int64_t)MIN((uint64_t)(STEPS_PER_TURN - wave->fuel), budget - wave->steps);
     wave->fuel += granted;
     if (wave->fuel < 0) {
@@ -140,7 +149,8 @@ static void take_turn(Wave *wave)
     }
     engine->resume(wave);
     wave->steps += granted - MAX(wave->fuel, 0);
-    count_towards_pulse(wave->worker, granted - MAX(wave->fuel, 0));
+    wave->worker->outcome->steps += granted - MAX(wave->fuel, 0);
+    count_towards_poll(wave->worker, granted - MAX(wave->fuel, 0));
     wave->fuel = MIN(wave->fuel, 0);
 }
 
@@ -203,28 +213,57 @@ static bool take_turns(Worker *worker)
     return more;
 }
 
+static void make_ready(Wave *wave, Mask lanes)
+{
+    wave->state = WAVE_READY;
+    wave->has_started = false;
+    wave->alive = lanes;
+    wave->steps = 0;
+}
+
+static void run_ready_waves(Worker *worker)
+{
+    for (bool more = true; more && !stopped(worker);)
+        more = take_turns(worker) || (!stopped(worker) && release_barrier(worker));
+    for (uint32_t i = 0; i < worker->wave_count; i++)
+        worker->outcome->longest_wave = MAX(worker->outcome->longest_wave, worker->waves[i]->steps);
+}
+
+static int by_rank(const void *left, const void *right, void *ranks)
+{
+    uint32_t a = ((const uint32_t *)ranks)[*(const uint32_t *)left],
+             b = ((const uint32_t *)ranks)[*(const uint32_t *)right];
+    return (a > b) - (a < b);
+}
+
+static void run_lanes_alone(Worker *worker)
+{
+    uint32_t count = volume(worker->launch->block), size = worker->waves[0]->size;
+    uint32_t items[GPU_MAX_WORKGROUP_SIZE];
+    for (uint32_t i = 0; i < count; i++) {
+        items[i] = i;
+        worker->waves[i / size]->state = WAVE_DONE;
+    }
+    qsort_r(items, count, sizeof *items, by_rank,
+            (void *)(worker->options.lane_ranks + worker->waves[0]->place.first_item));
+    for (uint32_t i = 0; i < count; i++) {
+        make_ready(worker->waves[items[i] / size], lane_bit(items[i] % size));
+        run_ready_waves(worker);
+    }
+}
+
 bool worker_run_workgroup(Worker *worker, uint64_t index)
 {
     const Launch *launch = worker->launch;
-    set_up_local_memory(worker);
+    set_up_local_memory(worker, index);
     for (uint32_t i = 0; i < worker->wave_count; i++) {
         Wave *wave = worker->waves[i];
-        wave->place = (Place){
-
-            .workgroup_index = index,
-            .wave = i,
-            .first_item = index * volume(launch->block) + i * wave->size};
+        wave->place = (Place){.workgroup_index = index,
+                              .wave = i,
+                              .first_item = index * volume(launch->block) + i * wave->size};
         launch_workgroup_id(launch, index, wave->place.workgroup);
-        wave->state = WAVE_READY;
-        wave->has_started = false;
-        wave->alive = wave->launched;
-        wave->steps = 0;
+        make_ready(wave, wave->launched);
     }
-    for (bool more = true; more && !stopped(worker);)
-        more = take_turns(worker) || (!stopped(worker) && release_barrier(worker));
-    for (uint32_t i = 0; i < worker->wave_count; i++) {
-        worker->outcome->steps += worker->waves[i]->steps;
-        worker->outcome->longest_wave = MAX(worker->outcome->longest_wave, worker->waves[i]->steps);
-    }
+    (worker->options.runs_lanes_alone ? run_lanes_alone : run_ready_waves)(worker);
     return !stopped(worker);
 }

@@ -72,7 +72,7 @@ static Word median(Evaluation *e)
     double a = float_a(e), b = float_b(e), c = float_c(e);
     bool has_nan = isnan(a) || isnan(b) || isnan(c);
     double result = has_nan ? fmin(fmin(a, b), c) : fmax(fmin(a, b), fmin(fmax(a, b), c));
-    e->marks |= has_nan || (result == 0 && (a == 0) + (b == 0) + (c == 0) > 1) ? MARK_FLOAT : 0;
+    e->marks |= result == 0 && (a == 0) + (b == 0) + (c == 0) > 1 ? MARK_FLOAT : 0;
     return float_result(e, result);
 }
 

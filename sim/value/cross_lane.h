@@ -34,7 +34,8 @@ struct Exchange {
     unsigned gfx;
     ScalarType type, source; // of the result and of the first operand
     unsigned operand_count;
-    uint16_t flags;          // a set of OpFlag
+    uint16_t flags; // a set of OpFlag
+    Perturbation perturbation;
     bool old_is_unspecified; // the first operand stands for whatever its register held
     Word scalars[MAX_CROSS_LANE_OPERANDS]; // the operands that must be uniform
     unsigned lane, element;

@@ -12,7 +12,9 @@ static Lane multiply_add(const Exchange *x, Lane a, Lane b, Lane sum)
                     .type = x->type,
                     .source = x->type,
                     .width = x->type.width,
-                    .flags = x->flags | FLAG_RELAXED};
+                    .second = x->type,
+                    .flags = x->flags | FLAG_RELAXED | FLAG_LOOSE,
+                    .perturbation = x->perturbation};
     return operation_evaluate(operation_with_id(operation_tables, OP_FMA), &e, types);
 }
 

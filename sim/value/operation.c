@@ -1,5 +1,7 @@
 #include "sim/value/operation.h"
 
+#include "sim/value/open_floats.h"
+
 const Operation *const operation_tables[] = {VALUE_OPERATION_TABLES, NULL};
 
 const Operation *operation_find(const Operation *const *tables, const char *intrinsic,
@@ -22,27 +24,6 @@ const Operation *operation_with_id(const Operation *const *tables, OperationId i
     return NULL;
 }
 
-// Applies what flags and the denormal mode say about a float that enters or leaves an operation.
-static Word screen_float(const Operation *operation, Evaluation *e, Word bits, ScalarType type)
-{
-    if (!is_float(type) || !e->flags)
-        return bits;
-    FloatClass class = float_class(bits, type);
-    if ((e->flags & FLAG_NO_NANS && class & CLASS_NAN) ||
-        (e->flags & FLAG_NO_INFINITIES && class & CLASS_INFINITY))
-        e->marks |= MARK_POISON;
-    if (operation->traits & TRAIT_BITWISE)
-        return bits;
-    bool flushes = e->flags & (type.kind == KIND_FLOAT ? FLAG_FLUSH_SINGLE : FLAG_FLUSH_OTHERS);
-    if (flushes && class & CLASS_SUBNORMAL) {
-        e->marks |= MARK_FLOAT;
-        return float_flush(bits, type);
-    }
-    if (class == CLASS_SIGNALLING_NAN)
-        e->marks |= MARK_FLOAT;
-    return bits;
-}
-
 Lane operation_evaluate(const Operation *operation, Evaluation *e, const ScalarType *types)
 {
     Word *const bits[] = {&e->a, &e->b, &e->c, &e->d};
@@ -50,22 +31,25 @@ Lane operation_evaluate(const Operation *operation, Evaluation *e, const ScalarT
     for (unsigned i = 0; i < e->count; i++) {
         *bits[i] = operation->traits & TRAIT_CHOOSES
                        ? e->in[i].bits
-                       : screen_float(operation, e, e->in[i].bits, types[i]);
+                       : float_screen(operation, e, e->in[i].bits, types[i]);
         incoming |= e->in[i].marks;
     }
-    Word result =
-        screen_float(operation, e, operation->meaning(e) & low_bits(e->type.width), e->type);
+    Marks screened = e->marks;
+    e->marks = 0;
+    Word result = operation->meaning(e) & low_bits(e->type.width);
+    bool is_ambiguous = e->marks & MARK_FLOAT;
+    e->marks |= screened;
+    if (e->flags & FLAG_TRACK_NONDETERMINISM)
+        result = float_leave_open(operation, e, result, is_ambiguous);
+    result = float_screen(operation, e, result, e->type);
     if (!(e->flags & FLAG_TRACK_NONDETERMINISM))
         e->marks &= ~MARKS_NONDETERMINISTIC;
-    else if (e->flags & FLAG_RELAXED || operation->traits & TRAIT_APPROXIMATE ||
-             (is_float(e->type) && !(operation->traits & TRAIT_BITWISE) &&
-              float_class(result, e->type) & CLASS_NAN))
-        e->marks |= MARK_FLOAT;
     Lane lane = with_marks(defined_lane(result), incoming | e->marks, e->type.width);
     return incoming && operation->rule ? operation->rule(e, lane, e->marks) : lane;
 }
 
-Lane operation_combine(const Operation *operation, ScalarType type, uint16_t flags, Lane a, Lane b)
+Lane operation_combine(const Operation *operation, ScalarType type, uint16_t flags,
+                       Perturbation perturbation, Lane a, Lane b)
 {
     Evaluation e = {.in = (Lane[]){a, b},
                     .count = 2,
@@ -73,7 +57,8 @@ Lane operation_combine(const Operation *operation, ScalarType type, uint16_t fla
                     .source = type,
                     .second = type,
                     .width = type.width,
-                    .flags = flags};
+                    .flags = flags,
+                    .perturbation = perturbation};
     return operation_evaluate(operation, &e, (ScalarType[]){type, type});
 }
 

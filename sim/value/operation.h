@@ -23,11 +23,25 @@ typedef enum {
     FLAG_IN_BOUNDS = 1 << 6,
     FLAG_NO_NANS = 1 << 7,
     FLAG_NO_INFINITIES = 1 << 8,
-    FLAG_RELAXED = 1 << 9,               // the other fast-math flags, or !fpmath
-    FLAG_FLUSH_SINGLE = 1 << 10,         // the function flushes subnormal floats
-    FLAG_FLUSH_OTHERS = 1 << 11,         // and those of the other formats
+    FLAG_RELAXED = 1 << 9,       // it may round otherwise: contract or !fpmath, and with FLAG_LOOSE
+    FLAG_FLUSH_SINGLE = 1 << 10, // the function flushes subnormal floats
+    FLAG_FLUSH_OTHERS = 1 << 11, // and those of the other formats
     FLAG_TRACK_NONDETERMINISM = 1 << 12, // results get MARKS_NONDETERMINISTIC
+    FLAG_NO_SIGNED_ZEROS = 1 << 13,
+    FLAG_LOOSE = 1 << 14, // reassoc, arcp or afn
+    FLAG_FIXED = 1 << 15, // no pass sees this code, so its rounding is not open
+
+    FLAGS_OPEN = FLAG_RELAXED | FLAG_NO_SIGNED_ZEROS | FLAG_LOOSE |
+                 FLAG_FIXED, // they never change a plain run
 } OpFlag;
+
+// Makes the choices that the IR leaves open to a float operation otherwise, to see what rests on
+// them. A result that could then be anything becomes undef.
+typedef struct {
+    uint64_t key;     // picks the choices
+    int8_t direction; // 1, or -1 for the opposite ones; 0 for no perturbation
+    bool is_wide;     // errors are far larger than any that is allowed
+} Perturbation;
 
 // The numbers are those that llvm.amdgcn.icmp takes.
 typedef enum {
@@ -59,6 +73,7 @@ typedef struct {
     // The math libraries count on the GPU where IR promises nothing: exp(NaN) converts a NaN to an
     // integer, and fmod takes the exponent of an infinity. This asks for the GPU's result there.
     bool as_on_gpu;
+    Perturbation perturbation;
     const void *context; // for the meanings that an engine adds
     // What the meaning found:
     Marks marks;
@@ -106,7 +121,8 @@ const Operation *operation_with_id(const Operation *const *tables, OperationId i
 Lane operation_evaluate(const Operation *operation, Evaluation *e, const ScalarType *types);
 
 // Applies a binary operation to two values of one type, for atomics and reductions.
-Lane operation_combine(const Operation *operation, ScalarType type, uint16_t flags, Lane a, Lane b);
+Lane operation_combine(const Operation *operation, ScalarType type, uint16_t flags,
+                       Perturbation perturbation, Lane a, Lane b);
 
 // A rule for operations that only move the bits of their first `data` operands: undef bits move
 // the same way.

@@ -19,7 +19,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             ? request_new(signature, &spec, &error)
             : NULL;
     g_assert((request == NULL) == (error != NULL));
-    g_autoptr(Launch) launch = request ? launch_new(signature, request, size, NULL) : NULL;
+    g_autoptr(Launch) launch =
+        request ? launch_new(signature, request, &(InputId){size}, NULL) : NULL;
     g_assert((request == NULL) == (launch == NULL));
     return 0;
 }

@@ -105,8 +105,8 @@ static FaultKind compare_engines(const IrFunction *function, uint64_t seed, cons
     LaunchRequest request = {{1 + seed % 2, 1, 1}, {blocks[seed % 5], 1, 1}, arguments, 3};
     g_autoptr(Signature) signature = ir_signature(function);
     g_autoptr(Verdicts) verdicts = seed % 3 == 2 ? random_verdicts(function, seed) : NULL;
-    g_autoptr(Launch) launch = launch_new(signature, &request, seed, NULL);
-    ProgramOptions options = {.observe_values = true,
+    g_autoptr(Launch) launch = launch_new(signature, &request, &(InputId){seed}, NULL);
+    ProgramOptions options = {.events = EVENT_VALUE,
                               .track_nondeterminism = seed % 7 == 0,
                               .mirrored = seed % 11 == 0,
                               .scalarize = verdicts,

@@ -65,7 +65,8 @@ static bool races(uint64_t seed, uint32_t width, uint32_t height)
     LaunchRequest request = {.block = {width, height, 1}};
     g_autoptr(Program) program = program_new(entry, (ProgramOptions){0}, NULL);
     cr_assert_not_null(program, "seed %lu", seed);
-    g_autoptr(Launch) launch = launch_new(program_signature(program), &request, seed, NULL);
+    g_autoptr(Launch) launch =
+        launch_new(program_signature(program), &request, &(InputId){seed}, NULL);
     cr_assert(launch, "seed %lu", seed);
     g_autoptr(GHashTable) words = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Observer observer = {words, .access = watch_access};
@@ -166,9 +167,9 @@ Test(shrinker, edits_give_valid_ir_or_nothing)
     for (uint64_t seed = 0; seed < 150; seed++) {
         g_autoptr(FuzzKernel) kernel = generate_kernel(&(FuzzProfile){22}, block, seed);
         g_autoptr(GArray) edits = edits_list(kernel);
-        Dice dice = {seed};
+        Random random = {seed};
         for (int i = 0; i < 60; i++) {
-            const Edit *edit = &g_array_index(edits, Edit, roll(&dice, edits->len));
+            const Edit *edit = &g_array_index(edits, Edit, random_below(&random, edits->len));
             FuzzKernel *edited = edit_apply(kernel, edit, &(unsigned){0});
             if (!edited)
                 continue;
@@ -203,7 +204,7 @@ Test(shrinker, keeps_the_finding_and_little_else)
             continue;
         g_autoptr(FuzzKernel) small = shrink_kernel(&subject, kernel, &before.hits[0]);
         FuzzSubject replay = subject;
-        replay.trials.seed = before.hits[0].seed;
+        replay.trials.first.seed = before.hits[0].seed;
         cr_assert(judge_kernels(&replay, &small, 1, false, &after, NULL));
         Liveness live;
         kernel_liveness(small, &live);

@@ -30,7 +30,8 @@ static bool launch_in(Memory *memory, const IrFunction *kernel, LaunchRequest re
                       uint32_t jobs, FaultKind ending)
 {
     g_autoptr(Program) program = program_new(kernel, (ProgramOptions){.memory = memory}, NULL);
-    g_autoptr(Launch) launch = launch_new(program_signature(program), &request, 0, NULL);
+    g_autoptr(Launch) launch =
+        launch_new(program_signature(program), &request, &(InputId){0}, NULL);
     g_autoptr(Outcome) outcome =
         run_program(program, launch, (RunOptions){MODE_DIAGNOSING, 1000, .jobs = jobs});
     cr_assert_eq(outcome->stop.kind, ending, "%s", outcome->stop.message);

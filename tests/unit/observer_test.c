@@ -20,7 +20,8 @@ static void run_watched(const IrModule *module, ObserverList observers)
 {
     g_autoptr(Program) program = program_new(module->functions[0], (ProgramOptions){0}, NULL);
     LaunchRequest request = {{1, 1, 1}, {64, 1, 1}};
-    g_autoptr(Launch) launch = launch_new(program_signature(program), &request, 0, NULL);
+    g_autoptr(Launch) launch =
+        launch_new(program_signature(program), &request, &(InputId){0}, NULL);
     g_autoptr(Outcome) outcome =
         run_program(program, launch, (RunOptions){MODE_EXECUTING, 1000, observers});
     cr_assert_eq(outcome->stop.kind, FAULT_NONE, "%s", outcome->stop.message);
@@ -45,7 +46,7 @@ Test(observers, each_in_a_list_hears_all_of_its_events)
     cr_assert_eq(alone, 2 * 64);
     g_autofree Interest *none = g_new(Interest, count);
     memset(none, INTEREST_NONE, count);
-    run_watched(module, OBSERVERS({&spared, count_value, &none}, {&values, count_value},
+    run_watched(module, OBSERVERS({&spared, count_value, .interest = &none}, {&values, count_value},
                                   {&stores, .access = count_store}));
     cr_assert(stores == alone && values == count && spared == 0);
 }

@@ -32,7 +32,7 @@ Returned run_function(const IrFunction *function, Setting setting)
     g_autoptr(Program) program =
         program_new(function, (ProgramOptions){.handlers = setting.handlers}, &error);
     g_autoptr(Launch) launch =
-        program ? launch_new(program_signature(program), &request, 0, &error) : NULL;
+        program ? launch_new(program_signature(program), &request, &(InputId){0}, &error) : NULL;
     cr_assert_not_null(launch, "%s", error ? error->message : "");
     g_autoptr(Outcome) outcome =
         run_program(program, launch, (RunOptions){.mode = setting.mode, .max_steps = MAX_STEPS});

@@ -88,7 +88,7 @@ static Fault run_toy(uint64_t buffer_bytes)
     Executable executable = {&engine, &signature, .variables = variables};
     ArgumentSpec buffer = {ARGUMENT_BUFFER, .element = integer_type(32), .size = buffer_bytes};
     LaunchRequest request = {{1, 1, 1}, {ITEMS, 1, 1}, &buffer, 1};
-    g_autoptr(Launch) launch = launch_new(&signature, &request, 0, NULL);
+    g_autoptr(Launch) launch = launch_new(&signature, &request, &(InputId){0}, NULL);
     g_autoptr(Outcome) outcome = run_kernel(&executable, launch, (RunOptions){MODE_DIAGNOSING, 10});
     cr_expect(outcome->stop.kind || (outcome->steps == 2 * ITEMS / 32 && !outcome->reports->len));
     return outcome->stop;

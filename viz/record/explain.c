@@ -34,7 +34,12 @@ static void follow_parting(Explainer *explainer, const Visit *visit)
     do
         split = split_log_parting(&recording->partings, pair_of(explainer), split);
     while (split && (split->time >= visit->first_step || split->depth != visit->call_depth));
-    if (!split)
+    // They may have met again since, and been parted by a call through a pointer.
+    for (const Visit *later = visit; split && later && later->first_step > split->time;
+         later = history_earlier(recording, later))
+        split = later != visit && (later->exec & pair_of(explainer)) == pair_of(explainer) ? NULL
+                                                                                           : split;
+    if (!split || site_ir_value(split->branch)->function != visit->block->function)
         return;
     explainer->next = split->time;
     g_autofree char *line = describe_line(recording->steps[explainer->next].value);

@@ -205,7 +205,7 @@ static void record_stop(Recorder *recorder, const Fault *stop)
     Recording *recording = recorder->recording;
     recording->stop = *stop;
     const IrValue *instruction = site_ir_value(stop->site);
-    WaveChoice where = {recording->choice.seed, .wave = stop->place.wave};
+    WaveChoice where = {recording->choice.input, .wave = stop->place.wave};
     memcpy(where.workgroup, stop->place.workgroup, sizeof where.workgroup);
     if (stop->kind == FAULT_NONE || stop->kind == FAULT_STEPS || !recorder->visits->len ||
         !same_wave(where, recording->choice) || instruction->block != last_visit(recorder)->block)
@@ -273,7 +273,7 @@ Recording *recording_new(const VizSubject *subject, WaveChoice choice, GError **
     *recording = (Recording){.subject = subject,
                              .choice = choice,
                              .launch = launch_new(program_signature(subject->program),
-                                                  subject->request, choice.seed, error),
+                                                  subject->request, &choice.input, error),
                              .wave_size = ir_target(entry).wave_size,
                              .seen = g_new0(Seen *, entry->module->function_count),
                              .splits = g_array_new(false, false, sizeof(uint32_t)),

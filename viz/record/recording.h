@@ -84,7 +84,7 @@ static inline bool visit_starts_call(const Visit *visit)
 
 static inline bool same_wave(WaveChoice a, WaveChoice b)
 {
-    return a.seed == b.seed && a.wave == b.wave &&
+    return input_digest(&a.input) == input_digest(&b.input) && a.wave == b.wave &&
            memcmp(a.workgroup, b.workgroup, sizeof a.workgroup) == 0;
 }
 

@@ -7,7 +7,7 @@
 
 // One wave of one run.
 typedef struct {
-    uint64_t seed;
+    InputId input;
     uint32_t workgroup[3], wave;
 } WaveChoice;
 

@@ -65,8 +65,9 @@ char *describe_wave(const Recording *recording)
     g_autofree char *name = describe_function(program_function(recording->subject->program, 0));
     return g_strdup_printf("%s, seed %" PRIu64 ", workgroup %u,%u,%u (grid %u,%u,%u), "
                            "wave %u (%u per workgroup)",
-                           name, recording->choice.seed, group[0], group[1], group[2], grid[0],
-                           grid[1], grid[2], recording->choice.wave, recording->wave_count);
+                           name, recording->choice.input.seed, group[0], group[1], group[2],
+                           grid[0], grid[1], grid[2], recording->choice.wave,
+                           recording->wave_count);
 }
 
 char *describe_ending(const Recording *recording)

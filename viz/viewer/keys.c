@@ -67,7 +67,7 @@ static uint64_t workgroup_number(const Recording *recording)
 static void show_workgroup(Viewer *viewer, uint64_t number)
 {
     const uint32_t *grid = viewer->recording->launch->grid;
-    WaveChoice choice = {viewer->recording->choice.seed,
+    WaveChoice choice = {viewer->recording->choice.input,
                          {number % grid[0], number / grid[0] % grid[1], number / grid[0] / grid[1]},
                          viewer->recording->choice.wave};
     if (number < volume(grid))

@@ -10,13 +10,33 @@
 
 enum { GUESS_DEPTH = 6 };
 
+// Whether four words are what a buffer intrinsic takes as its resource.
+static bool is_used_as_resource(LLVMValueRef value, const IrModule *module)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind || LLVMGetVectorSize(type) != 4 ||
+        LLVMGetElementType(type) != LLVMInt32TypeInContext(module->context))
+        return false;
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use), callee = ir_callee(user);
+        const char *name = callee ? ir_raw_name(callee) : "";
+        unsigned position = strstr(name, ".load") ? 0 : strstr(name, ".cmpswap") ? 2 : 1;
+        if (g_str_has_prefix(name, "llvm.amdgcn.") && strstr(name, "buffer.") &&
+            LLVMGetOperand(user, position) == value)
+            return true;
+    }
+    return false;
+}
+
 // The type that code loads or stores through a pointer, or NULL.
-static LLVMTypeRef accessed_type(LLVMValueRef pointer, int depth)
+static LLVMTypeRef accessed_type(const IrModule *module, LLVMValueRef pointer, int depth)
 {
     for (LLVMUseRef use = LLVMGetFirstUse(pointer); use && depth; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
         LLVMTypeRef type = NULL;
-        if (LLVMIsALoadInst(user) || LLVMIsAAtomicRMWInst(user))
+        if (LLVMIsALoadInst(user) && is_used_as_resource(user, module))
+            type = LLVMPointerTypeInContext(module->context, SPACE_BUFFER_RESOURCE);
+        else if (LLVMIsALoadInst(user) || LLVMIsAAtomicRMWInst(user))
             type = LLVMTypeOf(user);
         else if (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 1) == pointer)
             type = LLVMTypeOf(LLVMGetOperand(user, 0));
@@ -25,7 +45,7 @@ static LLVMTypeRef accessed_type(LLVMValueRef pointer, int depth)
             type = LLVMGetGEPSourceElementType(user);
         else if (LLVMIsAGetElementPtrInst(user) || LLVMIsAAddrSpaceCastInst(user) ||
                  LLVMIsAPHINode(user) || LLVMIsASelectInst(user))
-            type = accessed_type(user, LLVMIsAPHINode(user) ? depth / 2 : depth - 1);
+            type = accessed_type(module, user, LLVMIsAPHINode(user) ? depth / 2 : depth - 1);
         if (type)
             return type;
     }
@@ -47,7 +67,7 @@ static Shape guess_contents(const IrValue *argument)
 {
     LLVMTypeRef type = declared_pointee(argument);
     if (!type)
-        type = accessed_type(argument->llvm, GUESS_DEPTH);
+        type = accessed_type(argument->function->module, argument->llvm, GUESS_DEPTH);
     return shape_of_record(argument->function->module, type);
 }
 
@@ -93,11 +113,20 @@ static Parameter describe_parameter(const IrValue *argument)
                            .shape = shape_within_limit(module, type),
                            .is_pointer = LLVMGetTypeKind(type) == LLVMPointerTypeKind,
                            .per_lane = !ir_argument_is_scalar(argument),
+                           .is_resource = is_used_as_resource(argument->llvm, module),
                            .has_range = range != NULL,
                            .range = range ? literal_range(range, type) : (Range){0},
                            .excluded_classes = attribute_number(argument, "nofpclass")};
     if (parameter.is_pointer) {
         parameter.non_null = ir_argument_attribute(argument, "nonnull") != NULL;
+        unsigned space = LLVMGetPointerAddressSpace(type);
+        parameter.is_callees_own = ir_argument_attribute(argument, "byval") ||
+                                   ir_argument_attribute(argument, "dead_on_return");
+        parameter.no_alias = parameter.is_callees_own ||
+                             ir_argument_attribute(argument, "noalias") ||
+                             ir_argument_attribute(argument, "sret") ||
+                             (space != SPACE_FLAT && space != SPACE_GLOBAL &&
+                              space != SPACE_LOCAL && space != SPACE_PRIVATE);
         parameter.alignment = attribute_number(argument, "align");
         parameter.dereferenceable = attribute_number(argument, "dereferenceable");
         parameter.pointee = guess_contents(argument);
@@ -122,7 +151,9 @@ static void lay_out(Signature *signature, const IrValue *argument, Parameter *pa
     uint64_t alignment = byref && parameter->alignment
                              ? parameter->alignment
                              : LLVMABIAlignmentOfType(module->layout, type);
-    parameter->segment_offset = (signature->segment_size + alignment - 1) / alignment * alignment;
+    uint64_t start = signature->has_sizes_first ? GRID_SIZES_BYTES : 0;
+    parameter->segment_offset =
+        start + (signature->segment_size - start + alignment - 1) / alignment * alignment;
     parameter->segment_size = MIN(LLVMABISizeOfType(module->layout, type), MAX_NARROW_OBJECT_BYTES);
     signature->segment_size = parameter->segment_offset + parameter->segment_size;
 }
@@ -177,6 +208,10 @@ Signature *ir_signature(const IrFunction *function)
                                        LLVMGetReturnType(LLVMGlobalGetValueType(function->llvm))),
         .code_object = ir_code_object_version(function->module),
         .has_one_workgroup = most_workgroups && strtoul(most_workgroups, NULL, 10) == 1};
+    const char *triple = function->module->triple;
+    signature->has_sizes_first =
+        !strstr(triple, "-amdhsa") && !strstr(triple, "-amdpal") && !strstr(triple, "-mesa3d");
+    signature->segment_size = signature->has_sizes_first ? GRID_SIZES_BYTES : 0;
     for (uint32_t i = 0; i < function->argument_count; i++) {
         signature->parameters[i] = describe_parameter(&function->values[i]);
         lay_out(signature, &function->values[i], &signature->parameters[i]);

@@ -151,7 +151,8 @@ RegisterList widen_operand(LowerBuilder *b, const IrValue *operand);
 
 // function.c
 bool lower_function(Program *program, Code *code, GError **error);
-void emit_observation(LowerBuilder *b, RegisterList shown);
+void emit_observation(LowerBuilder *b, Event event,
+                      RegisterList shown); // of a value, a decision or a comparison
 bool is_believed_uniform(const LowerBuilder *b, const IrValue *value);
 
 // code.c: the code of a function, which is lowered in its turn.

@@ -51,15 +51,34 @@ static RegisterList lower_arguments(LowerBuilder *b, LLVMValueRef call)
 }
 
 // A pass that knows a math function by name may replace it with something that rounds otherwise.
-static RegisterList as_library_result(LowerBuilder *b, RegisterList exact)
+// How far off that may be depends on the call's flags, and on its first two arguments.
+static RegisterList as_library_result(LowerBuilder *b, LLVMValueRef call, const Op *made)
 {
-    RegisterList result = builder_new_list(b, exact.count);
-    for (uint32_t i = 0; i < exact.count; i++)
-        result.regs[i] = !is_float(exact.regs[i].type)
-                             ? exact.regs[i]
-                             : builder_emit_operation(b, OP_LIBRARY_RESULT, exact.regs[i].type,
-                                                      (Op){.operands = {exact.regs[i]}});
+    RegisterList result = builder_concatenate(b, &made->outputs, 1);
+    for (uint32_t i = 0; i < result.count; i++) {
+        if (!is_float(result.regs[i].type))
+            continue;
+        Op op = {.operands = {result.regs[i]}, .flags = lower_flags(call)};
+        for (unsigned j = 0, count = 1; j < MIN(LLVMGetNumArgOperands(call), 2); j++) {
+            RegisterList argument = builder_operand_registers(b, call, j);
+            if ((argument.count == 1 || argument.count == result.count) &&
+                argument.regs[0].type.kind == result.regs[i].type.kind)
+                op.operands[count++] = element_or_scalar(argument, i);
+        }
+        result.regs[i] = builder_emit_operation(b, OP_LIBRARY_RESULT, result.regs[i].type, op);
+    }
     return result;
+}
+
+// A call that is known to give the same in all lanes, or that a pass may merge with another, must
+// answer from its arguments alone.
+static uint64_t stand_in_traits(LLVMValueRef call)
+{
+    if (!ir_call_has_effect(call))
+        return 0;
+    bool is_uniform = ir_attribute(call, LLVMAttributeFunctionIndex, "nodivergencesource") ||
+                      ir_attribute(call, LLVMAttributeReturnIndex, "inreg");
+    return STAND_IN_HAS_EFFECT | (is_uniform ? 0 : STAND_IN_VARIES);
 }
 
 static Reg cast_pointer(LowerBuilder *b, Reg pointer, ScalarType type)
@@ -88,7 +107,8 @@ static RegisterList lower_function_call(LowerBuilder *b, LLVMValueRef call)
     LLVMValueRef callee = ir_callee(call);
     const IrFunction *defined = ir_module_function(b->module, callee);
     Op op = {.inputs = lower_arguments(b, call),
-             .outputs = builder_new_registers(b, LLVMTypeOf(call))};
+             .outputs = builder_new_registers(b, LLVMTypeOf(call)),
+             .immediate = defined ? 0 : stand_in_traits(call)};
     if (defined && ir_uses_libraries(b->module) &&
         ir_differ_only_in_events(LLVMGetCalledFunctionType(call), LLVMGlobalGetValueType(callee)))
         return lower_call_with_event(b, defined, op);
@@ -101,7 +121,7 @@ static RegisterList lower_function_call(LowerBuilder *b, LLVMValueRef call)
         builder_emit(b, run_call, op);
         if (b->program->options.track_nondeterminism && ir_is_linked_in(defined) &&
             !ir_is_linked_in(b->function))
-            return as_library_result(b, op.outputs);
+            return as_library_result(b, call, &op);
     } else {
         builder_emit(b, run_external_call, op);
         for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)

@@ -210,7 +210,8 @@ void lower_terminator(LowerBuilder *b, const IrValue *terminator)
 {
     LLVMValueRef condition = ir_branch_condition(terminator);
     RegisterList shown = condition ? builder_registers_of(b, condition) : (RegisterList){0};
-    emit_observation(b, shown);
+    emit_observation(b, EVENT_VALUE, shown);
+    emit_observation(b, EVENT_DECISION, shown);
     if (terminator->opcode == LLVMRet) {
         lower_return(b, terminator->llvm);
     } else if (terminator->opcode == LLVMUnreachable) {

@@ -2,6 +2,7 @@
 #include "sim/llvm/lower/builder.h"
 
 #include "ir/attributes.h"
+#include "ir/libraries.h"
 #include "ir/position.h"
 #include "ir/structure.h"
 
@@ -11,10 +12,13 @@ bool is_believed_uniform(const LowerBuilder *b, const IrValue *value)
     return verdicts && verdicts_uniform(verdicts, value);
 }
 
-void emit_observation(LowerBuilder *b, RegisterList shown)
+void emit_observation(LowerBuilder *b, Event event, RegisterList shown)
 {
-    if (b->program->options.observe_values)
-        builder_emit(b, run_observe,
+    Handler *handler = event == EVENT_VALUE      ? run_observe
+                       : event == EVENT_DECISION ? run_observe_decision
+                                                 : run_observe_comparison;
+    if (b->program->options.events & event)
+        builder_emit(b, handler,
                      (Op){.inputs = shown,
                           .immediate = (uint64_t)b->function->index << 32 | b->origin->index});
 }
@@ -49,7 +53,7 @@ static void finish_value(LowerBuilder *b, const IrValue *value, RegisterList res
     if (value->opcode != LLVMPHI && is_believed_uniform(b, value))
         result = builder_emit_each(b, run_first_lane, result, false);
     b->values[value->index] = result;
-    emit_observation(b, result);
+    emit_observation(b, EVENT_VALUE, result);
 }
 
 static void lower_argument(LowerBuilder *b, const IrValue *argument)
@@ -127,7 +131,7 @@ static void lower_block(LowerBuilder *b, const IrBlock *block)
     b->code->slots[b->slot_of[block->index]] =
         (CodeSlot){block, b->ops->len, block->instruction_count};
     b->origin = block->instructions;
-    if (b->program->options.observe_values)
+    if (b->program->options.events & EVENT_BLOCK)
         builder_emit(b, run_observe_block, (Op){0});
     if (block->index == 0)
         emit_prologue(b);
@@ -156,6 +160,22 @@ static void lower_blocks(LowerBuilder *b)
         if (!cycle || cycle->header != block)
             lower_block(b, block);
     }
+}
+
+static bool is_set(LLVMValueRef function, const char *attribute)
+{
+    g_autofree char *value = ir_string_attribute(function, attribute);
+    return g_strcmp0(value, "true") == 0;
+}
+
+// Older passes take these for fast-math flags on every instruction.
+static uint16_t openness_flags(const IrFunction *function)
+{
+    return (is_set(function->llvm, "unsafe-fp-math")
+                ? FLAG_RELAXED | FLAG_LOOSE | FLAG_NO_SIGNED_ZEROS
+                : 0) |
+           (is_set(function->llvm, "no-signed-zeros-fp-math") ? FLAG_NO_SIGNED_ZEROS : 0) |
+           (ir_is_linked_in(function) ? FLAG_FIXED : 0);
 }
 
 static uint16_t denormal_flags(LLVMValueRef function)
@@ -196,7 +216,8 @@ bool lower_function(Program *program, Code *code, GError **error)
     IrCycles *mirrored = program->options.mirrored ? ir_cycles_new_mirrored(function) : NULL;
     LowerBuilder b = builder_new(program, code);
     b.cycles = mirrored ? mirrored : ir_cycles(function);
-    b.flags |= denormal_flags(function->llvm);
+    b.flags |= denormal_flags(function->llvm) |
+               (program->options.track_nondeterminism ? openness_flags(function) : 0);
     b.whole_wave = find_whole_wave_members(function);
     b.wide_values = b.whole_wave ? g_new0(RegisterList, function->value_count) : NULL;
     b.is_structured =

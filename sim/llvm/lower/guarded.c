@@ -132,7 +132,7 @@ RegisterList lower_buffer_update(LowerBuilder *b, LLVMValueRef call, OperationId
         Op op = {.operands = {place.address, data.regs[i], guard},
                  .immediate = i * size,
                  .order = buffer_atomic,
-                 .flags = is_float(type) ? FLAG_RELAXED : 0,
+                 .flags = is_float(type) ? FLAG_RELAXED | FLAG_LOOSE : 0,
                  .detail = operation ? lanewise_operation(operation) : NULL};
         result.regs[i] = or_zero(b, guard, builder_emit_value(b, run_guarded_update, type, op));
     }

@@ -58,10 +58,13 @@ static uint16_t fast_math_flags(LLVMValueRef value)
     if (!LLVMCanValueUseFastMathFlags(value))
         return 0;
     LLVMFastMathFlags flags = LLVMGetFastMathFlags(value);
-    bool relaxed =
-        flags & ~(LLVMFastMathNoNaNs | LLVMFastMathNoInfs) || ir_metadata(value, "fpmath");
+    bool loose =
+        flags & (LLVMFastMathAllowReassoc | LLVMFastMathAllowReciprocal | LLVMFastMathApproxFunc);
+    bool relaxed = loose || flags & LLVMFastMathAllowContract || ir_metadata(value, "fpmath");
     return (flags & LLVMFastMathNoNaNs ? FLAG_NO_NANS : 0) |
-           (flags & LLVMFastMathNoInfs ? FLAG_NO_INFINITIES : 0) | (relaxed ? FLAG_RELAXED : 0);
+           (flags & LLVMFastMathNoInfs ? FLAG_NO_INFINITIES : 0) |
+           (flags & LLVMFastMathNoSignedZeros ? FLAG_NO_SIGNED_ZEROS : 0) |
+           (relaxed ? FLAG_RELAXED : 0) | (loose ? FLAG_LOOSE : 0);
 }
 
 uint16_t lower_flags(LLVMValueRef value)
@@ -133,6 +136,18 @@ RegisterList lower_lanewise(LowerBuilder *b, LLVMValueRef value, const Operation
     return result;
 }
 
+static RegisterList lower_comparison(LowerBuilder *b, LLVMValueRef value, OperationId id,
+                                     unsigned predicate)
+{
+    if (!b->folding && b->program->options.events & EVENT_COMPARISON &&
+        !has_members(LLVMTypeOf(value))) {
+        RegisterList operands[] = {builder_operand_registers(b, value, 0),
+                                   builder_operand_registers(b, value, 1)};
+        emit_observation(b, EVENT_COMPARISON, builder_concatenate(b, operands, 2));
+    }
+    return lower_lanewise(b, value, lanewise_operation(id), 2, predicate);
+}
+
 RegisterList lower_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpcode opcode)
 {
     switch (opcode) {
@@ -156,12 +171,8 @@ RegisterList lower_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpcode opc
     case LLVMFreeze:
         return builder_emit_each(b, run_freeze, builder_operand_registers(b, value, 0), 0);
     case LLVMCall: return lower_call(b, value);
-    case LLVMICmp:
-        return lower_lanewise(b, value, lanewise_operation(OP_ICMP), 2,
-                              LLVMGetICmpPredicate(value));
-    case LLVMFCmp:
-        return lower_lanewise(b, value, lanewise_operation(OP_FCMP), 2,
-                              LLVMGetFCmpPredicate(value));
+    case LLVMICmp: return lower_comparison(b, value, OP_ICMP, LLVMGetICmpPredicate(value));
+    case LLVMFCmp: return lower_comparison(b, value, OP_FCMP, LLVMGetFCmpPredicate(value));
     default: break;
     }
     if (opcode < G_N_ELEMENTS(operation_ids) && operation_ids[opcode])

@@ -53,6 +53,22 @@ static RegisterList statement(LowerBuilder *b, LLVMValueRef call, const Special 
     return (RegisterList){0};
 }
 
+// Of the `number` channels after the target and the mask, only those that the mask enables count.
+static RegisterList export(LowerBuilder *b, LLVMValueRef call, const Special *row)
+{
+    enum { FIRST_CHANNEL = 2, MASK_BITS = 4, MAX_EXPORT_OPERANDS = 8 };
+    uint64_t enabled = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1));
+    unsigned bits = MASK_BITS / row->number, count = 0;
+    RegisterList operands[MAX_EXPORT_OPERANDS];
+    for (unsigned i = 0; i < MIN(LLVMGetNumArgOperands(call), MAX_EXPORT_OPERANDS); i++) {
+        unsigned channel = i - FIRST_CHANNEL;
+        if (channel >= row->number || enabled >> channel * bits & low_bits(bits))
+            operands[count++] = builder_operand_registers(b, call, i);
+    }
+    builder_emit(b, run_export, (Op){.inputs = builder_concatenate(b, operands, count)});
+    return (RegisterList){0};
+}
+
 static RegisterList query(LowerBuilder *b, LLVMValueRef call, const Special *row)
 {
     return builder_single(b, builder_emit_value(b, row->handler, result_type(b, call),
@@ -187,6 +203,10 @@ static const Special specials[] = {
     {"llvm.lifetime.end", statement, 1, .handler = run_forget},
     {"llvm.stacksave", query, .handler = run_stack_save},
     {"llvm.stackrestore", statement, 1, .handler = run_stack_restore},
+
+    {AMDGCN "exp", export, 4},
+    {AMDGCN "exp.row", export, 4},
+    {AMDGCN "exp.compr", export, 2},
 
     {"llvm.masked.load", .plain = lower_masked_access},
     {"llvm.masked.store", .plain = lower_masked_access},

@@ -108,7 +108,10 @@ static bool is_test_idiom(LLVMValueRef pointer)
 
 static RegisterList skip_idiom(LowerBuilder *b, LLVMValueRef access)
 {
-    builder_emit(b, run_skip_idiom, (Op){0});
+    if (LLVMIsAStoreInst(access))
+        builder_emit(b, run_discard, (Op){.inputs = builder_operand_registers(b, access, 0)});
+    else
+        builder_emit(b, run_skip_idiom, (Op){0});
     return ir_value_has_result(b->origin) ? lower_constant(b, LLVMGetUndef(LLVMTypeOf(access)))
                                           : (RegisterList){0};
 }
@@ -186,7 +189,7 @@ static RegisterList lower_atomic_update(LowerBuilder *b, LLVMValueRef atomic)
         op.operands[1] = value.regs[i];
         op.detail =
             kind == LLVMAtomicRMWBinOpXchg ? NULL : lanewise_operation(atomic_operations[kind]);
-        op.flags |= is_float(value.regs[i].type) ? FLAG_RELAXED : 0;
+        op.flags |= is_float(value.regs[i].type) ? FLAG_RELAXED | FLAG_LOOSE : 0;
         result.regs[i] = builder_emit_value(b, run_atomic_update, value.regs[i].type, op);
     }
     return result;

@@ -14,7 +14,7 @@ Location op_locate(Wave *wave, const Op *op, Reg pointer, unsigned lane, uint64_
 
 static void observe(const Wave *wave, const Op *op, Location at, unsigned lane, Access access)
 {
-    if (!(wave->events & EVENT_ACCESS))
+    if (!(wave->events & EVENTS_OF_ACCESSES))
         return;
     access.site = op_site(op);
     access.order = op->order;
@@ -87,7 +87,8 @@ const Op *run_atomic_update(Wave *wave, const Op *op)
         Lane old = wave_read_memory(wave, at, lane, type),
              value = wave_read(wave, op->operands[1], lane);
         if (op->detail)
-            value = operation_combine(op->detail, type, op->flags, old, value);
+            value = operation_combine(op->detail, type, op->flags, op_perturbation(wave, op), old,
+                                      value);
         wave_write_memory(wave, at, lane, type, value);
         wave_write(wave, op->result, lane, old);
     }

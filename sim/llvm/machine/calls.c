@@ -3,6 +3,7 @@
 #include "ir/attributes.h"
 #include "sim/llvm/machine/access.h"
 #include "sim/llvm/machine/schedule.h"
+#include "sim/llvm/machine/stand_in.h"
 
 // Calls `code` for `lanes`. `uncalled` call something else afterwards, and `all` then rejoin.
 static const Op *enter(Wave *wave, const Op *op, const Code *code, Mask lanes, Mask uncalled,
@@ -27,53 +28,6 @@ static const Op *enter(Wave *wave, const Op *op, const Code *code, Mask lanes, M
 const Op *run_call(Wave *wave, const Op *op)
 {
     return enter(wave, op, op->detail, wave->exec, 0, wave->exec);
-}
-
-// Addresses of objects that the compiler lays out must not change a stand-in's result.
-static Word stable_bits(const Wave *wave, Lane value, ScalarType type)
-{
-    return type.kind == KIND_POINTER && pointer_is_movable(wave, value.bits, type) ? 1 : value.bits;
-}
-
-static Lane digest_of(const Wave *wave, const Op *op, const char *name, unsigned lane)
-{
-    Lane digest = defined_lane(stir(wave_seed(wave), g_str_hash(name)));
-    for (uint32_t i = 0; i < op->inputs.count; i++) {
-        Lane value = wave_read(wave, op->inputs.regs[i], lane);
-        Word bits = stable_bits(wave, value, op->inputs.regs[i].type);
-        digest.bits = stir(stir(digest.bits, bits), bits >> 64);
-        digest = with_marks(digest, value.marks, 64);
-    }
-    return digest;
-}
-
-static bool stand_in(Wave *wave, const Op *op, LLVMValueRef callee, Mask lanes)
-{
-    Worker *worker = wave->worker;
-    const char *name = ir_raw_name(callee);
-    if (worker->options.mode == MODE_DIAGNOSING)
-        return wave_fault(wave, op_site(op), NO_LANE, FAULT_EXTERNAL,
-                          "@%s is called but not defined", name);
-    wave_note(wave, op_site(op), worker->outcome->stand_ins);
-    FOR_EACH_LANE (lane, lanes) {
-        Lane digest = digest_of(wave, op, name, lane);
-        NOTIFY(wave, external_call, wave, op_site(op), lane, digest);
-        for (uint32_t i = 0; i < op->outputs.count; i++) {
-            Reg result = op->outputs.regs[i];
-            // A pass that knows a math function by name may fold it.
-            bool foldable = worker->executable->tracks_nondeterminism && is_float(result.type);
-            Marks marks = (digest.marks & MARK_POISON ? MARK_UNDEF : 0) |
-                          (digest.marks & ~MARK_POISON) | (foldable ? MARK_FLOAT : 0);
-            wave_write(wave, result, lane,
-                       garbage_lane(stir(digest.bits, i), marks, result.type.width));
-        }
-    }
-    return true;
-}
-
-const Op *run_external_call(Wave *wave, const Op *op)
-{
-    return stand_in(wave, op, ir_callee(op->origin->llvm), wave->exec) ? op + 1 : NULL;
 }
 
 static LLVMValueRef function_at(const Program *program, Word pointer)
@@ -108,7 +62,7 @@ static const Op *call_next_target(Wave *wave, const Op *op, Mask uncalled, Mask 
             g_hash_table_lookup(program->code_of, ir_module_function(program->module, callee));
         if (code)
             return enter(wave, op, code, lanes, uncalled, all);
-        if (!stand_in(wave, op, callee, lanes))
+        if (!call_stand_in(wave, op, callee, lanes))
             return NULL;
     }
     wave_set_exec(wave, all & wave->alive);

@@ -11,7 +11,6 @@
 #include "sim/runtime/engine.h"
 
 typedef struct Op Op;
-typedef struct Program Program;
 
 // Executes an op and returns the next, or NULL when the wave ends, waits or faults.
 typedef const Op *Handler(Wave *wave, const Op *op);
@@ -111,7 +110,7 @@ struct Program {
     GHashTable *variable_of;
     uint32_t global_slot_count; // without the caller's memory, variables lie after the arguments
     uint32_t max_edges;
-    Program *observed; // the same with `observe_values`, once a run has needed that
+    Program *observed; // the same with more `events`, once a run has needed that
 };
 
 #endif

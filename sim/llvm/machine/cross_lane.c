@@ -60,6 +60,7 @@ static Exchange exchange_of(Execution *execution, const LaneAccess *access)
                       .source = operand_of(op, 0, 0).type,
                       .operand_count = call->operand_count,
                       .flags = op->flags,
+                      .perturbation = op_perturbation(wave, op),
                       .old_is_unspecified = call->old_is_unspecified,
                       .element = op->immediate};
 }
@@ -95,6 +96,7 @@ const Op *run_cross_lane_in(Wave *wave, const Op *op, Mask lanes)
 {
     Exchange x = exchange_of(&(Execution){wave, op}, &plain_access);
     Marks common = read_scalars(wave, op, &x);
+    wave_count_lane_steps(wave, count_lanes(lanes));
     FOR_EACH_LANE (lane, lanes) {
         Lane result = cross_lane_evaluate(&x, lane, common);
         if (x.for_all) {
@@ -118,6 +120,7 @@ const Op *run_whole_vectors(Wave *wave, const Op *op)
     for (x.element = 0; x.element < op->outputs.count; x.element++) {
         Reg result = op->outputs.regs[x.element];
         x.type = result.type;
+        wave_count_lane_steps(wave, (uint64_t)count_lanes(wave->exec) * op->inputs.count);
         FOR_EACH_LANE (lane, wave->exec)
             wave_write(wave, result, lane, cross_lane_evaluate(&x, lane, common));
     }

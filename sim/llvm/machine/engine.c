@@ -28,6 +28,7 @@ void machine_detach(Worker *worker)
     g_aligned_free(own->scratch);
     g_aligned_free(own->indices);
     g_clear_pointer(&own->messages, g_hash_table_unref);
+    g_clear_pointer(&own->call_counts, g_hash_table_unref);
     g_free(own->routes);
 }
 
@@ -52,17 +53,30 @@ static void pass_arguments(Wave *wave, Frame *frame)
 
 void machine_start(Wave *wave)
 {
-    Frame *frame = frame_push(wave, wave_program(wave)->codes->pdata[0], wave->launched);
+    Frame *frame = frame_push(wave, wave_program(wave)->codes->pdata[0], wave->alive);
     if (!frame->has_arguments)
         pass_arguments(wave, frame);
     schedule_entry(wave);
 }
 
+// Those of the one observer that listens to values, if there is just one; else NULL.
+static Interest *const *sole_interests(ObserverList observers)
+{
+    Interest *const *interests = NULL;
+    unsigned listeners = 0;
+    for (size_t i = 0; i < observers.count; i++) {
+        listeners += observers.items[i].value != NULL;
+        interests = observers.items[i].value ? observers.items[i].interest : interests;
+    }
+    return listeners == 1 ? interests : NULL;
+}
+
 void machine_resume(Wave *wave)
 {
-    ObserverList observers = wave->worker->options.observers;
-    if (observers.count == 1 && observers.items[0].interest)
-        run_sparing_observer(wave, ir_wave(wave)->resume, observers.items[0].interest);
+    Interest *const *interests =
+        wave->events & EVENT_VALUE ? sole_interests(wave->worker->options.observers) : NULL;
+    if (interests)
+        run_sparing_observer(wave, ir_wave(wave)->resume, interests);
     else
         for (const Op *op = ir_wave(wave)->resume; op;)
             op = op->run(wave, op);

@@ -24,7 +24,8 @@ Handler run_scalar_argument; // an inreg operand; immediate: its position
 Handler run_enter_whole_wave, run_leave_whole_wave;
 Handler run_widen;      // an ordinary value as whole-wave code sees it; immediate: it is scalar
 Handler run_unmodelled; // outputs become undef; immediate: it may have an effect
-Handler run_skip_idiom; // an access through a literal undef pointer
+Handler run_skip_idiom; // a read through a literal undef pointer
+Handler run_discard;    // a store through one; inputs: the value
 Handler run_stop;       // immediate: the FaultKind; detail: the message
 
 // schedule.c
@@ -34,10 +35,12 @@ Handler run_kill;                         // the lanes in which operand 0 is fal
 Handler run_barrier;
 
 // calls.c
-Handler run_call;          // inputs, outputs; detail: the Code
-Handler run_indirect_call; // inputs, outputs; operand 0: the function
-Handler run_external_call; // inputs, outputs
-Handler run_return;        // inputs
+typedef enum { STAND_IN_HAS_EFFECT = 1, STAND_IN_VARIES = 2 } StandInTrait;
+// These have inputs, and all but the last two have outputs.
+Handler run_call;          // detail: the Code
+Handler run_indirect_call; // operand 0: the function; immediate: a set of StandInTrait
+Handler run_external_call; // immediate: the same
+Handler run_export, run_return;
 
 // identity.c
 Handler run_work_item_id, run_workgroup_id; // immediate: the dimension
@@ -48,6 +51,7 @@ Handler run_read_exec; // immediate: the first lane
 // Runs a wave from `op` on, and spares the calls of run_observe that `interests` rule out.
 void run_sparing_observer(Wave *wave, const Op *op, Interest *const *interests);
 Handler run_observe; // inputs; immediate: the indices of function (high half) and value
+Handler run_observe_decision, run_observe_comparison; // the same
 Handler run_observe_block, run_fence;
 
 // access.c. Operand 0 is the pointer, and immediate an offset from it.

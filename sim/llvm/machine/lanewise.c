@@ -25,6 +25,8 @@ Evaluation lanewise_prepare(const Op *op, const Lane *operands, const Evaluation
                         .gfx = context->program->target.gfx,
                         .as_on_gpu = context->program->uses_libraries && context->wave &&
                                      context->wave->worker->options.mode == MODE_DIAGNOSING,
+                        .perturbation =
+                            context->wave ? op_perturbation(context->wave, op) : (Perturbation){0},
                         .context = context};
 }
 
@@ -64,6 +66,7 @@ static bool run_lane(Wave *wave, const Op *op, unsigned lane, Lane *result)
 
 const Op *run_lanewise_in(Wave *wave, const Op *op, Mask lanes)
 {
+    wave_count_lane_steps(wave, count_lanes(lanes));
     FOR_EACH_LANE (lane, lanes) {
         Lane result;
         if (!run_lane(wave, op, lane, &result))

@@ -121,6 +121,13 @@ const Op *run_skip_idiom(Wave *wave, const Op *op)
     return op + 1;
 }
 
+const Op *run_discard(Wave *wave, const Op *op)
+{
+    Sample sample = op_sample(wave, op, wave->exec);
+    NOTIFY(wave, discarded_store, &sample);
+    return op + 1;
+}
+
 const Op *run_stop(Wave *wave, const Op *op)
 {
     unsigned lane = fault_is_in_kernel(op->immediate) ? first_lane(wave->exec) : NO_LANE;

@@ -6,20 +6,40 @@ static inline Interest interest_in(Interest *const *interests, const Op *op)
     return interests[op->immediate >> 32][(uint32_t)op->immediate];
 }
 
-const Op *run_observe(Wave *wave, const Op *op)
+typedef void SampleCallback(void *context, const Sample *sample);
+
+// `callback` is the offset of one in an Observer.
+static inline const Op *show(const Wave *wave, const Op *op, size_t callback)
 {
     ObserverList observers = wave->worker->options.observers;
-    Sample sample = {
-        wave, op_site(op), wave->exec, op->inputs.count, op->inputs.regs, ir_wave(wave)->registers};
     for (size_t i = 0; i < observers.count; i++) {
         const Observer *observer = &observers.items[i];
-        Interest interest =
-            observer->interest ? interest_in(observer->interest, op) : INTEREST_ALWAYS;
-        if (observer->value && interest != INTEREST_NONE &&
-            (interest == INTEREST_ALWAYS || !sample_is_plainly_uniform(&sample)))
-            observer->value(observer->context, &sample);
+        SampleCallback *call = *(SampleCallback *const *)((const char *)observer + callback);
+        Interest interest = !call                ? INTEREST_NONE
+                            : observer->interest ? interest_in(observer->interest, op)
+                                                 : INTEREST_ALWAYS;
+        if (interest == INTEREST_NONE)
+            continue;
+        Sample sample = op_sample(wave, op, wave->exec);
+        if (interest == INTEREST_ALWAYS || !sample_is_plainly_uniform(&sample))
+            call(observer->context, &sample);
     }
     return op + 1;
+}
+
+const Op *run_observe(Wave *wave, const Op *op)
+{
+    return show(wave, op, offsetof(Observer, value));
+}
+
+const Op *run_observe_decision(Wave *wave, const Op *op)
+{
+    return show(wave, op, offsetof(Observer, decision));
+}
+
+const Op *run_observe_comparison(Wave *wave, const Op *op)
+{
+    return show(wave, op, offsetof(Observer, comparison));
 }
 
 static inline bool needs_no_look(const Wave *wave, const Op *op, Interest interest)

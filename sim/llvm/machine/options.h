@@ -3,7 +3,9 @@
 #define SIM_LLVM_MACHINE_OPTIONS_H
 
 #include "ir/verdicts.h"
-#include "sim/memory/memory.h"
+#include "sim/runtime/observer.h"
+
+typedef struct Program Program;
 
 typedef enum {
     HANDLERS_BEST,      // AVX2 if the processor has it and WAVESIM_PORTABLE is not set
@@ -13,11 +15,11 @@ typedef enum {
 } HandlerSet;
 
 typedef struct {
-    // Observers will listen to values or blocks. Without this, the first run in which they do
-    // lowers the program a second time.
-    bool observe_values;
+    // The events that observers will listen to. Some take ops of their own, so a run that needs
+    // others lowers the program a second time.
+    EventSet events;
     bool track_nondeterminism; // follow MARKS_NONDETERMINISTIC
-    bool mirrored; // run lanes, waves, workgroups and sibling blocks in the opposite order
+    bool mirrored;             // run lanes, waves and sibling blocks in the opposite order
     // Run as the backend would if it believed these verdicts (docs/execution-model.md).
     const Verdicts *scalarize;
     HandlerSet handlers;

@@ -76,8 +76,10 @@ static Word change_space(Evaluation *e)
         return null_in(e->type);
     Address address = address_of(e->a, e->source.space);
     if (region_of_space(e->type.space) != REGION_GLOBAL) {
-        // The pointer is not in the space it is cast to.
-        e->marks |= address.region != region_of_space(e->type.space) ? MARK_UNDEF : 0;
+        // The pointer is not in the space it is cast to, or needs the high half of a 32-bit
+        // constant one.
+        if (address.region != region_of_space(e->type.space))
+            e->marks |= MARK_UNDEF | (e->type.space == SPACE_CONSTANT_32 ? MARK_UNMODELLED : 0);
         return address.value;
     }
     uint64_t aperture = address.region == REGION_LOCAL ? LOCAL_APERTURE : PRIVATE_APERTURE;

@@ -23,9 +23,10 @@ typedef struct Frame {
 
 // What the waves of one worker share.
 typedef struct {
-    Frame **spare_frames; // by Code.index
-    struct Route *routes; // of cross-lane ops that ran lately; NULL before the first
-    GHashTable *messages; // what work-items are about to print; NULL until one does
+    Frame **spare_frames;    // by Code.index
+    struct Route *routes;    // of cross-lane ops that ran lately; NULL before the first
+    GHashTable *messages;    // what work-items are about to print; NULL until one does
+    GHashTable *call_counts; // of stand-ins, by callee and work-item; NULL until one is called
     // Room for the vector handlers: a result until it is blended in, and the places of an access.
     Register *scratch;
     uint32_t *indices;
@@ -90,6 +91,18 @@ static inline void wave_set_exec(Wave *wave, Mask exec)
 {
     wave->exec = exec;
     ir_wave(wave)->keep = exec == ir_wave(wave)->frame->live ? 0 : KEEP_LEFT;
+}
+
+// The inputs of an op, for observers.
+static inline Sample op_sample(const Wave *wave, const Op *op, Mask lanes)
+{
+    return (Sample){
+        wave, op_site(op), lanes, op->inputs.count, op->inputs.regs, ir_wave(wave)->registers};
+}
+
+static inline Perturbation op_perturbation(const Wave *wave, const Op *op)
+{
+    return wave_perturbation(wave, op - ir_wave(wave)->frame->code->ops);
 }
 
 // Seeded bits of a type, with `marks`.

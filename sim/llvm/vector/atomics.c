@@ -44,6 +44,7 @@ SPECIALIZED const Op *update_lanes(Wave *wave, const Op *op, Update *update, uns
     const uint32_t *indices = places.indices;
     uint8_t *bytes = places.object->bytes;
     Register *room = result_room(wave, op);
+    wave_count_lane_steps(wave, count_lanes(wave->exec));
     FOR_EACH_LANE (lane, wave->exec) {
         uint8_t *at = bytes + indices[lane];
         uint64_t old = get(at, 4, size),
@@ -61,8 +62,8 @@ static inline int64_t as_signed(uint64_t value, unsigned size)
 
 static uint64_t by_meaning(const Op *op, uint64_t old, uint64_t value)
 {
-    return operation_combine(op->detail, op->result.type, op->flags, defined_lane(old),
-                             defined_lane(value))
+    return operation_combine(op->detail, op->result.type, op->flags, (Perturbation){0},
+                             defined_lane(old), defined_lane(value))
         .bits;
 }
 

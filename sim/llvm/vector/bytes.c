@@ -45,7 +45,7 @@ static uint64_t common_size(const Wave *wave, const Op *op)
     const Register *sizes = wave_register(wave, op->operands[2]);
     uint64_t size =
         op->operands[2].type.width > 32 ? read_lane(sizes, 0, 8) : read_lane(sizes, 0, 4);
-    return sizes->step || wave->outer_exec || wave->events & EVENT_ACCESS ? 0 : size;
+    return sizes->step || wave->outer_exec ? 0 : size;
 }
 
 // How many bytes from one place on lie together in storage.
@@ -79,6 +79,12 @@ static bool piece_has_marks(const Object *object, uint64_t index, uint64_t size)
     return object_has_marks(object) && object_range_has_marks(object, index, size);
 }
 
+static void charge(Wave *wave, uint64_t size)
+{
+    wave->fuel -= (int64_t)(size / BYTES_PER_STEP * count_lanes(wave->exec));
+    wave_count_lane_steps(wave, size / 4 * count_lanes(wave->exec));
+}
+
 // Between two objects, so that no lane reads what another wrote.
 static const Op *move_bytes(Wave *wave, const Op *op)
 {
@@ -86,7 +92,7 @@ static const Op *move_bytes(Wave *wave, const Op *op)
     uint64_t size = common_size(wave, op);
     if (!size || !find_ranges(wave, op->operands[0], size, &to) ||
         !find_ranges(wave, op->operands[1], size, &from) || to.object->read_only ||
-        to.object == from.object)
+        wave_watches(wave, to.object, true, op->order) || to.object == from.object)
         return op->reference(wave, op);
     open_ranges(&to, wave->exec, size, ACCESS_WRITE);
     open_ranges(&from, wave->exec, size, ACCESS_READ);
@@ -103,7 +109,7 @@ static const Op *move_bytes(Wave *wave, const Op *op)
                        source, length);
         }
     }
-    wave->fuel -= (int64_t)(size / BYTES_PER_STEP * count_lanes(wave->exec));
+    charge(wave, size);
     return op + 1;
 }
 
@@ -113,7 +119,7 @@ static const Op *set_bytes(Wave *wave, const Op *op)
     const Register *values = wave_register(wave, op->operands[1]);
     uint64_t size = common_size(wave, op);
     if (!size || values->marked & wave->exec || !find_ranges(wave, op->operands[0], size, &to) ||
-        to.object->read_only)
+        to.object->read_only || wave_watches(wave, to.object, true, op->order))
         return op->reference(wave, op);
     open_ranges(&to, wave->exec, size, ACCESS_WRITE);
     uint64_t piece = piece_size(&to, &to, size);
@@ -127,7 +133,7 @@ static const Op *set_bytes(Wave *wave, const Op *op)
                 object_unmark(to.object, index, length);
         }
     }
-    wave->fuel -= (int64_t)(size / BYTES_PER_STEP * count_lanes(wave->exec));
+    charge(wave, size);
     return op + 1;
 }
 

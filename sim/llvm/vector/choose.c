@@ -24,7 +24,9 @@ static Handler *choose_lanewise(const Program *program, const Op *op)
 {
     const Operation *operation = op->detail;
     if (op->flags & FLAG_TRACK_NONDETERMINISM &&
-        (op->flags & FLAG_RELAXED || operation->traits & TRAIT_APPROXIMATE))
+        ((op->flags & FLAGS_OPEN &&
+          (is_float(op->result.type) || is_float(op->operands[0].type))) ||
+         operation->traits & TRAIT_APPROXIMATE))
         return NULL;
     unsigned size = lane_bytes(op->operands[0].type);
     Handler *handler = size == 4   ? ENGINE(choose_32)(program, op)

@@ -15,7 +15,7 @@ SPECIALIZED void screen_halves(Chunks *k, U32 bits)
 {
     S32 magnitude = (S32)(bits & (HALF_SIGN - 1));
     k->doubt |= (Chunk)(magnitude > HALF_INFINITY);
-    if (k->flags & ~FLAG_RELAXED)
+    if (k->flags & ~FLAGS_OPEN)
         k->doubt |= (Chunk)((magnitude == HALF_INFINITY) |
                             ((magnitude > 0) & (magnitude < HALF_LEAST_NORMAL)));
 }

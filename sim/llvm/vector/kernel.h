@@ -122,25 +122,25 @@ SPECIALIZED const Op *apply(Wave *wave, const Op *op, VectorKernel *kernel, Oper
 typedef struct {
     bool commutes, has_flags;
     Handler *general; // for a uniform first operand beside a varying second one
-} Haste;
+} FastPath;
 
 // The walk for the commonest ops, whose one or two operands fill their lanes. It is unrolled, and
 // what depends only on a uniform second operand is computed once.
 SPECIALIZED const Op *apply_quickly(Wave *wave, const Op *op, VectorKernel *kernel,
-                                    OperandLayout layout, Haste haste)
+                                    OperandLayout layout, FastPath fast)
 {
     Sources in = sources_of(wave, op, layout);
     const Register *a = in.regs[0], *b = in.regs[1];
     const Mask exec = wave->exec;
-    Chunks k = chunks_of(op, haste.has_flags ? op->flags : 0);
+    Chunks k = chunks_of(op, fast.has_flags ? op->flags : 0);
     k.width = 8 * layout.operands;
     if (!a->step && !b->step) {
         read_operands(&k, in, 0, layout);
         return apply_once(wave, op, kernel, layout, &k);
     }
     if (!a->step) {
-        if (!haste.commutes)
-            return haste.general(wave, op);
+        if (!fast.commutes)
+            return fast.general(wave, op);
         a = in.regs[1];
         b = in.regs[0];
     }
@@ -179,7 +179,7 @@ SPECIALIZED const Op *apply_quickly(Wave *wave, const Op *op, VectorKernel *kern
     static const Op *name##_##variant(Wave *wave, const Op *op)                                    \
     {                                                                                              \
         return apply_quickly(wave, op, name##_kernel, name##_layout,                               \
-                             (Haste){commutes, has_flags, name##_any});                            \
+                             (FastPath){commutes, has_flags, name##_any});                         \
     }
 
 // The top bit of each lane that is a float which the op's flags speak of.

@@ -29,7 +29,7 @@ static inline uint16_t telling_flags(const Op *op)
 {
     bool floats = is_float(op->result.type) || is_float(op->operands[0].type);
     uint16_t of_floats = FLAG_FLUSH_SINGLE | FLAG_FLUSH_OTHERS | FLAG_TRACK_NONDETERMINISM;
-    return op->flags & ~FLAG_RELAXED & ~(floats ? 0 : of_floats);
+    return op->flags & ~FLAGS_OPEN & ~(floats ? 0 : of_floats);
 }
 
 static inline bool is_operation(const Op *op, OperationId id)

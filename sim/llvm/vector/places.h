@@ -58,7 +58,7 @@ SPECIALIZED Pattern find_pattern(const Wave *wave, const Op *op, Places *places,
     uint64_t pointer = read_lane(pointers, first, pointer_size);
     Address address = address_of(pointer, op->operands[0].type.space);
     Object *object = view_find(&wave->memory, address);
-    if (pointers->marked & exec || !object || wave->events & EVENT_ACCESS ||
+    if (pointers->marked & exec || !object || wave_watches(wave, object, writes, op->order) ||
         (writes && object->read_only) || pointer & (MAX(op->alignment, 1) - 1))
         return PATTERN_UNUSUAL;
     uint64_t offset = address.value + op->immediate - object->base;

@@ -76,6 +76,7 @@ static const Op *run_meaning(Wave *wave, const Op *op)
                                                op->operands[i].type, exec);
     if (uniform)
         return op->reference(wave, op);
+    wave_count_lane_steps(wave, count_lanes(exec) / 2);
     Column operands[MAX_LANEWISE_OPERANDS], results = {0};
     Mask redo = 0;
     for (unsigned i = 0; i < op->operand_count; i++) {

@@ -1,0 +1,206 @@
+#include "analysis/diff/effects.h"
+
+#include "ir/attributes.h"
+#include "sim/llvm/describe/types.h"
+#include "sim/runtime/access.h"
+
+enum {
+    MAX_EFFECTS = 1 << 20,
+    // How much a callee is taken to read: of a private object, and elsewhere, where other lanes'
+    // data follows.
+    PRIVATE_BYTES_READ = 256,
+    SHARED_BYTES_READ = 32,
+    VARIABLES_READ = 8,
+};
+
+Effects effects_new(void)
+{
+    return (Effects){g_array_new(false, false, sizeof(Effect))};
+}
+
+void effects_clear(Effects *effects)
+{
+    g_clear_pointer(&effects->list, g_array_unref);
+}
+
+static void add(Effects *effects, const Wave *wave, unsigned lane, Effect effect)
+{
+    effect.item = wave->place.first_item + lane;
+    effect.sequence = effects->list->len;
+    effect.place = wave->place;
+    effect.value.bits = wave_stable_bits(wave, effect.value.bits, effect.type);
+    wave_count_observer_steps(wave, 3);
+    effects->is_full |= effects->list->len == MAX_EFFECTS;
+    if (!effects->is_full)
+        g_array_append_val(effects->list, effect);
+}
+
+// The first bytes of a range, as the elements of the object's record if it has one, or else as
+// words.
+static void visit_range(const Sample *call, unsigned lane, Location at, uint64_t size, uint64_t key,
+                        ReachableVisit *visit, void *context)
+{
+    const Shape *record = at.object->record;
+    ScalarType type =
+        record && record->count == 1 && size_in_memory(record->elements[0].type) == record->stride
+            ? record->elements[0].type
+            : integer_type(32);
+    uint64_t end = MIN(at.offset + size, at.object->limit);
+    object_reach_range(at.object, at.offset, end);
+    for (uint64_t offset = at.offset; offset < end; offset += size_in_memory(type)) {
+        type = offset + size_in_memory(type) <= end ? type : integer_type(8);
+        Access access = {call->site, ACCESS_READ,          .lane = lane, at.object,
+                         offset,     size_in_memory(type), type};
+        visit(context, call->wave, &access, stir(stir(key, offset - at.offset), access.size));
+    }
+}
+
+static bool may_read_argument(LLVMValueRef call, unsigned position)
+{
+    static const char *const excuses[] = {"readnone", "writeonly", "sret", "initializes"};
+    for (size_t i = 0; i < G_N_ELEMENTS(excuses); i++)
+        if (ir_attribute(call, position + 1, excuses[i]))
+            return false;
+    return LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(call, position))) == LLVMPointerTypeKind;
+}
+
+static void visit_argument(const Sample *call, unsigned lane, unsigned position, uint32_t element,
+                           ReachableVisit *visit, void *context)
+{
+    const IrValue *instruction = site_ir_value(call->site);
+    Lane pointer = sample_lane(call, element, lane);
+    AccessRange range = {address_of(pointer.bits, sample_type(call, element).space), .size = 1,
+                         .kind = ACCESS_READ};
+    Location at;
+    if (!is_defined(pointer) || sample_type(call, element).width > 64 ||
+        view_check(&call->wave->memory, &range, &at) != ACCESS_ALLOWED || at.object->read_only)
+        return;
+    LLVMAttributeRef byval = ir_attribute(instruction->llvm, position + 1, "byval");
+    uint64_t size = byval ? MIN(LLVMStoreSizeOfType(instruction->function->module->layout,
+                                                    LLVMGetTypeAttributeValue(byval)),
+                                PRIVATE_BYTES_READ)
+                    : at.object->record ? MIN(at.object->record->stride, SHARED_BYTES_READ)
+                    : at.object->region == REGION_PRIVATE ? PRIVATE_BYTES_READ
+                                                          : sizeof(uint32_t);
+    visit_range(call, lane, at, size, position, visit, context);
+}
+
+// Those that other modules can name.
+static void visit_variables(const Sample *call, unsigned lane, ReachableVisit *visit, void *context)
+{
+    const Memory *memory = call->wave->memory.global;
+    for (uint32_t slot = 0, count = 0; slot < memory->slot_count && count < VARIABLES_READ;
+         slot++) {
+        Object *object = memory->objects[slot];
+        if (object && object->is_variable && object->is_output && !object->read_only && ++count)
+            visit_range(call, lane, (Location){object, 0}, SHARED_BYTES_READ,
+                        g_str_hash(object->name), visit, context);
+    }
+}
+
+void for_each_reachable(const Sample *call, unsigned lane, ReachableVisit *visit, void *context)
+{
+    LLVMValueRef llvm = site_ir_value(call->site)->llvm;
+    AllowedMemory allowed = ir_allowed_memory(llvm);
+    for (unsigned position = 0, element = 0; position < LLVMGetNumArgOperands(llvm); position++) {
+        if (allowed.reads_arguments && may_read_argument(llvm, position))
+            visit_argument(call, lane, position, element, visit, context);
+        element += shape_count(LLVMTypeOf(LLVMGetOperand(llvm, position)));
+    }
+    if (allowed.reads_others)
+        visit_variables(call, lane, visit, context);
+}
+
+static void add_reachable(void *effects, const Wave *wave, const Access *access, uint64_t key)
+{
+    Lane value = object_read(access->object, access->offset, access->size, access->lane, 0);
+    // A pointer's bits may be where the compiler put an object.
+    if (!(value.marks & MARK_ADDRESS))
+        add(effects, wave, access->lane,
+            (Effect){EFFECT_CALL, PART_MEMORY, .key = key, .site = access->site,
+                     .type = access->type, .value = value});
+}
+
+static void add_elements(Effects *effects, const Sample *sample, unsigned lane, EffectKind kind,
+                         EffectPart part)
+{
+    for (uint32_t i = 0; i < sample->element_count; i++)
+        add(effects, sample->wave, lane,
+            (Effect){kind, part, .key = i, .site = sample->site, .type = sample_type(sample, i),
+                     .value = sample_lane(sample, i, lane)});
+}
+
+// Equal for values whose elements have the same sizes.
+static uint64_t shape_key(const Sample *sample)
+{
+    uint64_t key = 0;
+    for (uint32_t i = 0; i < sample->element_count; i++)
+        key = stir(key, sample_type(sample, i).width);
+    return key;
+}
+
+static void watch_call(void *effects, const Sample *sample, const char *callee)
+{
+    uint64_t key = stir(shape_key(sample), g_str_hash(callee));
+    FOR_EACH_LANE (lane, sample->exec) {
+        add(effects, sample->wave, lane, (Effect){EFFECT_CALL, .key = key, .site = sample->site});
+        add_elements(effects, sample, lane, EFFECT_CALL, PART_ARGUMENT);
+        for_each_reachable(sample, lane, add_reachable, effects);
+    }
+}
+
+static void watch_discarded(void *effects, const Sample *sample)
+{
+    FOR_EACH_LANE (lane, sample->exec) {
+        add(effects, sample->wave, lane,
+            (Effect){EFFECT_DISCARDED_STORE, .key = shape_key(sample), .site = sample->site});
+        add_elements(effects, sample, lane, EFFECT_DISCARDED_STORE, PART_VALUE);
+    }
+}
+
+// A pass may expand an atomic into other accesses, and may move an object that it lays out.
+static void watch_volatile(void *effects, const Wave *wave, const Access *access)
+{
+    const Object *object = access->object;
+    if (access->kind == ACCESS_UPDATE)
+        return;
+    uint64_t address = object->region == REGION_GLOBAL && !object->is_variable && object->is_output
+                           ? object->base + access->offset
+                           : 0;
+    add(effects, wave, access->lane,
+        (Effect){EFFECT_VOLATILE, .key = stir(stir(address, access->size), access->kind),
+                 .site = access->site});
+    if (access->kind == ACCESS_WRITE)
+        add(effects, wave, access->lane,
+            (Effect){EFFECT_VOLATILE, PART_VALUE, .site = access->site, .type = access->type,
+                     .value = access->value});
+}
+
+Observer effects_observer(Effects *effects)
+{
+    return (Observer){effects, .external_call = watch_call, .discarded_store = watch_discarded,
+                      .volatile_access = watch_volatile, .has_enough = &effects->is_full};
+}
+
+int effects_order(const void *left, const void *right)
+{
+    const Effect *a = left, *b = right;
+    const uint64_t keys[][2] = {{a->kind, b->kind}, {a->item, b->item}, {a->sequence, b->sequence}};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+    return 0;
+}
+
+void effects_sort(Effects *effects)
+{
+    g_array_sort(effects->list, effects_order);
+}
+
+size_t effect_end(const Effects *effects, size_t index)
+{
+    do
+        index++;
+    while (index < effects->list->len && effect_at(effects, index)->part != PART_WHOLE);
+    return index;
+}

@@ -1,0 +1,51 @@
+// What a run does besides leaving values in memory: calls of external functions with the memory
+// that they can reach, volatile accesses, and stores through a literal undef pointer.
+#ifndef ANALYSIS_DIFF_EFFECTS_H
+#define ANALYSIS_DIFF_EFFECTS_H
+
+#include "sim/llvm/program.h"
+
+// Each work-item's effects of one kind keep their order.
+typedef enum { EFFECT_CALL, EFFECT_VOLATILE, EFFECT_DISCARDED_STORE } EffectKind;
+
+typedef enum { PART_WHOLE, PART_VALUE, PART_ARGUMENT, PART_MEMORY } EffectPart;
+
+// An effect itself, or one of the values that follow it in the list.
+typedef struct {
+    EffectKind kind;
+    EffectPart part;
+    uint64_t item;
+    uint32_t sequence; // keeps an item's effects in order when they are sorted
+    uint64_t key;      // of a whole: what it is; of a value: which one
+    Site site;
+    Place place;
+    ScalarType type;
+    Lane value;
+} Effect;
+
+typedef struct {
+    GArray *list; // Effect
+    bool is_full; // the run was ended, since it has too many
+} Effects;
+
+Effects effects_new(void);
+void effects_clear(Effects *effects);
+
+// The list is in order once effects_sort has followed the run.
+Observer effects_observer(Effects *effects);
+void effects_sort(Effects *effects);
+int effects_order(const void *left, const void *right); // compares two Effect
+
+static inline const Effect *effect_at(const Effects *effects, size_t index)
+{
+    return &g_array_index(effects->list, Effect, index);
+}
+
+// The index after the last value of an effect.
+size_t effect_end(const Effects *effects, size_t index);
+
+// Reports each element that a lane's call can read as an access. `key` says which it is.
+typedef void ReachableVisit(void *context, const Wave *wave, const Access *access, uint64_t key);
+void for_each_reachable(const Sample *call, unsigned lane, ReachableVisit *visit, void *context);
+
+#endif

@@ -1,0 +1,169 @@
+#include "analysis/diff/float_bounds.h"
+
+#include <math.h>
+
+enum {
+    ROUNDS = 3,     // each of two runs with opposite choices
+    SLACK = 4,      // how many times the error that was seen is allowed
+    NEAR_STEPS = 2, // units in the last place that need no run
+};
+
+// What the perturbed runs have put in the place of one mismatch.
+typedef struct {
+    bool is_open;      // it is still to be judged
+    bool was_matched;  // one had the new value
+    bool is_unbounded; // one had undef, or a number for a NaN or the reverse
+    double low, high;
+} Envelope;
+
+static double number_in(Lane value, ScalarType type)
+{
+    return number_real(number_of_bits(value.bits & low_bits(type.width), type));
+}
+
+bool are_nearly_equal(Lane before, Lane after, ScalarType type)
+{
+    if (!is_float(type) || !(before.marks & MARK_FLOAT) ||
+        after.marks & (MARK_POISON | MARK_UNMODELLED))
+        return false;
+    double a = number_in(before, type), b = number_in(after, type);
+    if (isnan(a) || isnan(b))
+        return isnan(a) && isnan(b);
+    return isfinite(a) && isfinite(b) && a != 0 &&
+           fabs(a - b) <= NEAR_STEPS * ldexp(fabs(a), -(int)float_fraction_bits(type));
+}
+
+static void widen(Envelope *envelope, const Mismatch *mismatch, Lane value)
+{
+    double number = number_in(value, mismatch->type);
+    envelope->was_matched |= value.bits == mismatch->after.bits;
+    envelope->is_unbounded |=
+        !is_defined(value) || isnan(number) != isnan(number_in(mismatch->before, mismatch->type));
+    envelope->low = fmin(envelope->low, number);
+    envelope->high = fmax(envelope->high, number);
+}
+
+static bool is_inside(const Envelope *envelope, const Mismatch *mismatch, double slack)
+{
+    double before = number_in(mismatch->before, mismatch->type),
+           after = number_in(mismatch->after, mismatch->type);
+    double error = fmax(envelope->high - before, before - envelope->low);
+    // With an infinity the error is no number, and any value between is possible.
+    return envelope->was_matched || (envelope->low < after && after < envelope->high) ||
+           (error > 0 && isfinite(error) && fabs(after - before) <= slack * error);
+}
+
+// Bits that are not known to be one float have no distance, and a small change may move them
+// anywhere.
+static bool is_ill_conditioned(const Envelope *envelope, const Mismatch *mismatch)
+{
+    double spread = envelope->high - envelope->low;
+    return spread > 0 && (!is_float(mismatch->type) ||
+                          !(spread < fabs(number_in(mismatch->before, mismatch->type))));
+}
+
+static Behaviour *perturbed_run(const Behaviour *old, unsigned number, bool is_wide)
+{
+    RunOptions options = old->options;
+    options.perturbation = (Perturbation){stir(is_wide, number / 2), number % 2 ? 1 : -1, is_wide};
+    return behaviour_record(old->program, old->launch, options, (Observer){0}, old->work);
+}
+
+// Widens the open envelopes until each holds its new value. False if a run did not end.
+static bool sample_envelopes(const Behaviour *old, const Comparison *comparison,
+                             Envelope *envelopes, bool is_wide)
+{
+    bool is_needed = true;
+    for (unsigned number = 0; is_needed && number < 2 * ROUNDS; number++) {
+        g_autoptr(Behaviour) run = perturbed_run(old, number, is_wide);
+        if (!behaviour_is_whole(run))
+            return false;
+        is_needed = false;
+        for (guint i = 0; i < comparison->mismatches->len; i++) {
+            if (!envelopes[i].is_open)
+                continue;
+            widen(&envelopes[i], mismatch_at(comparison, i),
+                  behaviour_value(run, mismatch_at(comparison, i)));
+            is_needed |= !envelopes[i].is_unbounded &&
+                         (is_wide || !is_inside(&envelopes[i], mismatch_at(comparison, i), SLACK));
+        }
+    }
+    return true;
+}
+
+// Each of these closes the envelopes that it can judge, and returns how many are still open.
+static guint open_envelopes(const Behaviour *old, const Comparison *comparison, Envelope *envelopes,
+                            bool *dropped, FloatVerdict *verdict)
+{
+    guint open = 0;
+    for (guint i = 0; i < comparison->mismatches->len; i++) {
+        const Mismatch *mismatch = mismatch_at(comparison, i);
+        double before = number_in(mismatch->before, mismatch->type);
+        verdict->within += dropped[i] =
+            are_nearly_equal(mismatch->before, mismatch->after, mismatch->type);
+        envelopes[i] = (Envelope){
+            !dropped[i] && (mismatch->before.marks | old->outcome->control_marks) & MARK_FLOAT,
+            .low = before, .high = before};
+        open += envelopes[i].is_open;
+    }
+    return open;
+}
+
+static guint judge_envelopes(const Comparison *comparison, Envelope *envelopes, bool is_wide,
+                             bool *dropped, FloatVerdict *verdict)
+{
+    guint open = 0;
+    for (guint i = 0; i < comparison->mismatches->len; i++) {
+        const Mismatch *mismatch = mismatch_at(comparison, i);
+        Envelope *envelope = &envelopes[i];
+        if (!envelope->is_open)
+            continue;
+        bool inside =
+            !(mismatch->after.marks & MARK_POISON) && is_inside(envelope, mismatch, SLACK);
+        bool unbounded =
+            envelope->is_unbounded || (is_wide && is_ill_conditioned(envelope, mismatch));
+        if (inside && !is_wide) {
+            verdict->within++;
+        } else if (unbounded) {
+            verdict->unbounded++;
+        } else if (inside && !verdict->has_unclear) {
+            verdict->has_unclear = true;
+            verdict->unclear = *mismatch;
+        }
+        dropped[i] = inside || unbounded;
+        open += envelope->is_open = !dropped[i];
+    }
+    return open;
+}
+
+FloatVerdict bound_floats(Behaviour *old, Comparison *comparison)
+{
+    FloatVerdict verdict = {0};
+    guint count = comparison->mismatches->len;
+    g_autofree Envelope *envelopes = g_new(Envelope, count);
+    g_autofree bool *dropped = g_new0(bool, count);
+    guint open = open_envelopes(old, comparison, envelopes, dropped, &verdict);
+    for (int is_wide = 0; open && is_wide < 2 && !verdict.path_is_open; is_wide++) {
+        verdict.path_is_open = !sample_envelopes(old, comparison, envelopes, is_wide);
+        open = verdict.path_is_open
+                   ? open
+                   : judge_envelopes(comparison, envelopes, is_wide, dropped, &verdict);
+    }
+    for (guint i = 0; verdict.path_is_open && i < count; i++)
+        dropped[i] |= envelopes[i].is_open;
+    comparison_drop(comparison, dropped);
+    return verdict;
+}
+
+bool float_path_is_open(Behaviour *old)
+{
+    for (unsigned number = 0; old->outcome->control_marks & MARK_FLOAT && number < 2 * ROUNDS;
+         number++) {
+        g_autoptr(Behaviour) run = perturbed_run(old, number, true);
+        g_auto(Comparison) comparison =
+            behaviour_is_whole(run) ? behaviour_compare(old, run) : (Comparison){0};
+        if (!comparison.mismatches || comparison.old_effect || comparison.new_effect)
+            return true;
+    }
+    return false;
+}

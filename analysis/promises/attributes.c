@@ -1,0 +1,234 @@
+#include "analysis/promises/attributes.h"
+
+#include "ir/attributes.h"
+#include "ir/libraries.h"
+
+typedef struct {
+    AccessKind forbidden;
+    bool is_noalias, is_copy;
+} ArgumentPromises;
+
+typedef struct {
+    bool is_checked;
+    AccessKind through_arguments, elsewhere; // what memory(...) allows
+    ArgumentPromises arguments[];
+} FunctionPromises;
+
+// What has happened to a byte during one call, as one noalias argument sees it.
+typedef enum { USE_THROUGH_IT = 1, USE_OTHERWISE = 2, USE_WRITES = 4, USES_CLASH = 7 } NoaliasUse;
+
+struct AttributeCheck {
+    const Provenance *provenance;
+    Breaches *breaches;
+    GHashTable *promises; // by function
+    GHashTable *uses;
+};
+
+AttributeCheck *attribute_check_new(const Provenance *provenance, Breaches *breaches)
+{
+    AttributeCheck *check = g_new(AttributeCheck, 1);
+    *check = (AttributeCheck){provenance, breaches, g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                              g_hash_table_new(NULL, NULL)};
+    return check;
+}
+
+void attribute_check_free(AttributeCheck *check)
+{
+    g_hash_table_unref(check->promises);
+    g_hash_table_unref(check->uses);
+    g_free(check);
+}
+
+static ArgumentPromises read_argument(const IrValue *argument)
+{
+    AccessKind forbidden = (ir_argument_attribute(argument, "readonly") ? ACCESS_WRITE : 0) |
+                           (ir_argument_attribute(argument, "writeonly") ? ACCESS_READ : 0) |
+                           (ir_argument_attribute(argument, "readnone") ? ACCESS_UPDATE : 0);
+    return (ArgumentPromises){forbidden, ir_argument_attribute(argument, "noalias"),
+                              ir_argument_attribute(argument, "byval")};
+}
+
+static FunctionPromises *read_function(const IrFunction *function)
+{
+    FunctionPromises *promises =
+        g_malloc0(sizeof *promises + function->argument_count * sizeof(ArgumentPromises));
+    AllowedMemory allowed = ir_allowed_memory(function->llvm);
+    promises->is_checked = !ir_is_linked_in(function);
+    promises->through_arguments =
+        (allowed.reads_arguments ? ACCESS_READ : 0) | (allowed.writes_arguments ? ACCESS_WRITE : 0);
+    promises->elsewhere =
+        (allowed.reads_others ? ACCESS_READ : 0) | (allowed.writes_others ? ACCESS_WRITE : 0);
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        promises->arguments[i] = read_argument(&function->values[i]);
+    return promises;
+}
+
+static const FunctionPromises *promises_of(AttributeCheck *check, const IrFunction *function)
+{
+    FunctionPromises *promises = g_hash_table_lookup(check->promises, function);
+    if (!promises)
+        g_hash_table_insert(check->promises, (void *)function, promises = read_function(function));
+    return promises;
+}
+
+// LLVM does not count a read of memory that it knows to be constant.
+static bool is_uncounted_read(const Access *access)
+{
+    const IrValue *instruction = site_ir_value(access->site);
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(access)));
+    return access->kind == ACCESS_READ && (space == SPACE_CONSTANT || space == SPACE_CONSTANT_32 ||
+                                           ir_metadata(instruction->llvm, "invariant.load"));
+}
+
+static void check_kind(const AttributeCheck *check, const Wave *wave, const Access *access,
+                       const FunctionPromises *promises, const IrValue *base)
+{
+    const ArgumentPromises *argument =
+        base && !base->block ? &promises->arguments[base->index] : NULL;
+    if (argument && access->kind & argument->forbidden)
+        breaches_add(check->breaches, !is_uncounted_read(access),
+                     breach_at(wave, access,
+                               argument->forbidden == ACCESS_WRITE  ? "readonly"
+                               : argument->forbidden == ACCESS_READ ? "writeonly"
+                                                                    : "readnone",
+                               access->kind & argument->forbidden & ACCESS_WRITE
+                                   ? "the argument is written through"
+                                   : "the argument is read through"));
+    // A private object that no argument leads to is an alloca of this call or of one below it.
+    bool is_own = argument ? argument->is_copy : access->object->region == REGION_PRIVATE;
+    if (!is_own &&
+        access->kind & ~(promises->elsewhere | (argument ? promises->through_arguments : 0)) &&
+        !is_uncounted_read(access))
+        breaches_add(check->breaches, true,
+                     breach_at(wave, access, "memory(...)",
+                               access->kind & ACCESS_WRITE ? "it does not allow this write"
+                                                           : "it does not allow this read"));
+}
+
+// An entry's arguments can meet only if the launch lets them share a buffer.
+static bool can_be_aliased(const Wave *wave, unsigned depth)
+{
+    const Launch *launch = wave->worker->launch;
+    for (uint32_t i = 0; !depth && i < launch->input_count; i++)
+        if (launch->inputs[i].shares)
+            return true;
+    return depth;
+}
+
+static void check_noalias(AttributeCheck *check, const Wave *wave, const Access *access,
+                          const Activation *activation, uint32_t argument, const IrValue *base)
+{
+    if (view_find(&wave->memory, activation->arguments[argument]) != access->object)
+        return;
+    guint use = (base == &activation->function->values[argument] ? USE_THROUGH_IT : USE_OTHERWISE) |
+                (access->kind & ACCESS_WRITE ? USE_WRITES : 0);
+    uint64_t owner = stir(stir(activation->number, argument), access->lane);
+    wave_count_observer_steps(wave, access->size);
+    for (unsigned i = 0; i < access->size; i++) {
+        void *key = GSIZE_TO_POINTER(stir(owner, access->offset + i));
+        guint uses = use | GPOINTER_TO_UINT(g_hash_table_lookup(check->uses, key));
+        g_hash_table_insert(check->uses, key, GUINT_TO_POINTER(uses));
+        if (uses == USES_CLASH)
+            breaches_add(check->breaches, true,
+                         breach_at(wave, access, "noalias",
+                                   "the memory is written, and also reached by another pointer"));
+    }
+}
+
+// A function's promises cover all that it calls.
+static void watch_access(void *context, const Wave *wave, const Access *access)
+{
+    AttributeCheck *check = context;
+    Origin origin = access->object->read_only
+                        ? ORIGIN_UNKNOWN
+                        : provenance_of_access(check->provenance, wave, access);
+    for (unsigned depth = 0; origin != ORIGIN_UNKNOWN && depth <= wave->depth; depth++) {
+        const Activation *activation = provenance_activation(check->provenance, wave, depth);
+        const FunctionPromises *promises = promises_of(check, activation->function);
+        PointerBase base = provenance_base(check->provenance, origin, activation);
+        wave_count_observer_steps(wave, 1);
+        if (!promises->is_checked || !base.is_known)
+            continue;
+        check_kind(check, wave, access, promises, base.value);
+        for (uint32_t i = 0; i < activation->function->argument_count; i++)
+            if (promises->arguments[i].is_noalias && can_be_aliased(wave, depth))
+                check_noalias(check, wave, access, activation, i, base.value);
+    }
+}
+
+static void add_breach(const AttributeCheck *check, const Sample *sample, unsigned lane,
+                       const char *promise, const char *how)
+{
+    breaches_add(check->breaches, true,
+                 (Breach){promise, how, sample->site, sample->wave->place, lane});
+}
+
+static void check_unused_inputs(const AttributeCheck *check, const Sample *sample,
+                                const char *callee)
+{
+    static const char *const inputs[][2] = {
+        {"llvm.amdgcn.workitem.id.x", "amdgpu-no-workitem-id-x"},
+        {"llvm.amdgcn.workitem.id.y", "amdgpu-no-workitem-id-y"},
+        {"llvm.amdgcn.workitem.id.z", "amdgpu-no-workitem-id-z"},
+        {"llvm.amdgcn.workgroup.id.x", "amdgpu-no-workgroup-id-x"},
+        {"llvm.amdgcn.workgroup.id.y", "amdgpu-no-workgroup-id-y"},
+        {"llvm.amdgcn.workgroup.id.z", "amdgpu-no-workgroup-id-z"},
+        {"llvm.amdgcn.dispatch.ptr", "amdgpu-no-dispatch-ptr"},
+        {"llvm.amdgcn.implicitarg.ptr", "amdgpu-no-implicitarg-ptr"},
+        {"llvm.amdgcn.queue.ptr", "amdgpu-no-queue-ptr"},
+        {"llvm.amdgcn.dispatch.id", "amdgpu-no-dispatch-id"},
+    };
+    size_t row = 0;
+    while (row < G_N_ELEMENTS(inputs) && !g_str_equal(callee, inputs[row][0]))
+        row++;
+    for (unsigned depth = 0; row < G_N_ELEMENTS(inputs) && depth <= sample->wave->depth; depth++) {
+        const IrFunction *function =
+            provenance_activation(check->provenance, sample->wave, depth)->function;
+        // A kernel always gets the ids of the first dimension.
+        if (g_str_has_suffix(callee, ".id.x") &&
+            ir_target(function).convention == CONVENTION_KERNEL)
+            continue;
+        if (LLVMGetStringAttributeAtIndex(function->llvm, LLVMAttributeFunctionIndex,
+                                          inputs[row][1], strlen(inputs[row][1])))
+            add_breach(check, sample, first_lane(sample->exec), inputs[row][1],
+                       "the code asks for it");
+    }
+}
+
+// `holder` has the attribute at `index`, or is a load with the metadata.
+static void check_defined(const AttributeCheck *check, const Sample *sample, LLVMValueRef value,
+                          LLVMValueRef holder, LLVMAttributeIndex index)
+{
+    if (!(LLVMIsALoadInst(holder) ? ir_metadata(holder, "noundef") != NULL
+                                  : ir_attribute(holder, index, "noundef") != NULL))
+        return;
+    FOR_EACH_LANE (lane, sample->exec)
+        if (!is_idle_lane(sample->wave, lane) &&
+            provenance_of_value(check->provenance, sample->wave, value, lane) == ORIGIN_UNDEF)
+            add_breach(check, sample, lane, "noundef", "the value is undef");
+}
+
+static void watch_value(void *context, const Sample *sample)
+{
+    const IrValue *value = site_ir_value(sample->site);
+    LLVMValueRef llvm = value->llvm, callee = value->opcode == LLVMCall ? ir_callee(llvm) : NULL;
+    if ((value->opcode != LLVMCall && value->opcode != LLVMLoad && value->opcode != LLVMRet) ||
+        !promises_of(context, value->function)->is_checked)
+        return;
+    if (value->opcode == LLVMLoad)
+        check_defined(context, sample, llvm, llvm, 0);
+    if (value->opcode == LLVMRet && LLVMGetNumOperands(llvm))
+        check_defined(context, sample, LLVMGetOperand(llvm, 0), value->function->llvm,
+                      LLVMAttributeReturnIndex);
+    bool is_intrinsic = callee && LLVMGetIntrinsicID(callee);
+    for (unsigned i = 0;
+         value->opcode == LLVMCall && !is_intrinsic && i < LLVMGetNumArgOperands(llvm); i++)
+        check_defined(context, sample, LLVMGetOperand(llvm, i), llvm, i + 1);
+    if (is_intrinsic && !LLVMGetNumArgOperands(llvm))
+        check_unused_inputs(context, sample, ir_raw_name(callee));
+}
+
+Observer attribute_check_observer(AttributeCheck *check)
+{
+    return (Observer){check, .value = watch_value, .access = watch_access};
+}
