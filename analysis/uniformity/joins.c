@@ -27,7 +27,7 @@ struct Joins {
     uint32_t waiting_count, group_count;
     int64_t budget;
     const IrValue *branch;
-    GPtrArray *unsettled; // IrCycle: those whose rounds have yet to be mixed
+    GPtrArray *mix_worklist; // IrCycle: those whose rounds have yet to be mixed
 };
 
 static void push_waiting(Joins *joins, uint32_t position)
@@ -74,12 +74,27 @@ static void report_join(Joins *joins, uint32_t position, JoinEdges edges)
     joins->events.join(joins->events.context, joins->cycles->order[position], edges, joins->branch);
 }
 
+static bool strictly_dominates(const IrBlock *above, const IrBlock *below)
+{
+    return above != below && ir_dominates(ir_dominators(above->function), above, below);
+}
+
+// If a cycle can be reached without its parent's header, another choice of headers may make it no
+// cycle of its own. Then lanes that have left it do not wait for those that go round.
+static bool may_merge_with_parent(const IrCycle *cycle)
+{
+    return cycle->parent && !cycle->parent->reducible &&
+           !strictly_dominates(cycle->parent->header, cycle->header);
+}
+
 static void report_divergent_exit(Joins *joins, const IrCycle *cycle)
 {
     if (!cycle || joins->places[cycle->last].has_divergent_exit)
         return;
     joins->places[cycle->last].has_divergent_exit = true;
     joins->events.divergent_exit(joins->events.context, cycle, joins->branch);
+    if (may_merge_with_parent(cycle))
+        g_ptr_array_add(joins->mix_worklist, cycle->parent);
 }
 
 static void set_group(Joins *joins, uint32_t position, uint32_t group)
@@ -109,6 +124,7 @@ static JoinEdges edges_of_join(const Joins *joins, uint32_t from, uint32_t posit
 
 // Another header would give an irreducible cycle other rounds. Returns the cycle around a join in
 // which that choice decides whether the lanes meet, by LLVM's "diverged entry criterion", or NULL.
+// A reducible loop shields the join only if it holds the branch too.
 static const IrCycle *cycle_that_depends_on_header(const Joins *joins, uint32_t from,
                                                    uint32_t position)
 {
@@ -116,15 +132,12 @@ static const IrCycle *cycle_that_depends_on_header(const Joins *joins, uint32_t 
     const IrCycle *found = NULL;
     for (const IrCycle *cycle = joins->cycles->innermost[join->index]; cycle;
          cycle = cycle->parent) {
-        if (cycle->reducible)
-            break;
-        const IrDominators *tree = ir_dominators(join->function);
         if (ir_cycle_contains(joins->cycles, cycle, branch) &&
-            ((branch != join && ir_dominates(tree, branch, join)) ||
-             (cycle->header != join && ir_dominates(tree, cycle->header, join))))
+            (cycle->reducible || strictly_dominates(branch, join) ||
+             strictly_dominates(cycle->header, join)))
             break;
         // Lanes that join as they enter have not entered apart.
-        if (holds(cycle, from))
+        if (!cycle->reducible && holds(cycle, from))
             found = cycle;
     }
     return found;
@@ -136,7 +149,7 @@ static void note_dependence_on_header(Joins *joins, uint32_t from, uint32_t posi
                                ? NULL
                                : cycle_that_depends_on_header(joins, from, position);
     if (cycle)
-        g_ptr_array_add(joins->unsettled, (IrCycle *)cycle);
+        g_ptr_array_add(joins->mix_worklist, (IrCycle *)cycle);
 }
 
 static void arrive(Joins *joins, uint32_t from, uint32_t position, uint32_t group)
@@ -167,8 +180,29 @@ static void give_up(Joins *joins, uint32_t position)
         const IrCycle *cycle = cycle_headed_at(joins, at);
         report_divergent_exit(joins, cycle);
         if (cycle && !cycle->reducible)
-            g_ptr_array_add(joins->unsettled, (IrCycle *)cycle);
+            g_ptr_array_add(joins->mix_worklist, (IrCycle *)cycle);
     }
+}
+
+// Whether a group other than `group` waits at or before `limit`, in the heap from index `at` down.
+static bool other_group_waits(const Joins *joins, uint32_t at, uint32_t group, uint32_t limit,
+                              int64_t *steps)
+{
+    if (at >= joins->waiting_count || joins->waiting[at] > limit)
+        return false;
+    ++*steps;
+    return joins->places[joins->waiting[at]].group != group ||
+           other_group_waits(joins, 2 * at + 1, group, limit, steps) ||
+           other_group_waits(joins, 2 * at + 2, group, limit, steps);
+}
+
+// `group` goes round the cycle after others have left it. If those have all left its parent too, no
+// block of the parent sees two rounds at once, so the divergent exit is that of an outer cycle.
+static void go_round(Joins *joins, const IrCycle *cycle, uint32_t group, int64_t *steps)
+{
+    if (!joins->places[cycle->last].has_divergent_exit &&
+        (!cycle->parent || other_group_waits(joins, 0, group, cycle->parent->last, steps)))
+        report_divergent_exit(joins, cycle);
 }
 
 // Moves the waiting groups, which parted at `origin`, until one is left.
@@ -192,7 +226,7 @@ static void move_groups(Joins *joins, uint32_t origin)
         set_group(joins, position, NO_GROUP);
         const IrCycle *cycle = cycle_headed_at(joins, position);
         if (holds(cycle, other))
-            report_divergent_exit(joins, cycle);
+            go_round(joins, cycle, group, &steps);
         for (uint32_t i = 0; i < targets.count; i++)
             arrive(joins, position, targets.positions[i], group);
     }
@@ -235,7 +269,7 @@ static void mix_rounds(Joins *joins, const IrCycle *cycle)
         return;
     Targets exits = routes_from(joins->routes, cycle->last);
     for (uint32_t i = 0; i < exits.count; i++) {
-        report_join(joins, exits.positions[i], (JoinEdges){0});
+        report_join(joins, exits.positions[i], (JoinEdges){cycle, true});
         arrive(joins, cycle->last, exits.positions[i], exits.positions[i]);
     }
     move_groups(joins, cycle->last);
@@ -248,7 +282,7 @@ void joins_add_branch(Joins *joins, const IrValue *branch)
     joins->branch = branch;
     const IrCycle *mixed = cycle_with_mixed_rounds(joins->cycles, branch);
     if (mixed)
-        g_ptr_array_add(joins->unsettled, (IrCycle *)mixed);
+        g_ptr_array_add(joins->mix_worklist, (IrCycle *)mixed);
     for (uint32_t i = 0; joins->routes && i < block->successor_count; i++) {
         uint32_t side = position[block->successors[i]->index];
         arrive(joins, position[block->index], side, side);
@@ -257,8 +291,9 @@ void joins_add_branch(Joins *joins, const IrValue *branch)
         move_groups(joins, position[block->index]);
     else
         give_up(joins, position[block->index]);
-    while (joins->unsettled->len)
-        mix_rounds(joins, g_ptr_array_steal_index(joins->unsettled, joins->unsettled->len - 1));
+    while (joins->mix_worklist->len)
+        mix_rounds(joins,
+                   g_ptr_array_steal_index(joins->mix_worklist, joins->mix_worklist->len - 1));
 }
 
 // Returns the number of edges.
@@ -285,7 +320,7 @@ Joins *joins_new(const IrFunction *function, JoinEvents events)
     Joins *joins = g_new(Joins, 1);
     *joins = (Joins){.cycles = cycles,
                      .events = events,
-                     .unsettled = g_ptr_array_new(),
+                     .mix_worklist = g_ptr_array_new(),
                      .places = g_new(JoinPlace, cycles->order_count),
                      .waiting = g_new(uint32_t, cycles->order_count)};
     joins->budget = BASE_BUDGET + BUDGET_PER_EDGE * find_stretches(joins);
@@ -296,7 +331,7 @@ Joins *joins_new(const IrFunction *function, JoinEvents events)
 void joins_free(Joins *joins)
 {
     routes_free(joins->routes);
-    g_ptr_array_unref(joins->unsettled);
+    g_ptr_array_unref(joins->mix_worklist);
     g_free(joins->places);
     g_free(joins->waiting);
     g_free(joins);

@@ -2,8 +2,8 @@
 //
 // Each side of the branch is a group of lanes. Groups move along the routes in the order of the
 // schedule; a block that two of them reach is a join, and they go on from it as a new group. A
-// cycle has a divergent exit if one group waits at its header when another has left it. Lanes that
-// part again later are the business of that later branch.
+// cycle has a divergent exit if one group waits at its header when another has left it, but not its
+// parent. Lanes that part again later are the business of that later branch.
 //
 // The schedule fixes a header for an irreducible cycle, but a backend may pick another. Where that
 // would change which lanes meet, any rounds of the cycle are taken to meet anywhere in it.

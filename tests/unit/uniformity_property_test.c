@@ -13,6 +13,7 @@ typedef struct {
     int successor_count[MAX_BLOCKS], successors[MAX_BLOCKS][MAX_SUCCESSORS];
     const IrFunction *skeleton; // the same graph without values, for its dominators and cycles
     GString *text;
+    bool is_annotated; // some back edges go through llvm.amdgcn.loop
 } Generator;
 
 static int below(GRand *random, int limit)
@@ -114,14 +115,14 @@ static void write_block(const Generator *generator, int block)
                            block, block, steers ? steering : "0", block, block);
     const IrBlock *own = &generator->skeleton->blocks[block];
     write_terminator(generator, block,
-                     own->successor_count == 2 && !below(random, 6) &&
+                     generator->is_annotated && own->successor_count == 2 && !below(random, 6) &&
                          ir_is_back_edge(ir_cycles(generator->skeleton), own, own->successors[1]));
 }
 
-static IrModule *random_module(GRand *random)
+static IrModule *random_module(GRand *random, bool is_annotated)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    Generator generator = {.random = random, .text = text};
+    Generator generator = {.random = random, .text = text, .is_annotated = is_annotated};
     choose_edges(&generator);
     for (int block = 0; block < generator.block_count; block++) {
         g_string_append_printf(text, "b%d:\n%%c%d = add i2 0, 0\n", block, block);
@@ -314,14 +315,19 @@ static void expect_chains_end(const IrFunction *function, const UniformityInfo *
 }
 
 // WAVESIM_RANDOM_GRAPHS asks for a longer run.
-Test(uniformity, no_verdict_is_refuted_on_random_graphs)
+static unsigned graph_count(void)
 {
     const char *wanted = g_getenv("WAVESIM_RANDOM_GRAPHS");
-    unsigned count = wanted ? strtoul(wanted, NULL, 10) : 1000;
+    return wanted ? strtoul(wanted, NULL, 10) : 1000;
+}
+
+Test(uniformity, no_verdict_is_refuted_on_random_graphs)
+{
+    unsigned count = graph_count();
     uint64_t confirmed_phis = 0;
     for (unsigned seed = 0; seed < count; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-        g_autoptr(IrModule) module = random_module(random);
+        g_autoptr(IrModule) module = random_module(random, true);
         const IrFunction *function = module->functions[0];
         g_autoptr(UniformityInfo) uniformity = uniformity_new(function);
         expect_chains_end(function, uniformity);
@@ -332,4 +338,51 @@ Test(uniformity, no_verdict_is_refuted_on_random_graphs)
         ir_cycles_free(mirrored);
     }
     cr_expect_gt(confirmed_phis, 10 * (uint64_t)count, "calling everything divergent is no proof");
+}
+
+static bool is_reducible(const IrCycles *cycles)
+{
+    for (uint32_t i = 0; i < cycles->cycle_count; i++)
+        if (!cycles->cycles[i].reducible)
+            return false;
+    return true;
+}
+
+// A search that takes successors in another order gives irreducible cycles other headers.
+static IrCycles *cycles_with_random_headers(const IrFunction *function, GRand *random)
+{
+    IrBlock **original[MAX_BLOCKS], *shuffled[MAX_BLOCKS][MAX_SUCCESSORS];
+    for (uint32_t i = 0; i < function->block_count; i++) {
+        IrBlock *block = &function->blocks[i];
+        for (uint32_t j = 0; j < block->successor_count; j++) {
+            uint32_t place = below(random, j + 1);
+            shuffled[i][j] = place < j ? shuffled[i][place] : NULL;
+            shuffled[i][place] = block->successors[j];
+        }
+        original[i] = block->successors;
+        block->successors = shuffled[i];
+    }
+    IrCycles *cycles = ir_cycles_new_mirrored(function);
+    for (uint32_t i = 0; i < function->block_count; i++)
+        function->blocks[i].successors = original[i];
+    return cycles;
+}
+
+// Annotation comes after the headers are settled, so these graphs have none.
+Test(uniformity, no_verdict_is_refuted_under_other_headers)
+{
+    for (unsigned seed = 0, left = graph_count(); left; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autoptr(IrModule) module = random_module(random, false);
+        const IrFunction *function = module->functions[0];
+        if (is_reducible(ir_cycles(function)))
+            continue;
+        left--;
+        g_autoptr(UniformityInfo) uniformity = uniformity_new(function);
+        for (int i = 0; i < 16; i++) {
+            IrCycles *cycles = cycles_with_random_headers(function, random);
+            run(function, uniformity, cycles, random);
+            ir_cycles_free(cycles);
+        }
+    }
 }

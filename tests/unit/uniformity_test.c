@@ -228,6 +228,26 @@ Test(uniformity, lanes_that_leave_over_one_edge_bring_one_constant)
                                      "end: %u = phi i32 [0, %entry], [1, %loop]\n ret void }");
 }
 
+static void expect_after_inner_loop(const char *divergent_exit, const char *name)
+{
+    g_autofree char *text =
+        g_strconcat(KERNEL("") "br label %outer\n outer: br label %inner\n"
+                               "inner: %ux = load volatile i32, ptr addrspace(1) %up\n"
+                               "br i1 %uc, label %latch, label %step\n"
+                               "step: br i1 %dc, label %inner, label ",
+                    divergent_exit, "\n latch: ", name,
+                    " = add i32 %ux, 1\n br i1 %uc, label %outer, label %end\n"
+                    "end: %dlate = add i32 %ux, 1\n ret void }",
+                    NULL);
+    expect_named_verdicts(text);
+}
+
+Test(uniformity, lanes_that_leave_two_loops_at_once_are_not_seen_in_the_outer_one)
+{
+    expect_after_inner_loop("%end", "%u");
+    expect_after_inner_loop("%latch", "%d");
+}
+
 static void expect_after_irreducible_cycle(const char *entering, const char *name)
 {
     g_autofree char *text =
@@ -259,6 +279,49 @@ Test(uniformity, verdicts_do_not_rest_on_the_choice_of_a_header)
                    "fork: br i1 %dc, label %side, label %a\n side: br label %a\n a: br label %b\n"
                    "b: %u = phi i32 [1, %entry], [2, %a]\n br i1 %uc, label %end, label %a\n end: "
                    "ret void }");
+}
+
+Test(uniformity, a_loop_at_an_entry_of_an_irreducible_cycle_may_merge_with_it)
+{
+    // With %loop as the header, lanes from %tail would meet those that go round.
+    expect_named_verdicts(KERNEL("") "br i1 %uc, label %loop, label %head\n head: br label %loop\n"
+                                     "loop: %d = phi i32 [0, %entry], [0, %head], [1, %loop]\n"
+                                     "br i1 %dc, label %loop, label %after\n"
+                                     "after: br label %tail\n"
+                                     "tail: br i1 %uc, label %head, label %end\n end: ret void }");
+    // Here it is a loop of its own under either header.
+    expect_named_verdicts(KERNEL("") "br i1 %uc, label %tail, label %head\n head: br label %loop\n"
+                                     "loop: %u = phi i32 [0, %head], [1, %loop]\n"
+                                     "br i1 %dc, label %loop, label %after\n"
+                                     "after: br label %tail\n"
+                                     "tail: br i1 %uc, label %head, label %end\n end: ret void }");
+}
+
+Test(uniformity, an_inner_loop_does_not_hide_that_lanes_entered_apart)
+{
+    // With %a as the header, lanes from %side would meet lanes from %head there.
+    expect_named_verdicts(KERNEL("") "br i1 %uc, label %fork, label %head\n"
+                                     "fork: br i1 %dc, label %side, label %loop\n"
+                                     "side: br label %a\n head: br label %a\n"
+                                     "a: %d = phi i32 [1, %side], [2, %head]\n br label %loop\n"
+                                     "loop: br i1 %uc, label %loop, label %head }");
+    // Here they part and join within the loop.
+    expect_named_verdicts(KERNEL("") "br i1 %uc, label %side, label %head\n"
+                                     "side: br label %a\n head: br label %a\n"
+                                     "a: %u = phi i32 [1, %side], [2, %head]\n br label %loop\n"
+                                     "loop: br i1 %uc, label %fork, label %head\n"
+                                     "fork: br i1 %dc, label %latch, label %loop\n"
+                                     "latch: br label %loop }");
+}
+
+Test(uniformity, lanes_that_leave_an_irreducible_cycle_meet_only_over_its_exits)
+{
+    expect_named_verdicts(KERNEL("") "br i1 %uc, label %fork, label %end\n"
+                                     "fork: br i1 %dc, label %a, label %b\n"
+                                     "a: br i1 %uc, label %b, label %end\n"
+                                     "b: br i1 %uc, label %a, label %end\n"
+                                     "end: %u = phi i32 [0, %entry], [1, %a], [1, %b]\n"
+                                     "%d = phi i32 [0, %entry], [1, %a], [2, %b]\n ret void }");
 }
 
 // Exit `i` of a chain of branches enters a second chain at step `i`: every pair of steps can hold
