@@ -65,7 +65,8 @@ static void void_input(Trial *trial, const char *reason, Site site)
 {
     DiffTally *tally = trial->tally;
     trial->attempt.counts = false;
-    if (is_speculative(trial))
+    trial->attempt.is_crowded = is_speculative(trial);
+    if (trial->attempt.is_crowded)
         return;
     keep_reason(trial, trial->pair->old_coverage ? &tally->first_void : &tally->doubt, reason,
                 site);

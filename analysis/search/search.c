@@ -231,7 +231,7 @@ static bool update_point(CoveragePoint *point, bool counts, uint32_t input)
     return is_news || is_closer;
 }
 
-static void follow_suspect(Search *search)
+static void retry_alone(Search *search)
 {
     InputId single = search->launch->id;
     if (searches(search) && volume(search->launch->block) > 1 &&
@@ -250,7 +250,9 @@ void search_learn(Search *search, Attempt attempt)
     if (attempt.is_suspect && search->suspects < MAX_SUSPECTS) {
         is_good = true;
         if (search->suspects++ < MAX_SUSPECTS / 4)
-            follow_suspect(search);
+            retry_alone(search);
+    } else if (attempt.is_crowded && search->phase == PHASE_PLANNED) {
+        retry_alone(search);
     }
     if (!is_good)
         return;

@@ -25,7 +25,8 @@ typedef struct {
     bool is_futile;
     // It showed a difference that proves nothing, so its neighbours may show one that does.
     bool is_suspect;
-    uint64_t work; // as outcome_work counts it
+    bool is_crowded; // its work-items met in a shared buffer, so one alone may do better
+    uint64_t work;   // as outcome_work counts it
 } Attempt;
 
 // Those that the coverage of such trials listens to.
