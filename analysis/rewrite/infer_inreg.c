@@ -128,7 +128,7 @@ static void mark_call(const IrValue *call, const CallGraphNode *nodes, RewriteLo
         if (!operand || (!operand->block && ir_argument_attribute(operand, "inreg")))
             continue;
         rewrite_log(log, caller, "put readfirstlane on %s, operand %u of a call in block %s",
-                    ir_value_name(operand), i, ir_block_name(call->block));
+                    ir_value_name(operand), i + 1, ir_block_name(call->block));
         first_lane_wrap(call, i);
     }
 }

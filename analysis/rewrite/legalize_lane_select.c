@@ -24,7 +24,7 @@ static void legalize_call(const UniformityInfo *uniformity, const IrValue *call,
             !first_lane_takes(function->module, LLVMTypeOf(operand)))
             continue;
         rewrite_log(log, function, "put readfirstlane on %s, operand %u of %s in block %s",
-                    ir_value_name(ir_function_value(function, operand)), i,
+                    ir_value_name(ir_function_value(function, operand)), i + 1,
                     ir_value_has_result(call) ? ir_value_name(call) : "a call",
                     ir_block_name(call->block));
         first_lane_wrap(call, i);

@@ -85,7 +85,7 @@ Test(rewrite, infer_inreg_wraps_all_but_constants_and_inreg_arguments)
                    CALLEE SHADER "%s = add i32 %u, 1\n" CALL("7") CALL("%u")
                        CALL("%s") "ret void }",
                    "g: marked %x inreg\n"
-                   "f: put readfirstlane on %s, operand 0 of a call in block entry\n",
+                   "f: put readfirstlane on %s, operand 1 of a call in block entry\n",
                    "call void @g(i32 inreg %s.first)");
     expect_unchanged("infer-inreg", CALLEE SHADER CALL("%u") CALL("%d") CALL("7") "ret void }");
 }
@@ -144,7 +144,7 @@ Test(rewrite, legalize_wraps_the_select_unless_its_use_is_uniform)
 {
     const char *pass = "legalize-lane-select";
     expect_rewrite(pass, SHADER READLANE("%d"),
-                   "f: put readfirstlane on %d, operand 1 of %r in block entry\n",
+                   "f: put readfirstlane on %d, operand 2 of %r in block entry\n",
                    "readlane.i32(i32 %d, i32 %d.first)");
     expect_unchanged(pass, SHADER READLANE("%u"));
     g_free(rewrite(pass, AFTER_LOOP("%dc") READLANE("%i"), "i32 %i.first)"));
