@@ -42,9 +42,28 @@ bool has_twin_call(const IrValue *call)
     return false;
 }
 
+static bool has_partial_call(const AccessHistory *history)
+{
+    for (guint i = 0; i < history->converged_calls->len; i++)
+        if (g_array_index(history->converged_calls, ConvergedCall, i).is_partial)
+            return true;
+    return false;
+}
+
+// All work-items meet at a barrier, however their lanes are grouped.
+static bool may_regroup(const IrSettled *settled, const IrValue *call)
+{
+    size_t length;
+    return !g_str_has_prefix(ir_intrinsic_name(call->llvm, &length), "llvm.amdgcn.s.barrier") &&
+           !ir_call_is_settled(settled, call);
+}
+
 const ConvergedCall *find_regrouped_call(const Program *program, const AccessHistory *old,
                                          const AccessHistory *new, bool unsettled)
 {
+    // Whole waves in both runs are no other grouping, even if the calls are fewer.
+    if (unsettled && !has_partial_call(old) && !has_partial_call(new))
+        return NULL;
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) intrinsics = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < new->converged_calls->len; i++) {
@@ -62,7 +81,7 @@ const ConvergedCall *find_regrouped_call(const Program *program, const AccessHis
             if (!count &&
                 g_hash_table_contains(intrinsics, GSIZE_TO_POINTER(intrinsic_key(converged))))
                 return converged;
-        } else if (!ir_call_is_settled(settled, converged->call)) {
+        } else if (may_regroup(settled, converged->call)) {
             if (!count)
                 return converged;
             g_hash_table_insert(counts, converged_key(converged), GSIZE_TO_POINTER(count - 1));

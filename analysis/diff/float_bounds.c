@@ -33,6 +33,19 @@ bool are_nearly_equal(Lane before, Lane after, ScalarType type)
            fabs(a - b) <= NEAR_STEPS * ldexp(fabs(a), -(int)float_fraction_bits(type));
 }
 
+bool are_all_close(const Comparison *comparison)
+{
+    bool are = !comparison->old_effect && !comparison->new_effect;
+    for (guint i = 0; are && i < comparison->mismatches->len; i++) {
+        const Mismatch *mismatch = mismatch_at(comparison, i);
+        double a = number_in(mismatch->before, mismatch->type),
+               b = number_in(mismatch->after, mismatch->type);
+        are = is_float(mismatch->type) && is_defined(mismatch->after) &&
+              fabs(a - b) <= ldexp(fabs(a), -(int)float_fraction_bits(mismatch->type) / 2);
+    }
+    return are;
+}
+
 static void widen(Envelope *envelope, const Mismatch *mismatch, Lane value)
 {
     double number = number_in(value, mismatch->type);

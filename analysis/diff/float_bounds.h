@@ -22,4 +22,7 @@ bool float_path_is_open(Behaviour *old);
 // Whether two values rest on open float operations and are as close as their last bits.
 bool are_nearly_equal(Lane before, Lane after, ScalarType type);
 
+// Whether all that differs are floats that agree in the first half of their digits.
+bool are_all_close(const Comparison *comparison);
+
 #endif

@@ -99,7 +99,8 @@ static void watch_value(void *context, const Sample *sample)
     const IrValue *value = site_ir_value(sample->site);
     if (ir_is_cross_lane_call(value))
         g_array_append_vals(((HistoryRecorder *)context)->history->converged_calls,
-                            &(ConvergedCall){value, sample->wave->place.first_item, sample->exec},
+                            &(ConvergedCall){value, sample->wave->place.first_item, sample->exec,
+                                             sample->exec != sample->wave->launched},
                             1);
 }
 

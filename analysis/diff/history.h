@@ -19,6 +19,7 @@ typedef struct {
     const IrValue *call;
     uint64_t first_item;
     Mask lanes;
+    bool is_partial; // the wave has other lanes too
 } ConvergedCall;
 
 typedef struct {

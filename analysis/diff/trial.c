@@ -3,6 +3,7 @@
 #include "analysis/diff/assumptions.h"
 #include "analysis/diff/audit.h"
 #include "analysis/diff/float_bounds.h"
+#include "analysis/diff/footprint.h"
 #include "analysis/diff/orders.h"
 
 #include <inttypes.h>
@@ -12,6 +13,8 @@ enum {
     EXTRA_STEPS_ALLOWED = 100000,
     STEPS_PER_LANE_STEP = 40, // a pass may turn an atomic or a memset into a loop
     MAX_AUDITS = 8,
+    MAX_FOOTPRINT_CHECKS = 4,
+    TRACKED_SHARE = 4,          // of a run's work limit, since a dozen such runs may follow
     MAX_AUDITED_WORK = 2000000, // except for the first
 };
 
@@ -26,6 +29,7 @@ typedef struct {
     Report *report;
     Behaviour *old, *new;
     Comparison comparison; // it has no list of mismatches if the new run did not end
+    bool reaches_further;  // the new run may, in some buffer
     Attempt attempt;
 } Trial;
 
@@ -105,24 +109,40 @@ static void compare(Trial *trial)
                                                        : (Comparison){0};
 }
 
-static Behaviour *run_old_as(const Trial *trial, Program **program, ProgramOptions options)
+static Behaviour *run_old_as(const Trial *trial, Program **program, ProgramOptions options,
+                             uint64_t max_work)
 {
     const Behaviour *old = trial->old;
     if (!*program)
         *program = program_new(program_function(old->program, 0), options, NULL);
-    RunOptions unlimited = old->options;
-    unlimited.max_work = 0;
-    return behaviour_record(*program, old->launch, unlimited, (Observer){0}, old->work);
+    RunOptions run = old->options;
+    run.max_work = max_work;
+    Behaviour *behaviour = behaviour_record(*program, old->launch, run, (Observer){0}, old->work);
+    // The runs that repeat this one must end too.
+    behaviour->options.max_work = 0;
+    return behaviour;
+}
+
+static Behaviour *run_mirror(const Trial *trial)
+{
+    return run_old_as(trial, &trial->pair->mirrored,
+                      (ProgramOptions){.track_nondeterminism = true, .mirrored = true}, 0);
 }
 
 // The marks of nondeterminism slow a run, so they are followed only once there is a difference.
-static void track_nondeterminism(Trial *trial)
+// False if that takes too long.
+static bool track_nondeterminism(Trial *trial)
 {
-    Behaviour *tracked =
-        run_old_as(trial, &trial->pair->tracked, (ProgramOptions){.track_nondeterminism = true});
+    uint64_t limit = trial->old->options.max_work;
+    g_autoptr(Behaviour) tracked =
+        run_old_as(trial, &trial->pair->tracked, (ProgramOptions){.track_nondeterminism = true},
+                   limit ? outcome_work(trial->old->outcome) + limit / TRACKED_SHARE : 0);
+    if (!behaviour_is_whole(tracked))
+        return false;
     behaviour_free(trial->old);
-    trial->old = tracked;
+    trial->old = g_steal_pointer(&tracked);
     compare(trial);
+    return true;
 }
 
 static Site site_of(const Trial *trial, const AccessHistory *history, const Mismatch *mismatch)
@@ -232,6 +252,8 @@ static void judge_remainder(Trial *trial, const AccessHistory *history)
                                            comparison->mismatches ? comparison : NULL,
                                            new_split_operand(trial->old, trial->new)},
                           trial->report);
+        // It may have been only a warning, which a single work-item cannot get.
+        trial->attempt.is_suspect = true;
     }
 }
 
@@ -248,18 +270,33 @@ static FloatVerdict sift_floats(Trial *trial)
     return floats;
 }
 
+// A shorter run may still settle it.
+static void postpone(Trial *trial)
+{
+    const char *reason =
+        FLOAT_REASON "; that run is too long for a search, so repeat it with --runs 1";
+    if (trial->comparison.mismatches && !general_doubt(trial) &&
+        trial->tally->audits++ < 2 * MAX_AUDITS)
+        audit_new_code(trial->old, trial->new, trial->report);
+    if (trial->comparison.mismatches && are_all_close(&trial->comparison))
+        void_input(trial, reason, NO_SITE);
+    else
+        doubt(trial, reason, NO_SITE);
+}
+
 static void investigate(Trial *trial)
 {
-    track_nondeterminism(trial);
+    if (!track_nondeterminism(trial)) {
+        postpone(trial);
+        return;
+    }
     FloatVerdict floats = sift_floats(trial);
     if (!shows_difference(trial) && !floats.has_unclear)
         return;
     g_autoptr(AccessHistory) history = history_record(trial->old);
     if (!is_sound(trial, history))
         return;
-    g_autoptr(Behaviour) mirror =
-        run_old_as(trial, &trial->pair->mirrored,
-                   (ProgramOptions){.track_nondeterminism = true, .mirrored = true});
+    g_autoptr(Behaviour) mirror = run_mirror(trial);
     if (!behaviour_is_whole(mirror)) {
         void_input(trial, ORDER_REASON, NO_SITE);
         return;
@@ -302,6 +339,20 @@ static void audit_if_due(Trial *trial)
         tally->audited |= sorts;
 }
 
+static void check_footprint_if_due(Trial *trial)
+{
+    const Outcome *old = trial->old->outcome;
+    if (!trial->reaches_further || !trial->pair->old_coverage || trial->report->findings->len ||
+        shares_buffers(trial->old->launch) || old->stand_ins->len || old->unmodelled->len ||
+        trial->tally->footprint_checks++ >= MAX_FOOTPRINT_CHECKS || !track_nondeterminism(trial) ||
+        general_doubt(trial) || trial->old->outcome->control_marks)
+        return;
+    g_autoptr(AccessHistory) history = history_record(trial->old);
+    g_autoptr(Behaviour) mirror = run_mirror(trial);
+    if (!history->race && !history->breaches.any.promise && behaviour_is_whole(mirror))
+        check_footprint(trial->old, mirror, trial->new, trial->report);
+}
+
 // Equal results of a run that races prove little, since another order may part them.
 static void confirm_soundness(Trial *trial)
 {
@@ -333,6 +384,7 @@ static void run_and_compare(Trial *trial)
         trial->new = run_new(trial, allowed + STEPS_PER_LANE_STEP * old->lane_steps);
     }
     report_note_gaps(trial->report, trial->new->outcome);
+    trial->reaches_further = may_reach_further(trial->old, trial->new);
     compare(trial);
 }
 
@@ -341,10 +393,12 @@ static void finish_trial(Trial *trial)
     DiffTally *tally = trial->tally;
     const Comparison *comparison = &trial->comparison;
     trial->attempt.counts = true;
-    if (shows_difference(trial))
+    if (shows_difference(trial)) {
         investigate(trial);
-    else
+    } else {
         audit_if_due(trial);
+        check_footprint_if_due(trial);
+    }
     if (trial->attempt.counts) {
         tally->compared += comparison->compared;
         tally->undefined += comparison->undefined;

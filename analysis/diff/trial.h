@@ -32,7 +32,7 @@ typedef struct {
     // Once an input has been void, only those count that are shown not to be.
     bool is_careful, has_sound_lanes;
     uint8_t audited; // a set of AuditedLaunch
-    uint32_t audits;
+    uint32_t audits, footprint_checks;
 } DiffTally;
 
 // Adds to the tally, and adds at most one finding or warning to the report.

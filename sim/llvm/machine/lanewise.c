@@ -67,6 +67,8 @@ static bool run_lane(Wave *wave, const Op *op, unsigned lane, Lane *result)
 const Op *run_lanewise_in(Wave *wave, const Op *op, Mask lanes)
 {
     wave_count_lane_steps(wave, count_lanes(lanes));
+    if (op->flags & FLAG_TRACK_NONDETERMINISM)
+        wave_count_observer_steps(wave, count_lanes(lanes));
     FOR_EACH_LANE (lane, lanes) {
         Lane result;
         if (!run_lane(wave, op, lane, &result))
