@@ -113,7 +113,7 @@ static bool run_again(const Behaviour *behaviour, Races *races, Observer extra, 
     options.observers = OBSERVERS(has_waves ? races_observer(races) : (Observer){0}, extra);
     g_autoptr(Outcome) outcome =
         run_checking_promises(behaviour->program, launch, options, breaches);
-    *behaviour->work += outcome_work(outcome);
+    behaviour->effort->spent += outcome_work(outcome);
     return outcome->stop.kind == FAULT_NONE;
 }
 

@@ -48,22 +48,25 @@ static void watch_operand(void *context, const Wave *wave, const NonuniformOpera
 }
 
 Behaviour *behaviour_record(const Program *program, const Launch *launch, RunOptions options,
-                            Observer extra, uint64_t *work)
+                            Observer extra, Effort *effort)
 {
     Behaviour *behaviour = g_new(Behaviour, 1);
     *behaviour = (Behaviour){program,
                              launch,
                              options,
-                             work,
+                             effort,
                              .effects = effects_new(),
                              .split_operands = g_array_new(false, false, sizeof(SplitOperand)),
                              .written = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     Observer own = {behaviour, .output_write = options.mode == MODE_JUDGING ? watch_write : NULL,
                     .nonuniform_operand = watch_operand};
     options.observers = OBSERVERS(own, effects_observer(&behaviour->effects), extra);
+    if (effort->limit)
+        options.max_work = effort->limit - MIN(effort->spent, effort->limit - 1);
     behaviour->outcome = run_program(program, launch, options);
     effects_sort(&behaviour->effects);
-    *work += outcome_work(behaviour->outcome);
+    effort->spent += outcome_work(behaviour->outcome);
+    effort->is_exhausted |= effort->limit && effort->spent > effort->limit;
     return behaviour;
 }
 

@@ -9,11 +9,18 @@ typedef struct {
     Place place;
 } SplitOperand;
 
+// The work of all runs on one input, as outcome_work counts it.
+typedef struct {
+    uint64_t spent;
+    uint64_t limit;    // 0 for none
+    bool is_exhausted; // so some run was cut short, and nothing follows from it
+} Effort;
+
 typedef struct {
     const Program *program;
     const Launch *launch;
     RunOptions options; // without the observers
-    uint64_t *work;     // that of the run has been added to it
+    Effort *effort;     // the run's work has been added to it
     Outcome *outcome;
     Outcome *initial; // memory before the run; made on demand
     Effects effects;
@@ -26,7 +33,7 @@ typedef struct {
 
 // `extra` watches too.
 Behaviour *behaviour_record(const Program *program, const Launch *launch, RunOptions options,
-                            Observer extra, uint64_t *work);
+                            Observer extra, Effort *effort);
 void behaviour_free(Behaviour *behaviour);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Behaviour, behaviour_free)
 

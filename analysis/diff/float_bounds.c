@@ -79,7 +79,7 @@ static Behaviour *perturbed_run(const Behaviour *old, unsigned number, bool is_w
 {
     RunOptions options = old->options;
     options.perturbation = (Perturbation){stir(is_wide, number / 2), number % 2 ? 1 : -1, is_wide};
-    return behaviour_record(old->program, old->launch, options, (Observer){0}, old->work);
+    return behaviour_record(old->program, old->launch, options, (Observer){0}, old->effort);
 }
 
 // Widens the open envelopes until each holds its new value. False if a run did not end.

@@ -102,7 +102,7 @@ static FarthestAccess *measure(const Behaviour *behaviour)
     options.max_work = 0;
     behaviour_free(behaviour_record(behaviour->program, behaviour->launch, options,
                                     (Observer){&footprint, .access = watch_access},
-                                    behaviour->work));
+                                    behaviour->effort));
     return footprint.farthest;
 }
 
@@ -133,6 +133,8 @@ void check_footprint(const Behaviour *old, const Behaviour *mirror, const Behavi
         return;
     g_autofree FarthestAccess *before = measure(old), *mirrored = measure(mirror),
                               *after = measure(new);
+    if (old->effort->is_exhausted)
+        return;
     for (uint32_t i = 0; i < old->launch->input_count && !report->findings->len; i++) {
         const Object *buffer = invented_buffer(old, i);
         if (buffer && before[i].end == mirrored[i].end && after[i].end > block_end(before[i].end))

@@ -118,7 +118,7 @@ AccessHistory *history_record(const Behaviour *behaviour)
                                    .external_call = watch_call});
     g_autoptr(Outcome) outcome =
         run_checking_promises(behaviour->program, behaviour->launch, options, &history->breaches);
-    *behaviour->work += outcome_work(outcome);
+    behaviour->effort->spent += outcome_work(outcome);
     return history;
 }
 

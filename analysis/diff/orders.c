@@ -40,7 +40,7 @@ static bool is_witness_with(const OrderedRuns *runs, const uint32_t *ranks, bool
     options.runs_lanes_alone = lanes_alone;
     options.max_work = 0;
     g_autoptr(Behaviour) candidate = behaviour_record(
-        old->program, old->launch, options, (Observer){.access = ignore_access}, old->work);
+        old->program, old->launch, options, (Observer){.access = ignore_access}, old->effort);
     return is_witness(candidate, runs->new);
 }
 
@@ -72,7 +72,8 @@ static bool has_witness(const OrderedRuns *runs)
         memset(g_new(uint32_t, items), UINT8_MAX, items * sizeof(uint32_t));
     Ranking ranking = {ranks};
     behaviour_free(behaviour_record(new->program, new->launch, new->options,
-                                    (Observer){&ranking, .access = rank_first_atomic}, new->work));
+                                    (Observer){&ranking, .access = rank_first_atomic},
+                                    new->effort));
     if (ranking.next &&
         (is_witness_with(runs, ranks, false) ||
          (lanes_are_independent(runs->old->program) && is_witness_with(runs, ranks, true))))
@@ -162,7 +163,7 @@ static GHashTable *find_last_stores(const OrderedRuns *runs, const Comparison *c
     const Behaviour *old = runs->old;
     behaviour_free(behaviour_record(
         old->program, old->launch, old->options,
-        (Observer){&(LastStores){wanted, latest}, .output_write = watch_store}, old->work));
+        (Observer){&(LastStores){wanted, latest}, .output_write = watch_store}, old->effort));
     GHashTable *possible = g_hash_table_new(NULL, NULL);
     g_autoptr(GList) stores = g_hash_table_get_values(latest);
     for (const GList *link = stores; link; link = link->next) {

@@ -14,7 +14,7 @@ enum {
     STEPS_PER_LANE_STEP = 40, // a pass may turn an atomic or a memset into a loop
     MAX_AUDITS = 8,
     MAX_FOOTPRINT_CHECKS = 4,
-    TRACKED_SHARE = 4,          // of a run's work limit, since a dozen such runs may follow
+    RUNS_TO_INVESTIGATE = 3,    // the work that one difference may take, in the longest runs
     MAX_AUDITED_WORK = 2000000, // except for the first
 };
 
@@ -30,12 +30,13 @@ typedef struct {
     Behaviour *old, *new;
     Comparison comparison; // it has no list of mismatches if the new run did not end
     bool reaches_further;  // the new run may, in some buffer
+    Effort effort;
     Attempt attempt;
 } Trial;
 
 static void keep_reason(const Trial *trial, char **kept, const char *reason, Site site)
 {
-    if (*kept)
+    if (*kept || trial->effort.is_exhausted)
         return;
     g_autofree char *position = site.handle ? site_where(site) : NULL,
                     *input = input_options(&trial->old->launch->id);
@@ -70,7 +71,7 @@ static void void_input(Trial *trial, const char *reason, Site site)
     DiffTally *tally = trial->tally;
     trial->attempt.counts = false;
     trial->attempt.is_crowded = is_speculative(trial);
-    if (trial->attempt.is_crowded)
+    if (trial->attempt.is_crowded || trial->effort.is_exhausted)
         return;
     keep_reason(trial, trial->pair->old_coverage ? &tally->first_void : &tally->doubt, reason,
                 site);
@@ -109,34 +110,30 @@ static void compare(Trial *trial)
                                                        : (Comparison){0};
 }
 
-static Behaviour *run_old_as(const Trial *trial, Program **program, ProgramOptions options,
-                             uint64_t max_work)
+static Behaviour *run_old_as(const Trial *trial, Program **program, ProgramOptions options)
 {
     const Behaviour *old = trial->old;
     if (!*program)
         *program = program_new(program_function(old->program, 0), options, NULL);
-    RunOptions run = old->options;
-    run.max_work = max_work;
-    Behaviour *behaviour = behaviour_record(*program, old->launch, run, (Observer){0}, old->work);
-    // The runs that repeat this one must end too.
-    behaviour->options.max_work = 0;
-    return behaviour;
+    RunOptions unlimited = old->options;
+    unlimited.max_work = 0;
+    return behaviour_record(*program, old->launch, unlimited, (Observer){0}, old->effort);
 }
 
 static Behaviour *run_mirror(const Trial *trial)
 {
     return run_old_as(trial, &trial->pair->mirrored,
-                      (ProgramOptions){.track_nondeterminism = true, .mirrored = true}, 0);
+                      (ProgramOptions){.track_nondeterminism = true, .mirrored = true});
 }
 
 // The marks of nondeterminism slow a run, so they are followed only once there is a difference.
 // False if that takes too long.
 static bool track_nondeterminism(Trial *trial)
 {
-    uint64_t limit = trial->old->options.max_work;
+    uint64_t longest = trial->old->options.max_work;
+    trial->effort.limit = longest ? trial->effort.spent + RUNS_TO_INVESTIGATE * longest : 0;
     g_autoptr(Behaviour) tracked =
-        run_old_as(trial, &trial->pair->tracked, (ProgramOptions){.track_nondeterminism = true},
-                   limit ? outcome_work(trial->old->outcome) + limit / TRACKED_SHARE : 0);
+        run_old_as(trial, &trial->pair->tracked, (ProgramOptions){.track_nondeterminism = true});
     if (!behaviour_is_whole(tracked))
         return false;
     behaviour_free(trial->old);
@@ -246,7 +243,7 @@ static void judge_remainder(Trial *trial, const AccessHistory *history)
     } else if (!(comparison->mismatches && comparison->mismatches->len) &&
                float_path_is_open(trial->old)) {
         void_input(trial, FLOAT_REASON, NO_SITE);
-    } else {
+    } else if (!trial->effort.is_exhausted) {
         g_autoptr(AccessHistory) new_history = history_record(trial->new);
         report_difference(&(RunDifference){trial->old, trial->new, history, new_history,
                                            comparison->mismatches ? comparison : NULL,
@@ -270,28 +267,12 @@ static FloatVerdict sift_floats(Trial *trial)
     return floats;
 }
 
-// A shorter run may still settle it.
-static void postpone(Trial *trial)
+static void sift_difference(Trial *trial)
 {
-    const char *reason =
-        FLOAT_REASON "; that run is too long for a search, so repeat it with --runs 1";
-    if (trial->comparison.mismatches && !general_doubt(trial) &&
-        trial->tally->audits++ < 2 * MAX_AUDITS)
-        audit_new_code(trial->old, trial->new, trial->report);
-    if (trial->comparison.mismatches && are_all_close(&trial->comparison))
-        void_input(trial, reason, NO_SITE);
-    else
-        doubt(trial, reason, NO_SITE);
-}
-
-static void investigate(Trial *trial)
-{
-    if (!track_nondeterminism(trial)) {
-        postpone(trial);
+    if (!track_nondeterminism(trial))
         return;
-    }
     FloatVerdict floats = sift_floats(trial);
-    if (!shows_difference(trial) && !floats.has_unclear)
+    if (trial->effort.is_exhausted || (!shows_difference(trial) && !floats.has_unclear))
         return;
     g_autoptr(AccessHistory) history = history_record(trial->old);
     if (!is_sound(trial, history))
@@ -313,6 +294,20 @@ static void investigate(Trial *trial)
         judge_remainder(trial, history);
 }
 
+// A difference that takes too long to sift is left to shorter runs.
+static void investigate(Trial *trial)
+{
+    const char *reason = "what the old code leaves open; to tell, repeat that run with --runs 1";
+    bool is_slight = trial->comparison.mismatches && are_all_close(&trial->comparison);
+    sift_difference(trial);
+    if (!trial->effort.is_exhausted)
+        return;
+    trial->effort = (Effort){trial->effort.spent};
+    if (trial->comparison.mismatches && !general_doubt(trial))
+        audit_new_code(trial->old, trial->new, trial->report);
+    (is_slight ? void_input : doubt)(trial, reason, NO_SITE);
+}
+
 static bool brings_news(const ProgramPair *pair)
 {
     return coverage_has_news(pair->old_coverage) || coverage_has_news(pair->new_coverage);
@@ -332,7 +327,7 @@ static void audit_if_due(Trial *trial)
     bool is_due = sorts & ~tally->audited ? tally->audits < 2 * MAX_AUDITS
                                           : tally->audits < MAX_AUDITS && brings_news(trial->pair);
     if (!trial->pair->old_coverage || !is_due ||
-        (tally->audits && trial->attempt.work > MAX_AUDITED_WORK) || general_doubt(trial))
+        (tally->audits && trial->effort.spent > MAX_AUDITED_WORK) || general_doubt(trial))
         return;
     tally->audits++;
     if (audit_new_code(trial->old, trial->new, trial->report))
@@ -371,7 +366,7 @@ static Behaviour *run_new(const Trial *trial, uint64_t max_steps)
     RunOptions options = {MODE_EXECUTING, max_steps,
                           .copies_caller_memory = old->options.copies_caller_memory};
     return behaviour_record(trial->pair->new, old->launch, options,
-                            coverage_observer(trial->pair->new_coverage), old->work);
+                            coverage_observer(trial->pair->new_coverage), old->effort);
 }
 
 static void run_and_compare(Trial *trial)
@@ -430,7 +425,7 @@ Attempt run_trial(ProgramPair *pair, const Launch *launch, uint64_t max_work, Di
                           .copies_caller_memory = has_caller_memory(program_signature(pair->old))};
     tally->runs++;
     trial.old = behaviour_record(pair->old, launch, options, coverage_observer(pair->old_coverage),
-                                 &trial.attempt.work);
+                                 &trial.effort);
     const Fault *stop = &trial.old->outcome->stop;
     coverage_note_stop(pair->old_coverage, stop);
     trial.attempt.is_futile = stop->kind == FAULT_UNMODELLED;
@@ -444,5 +439,6 @@ Attempt run_trial(ProgramPair *pair, const Launch *launch, uint64_t max_work, Di
     comparison_clear(&trial.comparison);
     behaviour_free(trial.old);
     behaviour_free(trial.new);
+    trial.attempt.work = trial.effort.spent;
     return trial.attempt;
 }

@@ -61,6 +61,9 @@ static Word is_in_range(Evaluation *e)
     if (resource.is_swizzled || is_invented || e->gfx >= 0x1250)
         e->marks |= MARK_UNDEF | MARK_UNMODELLED;
     Word end = e->c + e->immediate;
+    // Passes take it that the offset wraps, which the manuals do not say.
+    if (end >> 32 && wave->worker->options.mode == MODE_JUDGING)
+        e->undefined_behaviour = "a buffer access goes past offset 2^32";
     switch (range_check(e, resource)) {
     case CHECK_INDEX_AND_OFFSET: return e->b < resource.records && end <= resource.stride;
     case CHECK_INDEX: return e->b < resource.records;
