@@ -35,6 +35,20 @@ const char *find_unmet_assumption(const Program *old, const Program *new, const 
     return NULL;
 }
 
+bool has_volatile_transfer(const Program *program)
+{
+    for (uint32_t i = 0; i < program_function_count(program); i++) {
+        const IrFunction *function = program_function(program, i);
+        for (uint32_t j = function->argument_count; j < function->value_count; j++) {
+            LLVMValueRef call = function->values[j].llvm;
+            if (LLVMIsAMemIntrinsic(call) &&
+                !LLVMIsNull(LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1)))
+                return true;
+        }
+    }
+    return false;
+}
+
 // Names that start so belong to the language's own libraries.
 bool is_known_by_name(const IrValue *call)
 {

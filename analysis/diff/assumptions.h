@@ -7,6 +7,9 @@
 // Something that the old run did not live up to, in words, or NULL.
 const char *find_unmet_assumption(const Program *old, const Program *new, const Outcome *outcome);
 
+// Whether it has a volatile memset, memcpy or memmove, which a pass may split into other accesses.
+bool has_volatile_transfer(const Program *program);
+
 // Whether a pass may know a callee by its name, and call another or none in its place.
 bool is_known_by_name(const IrValue *call);
 

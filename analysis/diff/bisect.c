@@ -47,18 +47,44 @@ static void replace_text(GBytes **text, GBytes *with)
     *text = with ? g_bytes_ref(with) : NULL;
 }
 
-// Bisects the steps of a pass such as default<O3>, which is the last of `count`.
-static void look_inside(const PassBisection *bisection, unsigned count, const IrFunction *function,
-                        const Finding *finding, GuiltyPass *guilty_pass)
+static const GPtrArray *steps_of(const PassBisection *bisection, unsigned count)
 {
     g_auto(Transformed) whole = {0};
-    if (!transform_module(bisection->before, bisection->compiler, bisection->passes, count, INT_MAX,
-                          &whole, NULL) ||
-        !whole.steps)
+    if (!bisection->steps[count - 1] &&
+        transform_module(bisection->before, bisection->compiler, bisection->passes, count, INT_MAX,
+                         &whole, NULL))
+        bisection->steps[count - 1] = g_steal_pointer(&whole.steps);
+    return bisection->steps[count - 1];
+}
+
+// The findings of one file often have one cause. The number of the function's first step that has
+// the name of the last guilty one, or 0.
+static int likely_step(const PassBisection *bisection, const GPtrArray *steps,
+                       const IrFunction *function)
+{
+    g_autofree char *wanted =
+        bisection->last_guilty && function
+            ? g_strconcat(bisection->last_guilty, " on ", ir_raw_name(function->llvm), NULL)
+            : NULL;
+    guint index;
+    return wanted &&
+                   g_ptr_array_find_with_equal_func((GPtrArray *)steps, wanted, g_str_equal, &index)
+               ? (int)index + 1
+               : 0;
+}
+
+// Bisects the steps of a pass such as default<O3>, which is the last of `count`.
+static void look_inside(PassBisection *bisection, unsigned count, const IrFunction *function,
+                        const Finding *finding, GuiltyPass *guilty_pass)
+{
+    const GPtrArray *steps = steps_of(bisection, count);
+    if (!steps)
         return;
-    int innocent = -1, guilty = (int)whole.steps->len;
+    int innocent = -1, guilty = (int)steps->len, likely = likely_step(bisection, steps, function);
     while (guilty - innocent > 1) {
-        int middle = (innocent + guilty) / 2;
+        int middle = likely && guilty == likely                       ? likely - 1
+                     : likely && innocent < likely && likely < guilty ? likely
+                                                                      : (innocent + guilty) / 2;
         g_auto(Transformed) part = {0};
         if (!transform_module(bisection->before, bisection->compiler, bisection->passes, count,
                               middle, &part, NULL))
@@ -69,9 +95,11 @@ static void look_inside(const PassBisection *bisection, unsigned count, const Ir
     }
     if (!guilty)
         return;
-    const char *step = whole.steps->pdata[guilty - 1], *end = strstr(step, " on ");
+    const char *step = steps->pdata[guilty - 1], *end = strstr(step, " on ");
     g_free(guilty_pass->pass);
     guilty_pass->pass = g_strndup(step, end ? (size_t)(end - step) : strlen(step));
+    g_free(bisection->last_guilty);
+    bisection->last_guilty = g_strdup(guilty_pass->pass);
     json_object_set_new(finding->facts, "pass_step", json_integer(guilty));
 }
 

@@ -12,6 +12,8 @@ typedef struct {
     const Trials *trials;
     char **passes;
     Transformed *prefixes;  // [n]: after the first n + 1 passes; filled on demand
+    GPtrArray **steps;      // [n]: the steps of those, as in Transformed; filled on demand
+    char *last_guilty;      // the name of the step that the last finding came from
     unsigned kept;          // pairs of files written so far
     const IrModule *judged; // the input whose structure was last looked at
     Verdicts *verdicts;     // and its verdicts

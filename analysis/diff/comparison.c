@@ -114,12 +114,6 @@ static void compare_page(ObjectPair *pair, uint64_t from, uint64_t to, const Wri
                          comparison);
 }
 
-static int by_number(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 // A page that neither run has reached is the same for both. `writer` may be NULL.
 static void compare_objects(Object *old, Object *new, const Behaviour *writer,
                             Comparison *comparison)

@@ -5,7 +5,8 @@
 #include "sim/runtime/access.h"
 
 enum {
-    MAX_EFFECTS = 1 << 20,
+    INDEX_BITS = 20,
+    MAX_EFFECTS = 1 << INDEX_BITS,
     // How much a callee is taken to read: of a private object, and elsewhere, where other lanes'
     // data follows.
     PRIVATE_BYTES_READ = 256,
@@ -26,10 +27,9 @@ void effects_clear(Effects *effects)
 static void add(Effects *effects, const Wave *wave, unsigned lane, Effect effect)
 {
     effect.item = wave->place.first_item + lane;
-    effect.sequence = effects->list->len;
     effect.place = wave->place;
     effect.value.bits = wave_stable_bits(wave, effect.value.bits, effect.type);
-    wave_count_observer_steps(wave, 3);
+    wave_count_observer_steps(wave, 4);
     effects->is_full |= effects->list->len == MAX_EFFECTS;
     if (!effects->is_full)
         g_array_append_val(effects->list, effect);
@@ -182,19 +182,30 @@ Observer effects_observer(Effects *effects)
                       .volatile_access = watch_volatile, .has_enough = &effects->is_full};
 }
 
-int effects_order(const void *left, const void *right)
+static uint64_t rank_of(const Effect *effect)
 {
-    const Effect *a = left, *b = right;
-    const uint64_t keys[][2] = {{a->kind, b->kind}, {a->item, b->item}, {a->sequence, b->sequence}};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (keys[i][0] != keys[i][1])
-            return keys[i][0] < keys[i][1] ? -1 : 1;
-    return 0;
+    return (uint64_t)effect->kind << 32 | effect->item;
 }
 
+int effects_order(const Effect *a, const Effect *b)
+{
+    return (rank_of(a) > rank_of(b)) - (rank_of(a) < rank_of(b));
+}
+
+// Effects are large, so their ranks and indices are sorted in their place.
 void effects_sort(Effects *effects)
 {
-    g_array_sort(effects->list, effects_order);
+    guint count = effects->list->len;
+    g_autoptr(GArray) keys = g_array_sized_new(false, false, sizeof(uint64_t), count);
+    for (guint i = 0; i < count; i++)
+        g_array_append_vals(keys, &(uint64_t){rank_of(effect_at(effects, i)) << INDEX_BITS | i}, 1);
+    g_array_sort(keys, by_number);
+    GArray *sorted = g_array_sized_new(false, false, sizeof(Effect), count);
+    for (guint i = 0; i < count; i++)
+        g_array_append_vals(sorted,
+                            effect_at(effects, g_array_index(keys, uint64_t, i) % MAX_EFFECTS), 1);
+    g_array_unref(effects->list);
+    effects->list = sorted;
 }
 
 size_t effect_end(const Effects *effects, size_t index)

@@ -15,8 +15,7 @@ typedef struct {
     EffectKind kind;
     EffectPart part;
     uint64_t item;
-    uint32_t sequence; // keeps an item's effects in order when they are sorted
-    uint64_t key;      // of a whole: what it is; of a value: which one
+    uint64_t key; // of a whole: what it is; of a value: which one
     Site site;
     Place place;
     ScalarType type;
@@ -34,11 +33,20 @@ void effects_clear(Effects *effects);
 // The list is in order once effects_sort has followed the run.
 Observer effects_observer(Effects *effects);
 void effects_sort(Effects *effects);
-int effects_order(const void *left, const void *right); // compares two Effect
+
+// By kind and work-item.
+int effects_order(const Effect *a, const Effect *b);
 
 static inline const Effect *effect_at(const Effects *effects, size_t index)
 {
     return &g_array_index(effects->list, Effect, index);
+}
+
+// Compares two uint64_t.
+static inline int by_number(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
 }
 
 // The index after the last value of an effect.

@@ -29,8 +29,8 @@ bool are_nearly_equal(Lane before, Lane after, ScalarType type)
     double a = number_in(before, type), b = number_in(after, type);
     if (isnan(a) || isnan(b))
         return isnan(a) && isnan(b);
-    return isfinite(a) && isfinite(b) && a != 0 &&
-           fabs(a - b) <= NEAR_STEPS * ldexp(fabs(a), -(int)float_fraction_bits(type));
+    double unit = fmax(ldexp(fabs(a), -(int)float_fraction_bits(type)), float_decode(1, type));
+    return isfinite(a) && isfinite(b) && (a != 0 || b != 0) && fabs(a - b) <= NEAR_STEPS * unit;
 }
 
 bool are_all_close(const Comparison *comparison)

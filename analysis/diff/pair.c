@@ -3,8 +3,8 @@
 #include "analysis/check/assumed_gpu.h"
 #include "analysis/diff/trial.h"
 #include "analysis/search/summary.h"
-
 #include "ir/names.h"
+
 #include <inttypes.h>
 
 static bool have_one_signature(const IrFunction *old, const IrFunction *new)
@@ -78,7 +78,7 @@ static char *describe_lost_code(const Coverage *coverage)
 // Why changed code cannot be ok although something was compared, or NULL. Free with g_free.
 static char *find_shortfall(const ProgramPair *pair, const DiffTally *tally)
 {
-    if (tally->has_hidden_stores)
+    if (tally->has_hidden_stores && !pair->compares_scratch)
         return g_strdup("the function stores to its caller's local or private memory in a way that "
                         "is not compared; test it through a kernel");
     g_autofree char *lost = describe_lost_code(pair->old_coverage);
@@ -131,6 +131,9 @@ static void conclude(Report *report, const ProgramPair *pair, const DiffTally *t
                     found      ? "the new code is wrong"
                     : obstacle ? obstacle
                                : text);
+    if (pair->compares_scratch && tally->compared)
+        report_note(report, "nothing else could be compared, so what is stored through local and "
+                            "private pointers was");
     if (!found)
         add_notes(report, tally, unchanged);
     json_object_update_new(report->facts,
@@ -162,6 +165,41 @@ static bool try_inputs(ProgramPair *pair, DiffTally *tally, Report *report, GErr
     return !cause || error_fail(error, cause->code, "%s", cause->message);
 }
 
+static void tally_clear(DiffTally *tally)
+{
+    g_free(tally->first_stop);
+    g_free(tally->first_void);
+    g_free(tally->doubt);
+    *tally = (DiffTally){0};
+}
+
+static void clear_coverage(ProgramPair *pair)
+{
+    g_clear_pointer(&pair->old_coverage, coverage_free);
+    g_clear_pointer(&pair->new_coverage, coverage_free);
+}
+
+// Forgets what an earlier call has found.
+static bool search_pair(ProgramPair *pair, DiffTally *tally, Report *report, GError **error)
+{
+    TrialDepth depth = pair->trials->depth;
+    tally_clear(tally);
+    clear_coverage(pair);
+    if (depth != TRIALS_BARE)
+        pair->old_coverage = coverage_new(pair->old, NULL, depth == TRIALS_SEARCHED);
+    if (depth == TRIALS_SEARCHED)
+        pair->new_coverage = coverage_new(pair->new, NULL, true);
+    return try_inputs(pair, tally, report, error);
+}
+
+// Many of LLVM's test kernels store nowhere else.
+static bool has_only_scratch(const ProgramPair *pair, const DiffTally *tally)
+{
+    const Signature *signature = program_signature(pair->old);
+    return !tally->compared && !tally->doubt && tally->stops < tally->runs &&
+           signature->target.convention != CONVENTION_FUNCTION && has_narrow_buffer(signature);
+}
+
 static bool run_trials(const Program *old, const Program *new, const Trials *given, Report *report,
                        GError **error)
 {
@@ -169,19 +207,19 @@ static bool run_trials(const Program *old, const Program *new, const Trials *giv
     Trials trials = *given;
     if (unchanged && trials.depth == TRIALS_SEARCHED)
         trials.depth = TRIALS_BUDGETED;
-    bool counts = trials.depth != TRIALS_BARE, searches = trials.depth == TRIALS_SEARCHED;
-    g_autoptr(Coverage) old_coverage = counts ? coverage_new(old, NULL, searches) : NULL;
-    g_autoptr(Coverage) new_coverage = searches ? coverage_new(new, NULL, true) : NULL;
-    ProgramPair pair = {old, new, &trials, old_coverage, new_coverage};
+    ProgramPair pair = {old, new, &trials};
     DiffTally tally = {0};
-    bool ran = try_inputs(&pair, &tally, report, error);
+    bool ran = search_pair(&pair, &tally, report, error);
+    if (ran && !unchanged && !report->findings->len && has_only_scratch(&pair, &tally)) {
+        pair.compares_scratch = trials.is_second = true;
+        ran = search_pair(&pair, &tally, report, error);
+    }
     int claims = ran && !report->findings->len ? check_claims(old, new, &trials, report, error) : 0;
     conclude(report, &pair, &tally, unchanged, claims);
     program_free(pair.tracked);
     program_free(pair.mirrored);
-    g_free(tally.first_stop);
-    g_free(tally.first_void);
-    g_free(tally.doubt);
+    clear_coverage(&pair);
+    tally_clear(&tally);
     return ran && claims >= 0;
 }
 

@@ -130,10 +130,14 @@ GPtrArray *check_passes(const IrModule *before, Compiler *compiler, const PassQu
         return NULL;
     }
     g_autofree Transformed *prefixes = g_new0(Transformed, g_strv_length(passes) + 1);
-    PassBisection bisection = {before, compiler, query, trials, passes, prefixes};
+    g_autofree GPtrArray **steps = g_new0(GPtrArray *, g_strv_length(passes) + 1);
+    PassBisection bisection = {before, compiler, query, trials, passes, prefixes, steps};
     GPtrArray *reports = judge_entries(&bisection, entries, error);
-    for (guint i = 0; passes[i]; i++)
+    for (guint i = 0; passes[i]; i++) {
         transformed_clear(&prefixes[i]);
+        g_clear_pointer(&steps[i], g_ptr_array_unref);
+    }
+    g_free(bisection.last_guilty);
     verdicts_free(bisection.verdicts);
     return reports;
 }

@@ -206,6 +206,14 @@ static bool swaps_library_call(const Comparison *comparison)
     return false;
 }
 
+static bool splits_volatile_transfer(const Trial *trial)
+{
+    const Comparison *comparison = &trial->comparison;
+    const Effect *effect = comparison->old_effect ? comparison->old_effect : comparison->new_effect;
+    return effect && effect->kind == EFFECT_VOLATILE &&
+           (has_volatile_transfer(trial->pair->old) || has_volatile_transfer(trial->pair->new));
+}
+
 static bool has_discarded_store(const Behaviour *behaviour)
 {
     for (guint i = 0; i < behaviour->effects.list->len; i++)
@@ -230,6 +238,10 @@ static const char *general_doubt(const Trial *trial)
         return "the padding after an object";
     if (swaps_library_call(&trial->comparison))
         return "what a library function that is not defined here does";
+    if (splits_volatile_transfer(trial))
+        return "how a volatile memset or memcpy is split into accesses";
+    if (trial->pair->compares_scratch)
+        return "local or private memory, which ends with the kernel";
     const char *unmet = find_unmet_assumption(trial->pair->old, trial->pair->new, old);
     return unmet ? unmet : nondeterminism_in(old->control_marks & MARKS_NONDETERMINISTIC);
 }
@@ -407,14 +419,20 @@ static void finish_trial(Trial *trial)
     tally->has_skipped_effects |= trial->old->outcome->skipped_effect || comparison->changes_idiom;
 }
 
-static bool has_caller_memory(const Signature *signature)
+bool has_narrow_buffer(const Signature *signature)
 {
-    for (uint32_t i = 0;
-         signature->target.convention == CONVENTION_FUNCTION && i < signature->parameter_count; i++)
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
         if (signature->parameters[i].is_pointer &&
             region_of_space(parameter_space(&signature->parameters[i])) != REGION_GLOBAL)
             return true;
     return false;
+}
+
+static bool compares_narrow_buffers(const ProgramPair *pair)
+{
+    const Signature *signature = program_signature(pair->old);
+    return pair->compares_scratch ||
+           (signature->target.convention == CONVENTION_FUNCTION && has_narrow_buffer(signature));
 }
 
 Attempt run_trial(ProgramPair *pair, const Launch *launch, uint64_t max_work, DiffTally *tally,
@@ -422,7 +440,7 @@ Attempt run_trial(ProgramPair *pair, const Launch *launch, uint64_t max_work, Di
 {
     Trial trial = {pair, tally, report};
     RunOptions options = {MODE_JUDGING, pair->trials->max_steps, .max_work = max_work,
-                          .copies_caller_memory = has_caller_memory(program_signature(pair->old))};
+                          .copies_caller_memory = compares_narrow_buffers(pair)};
     tally->runs++;
     trial.old = behaviour_record(pair->old, launch, options, coverage_observer(pair->old_coverage),
                                  &trial.effort);

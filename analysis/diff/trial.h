@@ -11,6 +11,9 @@ typedef struct {
     const Program *old, *new;
     const Trials *trials;
     Coverage *old_coverage, *new_coverage; // NULL for TRIALS_BARE
+    // What a kernel or shader stores through its local and private pointers is compared too. It
+    // ends with the launch, so a difference there is never a finding.
+    bool compares_scratch;
     Program *tracked, *mirrored; // the old code with marks for nondeterminism; made on demand
 } ProgramPair;
 
@@ -34,6 +37,9 @@ typedef struct {
     uint8_t audited; // a set of AuditedLaunch
     uint32_t audits, footprint_checks;
 } DiffTally;
+
+// Whether some argument points to local or private memory.
+bool has_narrow_buffer(const Signature *signature);
 
 // Adds to the tally, and adds at most one finding or warning to the report.
 Attempt run_trial(ProgramPair *pair, const Launch *launch, uint64_t max_work, DiffTally *tally,

@@ -2,6 +2,7 @@
 
 #include "ir/attributes.h"
 #include "ir/libraries.h"
+#include "ir/pointers.h"
 
 typedef struct {
     AccessKind forbidden;
@@ -71,13 +72,28 @@ static const FunctionPromises *promises_of(AttributeCheck *check, const IrFuncti
     return promises;
 }
 
-// LLVM does not count a read of memory that it knows to be constant.
-static bool is_uncounted_read(const Access *access)
+static bool is_constant_pointer(LLVMValueRef pointer)
 {
-    const IrValue *instruction = site_ir_value(access->site);
-    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(access_pointer(access)));
-    return access->kind == ACCESS_READ && (space == SPACE_CONSTANT || space == SPACE_CONSTANT_32 ||
-                                           ir_metadata(instruction->llvm, "invariant.load"));
+    LLVMTypeRef type = LLVMTypeOf(pointer);
+    unsigned space = LLVMGetTypeKind(type) == LLVMPointerTypeKind ? LLVMGetPointerAddressSpace(type)
+                                                                  : SPACE_FLAT;
+    return space == SPACE_CONSTANT || space == SPACE_CONSTANT_32;
+}
+
+// LLVM knows memory to be constant through any casts.
+static bool is_to_constant(const Access *access, const IrValue *base)
+{
+    LLVMValueRef pointer = access_pointer(access);
+    return is_constant_pointer(pointer) || is_constant_pointer(ir_underlying_pointer(pointer)) ||
+           (base && is_constant_pointer(base->llvm));
+}
+
+// LLVM does not count a read of such memory.
+static bool is_uncounted_read(const Access *access, const IrValue *base)
+{
+    return access->kind == ACCESS_READ &&
+           (is_to_constant(access, base) ||
+            ir_metadata(site_ir_value(access->site)->llvm, "invariant.load"));
 }
 
 static void check_kind(const AttributeCheck *check, const Wave *wave, const Access *access,
@@ -85,8 +101,12 @@ static void check_kind(const AttributeCheck *check, const Wave *wave, const Acce
 {
     const ArgumentPromises *argument =
         base && !base->block ? &promises->arguments[base->index] : NULL;
+    if (access->kind & ACCESS_WRITE && is_to_constant(access, base))
+        breaches_add(
+            check->breaches, true,
+            breach_at(wave, access, "the constant address space", "the memory is written"));
     if (argument && access->kind & argument->forbidden)
-        breaches_add(check->breaches, !is_uncounted_read(access),
+        breaches_add(check->breaches, !is_uncounted_read(access, base),
                      breach_at(wave, access,
                                argument->forbidden == ACCESS_WRITE  ? "readonly"
                                : argument->forbidden == ACCESS_READ ? "writeonly"
@@ -98,7 +118,7 @@ static void check_kind(const AttributeCheck *check, const Wave *wave, const Acce
     bool is_own = argument ? argument->is_copy : access->object->region == REGION_PRIVATE;
     if (!is_own &&
         access->kind & ~(promises->elsewhere | (argument ? promises->through_arguments : 0)) &&
-        !is_uncounted_read(access))
+        !is_uncounted_read(access, base))
         breaches_add(check->breaches, true,
                      breach_at(wave, access, "memory(...)",
                                access->kind & ACCESS_WRITE ? "it does not allow this write"

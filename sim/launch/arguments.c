@@ -110,8 +110,9 @@ void arguments_set_up_buffer(const Arguments *arguments, uint32_t argument, Obje
     object->slice_bytes = slice_bytes(input);
     object->slice_start = owner * object->slice_bytes;
     object->copy = memory_object(arguments->memory, arguments->first_slot + argument);
-    object->is_output = arguments->signature->target.convention == CONVENTION_FUNCTION &&
-                        !input->parameter->is_callees_own;
+    object->is_output =
+        object->copy || (arguments->signature->target.convention == CONVENTION_FUNCTION &&
+                         !input->parameter->is_callees_own);
     object->inventor = uninitialised ? NULL : inventor_of(launch, argument);
     if (!uninitialised || input->spec.fill != FILL_UNSTATED)
         fill_if_specified(launch, argument, object);
@@ -139,17 +140,27 @@ static uint64_t place_buffer(const Arguments *arguments, uint32_t argument, uint
     return object->base + object->origin;
 }
 
+static Object *place_spare(const Arguments *arguments, FixedSlot slot, const char *name)
+{
+    Shape words = {&(Element){integer_type(32)}, .count = 1, .stride = 4};
+    return memory_place(arguments->memory, slot,
+                        &(Object){.name = name,
+                                  .limit = SPARE_BYTES,
+                                  .is_output = true,
+                                  .inventor = &arguments->launch->inventor,
+                                  .key = SPARE_KEY + (slot == SLOT_NULL),
+                                  .record = &words});
+}
+
+void arguments_place_at_null(const Arguments *arguments)
+{
+    place_spare(arguments, SLOT_NULL, "the memory at address 0")->base = 0;
+}
+
 static void place_fixed_objects(const Arguments *arguments)
 {
     const Launch *launch = arguments->launch;
-    Shape words = {&(Element){integer_type(32)}, .count = 1, .stride = 4};
-    memory_place(arguments->memory, SLOT_SPARE,
-                 &(Object){.name = "the buffer behind invented pointers",
-                           .limit = SPARE_BYTES,
-                           .is_output = true,
-                           .inventor = &launch->inventor,
-                           .key = SPARE_KEY,
-                           .record = &words});
+    place_spare(arguments, SLOT_SPARE, "the buffer behind invented pointers");
     const Shape *returned = &arguments->signature->returned;
     uint64_t items = volume(launch->grid) * volume(launch->block);
     memory_place(arguments->memory, SLOT_RETURNED,

@@ -41,6 +41,9 @@ void arguments_set_up_buffer(const Arguments *arguments, uint32_t argument, Obje
 // what is stored there for the caller to see.
 void arguments_copy_caller_memory(Arguments *arguments);
 
+// Makes an invented buffer at address 0 of global memory.
+void arguments_place_at_null(const Arguments *arguments);
+
 // One element of an argument, for the work-item with this index in the launch.
 Lane arguments_value(const Arguments *arguments, uint32_t argument, uint32_t element,
                      uint64_t item);

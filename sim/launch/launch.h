@@ -57,6 +57,7 @@ typedef struct {
     uint32_t grid[3];             // workgroups
     uint32_t block[3];            // work-items in one
     uint32_t dynamic_local_bytes; // the size of local arrays that are declared without one
+    bool uses_null;               // as in its signature
     InputId id;
     Inventor inventor; // of what is no argument
     Input *inputs;

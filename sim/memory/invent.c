@@ -136,15 +136,29 @@ Word invent_scalar(const Inventor *inventor, uint64_t key, uint64_t position, Sc
     return invent_number(inventor, key, position, type) & low_bits(type.width);
 }
 
+// The last element that starts at or before an offset into the record; or the first.
+static uint32_t element_at(const Shape *record, uint64_t offset)
+{
+    uint32_t low = 0;
+    for (uint32_t high = record->count; high - low > 1;) {
+        uint32_t middle = (low + high) / 2;
+        *(record->elements[middle].offset <= offset ? &low : &high) = middle;
+    }
+    return low;
+}
+
 void invent_bytes(const Inventor *inventor, uint64_t key, const Shape *record, uint64_t from,
                   uint64_t to, uint8_t *out)
 {
     memset(out, 0, to - from);
     key = stir(inventor->seed, key);
-    uint64_t position = from / record->stride * record->count;
+    uint32_t skipped = element_at(record, from % record->stride);
+    uint64_t position = from / record->stride * record->count + skipped;
     for (uint64_t start = from - from % record->stride; start < to; start += record->stride) {
-        for (uint32_t i = 0; i < record->count; i++, position++) {
+        for (uint32_t i = start <= from ? skipped : 0; i < record->count; i++, position++) {
             uint64_t offset = start + record->elements[i].offset;
+            if (offset >= to)
+                return;
             ScalarType type = record->elements[i].type;
             uint64_t first = MAX(offset, from), last = MIN(offset + size_in_memory(type), to);
             if (first >= last)

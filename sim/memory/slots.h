@@ -4,8 +4,9 @@
 
 #include "sim/value/address.h"
 
-// Slot 0 is empty, for null. The objects in these are made afresh for each launch.
+// The objects in these are made afresh for each launch.
 typedef enum {
+    SLOT_NULL,              // in each region; it is empty but for arguments_place_at_null
     SLOT_DYNAMIC_LOCAL = 1, // in local memory; the others are in global memory
     SLOT_DISPATCH_PACKET = 1,
     SLOT_KERNEL_ARGUMENTS,

@@ -21,6 +21,9 @@ static Outcome *attempt(const Executable *executable, const Launch *launch, RunO
     outcome->arguments = arguments_bind(launch, executable->signature, memory);
     if (options.copies_caller_memory)
         arguments_copy_caller_memory(&outcome->arguments);
+    // LLVM's tests do that, and its passes take it for a real address. A kernel's author does not.
+    if (launch->uses_null && options.mode != MODE_DIAGNOSING)
+        arguments_place_at_null(&outcome->arguments);
     variables_place_global(executable, launch, memory);
     if (executable->reads_launch)
         arguments_write_packets(&outcome->arguments);

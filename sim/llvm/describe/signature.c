@@ -2,6 +2,7 @@
 
 #include "ir/attributes.h"
 #include "ir/names.h"
+#include "ir/pointers.h"
 #include "ir/target.h"
 #include "ir/text.h"
 #include "sim/llvm/describe/literal.h"
@@ -194,6 +195,23 @@ KernelName ir_kernel_name(const IrFunction *function)
     return (KernelName){function->module->path, function->name, ir_function_label(function)};
 }
 
+static bool uses_null(const IrFunction *function)
+{
+    for (uint32_t i = function->argument_count; i < function->value_count; i++) {
+        const IrValue *access = &function->values[i];
+        if (access->opcode != LLVMLoad && access->opcode != LLVMStore)
+            continue;
+        LLVMValueRef pointer =
+            ir_underlying_pointer(LLVMGetOperand(access->llvm, access->opcode == LLVMStore));
+        unsigned space = LLVMIsAConstantPointerNull(pointer)
+                             ? LLVMGetPointerAddressSpace(LLVMTypeOf(pointer))
+                             : SPACE_FLAT;
+        if (space == SPACE_GLOBAL || space == SPACE_CONSTANT)
+            return true;
+    }
+    return false;
+}
+
 Signature *ir_signature(const IrFunction *function)
 {
     g_autofree char *most_workgroups =
@@ -207,6 +225,7 @@ Signature *ir_signature(const IrFunction *function)
         .returned = shape_within_limit(function->module,
                                        LLVMGetReturnType(LLVMGlobalGetValueType(function->llvm))),
         .code_object = ir_code_object_version(function->module),
+        .uses_null = uses_null(function),
         .has_one_workgroup = most_workgroups && strtoul(most_workgroups, NULL, 10) == 1};
     const char *triple = function->module->triple;
     signature->has_sizes_first =
