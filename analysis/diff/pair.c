@@ -196,7 +196,7 @@ static bool search_pair(ProgramPair *pair, DiffTally *tally, Report *report, GEr
 static bool has_only_scratch(const ProgramPair *pair, const DiffTally *tally)
 {
     const Signature *signature = program_signature(pair->old);
-    return !tally->compared && !tally->doubt && tally->stops < tally->runs &&
+    return !tally->compared && !tally->undefined && !tally->doubt && tally->stops < tally->runs &&
            signature->target.convention != CONVENTION_FUNCTION && has_narrow_buffer(signature);
 }
 

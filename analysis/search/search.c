@@ -167,12 +167,16 @@ static void start_search(Search *search)
     g_array_prepend_vals(search->queue, planned->data, planned->len);
 }
 
+// Code that never ends a run that counts is rarely worth the whole budget.
+static bool has_budget(const Search *search)
+{
+    return search->work <= (search->has_counted ? search->budget : search->budget / 2);
+}
+
 static bool next_mutation(Search *search, InputId *input)
 {
     bool can_vary = search->space.signature->parameter_count || search->space.facts.uses_ids;
-    // Code that never ends a run that counts is rarely worth the whole budget.
-    if (!can_vary || !search->corpus->len ||
-        search->work > (search->has_counted ? search->budget : search->budget / 2))
+    if (!can_vary || !search->corpus->len || !has_budget(search))
         return false;
     search->phase = PHASE_MUTATIONS;
     for (uint32_t limit = patience(search); search->misses < limit;) {
@@ -194,7 +198,7 @@ static bool next_input(Search *search, InputId *input)
         return searches(search) && next_mutation(search, input);
     *input = g_array_index(search->queue, InputId, 0);
     g_array_remove_index(search->queue, 0);
-    return !searches(search) || search->work <= search->budget;
+    return !searches(search) || has_budget(search);
 }
 
 const Launch *search_next(Search *search, GError **error)

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 // A wave gives way after this many steps, so that one which spins on another's store can end.
-enum { STEPS_PER_TURN = 1 << 16 };
+enum { STEPS_PER_TURN = 1 << 16, STEPS_PER_WORK_CHECK = 1 << 8 };
 
 static Wave *wave_new(Worker *worker, uint32_t index)
 {
@@ -127,31 +127,44 @@ static void count_towards_poll(Worker *worker, uint64_t steps)
     worker->poll(worker);
 }
 
-// Between turns, `fuel` is minus the steps of the block that the wave is about to start.
+static void run_on_fuel(Wave *wave, int64_t granted)
+{
+    Worker *worker = wave->worker;
+    wave->fuel += granted;
+    if (wave->fuel >= 0)
+        worker->executable->engine->resume(wave);
+    int64_t used = granted - MAX(wave->fuel, 0);
+    wave->steps += used;
+    worker->outcome->steps += used;
+    count_towards_poll(worker, used);
+    wave->fuel = MIN(wave->fuel, 0);
+}
+
+// Between turns, `fuel` is minus the steps of the block that the wave is about to start. A limit on
+// work cuts a turn into slices, but leaves the order of the waves alone.
 static void take_turn(Wave *wave)
 {
-    const Engine *engine = wave->worker->executable->engine;
+    Worker *worker = wave->worker;
+    const Engine *engine = worker->executable->engine;
     if (!wave->has_started)
         start_wave(wave);
-    uint64_t budget = wave->worker->options.max_steps;
-    uint64_t max_work = wave->worker->options.max_work;
-    if (max_work && outcome_work(wave->worker->outcome) > max_work) {
-        wave_fault(wave, engine->next_site(wave), NO_LANE, FAULT_STEPS,
-                   "the launch takes too long for a search");
-        return;
-    }
-    int64_t granted = (int64_t)MIN((uint64_t)(STEPS_PER_TURN - wave->fuel), budget - wave->steps);
-    wave->fuel += granted;
-    if (wave->fuel < 0) {
+    uint64_t budget = worker->options.max_steps, max_work = worker->options.max_work;
+    int64_t left = (int64_t)MIN((uint64_t)(STEPS_PER_TURN - wave->fuel), budget - wave->steps);
+    if (wave->fuel + left < 0) {
         wave_fault(wave, engine->next_site(wave), NO_LANE, FAULT_STEPS,
                    "a wave did not end within %" PRIu64 " steps", budget);
         return;
     }
-    engine->resume(wave);
-    wave->steps += granted - MAX(wave->fuel, 0);
-    wave->worker->outcome->steps += granted - MAX(wave->fuel, 0);
-    count_towards_poll(wave->worker, granted - MAX(wave->fuel, 0));
-    wave->fuel = MIN(wave->fuel, 0);
+    do {
+        if (max_work && outcome_work(worker->outcome) > max_work) {
+            wave_fault(wave, engine->next_site(wave), NO_LANE, FAULT_STEPS,
+                       "the launch takes too long for a search");
+            return;
+        }
+        int64_t slice = max_work ? MIN(left, STEPS_PER_WORK_CHECK - wave->fuel) : left;
+        run_on_fuel(wave, slice);
+        left -= slice;
+    } while (left && wave->fuel + left >= 0 && wave->state == WAVE_READY && !stopped(worker));
 }
 
 // A barrier in a function is another one for each call of that function.

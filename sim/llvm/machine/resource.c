@@ -62,8 +62,8 @@ static Word is_in_range(Evaluation *e)
         e->marks |= MARK_UNDEF | MARK_UNMODELLED;
     Word end = e->c + e->immediate;
     // Passes take it that the offset wraps, which the manuals do not say.
-    if (end >> 32 && wave->worker->options.mode == MODE_JUDGING)
-        e->undefined_behaviour = "a buffer access goes past offset 2^32";
+    if (end >> 32 && e->flags & FLAG_TRACK_NONDETERMINISM)
+        e->marks |= MARK_UNDEF | MARK_UNMODELLED;
     switch (range_check(e, resource)) {
     case CHECK_INDEX_AND_OFFSET: return e->b < resource.records && end <= resource.stride;
     case CHECK_INDEX: return e->b < resource.records;

@@ -154,7 +154,7 @@ define i32 @load_straddles_the_end() "gives"="out-of-bounds" {
 }
 
 define i32 @load_from_null() "gives"="out-of-bounds" {
-  %r = load i32, ptr addrspace(1) null
+  %r = load i32, ptr null
   ret i32 %r
 }
 
