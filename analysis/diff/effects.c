@@ -29,7 +29,7 @@ static void add(Effects *effects, const Wave *wave, unsigned lane, Effect effect
     effect.item = wave->place.first_item + lane;
     effect.place = wave->place;
     effect.value.bits = wave_stable_bits(wave, effect.value.bits, effect.type);
-    wave_count_observer_steps(wave, 4);
+    wave_count_overhead_steps(wave, 4);
     effects->is_full |= effects->list->len == MAX_EFFECTS;
     if (!effects->is_full)
         g_array_append_val(effects->list, effect);

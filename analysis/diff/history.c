@@ -71,7 +71,7 @@ static void note_race(void *context, const Race *race)
 
 static void watch_write(void *context, const Wave *wave, const Access *access)
 {
-    wave_count_observer_steps(wave, access->size);
+    wave_count_overhead_steps(wave, access->size);
     for (unsigned i = 0; i < access->size; i++) {
         Writer *writer =
             writer_at(((HistoryRecorder *)context)->history, access, access->offset + i);

@@ -143,7 +143,7 @@ static void check_noalias(AttributeCheck *check, const Wave *wave, const Access 
     guint use = (base == &activation->function->values[argument] ? USE_THROUGH_IT : USE_OTHERWISE) |
                 (access->kind & ACCESS_WRITE ? USE_WRITES : 0);
     uint64_t owner = stir(stir(activation->number, argument), access->lane);
-    wave_count_observer_steps(wave, access->size);
+    wave_count_overhead_steps(wave, access->size);
     for (unsigned i = 0; i < access->size; i++) {
         void *key = GSIZE_TO_POINTER(stir(owner, access->offset + i));
         guint uses = use | GPOINTER_TO_UINT(g_hash_table_lookup(check->uses, key));
@@ -166,7 +166,7 @@ static void watch_access(void *context, const Wave *wave, const Access *access)
         const Activation *activation = provenance_activation(check->provenance, wave, depth);
         const FunctionPromises *promises = promises_of(check, activation->function);
         PointerBase base = provenance_base(check->provenance, origin, activation);
-        wave_count_observer_steps(wave, 1);
+        wave_count_overhead_steps(wave, 1);
         if (!promises->is_checked || !base.is_known)
             continue;
         check_kind(check, wave, access, promises, base.value);

@@ -136,7 +136,7 @@ static void watch_access(void *context, const Wave *wave, const Access *access)
         return;
     Touch now = {promises_of(check, access), wave->place.first_item + access->lane, check->barriers,
                  check->scope_epoch};
-    wave_count_observer_steps(wave, 3);
+    wave_count_overhead_steps(wave, 3);
     if (now.promises->is_constant && access->kind & ACCESS_WRITE)
         breaches_add(
             check->breaches, true,

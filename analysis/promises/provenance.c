@@ -122,7 +122,7 @@ static void watch_edge(void *context, const Wave *wave, Site branch, Site target
     for (size_t i = 0; i < to->phi_count; i++)
         FOR_EACH_LANE (lane, lanes)
             activation->origins[to->instructions[i].index][lane] = incoming[i * MAX_LANES + lane];
-    wave_count_observer_steps(wave, (uint64_t)to->phi_count * 2);
+    wave_count_overhead_steps(wave, (uint64_t)to->phi_count * 2);
 }
 
 // `origins` hold the parents, and get the roots.
@@ -231,7 +231,7 @@ static void watch_value(void *context, const Sample *sample)
 {
     const IrValue *value = site_ir_value(sample->site);
     Activation *activation = activation_at(context, sample->wave, sample->wave->depth);
-    wave_count_observer_steps(sample->wave, 2);
+    wave_count_overhead_steps(sample->wave, 2);
     if (sample->element_count == 1 && sample_type(sample, 0).width == 1) {
         Mask *truth = &activation->truths[value->index];
         *truth = (*truth & ~sample->exec) |

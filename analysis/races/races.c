@@ -236,7 +236,7 @@ static void check_cells(Races *races, Probe *now)
 {
     const Access *access = now->access;
     bool is_local = access->object->region == REGION_LOCAL;
-    wave_count_observer_steps(now->wave, races->rule != RACES_OF_ORDER ? 2 : access->size);
+    wave_count_overhead_steps(now->wave, races->rule != RACES_OF_ORDER ? 2 : access->size);
     bool by_bytes = races->rule == RACES_OF_ORDER || (access->offset | access->size) % WORD_BYTES;
     for (now->offset = access->offset; now->offset < access->offset + access->size;) {
         uint64_t address = access->object->base + now->offset;

@@ -172,7 +172,7 @@ static void watch_comparison(void *coverage, const Sample *sample)
     bool is_uniform = sample_is_plainly_uniform(sample);
     FOR_EACH_LANE (lane, is_uniform ? lane_bit(first_lane(sample->exec)) : sample->exec)
         compare_lane(point, sample, predicate, lane);
-    wave_count_observer_steps(sample->wave, is_uniform ? 1 : count_lanes(sample->exec) / 2);
+    wave_count_overhead_steps(sample->wave, is_uniform ? 1 : count_lanes(sample->exec) / 2);
     point->looks += !is_uniform;
     update_interest(coverage, point);
 }

@@ -105,7 +105,7 @@ static void work(Grid *grid, GRecMutex *lock, void (*poll)(Worker *))
     g_rec_mutex_lock(&grid->lock);
     whole->steps += own->steps;
     whole->lane_steps += own->lane_steps;
-    whole->observer_steps += own->observer_steps;
+    whole->overhead_steps += own->overhead_steps;
     whole->longest_wave = MAX(whole->longest_wave, own->longest_wave);
     whole->control_marks |= own->control_marks;
     whole->skipped_effect |= own->skipped_effect;

@@ -80,5 +80,5 @@ uint64_t outcome_work(const Outcome *outcome)
                      (object->pages ? g_hash_table_size(object->pages) * (uint64_t)PAGE_BYTES : 0);
     }
     return PER_RUN + outcome->steps +
-           PER_LANE_STEP * (outcome->lane_steps + outcome->observer_steps) + bytes / BYTES_PER_UNIT;
+           PER_LANE_STEP * (outcome->lane_steps + outcome->overhead_steps) + bytes / BYTES_PER_UNIT;
 }

@@ -51,7 +51,7 @@ typedef struct {
     uint64_t steps;        // instructions executed by all waves
     uint64_t longest_wave; // and by the busiest
     uint64_t lane_steps;   // operations that were done for one lane at a time
-    uint64_t observer_steps; // the like of observers
+    uint64_t overhead_steps; // the like of observers
     double seconds;          // execution alone
     bool was_shared;         // workgroups ran at the same time
     Arguments arguments;     // with global memory, as the run left it

@@ -95,10 +95,11 @@ static inline void wave_count_lane_steps(const Wave *wave, uint64_t count)
     wave->worker->outcome->lane_steps += count;
 }
 
-// The same for an observer's work, which is kept apart since it is not the program's.
-static inline void wave_count_observer_steps(const Wave *wave, uint64_t count)
+// The same for the work of observers and other slow paths. It is kept apart, since no pass can turn
+// it into a loop.
+static inline void wave_count_overhead_steps(const Wave *wave, uint64_t count)
 {
-    wave->worker->outcome->observer_steps += count;
+    wave->worker->outcome->overhead_steps += count;
 }
 
 // The run's perturbation for one operation, which `key` tells from the others.

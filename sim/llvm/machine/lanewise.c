@@ -68,7 +68,7 @@ const Op *run_lanewise_in(Wave *wave, const Op *op, Mask lanes)
 {
     wave_count_lane_steps(wave, count_lanes(lanes));
     if (op->flags & FLAG_TRACK_NONDETERMINISM)
-        wave_count_observer_steps(wave, count_lanes(lanes));
+        wave_count_overhead_steps(wave, count_lanes(lanes));
     FOR_EACH_LANE (lane, lanes) {
         Lane result;
         if (!run_lane(wave, op, lane, &result))
@@ -86,6 +86,7 @@ const Op *run_lanewise(Wave *wave, const Op *op)
                                               op->operands[i].type, wave->exec);
     if (!uniform)
         return run_lanewise_in(wave, op, wave->exec);
+    wave_count_overhead_steps(wave, 1);
     Lane result;
     if (!run_lane(wave, op, first_lane(wave->exec), &result))
         return NULL;

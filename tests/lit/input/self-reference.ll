@@ -1,5 +1,5 @@
 ; Unreachable code may use its own results.
-; RUN: wavesim check %s
+; RUN: exits 3 wavesim check %s
 ; RUN: wavesim diff %s --passes 'default<O3>' | FileCheck %s
 ; CHECK: @k: ok: {{.*}} reached 1 of 2 blocks
 
