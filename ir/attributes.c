@@ -111,11 +111,36 @@ bool ir_call_may_write(LLVMValueRef call)
     return !memory || LLVMGetEnumAttributeValue(memory) & 0xaaaaaaaa;
 }
 
+static bool is_pointer_without(LLVMValueRef call, unsigned position, const char *const *attributes)
+{
+    for (; *attributes; attributes++)
+        if (ir_attribute(call, position + 1, *attributes))
+            return false;
+    return LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(call, position))) == LLVMPointerTypeKind;
+}
+
+bool ir_call_may_read_through(LLVMValueRef call, unsigned position)
+{
+    static const char *const excuses[] = {"readnone", "writeonly", "sret", "initializes", NULL};
+    return is_pointer_without(call, position, excuses) && ir_allowed_memory(call).reads_arguments;
+}
+
+bool ir_call_may_write_through(LLVMValueRef call, unsigned position)
+{
+    static const char *const excuses[] = {"readnone", "readonly", "byval", "byref", NULL};
+    return is_pointer_without(call, position, excuses) && ir_allowed_memory(call).writes_arguments;
+}
+
+// The attribute's lowest two bits are for memory that the arguments point to.
+bool ir_call_uses_only_arguments(LLVMValueRef call)
+{
+    return ir_attribute(call, LLVMAttributeFunctionIndex, "memory") &&
+           ir_attribute_number(call, LLVMAttributeFunctionIndex, "memory") <= 3;
+}
+
 bool ir_call_has_effect(LLVMValueRef call)
 {
-    // The attribute's lowest two bits are for memory that the arguments point to.
-    uint64_t memory = ir_attribute_number(call, LLVMAttributeFunctionIndex, "memory");
-    if (!memory || memory > 3 || !ir_call_may_write(call))
+    if (!ir_call_uses_only_arguments(call) || !ir_call_may_write(call))
         return ir_call_may_write(call);
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         LLVMValueRef operand = LLVMGetOperand(call, i);

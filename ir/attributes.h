@@ -38,6 +38,13 @@ AllowedMemory ir_allowed_memory(LLVMValueRef holder);
 // False if attributes say that a call, or a function, writes no memory.
 bool ir_call_may_write(LLVMValueRef call);
 
+// Whether the callee may read, or write, through the argument at a position.
+bool ir_call_may_read_through(LLVMValueRef call, unsigned position);
+bool ir_call_may_write_through(LLVMValueRef call, unsigned position);
+
+// Whether it touches no memory but what its arguments point to.
+bool ir_call_uses_only_arguments(LLVMValueRef call);
+
 // Whether a pass must keep a call of an external function, and keep it apart from others like it.
 bool ir_call_has_effect(LLVMValueRef call);
 

@@ -37,4 +37,7 @@ bool ir_differ_only_in_events(LLVMTypeRef called, LLVMTypeRef defined);
 // Whether the libraries have symbols that are named like this one.
 bool ir_may_be_in_library(const char *name);
 
+// Whether a pass may know a function by this name, and fold it or call another in its place.
+bool ir_is_known_by_name(const char *name);
+
 #endif

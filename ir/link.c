@@ -20,6 +20,12 @@ bool ir_may_be_in_library(const char *name)
     return false;
 }
 
+// Names that start so belong to the language's own libraries.
+bool ir_is_known_by_name(const char *name)
+{
+    return g_str_has_prefix(name, "__") || ir_may_be_in_library(name);
+}
+
 bool ir_is_linked_in(const IrFunction *function)
 {
     return LLVMGetStringAttributeAtIndex(function->llvm, LLVMAttributeFunctionIndex, LINKED_IN,

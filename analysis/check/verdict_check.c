@@ -167,6 +167,11 @@ static void conclude(const Evidence *evidence, const IrFunction *function, Repor
     g_autoptr(GString) shortfalls = g_string_new(NULL);
     uint32_t index = function->index, confirmed = count_claims(evidence, function, SEEN_UNIFORM);
     uint32_t claimed = confirmed + list_shortfalls(evidence, function, shortfalls);
+    uint32_t in_variants = 0;
+    for (guint i = 0; i < report->findings->len; i++)
+        in_variants += ((const Finding *)report->findings->pdata[i])->randomized != NULL;
+    if (in_variants)
+        g_string_append_printf(shortfalls, " as written, but %u wrong in a variant", in_variants);
     g_autofree char *text = g_strdup_printf("%u of %u uniform verdict%s confirmed%s", confirmed,
                                             claimed, plural(claimed), shortfalls->str);
     const char *withheld = verdicts_withheld(evidence->verdicts, function);

@@ -23,11 +23,11 @@ static void watch_operand(void *context, const Wave *wave, const NonuniformOpera
                                        watch->input, &wave->place);
 }
 
-static void watch_print(void *context, G_GNUC_UNUSED const Wave *wave, const char *text)
+static void watch_print(void *context, G_GNUC_UNUSED const Wave *wave, const Printed *printed)
 {
     DiagnosisObserver *watch = context;
     if (watch->printed->len < MAX_PRINTED_BYTES)
-        g_string_append(watch->printed, text);
+        g_string_append(watch->printed, printed->text);
     else
         report_note(watch->report, "what the kernel printed after %d MiB is dropped",
                     MAX_PRINTED_BYTES >> 20);

@@ -102,6 +102,28 @@ static void report_breach(const Behaviour *old, const Breach *breach, Report *re
     json_object_set_new(finding->facts, "promise", json_string(breach->promise));
 }
 
+// The promise of the entry that a launch breaks, or NULL.
+static const char *broken_by_launch(const Signature *signature, const Launch *launch)
+{
+    if (!gpu_target_allows(&signature->target, launch->block))
+        return signature->target.required_size[0] ? "reqd_work_group_size"
+                                                  : "amdgpu-flat-work-group-size";
+    for (uint32_t i = 0; i < launch->input_count; i++)
+        if (launch->inputs[i].is_poison && signature->parameters[i].is_noundef)
+            return "noundef";
+    return NULL;
+}
+
+bool audit_launch(const Behaviour *old, const Behaviour *new, Report *report)
+{
+    Breach breach = {broken_by_launch(program_signature(new->program), old->launch),
+                     "the old code takes a launch that it rules out",
+                     ir_site(program_function(new->program, 0)->blocks[0].instructions)};
+    if (breach.promise)
+        report_breach(old, &breach, report);
+    return !breach.promise;
+}
+
 // False if the run did not end.
 static bool run_again(const Behaviour *behaviour, Races *races, Observer extra, Breaches *breaches)
 {

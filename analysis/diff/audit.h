@@ -10,4 +10,7 @@
 // such a fault too, so that nothing could be said.
 bool audit_new_code(const Behaviour *old, const Behaviour *new, Report *report);
 
+// Adds a finding, and returns false, if the new code says that it never gets such a launch.
+bool audit_launch(const Behaviour *old, const Behaviour *new, Report *report);
+
 #endif

@@ -55,15 +55,6 @@ static void visit_range(const Sample *call, unsigned lane, Location at, uint64_t
     }
 }
 
-static bool may_read_argument(LLVMValueRef call, unsigned position)
-{
-    static const char *const excuses[] = {"readnone", "writeonly", "sret", "initializes"};
-    for (size_t i = 0; i < G_N_ELEMENTS(excuses); i++)
-        if (ir_attribute(call, position + 1, excuses[i]))
-            return false;
-    return LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(call, position))) == LLVMPointerTypeKind;
-}
-
 static void visit_argument(const Sample *call, unsigned lane, unsigned position, uint32_t element,
                            ReachableVisit *visit, void *context)
 {
@@ -101,13 +92,12 @@ static void visit_variables(const Sample *call, unsigned lane, ReachableVisit *v
 void for_each_reachable(const Sample *call, unsigned lane, ReachableVisit *visit, void *context)
 {
     LLVMValueRef llvm = site_ir_value(call->site)->llvm;
-    AllowedMemory allowed = ir_allowed_memory(llvm);
     for (unsigned position = 0, element = 0; position < LLVMGetNumArgOperands(llvm); position++) {
-        if (allowed.reads_arguments && may_read_argument(llvm, position))
+        if (ir_call_may_read_through(llvm, position))
             visit_argument(call, lane, position, element, visit, context);
         element += shape_count(LLVMTypeOf(LLVMGetOperand(llvm, position)));
     }
-    if (allowed.reads_others)
+    if (ir_allowed_memory(llvm).reads_others)
         visit_variables(call, lane, visit, context);
 }
 
@@ -149,6 +139,15 @@ static void watch_call(void *effects, const Sample *sample, const char *callee)
     }
 }
 
+static void watch_print(void *effects, const Wave *wave, const Printed *printed)
+{
+    Marks marks = printed->marks & MARK_POISON ? MARK_UNDEF : printed->marks;
+    add(effects, wave, printed->lane, (Effect){EFFECT_PRINT, .site = printed->site});
+    add(effects, wave, printed->lane,
+        (Effect){EFFECT_PRINT, PART_VALUE, .site = printed->site, .type = integer_type(32),
+                 .value = with_marks(defined_lane(g_str_hash(printed->text)), marks, 32)});
+}
+
 static void watch_discarded(void *effects, const Sample *sample)
 {
     FOR_EACH_LANE (lane, sample->exec) {
@@ -170,6 +169,12 @@ static void watch_volatile(void *effects, const Wave *wave, const Access *access
     add(effects, wave, access->lane,
         (Effect){EFFECT_VOLATILE, .key = stir(stir(address, access->size), access->kind),
                  .site = access->site});
+    // This is compared only while the object keeps its name.
+    if (object->is_variable || object->region == REGION_LOCAL)
+        add(effects, wave, access->lane,
+            (Effect){EFFECT_VOLATILE, PART_OFFSET, .key = g_str_hash(object->name),
+                     .site = access->site, .type = integer_type(64),
+                     .value = defined_lane(access->offset)});
     if (access->kind == ACCESS_WRITE)
         add(effects, wave, access->lane,
             (Effect){EFFECT_VOLATILE, PART_VALUE, .site = access->site, .type = access->type,
@@ -178,8 +183,12 @@ static void watch_volatile(void *effects, const Wave *wave, const Access *access
 
 Observer effects_observer(Effects *effects)
 {
-    return (Observer){effects, .external_call = watch_call, .discarded_store = watch_discarded,
-                      .volatile_access = watch_volatile, .has_enough = &effects->is_full};
+    return (Observer){effects,
+                      .external_call = watch_call,
+                      .print = watch_print,
+                      .discarded_store = watch_discarded,
+                      .volatile_access = watch_volatile,
+                      .has_enough = &effects->is_full};
 }
 
 static uint64_t rank_of(const Effect *effect)

@@ -1,14 +1,15 @@
 // What a run does besides leaving values in memory: calls of external functions with the memory
-// that they can reach, volatile accesses, and stores through a literal undef pointer.
+// that they can reach, what it prints, volatile accesses, and stores through a literal undef
+// pointer.
 #ifndef ANALYSIS_DIFF_EFFECTS_H
 #define ANALYSIS_DIFF_EFFECTS_H
 
 #include "sim/llvm/program.h"
 
 // Each work-item's effects of one kind keep their order.
-typedef enum { EFFECT_CALL, EFFECT_VOLATILE, EFFECT_DISCARDED_STORE } EffectKind;
+typedef enum { EFFECT_CALL, EFFECT_PRINT, EFFECT_VOLATILE, EFFECT_DISCARDED_STORE } EffectKind;
 
-typedef enum { PART_WHOLE, PART_VALUE, PART_ARGUMENT, PART_MEMORY } EffectPart;
+typedef enum { PART_WHOLE, PART_VALUE, PART_ARGUMENT, PART_MEMORY, PART_OFFSET } EffectPart;
 
 // An effect itself, or one of the values that follow it in the list.
 typedef struct {

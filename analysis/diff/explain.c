@@ -52,6 +52,8 @@ static Finding *explain_mismatch(GPtrArray *list, FindingKind kind, const RunDif
 // "a call of @f" and the like. Free with g_free.
 static char *effect_label(const Effect *effect)
 {
+    if (effect->kind == EFFECT_PRINT)
+        return g_strdup("a call of printf");
     g_autofree char *label = site_label(effect->site);
     return g_strconcat(
         effect->kind == EFFECT_CALL       ? "a call of "
@@ -70,7 +72,7 @@ static Finding *add_about_effects(GPtrArray *list, FindingKind kind,
     locate_lane(finding, difference, &anchor->place, anchor->item - anchor->place.first_item);
     if (old && new)
         finding_remark(finding, new->site, "the new code makes this %s",
-                       new->kind == EFFECT_CALL ? "call" : "access");
+                       new->kind == EFFECT_CALL || new->kind == EFFECT_PRINT ? "call" : "access");
     return finding;
 }
 
@@ -89,8 +91,12 @@ static Finding *explain_effect_value(GPtrArray *list, FindingKind kind,
 {
     static const char *const verbs[] = {[PART_VALUE] = "has another value",
                                         [PART_ARGUMENT] = "has other arguments",
-                                        [PART_MEMORY] = "can read other memory contents"};
+                                        [PART_MEMORY] = "can read other memory contents",
+                                        [PART_OFFSET] = "has another offset"};
     const Mismatch *first = mismatch_at(difference->comparison, 0);
+    if (first->effect->kind == EFFECT_PRINT)
+        return add_about_effects(list, kind, difference, first->effect, first->new_effect,
+                                 "prints other text");
     LaneText before = element_text(first->before, first->type),
              after = element_text(first->after, first->type);
     g_autofree char *what =

@@ -22,11 +22,22 @@ static const Object *invented_buffer(const Behaviour *behaviour, uint32_t argume
     return object && object->inventor ? object : NULL;
 }
 
+// Where the bytes end that an argument with an invented buffer is said to have, or 0.
+static uint64_t promised_end(const Behaviour *behaviour, uint32_t argument)
+{
+    uint64_t size = program_signature(behaviour->program)->parameters[argument].dereferenceable;
+    const Launch *launch = behaviour->launch;
+    uint64_t last =
+        (volume(launch->grid) * volume(launch->block) - 1) * launch->inputs[argument].lane_stride;
+    return size ? invented_buffer(behaviour, argument)->origin + last + size : 0;
+}
+
 bool may_reach_further(const Behaviour *old, const Behaviour *new)
 {
     for (uint32_t i = 0; i < old->launch->input_count; i++) {
         const Object *before = invented_buffer(old, i), *after = invented_buffer(new, i);
-        if (before && after && object_extent(after) > block_end(object_extent(before)))
+        if (before && after &&
+            MAX(object_extent(after), promised_end(new, i)) > block_end(object_extent(before)))
             return true;
     }
     return false;
@@ -71,7 +82,7 @@ typedef struct {
     Site site;
     Place place;
     unsigned lane;
-    AccessKind kind;
+    AccessKind kind; // 0 if it is only promised
 } FarthestAccess;
 
 typedef struct {
@@ -112,8 +123,10 @@ static void report_access(const Behaviour *old, const Object *buffer, const Fart
     Finding *finding =
         finding_add(report->findings, FINDING_MISCOMPILE, after->site,
                     "the new code %s %s up to byte %" PRId64 ", past all that the old code uses",
-                    after->kind == ACCESS_READ ? "reads" : "writes", buffer->name,
-                    (int64_t)(after->end - buffer->origin));
+                    !after->kind                 ? "promises"
+                    : after->kind == ACCESS_READ ? "reads"
+                                                 : "writes",
+                    buffer->name, (int64_t)(after->end - buffer->origin));
     finding_locate_lane(finding, program_signature(old->program)->name, &old->launch->id,
                         &after->place, after->lane);
     if (before->end)
@@ -137,7 +150,12 @@ void check_footprint(const Behaviour *old, const Behaviour *mirror, const Behavi
         return;
     for (uint32_t i = 0; i < old->launch->input_count && !report->findings->len; i++) {
         const Object *buffer = invented_buffer(old, i);
-        if (buffer && before[i].end == mirrored[i].end && after[i].end > block_end(before[i].end))
+        if (!buffer || before[i].end != mirrored[i].end)
+            continue;
+        if (promised_end(new, i) > MAX(after[i].end, block_end(before[i].end)))
+            after[i] = (FarthestAccess){promised_end(new, i),
+                                        ir_site(&program_function(new->program, 0)->values[i])};
+        if (after[i].end > block_end(before[i].end))
             report_access(old, buffer, &before[i], &after[i], report);
     }
 }

@@ -59,6 +59,7 @@ static void note_race(void *context, const Race *race)
 {
     AccessHistory *history = context;
     const IrValue *instruction = site_ir_value(race->access->site);
+    history->has_atomics |= race->later.is_atomic && race->earlier.is_atomic;
     bool both_write = race->later.kind & race->earlier.kind & ACCESS_WRITE;
     if (!both_write || (race->later.kind == ACCESS_UPDATE && !race->earlier.is_atomic))
         history->race = instruction;

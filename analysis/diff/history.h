@@ -26,6 +26,7 @@ typedef struct {
     GHashTable *bytes;
     GArray *converged_calls; // ConvergedCall
     const IrValue *race; // an access that one lane reads and another writes, with nothing between
+    bool has_atomics;    // some two of them meet in a byte
     Breaches breaches;
 } AccessHistory;
 

@@ -219,7 +219,9 @@ OrderVerdict sift_by_order(const OrderedRuns *runs, Comparison *comparison)
     for (guint i = 0; i < count; i++)
         any |= dependent[i] = depends_on_order(runs, found, mismatch_at(comparison, i));
     OrderVerdict verdict = {0};
-    if (any && has_witness(runs)) {
+    // Lanes that each run alone may show what no order of whole waves does.
+    if ((any || runs->old_history->has_atomics) && has_witness(runs)) {
+        any = true;
         verdict.shown = count + (effect != NULL);
         g_array_set_size(comparison->mismatches, 0);
     } else if (any) {

@@ -1,6 +1,7 @@
 #include "analysis/diff/pair.h"
 
 #include "analysis/check/assumed_gpu.h"
+#include "analysis/diff/assumptions.h"
 #include "analysis/diff/trial.h"
 #include "analysis/search/summary.h"
 #include "ir/names.h"
@@ -51,7 +52,8 @@ static char *describe_tally(const DiffTally *tally, bool unchanged, int claims)
             tally->stops == tally->runs ? "nothing was compared, since every old run ended early"
             : tally->undefined || tally->order_dependent || tally->has_skipped_effects
                 ? "nothing was compared"
-                : "nothing was compared, since the old code stores, returns and calls nothing");
+                : "nothing was compared, since the old code stores, returns and calls nothing that "
+                  "the outside can see");
     append_count(text, tally->within_bounds, "equal only within rounding");
     append_count(text, tally->undefined, "skipped as undefined");
     append_count(text, tally->order_dependent, "skipped as depending on the order of lanes");
@@ -81,6 +83,9 @@ static char *find_shortfall(const ProgramPair *pair, const DiffTally *tally)
     if (tally->has_hidden_stores && !pair->compares_scratch)
         return g_strdup("the function stores to its caller's local or private memory in a way that "
                         "is not compared; test it through a kernel");
+    if (pair->old_coverage && synchronises_less(pair->old_coverage, pair->new))
+        return g_strdup("the new code's atomics or fences order less than the old ones, which runs "
+                        "in one order cannot judge");
     g_autofree char *lost = describe_lost_code(pair->old_coverage);
     if (tally->first_void && (lost || !tally->has_sound_lanes || !tally->compared))
         return g_strdup(tally->first_void);
@@ -94,7 +99,7 @@ static void add_notes(Report *report, const DiffTally *tally, bool unchanged)
                             "gives the new values");
     if (tally->has_skipped_effects)
         report_note(report, "the effects of what is not modelled, and stores through undef "
-                            "pointers that the new code lacks, are not compared");
+                            "pointers that only one side makes, are not compared");
     if (tally->stops && !unchanged)
         report_note(report, "%u of %u old run%s ended early, the first because %s", tally->stops,
                     tally->runs, plural(tally->runs), tally->first_stop);

@@ -5,6 +5,9 @@
 #include "analysis/diff/float_bounds.h"
 #include "analysis/diff/footprint.h"
 #include "analysis/diff/orders.h"
+#include "ir/attributes.h"
+#include "ir/libraries.h"
+#include "sim/runtime/access.h"
 
 #include <inttypes.h>
 
@@ -21,6 +24,7 @@ enum {
 #define FLOAT_REASON                                                                               \
     "float nondeterminism (fast-math, an approximate function, a float atomic or the bits of a "   \
     "NaN)"
+#define WRITES_REASON "what an undefined function writes to memory"
 #define ORDER_REASON "the order of lanes"
 
 typedef struct {
@@ -156,7 +160,7 @@ static bool is_sound(Trial *trial, const AccessHistory *history)
                                                             breach->promise, NULL)
                                               : NULL;
     if (history->race || broken)
-        void_input(trial, history->race ? "a data race between lanes" : broken,
+        void_input(trial, history->race ? "a race between lanes" : broken,
                    history->race ? ir_site(history->race) : breach->site);
     return !history->race && !broken;
 }
@@ -196,14 +200,29 @@ static void sift_orders(Trial *trial, Behaviour *mirror, const AccessHistory *hi
             verdict.unshown);
 }
 
-static bool swaps_library_call(const Comparison *comparison)
+// Why a pass may have added or dropped a call, or NULL.
+static const char *why_call_is_open(const Effect *effect)
 {
-    const Effect *const effects[] = {comparison->old_effect, comparison->new_effect};
-    for (size_t i = 0; i < G_N_ELEMENTS(effects); i++)
-        if (effects[i] && effects[i]->kind == EFFECT_CALL &&
-            is_known_by_name(site_ir_value(effects[i]->site)))
-            return true;
-    return false;
+    LLVMValueRef call = effect && effect->kind == EFFECT_CALL ? site_ir_value(effect->site)->llvm
+                                                              : NULL,
+                 callee = call ? ir_callee(call) : NULL;
+    if (callee && ir_is_known_by_name(ir_raw_name(callee)))
+        return "what a library function that is not defined here does";
+    return call && ir_call_uses_only_arguments(call) ? WRITES_REASON : NULL;
+}
+
+// The same for both runs. A pass may also let a callee write straight to where its result was
+// copied.
+static const char *why_calls_are_open(const Comparison *comparison)
+{
+    for (guint i = 0; comparison->mismatches && i < comparison->mismatches->len; i++) {
+        const Effect *effect = mismatch_at(comparison, i)->effect;
+        if (effect && effect->part == PART_ARGUMENT && effect->type.kind == KIND_POINTER &&
+            effect->value.bits == MOVABLE_POINTER)
+            return WRITES_REASON;
+    }
+    const char *reason = why_call_is_open(comparison->old_effect);
+    return reason ? reason : why_call_is_open(comparison->new_effect);
 }
 
 static bool splits_volatile_transfer(const Trial *trial)
@@ -236,8 +255,9 @@ static const char *general_doubt(const Trial *trial)
     // The backend widens small loads and atomics to their aligned word.
     if (new->stop.in_last_word && site_ir_value(new->stop.site)->opcode != LLVMStore)
         return "the padding after an object";
-    if (swaps_library_call(&trial->comparison))
-        return "what a library function that is not defined here does";
+    const char *open_calls = why_calls_are_open(&trial->comparison);
+    if (open_calls)
+        return open_calls;
     if (splits_volatile_transfer(trial))
         return "how a volatile memset or memcpy is split into accesses";
     if (trial->pair->compares_scratch)
@@ -400,6 +420,9 @@ static void finish_trial(Trial *trial)
     DiffTally *tally = trial->tally;
     const Comparison *comparison = &trial->comparison;
     trial->attempt.counts = true;
+    if (!ir_callers_are_known(program_function(trial->pair->old, 0)) &&
+        !audit_launch(trial->old, trial->new, trial->report))
+        return;
     if (shows_difference(trial)) {
         investigate(trial);
     } else {
@@ -430,9 +453,8 @@ bool has_narrow_buffer(const Signature *signature)
 
 static bool compares_narrow_buffers(const ProgramPair *pair)
 {
-    const Signature *signature = program_signature(pair->old);
     return pair->compares_scratch ||
-           (signature->target.convention == CONVENTION_FUNCTION && has_narrow_buffer(signature));
+           program_signature(pair->old)->target.convention == CONVENTION_FUNCTION;
 }
 
 Attempt run_trial(ProgramPair *pair, const Launch *launch, uint64_t max_work, DiffTally *tally,

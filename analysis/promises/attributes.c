@@ -21,7 +21,7 @@ typedef enum { USE_THROUGH_IT = 1, USE_OTHERWISE = 2, USE_WRITES = 4, USES_CLASH
 struct AttributeCheck {
     const Provenance *provenance;
     Breaches *breaches;
-    GHashTable *promises; // by function
+    GHashTable *promises; // by function or call
     GHashTable *uses;
 };
 
@@ -40,35 +40,40 @@ void attribute_check_free(AttributeCheck *check)
     g_free(check);
 }
 
-static ArgumentPromises read_argument(const IrValue *argument)
+static ArgumentPromises read_argument(const IrValue *argument, LLVMValueRef holder)
 {
-    AccessKind forbidden = (ir_argument_attribute(argument, "readonly") ? ACCESS_WRITE : 0) |
-                           (ir_argument_attribute(argument, "writeonly") ? ACCESS_READ : 0) |
-                           (ir_argument_attribute(argument, "readnone") ? ACCESS_UPDATE : 0);
+    LLVMAttributeIndex index = argument->index + 1;
+    AccessKind forbidden = (ir_attribute(holder, index, "readonly") ? ACCESS_WRITE : 0) |
+                           (ir_attribute(holder, index, "writeonly") ? ACCESS_READ : 0) |
+                           (ir_attribute(holder, index, "readnone") ? ACCESS_UPDATE : 0);
     return (ArgumentPromises){forbidden, ir_argument_attribute(argument, "noalias"),
                               ir_argument_attribute(argument, "byval")};
 }
 
-static FunctionPromises *read_function(const IrFunction *function)
+static FunctionPromises *read_function(const IrFunction *function, LLVMValueRef holder)
 {
     FunctionPromises *promises =
         g_malloc0(sizeof *promises + function->argument_count * sizeof(ArgumentPromises));
-    AllowedMemory allowed = ir_allowed_memory(function->llvm);
+    AllowedMemory allowed = ir_allowed_memory(holder);
     promises->is_checked = !ir_is_linked_in(function);
     promises->through_arguments =
         (allowed.reads_arguments ? ACCESS_READ : 0) | (allowed.writes_arguments ? ACCESS_WRITE : 0);
     promises->elsewhere =
         (allowed.reads_others ? ACCESS_READ : 0) | (allowed.writes_others ? ACCESS_WRITE : 0);
     for (uint32_t i = 0; i < function->argument_count; i++)
-        promises->arguments[i] = read_argument(&function->values[i]);
+        promises->arguments[i] = read_argument(&function->values[i], holder);
     return promises;
 }
 
-static const FunctionPromises *promises_of(AttributeCheck *check, const IrFunction *function)
+// A direct call may add promises to those of its callee.
+static const FunctionPromises *promises_at(AttributeCheck *check, const Wave *wave, unsigned depth)
 {
-    FunctionPromises *promises = g_hash_table_lookup(check->promises, function);
+    const IrFunction *function = provenance_activation(check->provenance, wave, depth)->function;
+    LLVMValueRef call = depth ? site_ir_value(wave_caller(wave, wave->depth - depth))->llvm : NULL;
+    LLVMValueRef holder = call && ir_callee(call) == function->llvm ? call : function->llvm;
+    FunctionPromises *promises = g_hash_table_lookup(check->promises, holder);
     if (!promises)
-        g_hash_table_insert(check->promises, (void *)function, promises = read_function(function));
+        g_hash_table_insert(check->promises, holder, promises = read_function(function, holder));
     return promises;
 }
 
@@ -125,6 +130,20 @@ static void check_kind(const AttributeCheck *check, const Wave *wave, const Acce
                                                            : "it does not allow this read"));
 }
 
+// This needs no provenance, so it covers buffer resources too.
+static void check_any_write(AttributeCheck *check, const Wave *wave, const Access *access)
+{
+    bool is_seen = access->kind & ACCESS_WRITE && access->object->region != REGION_PRIVATE &&
+                   site_ir_value(access->site)->opcode != LLVMRet;
+    for (unsigned depth = 0; is_seen && depth <= wave->depth; depth++) {
+        const FunctionPromises *promises = promises_at(check, wave, depth);
+        if (promises->is_checked &&
+            !((promises->elsewhere | promises->through_arguments) & ACCESS_WRITE))
+            breaches_add(check->breaches, true,
+                         breach_at(wave, access, "memory(...)", "it does not allow this write"));
+    }
+}
+
 // An entry's arguments can meet only if the launch lets them share a buffer.
 static bool can_be_aliased(const Wave *wave, unsigned depth)
 {
@@ -162,9 +181,10 @@ static void watch_access(void *context, const Wave *wave, const Access *access)
     Origin origin = access->object->read_only
                         ? ORIGIN_UNKNOWN
                         : provenance_of_access(check->provenance, wave, access);
+    check_any_write(check, wave, access);
     for (unsigned depth = 0; origin != ORIGIN_UNKNOWN && depth <= wave->depth; depth++) {
         const Activation *activation = provenance_activation(check->provenance, wave, depth);
-        const FunctionPromises *promises = promises_of(check, activation->function);
+        const FunctionPromises *promises = promises_at(check, wave, depth);
         PointerBase base = provenance_base(check->provenance, origin, activation);
         wave_count_overhead_steps(wave, 1);
         if (!promises->is_checked || !base.is_known)
@@ -233,7 +253,7 @@ static void watch_value(void *context, const Sample *sample)
     const IrValue *value = site_ir_value(sample->site);
     LLVMValueRef llvm = value->llvm, callee = value->opcode == LLVMCall ? ir_callee(llvm) : NULL;
     if ((value->opcode != LLVMCall && value->opcode != LLVMLoad && value->opcode != LLVMRet) ||
-        !promises_of(context, value->function)->is_checked)
+        ir_is_linked_in(value->function))
         return;
     if (value->opcode == LLVMLoad)
         check_defined(context, sample, llvm, llvm, 0);

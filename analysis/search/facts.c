@@ -54,6 +54,7 @@ static void note_call(FactFinder *finder, const IrValue *call, bool is_own)
                    g_str_equal(name, "llvm.amdgcn.implicitarg.ptr");
     facts->uses_ids |= is_item || is_group || is_size;
     facts->uses_grid |= is_group || is_size;
+    facts->tells_spaces |= g_str_has_prefix(name, "llvm.amdgcn.is.");
     finder->has_barrier |= g_str_has_prefix(name, "llvm.amdgcn.s.barrier");
     unsigned dimension = is_item || is_group ? (unsigned)(name[strlen(name) - 1] - 'x') + 1
                                              : dimension_asked(call->llvm, name);
@@ -91,11 +92,15 @@ static void note_instruction(FactFinder *finder, const IrValue *value)
     KernelFacts *facts = finder->facts;
     for (int i = 0; i < LLVMGetNumOperands(value->llvm); i++) {
         note_operand(finder, LLVMGetOperand(value->llvm, i));
+        facts->tests_null |=
+            value->opcode == LLVMICmp && LLVMIsAConstantPointerNull(LLVMGetOperand(value->llvm, i));
         facts->has_variable_index |= value->opcode == LLVMGetElementPtr && i &&
                                      comes_from_data(LLVMGetOperand(value->llvm, i), INDEX_DEPTH);
     }
     for (uint32_t i = 1; value->opcode == LLVMSwitch && i < value->block->successor_count; i++)
         add_constant(finder, LLVMGetSwitchCaseValue(value->llvm, i));
+    facts->tells_spaces |= value->opcode == LLVMAddrSpaceCast;
+    facts->stops_poison |= value->opcode == LLVMSelect || value->opcode == LLVMFreeze;
     facts->has_floats |= LLVMCanValueUseFastMathFlags(value->llvm);
     facts->has_loop |= ir_cycles(value->function)->innermost[value->block->index] != NULL;
 }
@@ -191,6 +196,9 @@ KernelFacts kernel_facts_of(const Program *first, const Program *second)
     FactFinder finder = {&facts, .local_arrays = local_arrays};
     note_program(&finder, first);
     note_program(&finder, second);
+    for (uint32_t i = 0; second && i < program_signature(first)->parameter_count; i++)
+        facts.stops_poison |= program_signature(second)->parameters[i].is_noundef &&
+                              !program_signature(first)->parameters[i].is_noundef;
     find_shapes(&finder, &program_signature(first)->target);
     return facts;
 }

@@ -14,8 +14,11 @@ typedef struct {
     unsigned dimensions; // the highest that an id is asked for, from 1
     bool has_loop, has_floats;
     bool has_variable_index; // an address is computed from data
-    GArray *shapes;          // BlockShape: workgroups that the kernel allows, the likeliest first
-    GArray *constants;       // Number
+    bool tests_null,
+        tells_spaces;  // it compares a pointer with null; it casts one, or asks for its space
+    bool stops_poison; // it has a select or a freeze, or the change adds a noundef
+    GArray *shapes;    // BlockShape: workgroups that the kernel allows, the likeliest first
+    GArray *constants; // Number
 } KernelFacts;
 
 // `second` is the same kernel after a change, or NULL.

@@ -1,6 +1,14 @@
 #include "analysis/search/inputs.h"
+#include "sim/memory/object.h"
 
-enum { SEED_PERIOD = 21, PLANNED_SHAPES = 4, PLANNED_PAIRS = 6, GROUPS = 3 };
+enum {
+    SEED_PERIOD = 21,
+    PLANNED_SHAPES = 4,
+    PLANNED_PAIRS = 6,
+    PLANNED_ARGUMENTS = 4,
+    GROUPS = 3,
+    MANY_GROUPS = 9
+};
 
 static bool is_invented(const InputSpace *space, uint32_t argument)
 {
@@ -70,6 +78,53 @@ static void plan_shape(const InputSpace *space, InputId base, const uint32_t blo
     }
 }
 
+// High ids in the last dimension, which the seeds give only in the first.
+static void plan_high_ids(const InputSpace *space, InputId base, GArray *inputs)
+{
+    uint32_t block[3] = {1, 1, 1};
+    block[space->facts.dimensions - 1] = space->signature->target.max_workgroup_size;
+    base.tweaks.room = ROOM_WIDE;
+    InputId deep = base, many = base;
+    input_set_block(space, &deep, block);
+    if (space->facts.dimensions > 1 && deep.tweaks.block[0])
+        g_array_append_val(inputs, deep);
+    if (space->facts.uses_grid && input_make_single(space, &many)) {
+        input_set_grid(space, &many, MANY_GROUPS);
+        g_array_append_val(inputs, many);
+    }
+}
+
+// One input for each of the first arguments that can take the tweak.
+static void plan_each(const InputSpace *space, InputId base, TweakKind kind, int64_t number,
+                      GArray *inputs)
+{
+    for (uint32_t i = 0, count = 0;
+         i < space->signature->parameter_count && count < PLANNED_ARGUMENTS; i++) {
+        Tweak tweak = {kind, .argument = i, .number.integer = number};
+        if (!launch_allows_tweak(space->signature, space->request, &tweak))
+            continue;
+        InputId input = base;
+        tweaks_set(&input.tweaks, tweak);
+        g_array_append_val(inputs, input);
+        count++;
+    }
+}
+
+// Each pointer is one element off the start of its buffer, so it is less aligned than buffers are.
+static void set_offsets(const InputSpace *space, InputId *input, uint32_t first, int sign)
+{
+    for (uint32_t i = first; i < space->signature->parameter_count; i++) {
+        const Parameter *parameter = &space->signature->parameters[i];
+        uint64_t size =
+            parameter->pointee.count ? size_in_memory(parameter->pointee.elements[0].type) : 0;
+        Tweak tweak = {TWEAK_OFFSET, .argument = i,
+                       .number.integer = sign * (int64_t)MAX(size, parameter->alignment)};
+        if (size && llabs(tweak.number.integer) <= PAGE_BYTES &&
+            launch_allows_tweak(space->signature, space->request, &tweak))
+            tweaks_set(&input->tweaks, tweak);
+    }
+}
+
 static void plan_shared_buffers(const InputSpace *space, InputId base, GArray *inputs)
 {
     unsigned pairs = 0;
@@ -81,21 +136,39 @@ static void plan_shared_buffers(const InputSpace *space, InputId base, GArray *i
             tweaks_set(&input.tweaks,
                        (Tweak){TWEAK_SHARES, .argument = second, .number.integer = first});
             g_array_append_val(inputs, input);
+            // They may also overlap in part. One work-item cannot race there.
+            input_make_single(space, &input);
+            input.tweaks.room = ROOM_WIDE;
+            for (int sign = -1; sign <= 1; sign += 2) {
+                set_offsets(space, &input, second, sign);
+                g_array_append_val(inputs, input);
+            }
             pairs++;
         }
     }
 }
 
 // Few lanes, since each far access brings in a page.
-static void plan_far_indices(const InputSpace *space, InputId input, GArray *inputs)
+static void plan_far_indices(const InputSpace *space, InputId input, int64_t index, GArray *inputs)
 {
     input.tweaks.room = ROOM_HUGE;
     input_set_block(space, &input, (const uint32_t[]){8, 1, 1});
-    Number far = {.integer = (int64_t)INT32_MAX + 17};
+    Number far = {.integer = index};
     for (uint32_t i = 0; i < space->signature->parameter_count; i++)
         input_set_values(space, &input, i, is_size_parameter(space, i) ? VALUES_ALL : VALUES_SOME,
                          far);
     g_array_append_val(inputs, input);
+}
+
+static bool has_wide_size(const InputSpace *space)
+{
+    for (uint32_t i = 0; i < space->signature->parameter_count; i++) {
+        const Shape *shape = &space->signature->parameters[i].shape;
+        if (shape->count == 1 && shape->elements[0].type.kind == KIND_INTEGER &&
+            shape->elements[0].type.width > 32)
+            return true;
+    }
+    return false;
 }
 
 // With small whole numbers no float operation rounds.
@@ -107,6 +180,27 @@ static void plan_exact_floats(const InputSpace *space, InputId input, GArray *in
     g_array_append_val(inputs, input);
 }
 
+static void plan_for_comparing(const InputSpace *space, InputId base, InputId shaped,
+                               GArray *inputs)
+{
+    const KernelFacts *facts = &space->facts;
+    if (facts->has_floats)
+        plan_exact_floats(space, shaped, inputs);
+    if (facts->stops_poison)
+        plan_each(space, base, TWEAK_POISON, 1, inputs);
+    plan_shared_buffers(space, shaped, inputs);
+    plan_high_ids(space, base, inputs);
+    InputId moved = base;
+    set_offsets(space, &moved, 0, 1);
+    if (moved.tweaks.count)
+        g_array_append_val(inputs, moved);
+    if (!facts->has_variable_index || !launch_has_huge_room(space->signature))
+        return;
+    plan_far_indices(space, base, (int64_t)INT32_MAX + 17, inputs);
+    if (has_wide_size(space))
+        plan_far_indices(space, base, (int64_t)UINT32_MAX + 17, inputs);
+}
+
 void plan_inputs(const InputSpace *space, uint64_t seed, GArray *inputs)
 {
     // This seed gives one full wave and small numbers.
@@ -114,12 +208,13 @@ void plan_inputs(const InputSpace *space, uint64_t seed, GArray *inputs)
     const KernelFacts *facts = &space->facts;
     for (guint i = 0; facts->uses_ids && i < MIN(facts->shapes->len, PLANNED_SHAPES); i++)
         plan_shape(space, base, g_array_index(facts->shapes, BlockShape, i).size, inputs);
-    if (!space->compares_memory)
-        return;
     InputId shaped = inputs->len ? g_array_index(inputs, InputId, MIN(inputs->len - 1, 1)) : base;
-    if (facts->has_floats)
-        plan_exact_floats(space, shaped, inputs);
-    plan_shared_buffers(space, shaped, inputs);
-    if (facts->has_variable_index && launch_has_huge_room(space->signature))
-        plan_far_indices(space, base, inputs);
+    if (facts->tests_null)
+        plan_each(space, shaped, TWEAK_NULL, 1, inputs);
+    if (facts->tells_spaces) {
+        plan_each(space, base, TWEAK_SPACE, SPACE_LOCAL, inputs);
+        plan_each(space, base, TWEAK_SPACE, SPACE_PRIVATE, inputs);
+    }
+    if (space->compares_memory)
+        plan_for_comparing(space, base, shaped, inputs);
 }

@@ -20,7 +20,8 @@ static bool check_file(IrModule *module, Compiler *compiler, Output *output, GEr
     run_progress_erase(&progress);
     if (!evidence)
         return false;
-    test_variant(evidence, compiler);
+    if (!output->options->randomize)
+        test_variant(evidence, compiler);
     note_conservative_verdicts(evidence);
     g_autoptr(GPtrArray) reports = judge_evidence(evidence, output->json != NULL);
     for (guint i = 0; i < reports->len; i++)

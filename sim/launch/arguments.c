@@ -4,11 +4,6 @@
 
 enum { SPARE_KEY = 1 << 20, PRIVATE_SLICE_BYTES = 512 };
 
-static Region region_of_input(const Input *input)
-{
-    return region_of_space(parameter_space(input->parameter));
-}
-
 static uint64_t specified_element(const ArgumentSpec *spec, uint64_t key, uint64_t index)
 {
     ScalarType type = spec->element;
@@ -54,7 +49,7 @@ static void fill_as_specified(Object *object, const ArgumentSpec *spec, uint64_t
 bool arguments_have_buffer(const Arguments *arguments, uint32_t argument, Region region)
 {
     const Input *input = &arguments->launch->inputs[argument];
-    return input->is_buffer && !input->shares && region_of_input(input) == region;
+    return input->is_buffer && !input->shares && input->region == region;
 }
 
 static const Inventor *inventor_of(const Launch *launch, uint32_t argument)
@@ -73,7 +68,7 @@ static void fill_if_specified(const Launch *launch, uint32_t argument, Object *o
 
 static uint64_t slice_bytes(const Input *input)
 {
-    uint64_t wanted = region_of_input(input) == REGION_PRIVATE ? PRIVATE_SLICE_BYTES : input->limit,
+    uint64_t wanted = input->region == REGION_PRIVATE ? PRIVATE_SLICE_BYTES : input->limit,
              stride = input->contents.stride;
     return (wanted + stride - 1) / stride * stride;
 }
@@ -103,7 +98,7 @@ void arguments_set_up_buffer(const Arguments *arguments, uint32_t argument, Obje
 {
     const Launch *launch = arguments->launch;
     const Input *input = &launch->inputs[argument];
-    object_reuse(object, region_of_input(input), argument_slot(argument),
+    object_reuse(object, input->region, argument_slot(argument),
                  arguments->signature->parameters[argument].name, input->limit);
     object->record = &input->contents;
     object->key = argument;
@@ -126,18 +121,18 @@ static uint64_t place_buffer(const Arguments *arguments, uint32_t argument, uint
         return input->spec.address;
     if (input->shares)
         return arguments->addresses[input->shares - launch->inputs];
-    if (region_of_input(input) != REGION_GLOBAL)
-        return slot_address(region_of_input(input), argument_slot(argument));
+    if (input->region != REGION_GLOBAL)
+        return slot_address(input->region, argument_slot(argument));
     Object *object = memory_place(arguments->memory, slot,
                                   &(Object){.name = arguments->signature->parameters[argument].name,
                                             .limit = input->limit,
-                                            .origin = input->origin,
+                                            .origin = input->origin + input->offset,
                                             .is_output = true,
                                             .inventor = inventor_of(launch, argument),
                                             .key = argument,
                                             .record = &input->contents});
     fill_if_specified(launch, argument, object);
-    return object->base + object->origin;
+    return object->base + input->origin;
 }
 
 static Object *place_spare(const Arguments *arguments, FixedSlot slot, const char *name)
@@ -177,7 +172,7 @@ Arguments arguments_bind(const Launch *launch, const Signature *signature, Memor
     Arguments arguments = {launch, signature, memory_ref(memory), first,
                            g_new(uint64_t, launch->input_count)};
     for (uint32_t i = 0; i < launch->input_count; i++)
-        arguments.addresses[i] = place_buffer(&arguments, i, first + i);
+        arguments.addresses[i] = place_buffer(&arguments, i, first + i) + launch->inputs[i].offset;
     place_fixed_objects(&arguments);
     return arguments;
 }
@@ -195,18 +190,44 @@ Object *arguments_buffer(const Arguments *arguments, uint32_t argument)
                          slot_of((Address){REGION_GLOBAL, arguments->addresses[argument]}));
 }
 
+static Word pointer_bits(const Arguments *arguments, uint32_t argument, uint64_t item)
+{
+    const Input *input = &arguments->launch->inputs[argument];
+    unsigned space = parameter_space(input->parameter);
+    uint64_t address = arguments->addresses[argument];
+    if (space == SPACE_BUFFER_RESOURCE) {
+        const Object *buffer = arguments_buffer(arguments, argument);
+        return buffer_resource(address, buffer ? buffer->base + buffer->limit - address : 0,
+                               input->spec.kind == ARGUMENT_INVENTED);
+    }
+    uint64_t aperture = space != SPACE_FLAT || input->region == REGION_GLOBAL ? 0
+                        : input->region == REGION_LOCAL                       ? LOCAL_APERTURE
+                                                                              : PRIVATE_APERTURE;
+    return (aperture << 32) + address + item * input->lane_stride;
+}
+
+// The kernel that runs may promise more than the one that the launch was made for.
+static bool breaks_promise(const Parameter *own, const Parameter *launched, Word bits,
+                           ScalarType type)
+{
+    Word span = (own->range.high - own->range.low) & low_bits(type.width);
+    return (own->has_range && span && ((bits - own->range.low) & low_bits(type.width)) >= span) ||
+           (is_float(type) && float_class(bits, type) & own->excluded_classes) ||
+           (own->non_null && !launched->non_null && !bits) ||
+           (own->alignment > launched->alignment && bits % own->alignment);
+}
+
 Lane arguments_value(const Arguments *arguments, uint32_t argument, uint32_t element, uint64_t item)
 {
     const Input *input = &arguments->launch->inputs[argument];
+    const Parameter *own = &arguments->signature->parameters[argument];
     ScalarType type = input->parameter->shape.elements[element].type;
     if (type.kind == KIND_OPAQUE)
         return with_marks(defined_lane(0), MARK_UNDEF | MARK_UNMODELLED, type.width);
-    if (!input->is_buffer && input->spec.kind != ARGUMENT_POINTER)
-        return defined_lane(launch_scalar(arguments->launch, argument, element, item));
-    uint64_t address = arguments->addresses[argument];
-    if (type.space != SPACE_BUFFER_RESOURCE)
-        return defined_lane((address + item * input->lane_stride) & low_bits(type.width));
-    const Object *buffer = arguments_buffer(arguments, argument);
-    uint64_t size = buffer ? buffer->base + buffer->limit - address : 0;
-    return defined_lane(buffer_resource(address, size) & low_bits(type.width));
+    Word bits = input->is_buffer || input->spec.kind == ARGUMENT_POINTER
+                    ? pointer_bits(arguments, argument, item) & low_bits(type.width)
+                    : launch_scalar(arguments->launch, argument, element, item);
+    bool is_poison = input->is_poison ||
+                     (own != input->parameter && breaks_promise(own, input->parameter, bits, type));
+    return with_marks(defined_lane(bits), is_poison ? MARK_POISON : 0, type.width);
 }

@@ -93,7 +93,7 @@ static void describe_buffer(const Launch *launch, Input *input)
         input->limit = input->spec.size;
         return;
     }
-    Region region = region_of_space(parameter_space(parameter));
+    Region region = input->region;
     uint64_t alignment = MAX(parameter->alignment, INVENTED_BYTES_PER_ITEM);
     if (parameter->per_lane && region != REGION_PRIVATE)
         input->lane_stride = (input->contents.stride + alignment - 1) / alignment * alignment;
@@ -162,17 +162,59 @@ static Inventor tweaked_inventor(const Launch *launch, uint32_t argument)
     return inventor;
 }
 
+static int64_t tweak_number(const Launch *launch, uint32_t argument, TweakKind kind,
+                            int64_t otherwise)
+{
+    const Tweak *tweak = tweaks_find(&launch->id.tweaks, argument, kind);
+    return tweak ? tweak->number.integer : otherwise;
+}
+
 static void describe_input(Launch *launch, const Parameter *parameter, uint32_t argument,
                            ArgumentSpec spec)
 {
+    if (tweak_number(launch, argument, TWEAK_NULL, 0))
+        spec = (ArgumentSpec){ARGUMENT_POINTER};
     Input *input = &launch->inputs[argument];
-    *input = (Input){spec, parameter, tweaked_inventor(launch, argument)};
-    const Tweak *shares = tweaks_find(&launch->id.tweaks, argument, TWEAK_SHARES);
-    if (can_have_buffer(parameter) &&
-        (spec.kind == ARGUMENT_INVENTED || spec.kind == ARGUMENT_BUFFER))
-        describe_buffer(launch, input);
-    if (shares)
-        input->shares = &launch->inputs[shares->number.integer];
+    *input = (Input){spec, parameter, tweaked_inventor(launch, argument),
+                     .is_poison = tweak_number(launch, argument, TWEAK_POISON, 0),
+                     .offset = tweak_number(launch, argument, TWEAK_OFFSET, 0)};
+    if (!can_have_buffer(parameter) ||
+        (spec.kind != ARGUMENT_INVENTED && spec.kind != ARGUMENT_BUFFER))
+        return;
+    input->region =
+        region_of_space(tweak_number(launch, argument, TWEAK_SPACE, parameter_space(parameter)));
+    describe_buffer(launch, input);
+    int64_t other = tweak_number(launch, argument, TWEAK_SHARES, -1);
+    if (other >= 0 && launch->inputs[other].is_buffer &&
+        launch->inputs[other].region == input->region)
+        input->shares = &launch->inputs[other];
+}
+
+bool launch_allows_tweak(const Signature *signature, const LaunchRequest *request,
+                         const Tweak *tweak)
+{
+    const Parameter *parameter = &signature->parameters[tweak->argument];
+    bool is_free = launch_invents_buffer(signature, request, tweak->argument) &&
+                   !parameter->by_reference && !parameter->is_callees_own &&
+                   parameter_space(parameter) != SPACE_BUFFER_RESOURCE;
+    bool is_called = signature->target.convention == CONVENTION_FUNCTION;
+    uint64_t number = tweak->number.integer;
+    switch (tweak->kind) {
+    case TWEAK_SHARES:
+        return number < tweak->argument &&
+               launch_may_share(signature, request, number, tweak->argument);
+    case TWEAK_OFFSET: return is_free && number % MAX(parameter->alignment, 1) == 0;
+    case TWEAK_SPACE:
+        return is_free && is_called && parameter_space(parameter) == SPACE_FLAT &&
+               number != SPACE_CONSTANT;
+    case TWEAK_NULL:
+        return is_free && !parameter->non_null && !parameter->dereferenceable &&
+               region_of_space(parameter_space(parameter)) == REGION_GLOBAL;
+    case TWEAK_POISON:
+        return is_called && !parameter->is_noundef && !parameter->is_pointer &&
+               spec_of(request, tweak->argument).kind == ARGUMENT_INVENTED;
+    default: return true;
+    }
 }
 
 static bool check_tweaks(const Signature *signature, const LaunchRequest *request,
@@ -184,13 +226,11 @@ static bool check_tweaks(const Signature *signature, const LaunchRequest *reques
             spec_of(request, tweak->argument).kind != ARGUMENT_INVENTED)
             return error_fail(error, ERROR_USAGE, "%s: --input: @%s has no invented argument %u",
                               name->file, name->label, tweak->argument);
-        uint64_t other = tweak->number.integer;
-        if (tweak->kind == TWEAK_SHARES &&
-            (other >= tweak->argument ||
-             !launch_may_share(signature, request, other, tweak->argument)))
-            return error_fail(error, ERROR_USAGE,
-                              "%s: --input: argument %u of @%s cannot share that buffer",
-                              name->file, tweak->argument, name->label);
+        if (!launch_allows_tweak(signature, request, tweak))
+            return error_fail(
+                error, ERROR_USAGE,
+                "%s: --input: the type or the attributes of argument %u of @%s do not allow that",
+                name->file, tweak->argument, name->label);
     }
     return tweaks->room != ROOM_HUGE || launch_has_huge_room(signature) ||
            error_fail(error, ERROR_USAGE,

@@ -46,9 +46,12 @@ typedef struct Input {
     Inventor inventor;
     // For a pointer whose buffer the launch makes:
     bool is_buffer;
-    Shape contents;             // the record that the buffer repeats: a guess, unless it was given
-    uint64_t limit;             // the buffer's size; an invented one is filled as far as it is used
-    uint64_t origin;            // where in it the pointer points
+    Shape contents; // the record that the buffer repeats: a guess, unless it was given
+    uint64_t limit; // the buffer's size; an invented one is filled as far as it is used
+    Region region;  // where the buffer lies
+    bool is_poison;
+    int64_t offset;  // which a pointer has from there, or from where that of `shares` points
+    uint64_t origin; // where in it the pointer points
     const struct Input *shares; // the earlier input whose buffer it points to instead, or NULL
     uint64_t lane_stride;       // how far apart the lanes of a per-lane pointer point
 } Input;
@@ -78,6 +81,10 @@ bool launch_invents_buffer(const Signature *signature, const LaunchRequest *requ
                            uint32_t argument);
 bool launch_may_share(const Signature *signature, const LaunchRequest *request, uint32_t first,
                       uint32_t second);
+
+// Whether a launch can take a tweak.
+bool launch_allows_tweak(const Signature *signature, const LaunchRequest *request,
+                         const Tweak *tweak);
 
 // Whether the system has the address space for ROOM_HUGE.
 bool launch_has_huge_room(const Signature *signature);

@@ -34,6 +34,7 @@ typedef struct {
     // For inventing it:
     Word triggers[MAX_TRIGGERS]; // constants that it is tested for, which chance would rarely hit
     uint32_t trigger_count;
+    bool is_noundef;
     bool is_resource; // four words that are used as a buffer resource
     Shape pointee;    // the record that its buffer is likely to repeat
     Shape fields;     // of a struct that a kernel takes by value

@@ -1,5 +1,7 @@
 #include "sim/launch/tweaks.h"
 
+#include "ir/gpu/target.h"
+
 #include <inttypes.h>
 
 static const char *const room_names[] = {
@@ -9,13 +11,18 @@ static const struct {
     const char *name;
     TweakKind kind;
     ValuePattern pattern;
+    int64_t least, most; // both 0 for any number
 } forms[] = {
     {"all", TWEAK_VALUES, VALUES_ALL},
     {"some", TWEAK_VALUES, VALUES_SOME},
-    {"below", TWEAK_VALUES, VALUES_BELOW},
+    {"below", TWEAK_VALUES, VALUES_BELOW, 1, INT64_MAX},
     {"rising", TWEAK_VALUES, VALUES_RISING},
     {"seed", TWEAK_SEED},
     {"shares", TWEAK_SHARES},
+    {"offset", TWEAK_OFFSET, .least = -4096, 4096},
+    {"space", TWEAK_SPACE, .least = SPACE_LOCAL, SPACE_PRIVATE},
+    {"null", TWEAK_NULL, .least = 1, 1},
+    {"poison", TWEAK_POISON, .least = 1, 1},
 };
 
 const Tweak *tweaks_find(const Tweaks *tweaks, uint32_t argument, TweakKind kind)
@@ -76,10 +83,12 @@ char *tweaks_print(const Tweaks *tweaks)
 static bool parse_size(const char *text, uint32_t size[3])
 {
     g_auto(GStrv) parts = g_strsplit(text, "x", -1);
-    bool valid = g_strv_length(parts) == 3;
-    for (int i = 0; valid && i < 3; i++) {
-        guint64 number = 0;
-        valid = g_ascii_string_to_unsigned(parts[i], 10, 1, UINT32_MAX, &number, NULL);
+    guint count = g_strv_length(parts);
+    bool valid = count >= 1 && count <= 3;
+    for (guint i = 0; valid && i < 3; i++) {
+        guint64 number = 1;
+        valid =
+            i >= count || g_ascii_string_to_unsigned(parts[i], 10, 1, UINT32_MAX, &number, NULL);
         size[i] = number;
     }
     return valid;
@@ -116,7 +125,9 @@ static bool parse_tweak(const char *name, const char *value, Tweaks *tweaks)
         !parse_number(value, &number) || tweaks->count == MAX_TWEAKS)
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
-        if (g_str_equal(parts[1], forms[i].name) &&
+        bool fits =
+            !forms[i].most || (number.integer >= forms[i].least && number.integer <= forms[i].most);
+        if (g_str_equal(parts[1], forms[i].name) && fits &&
             (!number.is_float || forms[i].pattern == VALUES_ALL ||
              forms[i].pattern == VALUES_SOME)) {
             tweaks_set(tweaks, (Tweak){forms[i].kind, forms[i].pattern, argument, number});

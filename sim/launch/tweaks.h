@@ -19,6 +19,10 @@ typedef enum __attribute__((packed)) {
     TWEAK_VALUES, // the argument, or its buffer, follows a pattern
     TWEAK_SEED,   // it is invented from another seed
     TWEAK_SHARES, // it points to the buffer of an earlier argument
+    TWEAK_OFFSET, // it points this many bytes into its buffer
+    TWEAK_SPACE,  // it is a flat pointer to a buffer in this address space
+    TWEAK_NULL,   // it is a null pointer
+    TWEAK_POISON, // it is poison
 } TweakKind;
 
 typedef struct {

@@ -128,7 +128,7 @@ Word invent_scalar(const Inventor *inventor, uint64_t key, uint64_t position, Sc
     if (type.kind == KIND_POINTER && region_of_space(type.space) == REGION_GLOBAL) {
         uint64_t address = slot_address(REGION_GLOBAL, SLOT_SPARE) + key % 8 * (SPARE_BYTES / 8);
         return type.space == SPACE_BUFFER_RESOURCE
-                   ? buffer_resource(address, SPARE_BYTES / 8) & low_bits(type.width)
+                   ? buffer_resource(address, SPARE_BYTES / 8, true) & low_bits(type.width)
                    : address;
     }
     if (inventor->only_zeros && type.kind != KIND_POINTER)

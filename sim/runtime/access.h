@@ -41,10 +41,13 @@ static inline bool pointer_is_movable(const Wave *wave, Word pointer, ScalarType
     return view_is_movable(&wave->memory, address_of(pointer, type.space));
 }
 
-// The bits of a value, with 1 for such a pointer.
+enum { MOVABLE_POINTER = 1 };
+
+// The bits of a value, with MOVABLE_POINTER for such a pointer.
 static inline Word wave_stable_bits(const Wave *wave, Word bits, ScalarType type)
 {
-    return type.kind == KIND_POINTER && pointer_is_movable(wave, bits, type) ? 1 : bits;
+    return type.kind == KIND_POINTER && pointer_is_movable(wave, bits, type) ? MOVABLE_POINTER
+                                                                             : bits;
 }
 
 #endif

@@ -62,7 +62,7 @@ static void give_up_for_operand(void *grid, G_GNUC_UNUSED const Wave *wave,
 }
 
 static void give_up_for_print(void *grid, G_GNUC_UNUSED const Wave *wave,
-                              G_GNUC_UNUSED const char *text)
+                              G_GNUC_UNUSED const Printed *printed)
 {
     give_up(grid);
 }

@@ -43,6 +43,14 @@ typedef struct {
     Lane values[2];
 } NonuniformOperand;
 
+// One lane's printf.
+typedef struct {
+    Site site;
+    unsigned lane;
+    const char *text;
+    Marks marks; // of all that has been printed so far
+} Printed;
+
 typedef enum __attribute__((packed)) {
     INTEREST_ALWAYS,
     INTEREST_UNLESS_UNIFORM, // may be skipped when it is plainly uniform
@@ -83,8 +91,7 @@ typedef struct {
     // Lanes call a stand-in that may have an effect, with the elements of all its arguments; or
     // they export these elements.
     void (*external_call)(void *context, const Sample *sample, const char *callee);
-    // One lane's printf.
-    void (*print)(void *context, const Wave *wave, const char *text);
+    void (*print)(void *context, const Wave *wave, const Printed *printed);
     // Optional. Once the observer sets it, the run ends with the current wave's turn.
     const bool *has_enough;
 } Observer;

@@ -1,4 +1,5 @@
 #include "sim/runtime/sample.h"
+#include "sim/runtime/wave.h"
 
 static const Register *element_register(const Sample *sample, uint32_t element)
 {
@@ -62,6 +63,7 @@ static Seen compare_element(const Sample *sample, uint32_t element, bool with_st
 {
     Reg reg = sample->elements[element];
     const Register *source = element_register(sample, element);
+    wave_count_overhead_steps(sample->wave, source->marked ? 2 : 0);
     Mask lanes = counted_lanes(source, sample->exec, with_stale);
     if (count_lanes(lanes) < 2)
         return lanes ? SEEN_ALONE : SEEN_UNDEFINED;
@@ -81,6 +83,7 @@ static Seen compare_element(const Sample *sample, uint32_t element, bool with_st
 
 static Seen compare_elements(const Sample *sample, bool with_stale, LaneDifference *difference)
 {
+    wave_count_overhead_steps(sample->wave, sample->element_count / 2);
     if (sample_is_plainly_uniform(sample))
         return count_lanes(sample->exec) > 1 ? SEEN_UNIFORM : SEEN_ALONE;
     Seen most = SEEN_UNDEFINED;

@@ -89,6 +89,9 @@ static inline unsigned take_lane(const Wave *wave, Mask *lanes)
     return lane;
 }
 
+// Ends the run, and returns false, if it is past its limit on work.
+bool wave_may_go_on(Wave *wave, Site site);
+
 // Counts work that was done for lanes one at a time.
 static inline void wave_count_lane_steps(const Wave *wave, uint64_t count)
 {

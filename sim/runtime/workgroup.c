@@ -127,6 +127,13 @@ static void count_towards_poll(Worker *worker, uint64_t steps)
     worker->poll(worker);
 }
 
+bool wave_may_go_on(Wave *wave, Site site)
+{
+    const Worker *worker = wave->worker;
+    return !worker->options.max_work || outcome_work(worker->outcome) <= worker->options.max_work ||
+           wave_fault(wave, site, NO_LANE, FAULT_STEPS, "the launch takes too long for a search");
+}
+
 static void run_on_fuel(Wave *wave, int64_t granted)
 {
     Worker *worker = wave->worker;
@@ -156,11 +163,8 @@ static void take_turn(Wave *wave)
         return;
     }
     do {
-        if (max_work && outcome_work(worker->outcome) > max_work) {
-            wave_fault(wave, engine->next_site(wave), NO_LANE, FAULT_STEPS,
-                       "the launch takes too long for a search");
+        if (max_work && !wave_may_go_on(wave, engine->next_site(wave)))
             return;
-        }
         int64_t slice = max_work ? MIN(left, STEPS_PER_WORK_CHECK - wave->fuel) : left;
         run_on_fuel(wave, slice);
         left -= slice;

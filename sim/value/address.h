@@ -74,10 +74,12 @@ static inline Address address_of(uint64_t pointer, unsigned space)
     return (Address){region, pointer};
 }
 
-// A raw buffer resource for `size` bytes; sim/llvm/machine/resource.c knows the fields.
-static inline Word buffer_resource(uint64_t base, uint64_t size)
+// A buffer resource for `size` bytes; sim/llvm/machine/resource.c knows the fields. An invented one
+// has a stride, so that an index matters.
+static inline Word buffer_resource(uint64_t base, uint64_t size, bool is_invented)
 {
-    return (Word)3 << 124 | (Word)MIN(size, UINT32_MAX) << 64 | base;
+    Word stride = is_invented ? 16 : 0;
+    return (Word)3 << 124 | (Word)MIN(size, UINT32_MAX) << 64 | stride << 48 | base;
 }
 
 #endif

@@ -115,6 +115,7 @@ static Parameter describe_parameter(const IrValue *argument)
                            .is_pointer = LLVMGetTypeKind(type) == LLVMPointerTypeKind,
                            .per_lane = !ir_argument_is_scalar(argument),
                            .is_resource = is_used_as_resource(argument->llvm, module),
+                           .is_noundef = ir_argument_attribute(argument, "noundef") != NULL,
                            .has_range = range != NULL,
                            .range = range ? literal_range(range, type) : (Range){0},
                            .excluded_classes = attribute_number(argument, "nofpclass")};
@@ -123,11 +124,11 @@ static Parameter describe_parameter(const IrValue *argument)
         unsigned space = LLVMGetPointerAddressSpace(type);
         parameter.is_callees_own = ir_argument_attribute(argument, "byval") ||
                                    ir_argument_attribute(argument, "dead_on_return");
-        parameter.no_alias = parameter.is_callees_own ||
-                             ir_argument_attribute(argument, "noalias") ||
-                             ir_argument_attribute(argument, "sret") ||
-                             (space != SPACE_FLAT && space != SPACE_GLOBAL &&
-                              space != SPACE_LOCAL && space != SPACE_PRIVATE);
+        parameter.no_alias =
+            parameter.is_callees_own || ir_argument_attribute(argument, "noalias") ||
+            ir_argument_attribute(argument, "sret") ||
+            (space != SPACE_FLAT && space != SPACE_GLOBAL && space != SPACE_LOCAL &&
+             space != SPACE_PRIVATE && space != SPACE_BUFFER_RESOURCE);
         parameter.alignment = attribute_number(argument, "align");
         parameter.dereferenceable = attribute_number(argument, "dereferenceable");
         parameter.pointee = guess_contents(argument);

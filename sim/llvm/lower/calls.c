@@ -70,15 +70,16 @@ static RegisterList as_library_result(LowerBuilder *b, LLVMValueRef call, const 
     return result;
 }
 
-// A call that is known to give the same in all lanes, or that a pass may merge with another, must
-// answer from its arguments alone.
+// A call that is known to give the same in all lanes must answer from its arguments alone. One that
+// a pass may merge with another may also look at what they point to.
 static uint64_t stand_in_traits(LLVMValueRef call)
 {
-    if (!ir_call_has_effect(call))
-        return 0;
     bool is_uniform = ir_attribute(call, LLVMAttributeFunctionIndex, "nodivergencesource") ||
                       ir_attribute(call, LLVMAttributeReturnIndex, "inreg");
-    return STAND_IN_HAS_EFFECT | (is_uniform ? 0 : STAND_IN_VARIES);
+    bool has_state = ir_call_may_write(call) && !ir_call_uses_only_arguments(call);
+    return (ir_call_has_effect(call) ? STAND_IN_HAS_EFFECT : 0) | (is_uniform  ? 0
+                                                                   : has_state ? STAND_IN_VARIES
+                                                                               : STAND_IN_READS);
 }
 
 static Reg cast_pointer(LowerBuilder *b, Reg pointer, ScalarType type)

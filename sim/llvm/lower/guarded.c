@@ -108,10 +108,15 @@ RegisterList lower_buffer_store(LowerBuilder *b, LLVMValueRef call)
     if (!data.count)
         return builder_emit_unmodelled(b, call, true);
     BufferPlace place = buffer_place(b, call, 1);
+    // The top bit of the cache policy.
+    MemoryOrder order = {.is_volatile = LLVMConstIntGetSExtValue(LLVMGetOperand(
+                                            call, LLVMGetNumArgOperands(call) - 1)) < 0};
     for (uint64_t i = 0, size = size_in_memory(data.regs[0].type); i < data.count; i++) {
         Reg guard = is_in_range(b, &place, (i + 1) * size);
         builder_emit(b, run_guarded_store,
-                     (Op){.operands = {place.address, data.regs[i], guard}, .immediate = i * size});
+                     (Op){.operands = {place.address, data.regs[i], guard},
+                          .immediate = i * size,
+                          .order = order});
     }
     return (RegisterList){0};
 }

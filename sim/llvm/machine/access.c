@@ -28,8 +28,7 @@ Lane load_element(Wave *wave, const Op *op, Location at, unsigned lane, ScalarTy
     return wave_read_memory(wave, at, lane, type);
 }
 
-static void store_lane(Wave *wave, const Op *op, Location at, unsigned lane, ScalarType type,
-                       Lane value)
+void store_lane(Wave *wave, const Op *op, Location at, unsigned lane, ScalarType type, Lane value)
 {
     observe(wave, op, at, lane, (Access){.kind = ACCESS_WRITE, .type = type, .value = value});
     wave_write_memory(wave, at, lane, type, value);
@@ -164,7 +163,8 @@ static const Op *for_each_range(Wave *wave, const Op *op,
     for (Mask left = wave->exec; left;) {
         unsigned lane = take_lane(wave, &left);
         uint64_t size;
-        if (!read_size(wave, op, lane, &size) || (size && !action(wave, op, lane, size)))
+        if (!wave_may_go_on(wave, op_site(op)) || !read_size(wave, op, lane, &size) ||
+            (size && !action(wave, op, lane, size)))
             return NULL;
     }
     return op + 1;

@@ -14,6 +14,7 @@ Location op_locate(Wave *wave, const Op *op, Reg pointer, unsigned lane, uint64_
 
 // These tell the observers.
 Lane load_element(Wave *wave, const Op *op, Location at, unsigned lane, ScalarType type);
+void store_lane(Wave *wave, const Op *op, Location at, unsigned lane, ScalarType type, Lane value);
 void store_element(Wave *wave, const Op *op, Location at, unsigned lane, Reg value);
 
 #endif

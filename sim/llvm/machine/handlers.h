@@ -35,7 +35,11 @@ Handler run_kill;                         // the lanes in which operand 0 is fal
 Handler run_barrier;
 
 // calls.c
-typedef enum { STAND_IN_HAS_EFFECT = 1, STAND_IN_VARIES = 2 } StandInTrait;
+typedef enum {
+    STAND_IN_HAS_EFFECT = 1,
+    STAND_IN_VARIES = 2, // from call to call
+    STAND_IN_READS = 4,  // its answer depends on what its arguments point to
+} StandInTrait;
 // These have inputs, and all but the last two have outputs.
 Handler run_call;          // detail: the Code
 Handler run_indirect_call; // operand 0: the function; immediate: a set of StandInTrait

@@ -24,7 +24,9 @@ typedef struct {
 
 static uint64_t input_bits(const PrintCall *call, uint32_t position)
 {
-    return wave_read(call->wave, call->op->inputs.regs[position], call->lane).bits;
+    Lane value = wave_read(call->wave, call->op->inputs.regs[position], call->lane);
+    ir_worker(call->wave)->printed_marks |= value.marks;
+    return value.bits;
 }
 
 // The string that an input points to, or NULL if the run has stopped. Free with g_free.
@@ -57,6 +59,8 @@ static bool next_input_number(void *context, uint64_t *bits)
         return false;
     ScalarType type = call->op->inputs.regs[call->next].type;
     *bits = input_bits(call, call->next++);
+    if (type.kind == KIND_POINTER && call->wave->worker->executable->tracks_nondeterminism)
+        ir_worker(call->wave)->printed_marks |= MARK_ADDRESS;
     if (is_float(type))
         *bits =
             float_encode(float_decode(*bits, type), (ScalarType){.kind = KIND_DOUBLE, .width = 64});
@@ -69,19 +73,26 @@ static char *next_input_string(void *context)
     return call->next < call->op->inputs.count ? read_string(call, call->next++) : NULL;
 }
 
+static void announce(const PrintCall *call, const char *text)
+{
+    Printed printed = {op_site(call->op), call->lane, text, ir_worker(call->wave)->printed_marks};
+    wave_count_overhead_steps(call->wave, 10 + strlen(text) / 4);
+    NOTIFY(call->wave, print, call->wave, &printed);
+}
+
 // The format is the first of the arguments.
-static void print(const Wave *wave, FormatArguments arguments)
+static void print(const PrintCall *call, FormatArguments arguments)
 {
     g_autofree char *format =
-        wave->events & EVENT_PRINT ? arguments.next_string(arguments.context) : NULL;
+        call->wave->events & EVENT_PRINT ? arguments.next_string(arguments.context) : NULL;
     g_autofree char *text = format ? format_message(format, &arguments) : NULL;
     if (text)
-        NOTIFY(wave, print, wave, text);
+        announce(call, text);
 }
 
 static void print_inputs(PrintCall *call)
 {
-    print(call->wave, (FormatArguments){call, next_input_number, next_input_string});
+    print(call, (FormatArguments){call, next_input_number, next_input_string});
 }
 
 // A record holds a string in place, four bytes to a field.
@@ -102,7 +113,7 @@ const Op *run_print_record(Wave *wave, const Op *op)
         PrintCall call = {wave, op, lane, .next = 1};
         g_autofree char *text = format_message(
             op->detail, &(FormatArguments){&call, next_input_number, next_field_string});
-        NOTIFY(wave, print, wave, text);
+        announce(&call, text);
     }
     return op + 1;
 }
@@ -161,7 +172,7 @@ static GString *begin_message(const PrintCall *call)
 static void end_message(const PrintCall *call)
 {
     Cursor cursor = {message_of(call), WORD};
-    print(call->wave, (FormatArguments){&cursor, next_message_number, next_message_string});
+    print(call, (FormatArguments){&cursor, next_message_number, next_message_string});
     g_hash_table_remove(ir_worker(call->wave)->messages, work_item(call));
 }
 

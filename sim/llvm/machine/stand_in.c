@@ -1,6 +1,10 @@
 #include "sim/llvm/machine/stand_in.h"
 
 #include "ir/attributes.h"
+#include "ir/libraries.h"
+#include "ir/variant.h"
+#include "sim/llvm/describe/types.h"
+#include "sim/llvm/machine/access.h"
 #include "sim/llvm/machine/handlers.h"
 #include "sim/runtime/access.h"
 
@@ -12,6 +16,59 @@ static Lane digest_of_arguments(const Wave *wave, const Op *op, uint64_t callee,
         Word bits = wave_stable_bits(wave, value.bits, op->inputs.regs[i].type);
         digest.bits = stir(stir(digest.bits, bits), bits >> 64);
         digest = with_marks(digest, value.marks, 64);
+    }
+    return digest;
+}
+
+// The pointers that a call may read or write through, as positions among its inputs.
+typedef struct {
+    GArray *read, *written; // uint32_t
+} CallPointers;
+
+static CallPointers find_pointers(const Op *op)
+{
+    LLVMValueRef call = op->origin->llvm;
+    CallPointers pointers = {g_array_new(false, false, sizeof(uint32_t)),
+                             g_array_new(false, false, sizeof(uint32_t))};
+    for (uint32_t i = 0, input = 0; i < LLVMGetNumArgOperands(call) && input < op->inputs.count;
+         i++) {
+        if (op->immediate & STAND_IN_READS && ir_call_may_read_through(call, i))
+            g_array_append_val(pointers.read, input);
+        if (ir_call_may_write_through(call, i))
+            g_array_append_val(pointers.written, input);
+        input += shape_count(LLVMTypeOf(LLVMGetOperand(call, i)));
+    }
+    return pointers;
+}
+
+// The word that an input points to. It has no object if the callee could not use it.
+static Location word_behind(Wave *wave, const Op *op, uint32_t input, unsigned lane,
+                            AccessKind kind)
+{
+    Reg reg = op->inputs.regs[input];
+    Lane pointer = wave_read(wave, reg, lane);
+    AccessRange range = {address_of(pointer.bits, reg.type.space), .size = sizeof(uint32_t),
+                         .kind = kind};
+    Location at;
+    // Other lanes could race with a write to any other memory.
+    if (!is_defined(pointer) || reg.type.width > 64 ||
+        (kind == ACCESS_WRITE && range.pointer.region != REGION_PRIVATE) ||
+        view_check(&wave->memory, &range, &at) != ACCESS_ALLOWED)
+        return (Location){0};
+    location_open(at, &range);
+    return at;
+}
+
+static Lane with_memory(Wave *wave, const Op *op, const GArray *pointers, unsigned lane,
+                        Lane digest)
+{
+    for (guint i = 0; i < pointers->len; i++) {
+        Location at =
+            word_behind(wave, op, g_array_index(pointers, uint32_t, i), lane, ACCESS_READ);
+        Lane word =
+            at.object ? load_element(wave, op, at, lane, integer_type(32)) : defined_lane(0);
+        digest.bits = stir(digest.bits, word.bits);
+        digest = with_marks(digest, word.marks, 64);
     }
     return digest;
 }
@@ -28,10 +85,9 @@ static Lane digest_of_call(const Wave *wave, uint64_t callee, unsigned lane)
     return defined_lane(stir(GPOINTER_TO_SIZE(key), count));
 }
 
-static Lane answer(const Wave *wave, const Op *op, Lane digest, uint32_t element,
+static Lane answer(const Wave *wave, const Op *op, Lane digest, uint32_t element, ScalarType type,
                    bool may_be_folded)
 {
-    ScalarType type = op->outputs.regs[element].type;
     uint64_t key = stir(digest.bits, element);
     Marks marks = (digest.marks & MARK_POISON ? MARK_UNDEF : 0) | (digest.marks & ~MARK_POISON);
     if (may_be_folded && is_float(type) && wave->worker->executable->tracks_nondeterminism)
@@ -45,27 +101,50 @@ static Lane answer(const Wave *wave, const Op *op, Lane digest, uint32_t element
         marks, type.width);
 }
 
+static void write_memory(Wave *wave, const Op *op, const GArray *pointers, unsigned lane,
+                         Lane digest)
+{
+    ScalarType word = integer_type(32);
+    for (guint i = 0; i < pointers->len; i++) {
+        Location at =
+            word_behind(wave, op, g_array_index(pointers, uint32_t, i), lane, ACCESS_WRITE);
+        if (at.object)
+            store_lane(wave, op, at, lane, word, answer(wave, op, digest, ~i, word, false));
+    }
+}
+
+static void answer_lanes(Wave *wave, const Op *op, const char *name, Mask lanes)
+{
+    uint64_t key = stir(wave_seed(wave), g_str_hash(name));
+    bool may_be_folded = op->inputs.count && ir_is_known_by_name(name);
+    CallPointers pointers = find_pointers(op);
+    FOR_EACH_LANE (lane, op->outputs.count || pointers.written->len ? lanes : 0) {
+        Lane digest = op->immediate & STAND_IN_VARIES ? digest_of_call(wave, key, lane)
+                                                      : digest_of_arguments(wave, op, key, lane);
+        digest = with_memory(wave, op, pointers.read, lane, digest);
+        write_memory(wave, op, pointers.written, lane, digest);
+        for (uint32_t i = 0; i < op->outputs.count; i++)
+            wave_write(wave, op->outputs.regs[i], lane,
+                       answer(wave, op, digest, i, op->outputs.regs[i].type, may_be_folded));
+    }
+    g_array_unref(pointers.read);
+    g_array_unref(pointers.written);
+}
+
 bool call_stand_in(Wave *wave, const Op *op, LLVMValueRef callee, Mask lanes)
 {
     const char *name = ir_raw_name(callee);
     if (wave->worker->options.mode == MODE_DIAGNOSING)
         return wave_fault(wave, op_site(op), NO_LANE, FAULT_EXTERNAL,
                           "@%s is called but not defined", name);
-    wave_note(wave, op_site(op), wave->worker->outcome->stand_ins);
+    if (!ir_is_random_condition(op->origin))
+        wave_note(wave, op_site(op), wave->worker->outcome->stand_ins);
     wave_count_lane_steps(wave, (uint64_t)count_lanes(lanes) *
                                     (1 + op->inputs.count + op->outputs.count));
     Sample arguments = op_sample(wave, op, lanes);
     if (op->immediate & STAND_IN_HAS_EFFECT)
         NOTIFY(wave, external_call, &arguments, name);
-    uint64_t key = stir(wave_seed(wave), g_str_hash(name));
-    // A pass that knows a math function by name may fold it.
-    bool may_be_folded = op->inputs.count;
-    FOR_EACH_LANE (lane, op->outputs.count ? lanes : 0) {
-        Lane digest = op->immediate & STAND_IN_VARIES ? digest_of_call(wave, key, lane)
-                                                      : digest_of_arguments(wave, op, key, lane);
-        for (uint32_t i = 0; i < op->outputs.count; i++)
-            wave_write(wave, op->outputs.regs[i], lane, answer(wave, op, digest, i, may_be_folded));
-    }
+    answer_lanes(wave, op, name, lanes);
     return true;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     Frame **spare_frames;    // by Code.index
     struct Route *routes;    // of cross-lane ops that ran lately; NULL before the first
     GHashTable *messages;    // what work-items are about to print; NULL until one does
+    Marks printed_marks;     // of all that went into a message
     GHashTable *call_counts; // of stand-ins, by callee and work-item; NULL until one is called
     // Room for the vector handlers: a result until it is blended in, and the places of an access.
     Register *scratch;
