@@ -473,6 +473,9 @@ Attempt run_trial(ProgramPair *pair, const Launch *launch, uint64_t max_work, Di
     if (behaviour_is_whole(trial.old)) {
         run_and_compare(&trial);
         finish_trial(&trial);
+    } else if (pair->trials->depth == TRIALS_SEARCHED && tweaks_are_unusual(&launch->id.tweaks)) {
+        // Such a run is expected to end early, so that is no news.
+        tally->runs--;
     } else if (!tally->stops++) {
         tally->first_stop = stop->kind ? fault_describe(stop) : g_strdup("it has too many effects");
     }

@@ -22,7 +22,7 @@ struct Search {
     SearchPhase phase;
     uint32_t seeds_done, misses, suspects;
     uint64_t work, budget;
-    bool has_counted;
+    bool has_counted, was_futile;
     bool has_missed; // an input did not count, and another might have
     GArray *queue;   // InputId: to be tried before any mutation
     GArray *corpus;  // InputId: those that brought something
@@ -247,7 +247,9 @@ void search_learn(Search *search, Attempt attempt)
 {
     search->work += attempt.work + point_count(search);
     search->has_counted |= attempt.counts;
-    search->has_missed |= !attempt.counts && !attempt.is_futile;
+    search->was_futile |= attempt.is_futile;
+    search->has_missed |=
+        !attempt.counts && !attempt.is_futile && (search->has_counted || !search->was_futile);
     bool is_good = !search->corpus->len || (search->phase == PHASE_PLANNED && attempt.counts);
     for (uint32_t i = 0; i < point_count(search); i++)
         is_good |= update_point(point_at(search, i), attempt.counts, search->corpus->len);

@@ -205,7 +205,7 @@ bool launch_allows_tweak(const Signature *signature, const LaunchRequest *reques
                launch_may_share(signature, request, number, tweak->argument);
     case TWEAK_OFFSET: return is_free && number % MAX(parameter->alignment, 1) == 0;
     case TWEAK_SPACE:
-        return is_free && is_called && parameter_space(parameter) == SPACE_FLAT &&
+        return is_free && signature->takes_any_flat && parameter_space(parameter) == SPACE_FLAT &&
                number != SPACE_CONSTANT;
     case TWEAK_NULL:
         return is_free && !parameter->non_null && !parameter->dereferenceable &&

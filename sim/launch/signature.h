@@ -50,7 +50,8 @@ typedef struct {
     bool has_sizes_first;  // they start with the sizes of the grid, as without an operating system
     unsigned code_object;  // its version decides the layout of the hidden arguments
     bool has_one_workgroup;
-    bool uses_null; // it loads or stores through a literal null pointer to global memory
+    bool takes_any_flat; // else LLVM takes it that its flat arguments point to global memory
+    bool uses_null;      // it loads or stores through a literal null pointer to global memory
     Favourites favourites;
 } Signature;
 

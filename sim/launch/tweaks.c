@@ -33,6 +33,14 @@ const Tweak *tweaks_find(const Tweaks *tweaks, uint32_t argument, TweakKind kind
     return NULL;
 }
 
+bool tweaks_are_unusual(const Tweaks *tweaks)
+{
+    for (const Tweak *tweak = tweaks->items; tweak < tweaks->items + tweaks->count; tweak++)
+        if (tweak->kind != TWEAK_VALUES && tweak->kind != TWEAK_SEED)
+            return true;
+    return tweaks->room == ROOM_HUGE;
+}
+
 void tweaks_set(Tweaks *tweaks, Tweak tweak)
 {
     const Tweak *old = tweaks_find(tweaks, tweak.argument, tweak.kind);

@@ -48,6 +48,10 @@ typedef struct {
 // The tweak of this kind for an argument, or NULL.
 const Tweak *tweaks_find(const Tweaks *tweaks, uint32_t argument, TweakKind kind);
 
+// Whether they make a launch that the code's author may never have meant: shared, far, null or
+// misaligned pointers, or poison.
+bool tweaks_are_unusual(const Tweaks *tweaks);
+
 // Adds a tweak, in the place of one that tweaks_find would give. Does nothing if there is no room.
 void tweaks_set(Tweaks *tweaks, Tweak tweak);
 void tweaks_remove(Tweaks *tweaks, unsigned index);

@@ -226,6 +226,8 @@ Signature *ir_signature(const IrFunction *function)
         .returned = shape_within_limit(function->module,
                                        LLVMGetReturnType(LLVMGlobalGetValueType(function->llvm))),
         .code_object = ir_code_object_version(function->module),
+        .takes_any_flat = LLVMGetFunctionCallConv(function->llvm) == LLVMCCallConv ||
+                          LLVMGetFunctionCallConv(function->llvm) == LLVMFastCallConv,
         .uses_null = uses_null(function),
         .has_one_workgroup = most_workgroups && strtoul(most_workgroups, NULL, 10) == 1};
     const char *triple = function->module->triple;
