@@ -1,7 +1,7 @@
 #include "analysis/diff/pair.h"
 
 #include "analysis/check/assumed_gpu.h"
-#include "analysis/diff/assumptions.h"
+#include "analysis/diff/synchronisation.h"
 #include "analysis/diff/trial.h"
 #include "analysis/search/summary.h"
 #include "ir/names.h"

@@ -1,15 +1,11 @@
 #include "analysis/diff/trial.h"
 
-#include "analysis/diff/assumptions.h"
 #include "analysis/diff/audit.h"
+#include "analysis/diff/doubts.h"
 #include "analysis/diff/float_bounds.h"
 #include "analysis/diff/footprint.h"
 #include "analysis/diff/orders.h"
 #include "ir/attributes.h"
-#include "ir/libraries.h"
-#include "sim/runtime/access.h"
-
-#include <inttypes.h>
 
 enum {
     SLOWDOWN_ALLOWED = 20,
@@ -24,7 +20,6 @@ enum {
 #define FLOAT_REASON                                                                               \
     "float nondeterminism (fast-math, an approximate function, a float atomic or the bits of a "   \
     "NaN)"
-#define WRITES_REASON "what an undefined function writes to memory"
 #define ORDER_REASON "the order of lanes"
 
 typedef struct {
@@ -81,15 +76,6 @@ static void void_input(Trial *trial, const char *reason, Site site)
                 site);
     tally->voids++;
     tally->is_careful = trial->attempt.is_suspect = true;
-}
-
-static const char *nondeterminism_in(Marks marks)
-{
-    if (marks & MARK_UNMODELLED)
-        return "something that is not modelled";
-    if (marks & MARK_ADDRESS)
-        return "where an object happens to lie in memory";
-    return marks & MARK_CONVENTION ? "the convention that a phi with undef is uniform" : NULL;
 }
 
 static const SplitOperand *new_split_operand(const Behaviour *old, const Behaviour *new)
@@ -200,70 +186,10 @@ static void sift_orders(Trial *trial, Behaviour *mirror, const AccessHistory *hi
             verdict.unshown);
 }
 
-// Why a pass may have added or dropped a call, or NULL.
-static const char *why_call_is_open(const Effect *effect)
-{
-    LLVMValueRef call = effect && effect->kind == EFFECT_CALL ? site_ir_value(effect->site)->llvm
-                                                              : NULL,
-                 callee = call ? ir_callee(call) : NULL;
-    if (callee && ir_is_known_by_name(ir_raw_name(callee)))
-        return "what a library function that is not defined here does";
-    return call && ir_call_uses_only_arguments(call) ? WRITES_REASON : NULL;
-}
-
-// The same for both runs. A pass may also let a callee write straight to where its result was
-// copied.
-static const char *why_calls_are_open(const Comparison *comparison)
-{
-    for (guint i = 0; comparison->mismatches && i < comparison->mismatches->len; i++) {
-        const Effect *effect = mismatch_at(comparison, i)->effect;
-        if (effect && effect->part == PART_ARGUMENT && effect->type.kind == KIND_POINTER &&
-            effect->value.bits == MOVABLE_POINTER)
-            return WRITES_REASON;
-    }
-    const char *reason = why_call_is_open(comparison->old_effect);
-    return reason ? reason : why_call_is_open(comparison->new_effect);
-}
-
-static bool splits_volatile_transfer(const Trial *trial)
-{
-    const Comparison *comparison = &trial->comparison;
-    const Effect *effect = comparison->old_effect ? comparison->old_effect : comparison->new_effect;
-    return effect && effect->kind == EFFECT_VOLATILE &&
-           (has_volatile_transfer(trial->pair->old) || has_volatile_transfer(trial->pair->new));
-}
-
-static bool has_discarded_store(const Behaviour *behaviour)
-{
-    for (guint i = 0; i < behaviour->effects.list->len; i++)
-        if (effect_at(&behaviour->effects, i)->kind == EFFECT_DISCARDED_STORE)
-            return true;
-    return false;
-}
-
-// Why nothing that these runs show can be held against the new code, or NULL.
 static const char *general_doubt(const Trial *trial)
 {
-    const Outcome *old = trial->old->outcome, *new = trial->new->outcome;
-    bool changes_idiom = trial->comparison.mismatches ? trial->comparison.changes_idiom
-                                                      : has_discarded_store(trial->old);
-    if (old->skipped_effect || new->skipped_effect || changes_idiom ||
-        new->stop.kind == FAULT_UNMODELLED)
-        return "something that is not modelled, or an access through an undef pointer";
-    if (new->stop.kind == FAULT_LIMIT || trial->new->effects.is_full)
-        return "a limit of the simulator";
-    // The backend widens small loads and atomics to their aligned word.
-    if (new->stop.in_last_word && site_ir_value(new->stop.site)->opcode != LLVMStore)
-        return "the padding after an object";
-    const char *open_calls = why_calls_are_open(&trial->comparison);
-    if (open_calls)
-        return open_calls;
-    if (splits_volatile_transfer(trial))
-        return "how a volatile memset or memcpy is split into accesses";
-    if (trial->pair->compares_scratch)
-        return "local or private memory, which ends with the kernel";
-    const char *unmet = find_unmet_assumption(trial->pair->old, trial->pair->new, old);
-    return unmet ? unmet : nondeterminism_in(old->control_marks & MARKS_NONDETERMINISTIC);
+    return trial->pair->compares_scratch ? "local or private memory, which ends with the kernel"
+                                         : find_doubt(trial->old, trial->new, &trial->comparison);
 }
 
 static void judge_remainder(Trial *trial, const AccessHistory *history)

@@ -1,0 +1,132 @@
+#include "analysis/diff/doubts.h"
+
+#include "ir/attributes.h"
+#include "ir/libraries.h"
+#include "sim/runtime/access.h"
+
+#define WRITES_REASON "what an undefined function writes to memory"
+
+// A definition that another module has too.
+static bool drops_known_contents(const IrModule *old, const IrModule *new)
+{
+    for (LLVMValueRef global = LLVMGetFirstGlobal(old->llvm); global;
+         global = LLVMGetNextGlobal(global)) {
+        LLVMValueRef other = LLVMGetLinkage(global) == LLVMAvailableExternallyLinkage
+                                 ? LLVMGetNamedGlobal(new->llvm, ir_raw_name(global))
+                                 : NULL;
+        if (other && LLVMIsDeclaration(other))
+            return true;
+    }
+    return false;
+}
+
+// What a pass may assume about the old code, but a run on invented inputs does not see to.
+static const char *find_unmet_assumption(const Program *old, const Program *new,
+                                         const Outcome *outcome)
+{
+    const IrFunction *entry = program_function(old, 0);
+    if (drops_known_contents(entry->module, program_function(new, 0)->module))
+        return "the contents of an available_externally variable, which the new code only declares";
+    if (ir_callers_are_known(entry))
+        return "what the module's own calls of this internal function pass, or that there are none";
+    if (LLVMGetNamedGlobal(entry->module->llvm, "llvm.global_ctors"))
+        return "the module's constructors, which are not run";
+    for (guint i = 0; i < outcome->stand_ins->len; i++) {
+        LLVMValueRef call = site_ir_value(g_array_index(outcome->stand_ins, Site, i))->llvm;
+        if (ir_attribute(call, LLVMAttributeFunctionIndex, "allockind") ||
+            ir_attribute(call, LLVMAttributeReturnIndex, "noalias"))
+            return "what an undefined function allocates or frees";
+        for (unsigned j = 0; j < LLVMGetNumArgOperands(call); j++)
+            if (ir_attribute(call, j + 1, "initializes") || ir_attribute(call, j + 1, "sret"))
+                return WRITES_REASON;
+    }
+    return NULL;
+}
+
+// A pass may split a volatile memset, memcpy or memmove into other accesses.
+static bool has_volatile_transfer(const Program *program)
+{
+    for (uint32_t i = 0; i < program_function_count(program); i++) {
+        const IrFunction *function = program_function(program, i);
+        for (uint32_t j = function->argument_count; j < function->value_count; j++) {
+            LLVMValueRef call = function->values[j].llvm;
+            if (LLVMIsAMemIntrinsic(call) &&
+                !LLVMIsNull(LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1)))
+                return true;
+        }
+    }
+    return false;
+}
+
+const char *nondeterminism_in(Marks marks)
+{
+    if (marks & MARK_UNMODELLED)
+        return "something that is not modelled";
+    if (marks & MARK_ADDRESS)
+        return "where an object happens to lie in memory";
+    return marks & MARK_CONVENTION ? "the convention that a phi with undef is uniform" : NULL;
+}
+
+// Why a pass may have added or dropped a call, or NULL.
+static const char *why_call_is_open(const Effect *effect)
+{
+    LLVMValueRef call = effect && effect->kind == EFFECT_CALL ? site_ir_value(effect->site)->llvm
+                                                              : NULL,
+                 callee = call ? ir_callee(call) : NULL;
+    if (callee && ir_is_known_by_name(ir_raw_name(callee)))
+        return "what a library function that is not defined here does";
+    return call && ir_call_uses_only_arguments(call) ? WRITES_REASON : NULL;
+}
+
+// The same for both runs. A pass may also let a callee write straight to where its result was
+// copied.
+static const char *why_calls_are_open(const Comparison *comparison)
+{
+    for (guint i = 0; comparison->mismatches && i < comparison->mismatches->len; i++) {
+        const Effect *effect = mismatch_at(comparison, i)->effect;
+        if (effect && effect->part == PART_ARGUMENT && effect->type.kind == KIND_POINTER &&
+            effect->value.bits == MOVABLE_POINTER)
+            return WRITES_REASON;
+    }
+    const char *reason = why_call_is_open(comparison->old_effect);
+    return reason ? reason : why_call_is_open(comparison->new_effect);
+}
+
+static bool splits_volatile_transfer(const Behaviour *before, const Behaviour *after,
+                                     const Comparison *comparison)
+{
+    const Effect *effect = comparison->old_effect ? comparison->old_effect : comparison->new_effect;
+    return effect && effect->kind == EFFECT_VOLATILE &&
+           (has_volatile_transfer(before->program) || has_volatile_transfer(after->program));
+}
+
+static bool has_discarded_store(const Behaviour *behaviour)
+{
+    for (guint i = 0; i < behaviour->effects.list->len; i++)
+        if (effect_at(&behaviour->effects, i)->kind == EFFECT_DISCARDED_STORE)
+            return true;
+    return false;
+}
+
+const char *find_doubt(const Behaviour *before, const Behaviour *after,
+                       const Comparison *comparison)
+{
+    const Outcome *old = before->outcome, *new = after->outcome;
+    bool changes_idiom =
+        comparison->mismatches ? comparison->changes_idiom : has_discarded_store(before);
+    if (old->skipped_effect || new->skipped_effect || changes_idiom ||
+        new->stop.kind == FAULT_UNMODELLED)
+        return "something that is not modelled, or an access through an undef pointer";
+    if (new->stop.kind == FAULT_LIMIT || after->effects.is_full)
+        return "a limit of the simulator";
+    // The backend widens small loads and atomics to their aligned word.
+    if (new->stop.in_last_word && site_ir_value(new->stop.site)->opcode != LLVMStore)
+        return "the padding after an object";
+    const char *open_calls = why_calls_are_open(comparison);
+    if (open_calls)
+        return open_calls;
+    if (splits_volatile_transfer(before, after, comparison))
+        return "how a volatile memset or memcpy is split into accesses";
+    const char *unmet = find_unmet_assumption(before->program, after->program, old);
+    return unmet ? unmet : nondeterminism_in(old->control_marks & MARKS_NONDETERMINISTIC);
+}
