@@ -122,7 +122,9 @@ bool ir_operand_has_role(const IrIntrinsic *intrinsic, unsigned operand, Operand
 
 bool ir_intrinsic_is_available(const IrIntrinsic *intrinsic, unsigned gfx)
 {
-    switch (intrinsic && gfx ? intrinsic->gpus : GPUS_ALL) {
+    if (!intrinsic || !gfx)
+        return true;
+    switch (intrinsic->gpus) {
     case GPUS_FROM_GFX8: return gfx >= 0x800;
     case GPUS_FROM_GFX10: return gfx >= 0x1000;
     case GPUS_FROM_GFX11: return gfx >= 0x1100;

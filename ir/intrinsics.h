@@ -10,6 +10,7 @@ enum { IR_MAX_INTRINSIC_OPERANDS = 12 };
 
 // An operand's role is a set of these.
 typedef enum __attribute__((packed)) {
+    ROLE_NONE = 0,         // there is no such operand
     ROLE_PLAIN = 1 << 0,   // a scalar of each lane's own, or an immediate
     ROLE_DATA = 1 << 1,    // it has the result's type, and a vector goes element by element
     ROLE_UNIFORM = 1 << 2, // it is read from a scalar register, so it must be uniform
@@ -30,7 +31,7 @@ typedef enum {
 
 typedef struct {
     const char *name;                                // without type suffixes
-    OperandRole operands[IR_MAX_INTRINSIC_OPERANDS]; // the rest are 0
+    OperandRole operands[IR_MAX_INTRINSIC_OPERANDS]; // the rest are ROLE_NONE
     GpuSet gpus;
     bool varies_by_gpu; // what it gives depends on the wave size or the generation
 } IrIntrinsic;

@@ -82,7 +82,7 @@ typedef struct {
     Site site;
     Place place;
     unsigned lane;
-    AccessKind kind; // 0 if it is only promised
+    const char *verb;
 } FarthestAccess;
 
 typedef struct {
@@ -100,7 +100,8 @@ static void watch_access(void *context, const Wave *wave, const Access *access)
     uint64_t end = access->offset + access->size;
     if (argument < footprint->count && end > footprint->farthest[argument].end)
         footprint->farthest[argument] =
-            (FarthestAccess){end, access->site, wave->place, access->lane, access->kind};
+            (FarthestAccess){end, access->site, wave->place, access->lane,
+                             access->kind == ACCESS_READ ? "reads" : "writes"};
 }
 
 // Free with g_free.
@@ -123,10 +124,7 @@ static void report_access(const Behaviour *old, const Object *buffer, const Fart
     Finding *finding =
         finding_add(report->findings, FINDING_MISCOMPILE, after->site,
                     "the new code %s %s up to byte %" PRId64 ", past all that the old code uses",
-                    !after->kind                 ? "promises"
-                    : after->kind == ACCESS_READ ? "reads"
-                                                 : "writes",
-                    buffer->name, (int64_t)(after->end - buffer->origin));
+                    after->verb, buffer->name, (int64_t)(after->end - buffer->origin));
     finding_locate_lane(finding, program_signature(old->program)->name, &old->launch->id,
                         &after->place, after->lane);
     if (before->end)
@@ -154,7 +152,8 @@ void check_footprint(const Behaviour *old, const Behaviour *mirror, const Behavi
             continue;
         if (promised_end(new, i) > MAX(after[i].end, block_end(before[i].end)))
             after[i] = (FarthestAccess){promised_end(new, i),
-                                        ir_site(&program_function(new->program, 0)->values[i])};
+                                        ir_site(&program_function(new->program, 0)->values[i]),
+                                        .verb = "promises"};
         if (after[i].end > block_end(before[i].end))
             report_access(old, buffer, &before[i], &after[i], report);
     }

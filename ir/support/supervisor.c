@@ -25,6 +25,7 @@ static G_NORETURN void become_program(const Invocation *invocation, volatile int
 static pid_t start_program(const Invocation *invocation, GError **error)
 {
     volatile int cause = 0;
+    // NOLINTNEXTLINE(bugprone-unsafe-functions)
     pid_t program = vfork();
     if (program == 0)
         become_program(invocation, &cause);
