@@ -3,6 +3,7 @@
 #include "ir/attributes.h"
 #include "ir/libraries.h"
 #include "ir/pointers.h"
+#include "ir/target.h"
 
 typedef struct {
     AccessKind forbidden;
@@ -60,6 +61,10 @@ static FunctionPromises *read_function(const IrFunction *function, LLVMValueRef 
         (allowed.reads_arguments ? ACCESS_READ : 0) | (allowed.writes_arguments ? ACCESS_WRITE : 0);
     promises->elsewhere =
         (allowed.reads_others ? ACCESS_READ : 0) | (allowed.writes_others ? ACCESS_WRITE : 0);
+    // A pass that makes a kernel load its arguments leaves the attribute as it was.
+    if (ir_target(function).convention == CONVENTION_KERNEL &&
+        LLVMGetNamedFunction(function->module->llvm, "llvm.amdgcn.kernarg.segment.ptr"))
+        promises->elsewhere |= promises->through_arguments;
     for (uint32_t i = 0; i < function->argument_count; i++)
         promises->arguments[i] = read_argument(&function->values[i], holder);
     return promises;

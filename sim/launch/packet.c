@@ -55,6 +55,18 @@ static void fill_grid_sizes(Object *segment, const Launch *launch)
     }
 }
 
+static void write_packed(const Arguments *arguments, uint32_t index, Object *segment)
+{
+    const Parameter *parameter = &arguments->signature->parameters[index];
+    unsigned width = parameter->shape.elements[0].type.width;
+    g_autofree uint8_t *bytes = g_new0(uint8_t, parameter->segment_size);
+    for (uint64_t bit = 0; bit < (uint64_t)parameter->shape.count * width; bit++)
+        bytes[bit / 8] |=
+            (arguments_value(arguments, index, bit / width, 0).bits >> bit % width & 1) << bit % 8;
+    for (uint64_t i = 0; i < parameter->segment_size; i++)
+        put(segment, parameter->segment_offset + i, 1, bytes[i]);
+}
+
 static void write_argument(const Arguments *arguments, uint32_t index, Object *segment)
 {
     const Parameter *parameter = &arguments->signature->parameters[index];
@@ -65,6 +77,10 @@ static void write_argument(const Arguments *arguments, uint32_t index, Object *s
         for (uint64_t at = 0;
              buffer && at < parameter->segment_size && object_reach(buffer, start + at + 1); at++)
             object_write(segment, offset + at, 1, 0, object_read(buffer, start + at, 1, 0, 0));
+        return;
+    }
+    if (parameter->is_bit_vector) {
+        write_packed(arguments, index, segment);
         return;
     }
     const Shape *shape = &parameter->shape;

@@ -35,9 +35,10 @@ typedef struct {
     Word triggers[MAX_TRIGGERS]; // constants that it is tested for, which chance would rarely hit
     uint32_t trigger_count;
     bool is_noundef;
-    bool is_resource; // four words that are used as a buffer resource
-    Shape pointee;    // the record that its buffer is likely to repeat
-    Shape fields;     // of a struct that a kernel takes by value
+    bool is_bit_vector; // its elements are no whole bytes, so they are packed in memory
+    bool is_resource;   // four words that are used as a buffer resource
+    Shape pointee;      // the record that its buffer is likely to repeat
+    Shape fields;       // of a struct that a kernel takes by value
 } Parameter;
 
 typedef struct {

@@ -63,11 +63,12 @@ char *describe_wave(const Recording *recording)
 {
     const uint32_t *group = recording->choice.workgroup, *grid = recording->launch->grid;
     g_autofree char *name = describe_function(program_function(recording->subject->program, 0));
-    return g_strdup_printf("%s, seed %" PRIu64 ", workgroup %u,%u,%u (grid %u,%u,%u), "
+    g_autofree char *tweaks = tweaks_print(&recording->choice.input.tweaks);
+    return g_strdup_printf("%s, seed %" PRIu64 "%s, workgroup %u,%u,%u (grid %u,%u,%u), "
                            "wave %u (%u per workgroup)",
-                           name, recording->choice.input.seed, group[0], group[1], group[2],
-                           grid[0], grid[1], grid[2], recording->choice.wave,
-                           recording->wave_count);
+                           name, recording->choice.input.seed, *tweaks ? " with --input" : "",
+                           group[0], group[1], group[2], grid[0], grid[1], grid[2],
+                           recording->choice.wave, recording->wave_count);
 }
 
 char *describe_ending(const Recording *recording)

@@ -119,6 +119,8 @@ static Parameter describe_parameter(const IrValue *argument)
                            .has_range = range != NULL,
                            .range = range ? literal_range(range, type) : (Range){0},
                            .excluded_classes = attribute_number(argument, "nofpclass")};
+    parameter.is_bit_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind &&
+                              parameter.shape.count && parameter.shape.elements[0].type.width % 8;
     if (parameter.is_pointer) {
         parameter.non_null = ir_argument_attribute(argument, "nonnull") != NULL;
         unsigned space = LLVMGetPointerAddressSpace(type);
