@@ -97,6 +97,9 @@ static RegisterList wave_barrier(LowerBuilder *b, G_GNUC_UNUSED LLVMValueRef cal
 
 static RegisterList launch_pointer(LowerBuilder *b, LLVMValueRef call, const Special *row)
 {
+    // An old data layout has 32-bit pointers in this address space.
+    if (result_type(b, call).width < 64)
+        return builder_emit_unmodelled(b, call, false);
     b->program->executable.reads_launch = true;
     return builder_single(b,
                           builder_constant(b, result_type(b, call),

@@ -3,6 +3,9 @@
 ; CHECK: @bits: ok: {{[0-9]+}} results compared
 ; CHECK: @argument_memory: ok: {{[0-9]+}} results compared
 
+; RUN: (echo 'target datalayout = "e-p4:32:32-p5:32:32-A5"'; cat %s) > %t.ll
+; RUN: exits 3 wavesim diff %t.ll --passes amdgpu-lower-kernel-arguments --mcpu gfx900 | grep 'not modelled'
+
 define amdgpu_kernel void @bits(ptr addrspace(1) %out, <2 x i1> %a, <3 x i5> %b) {
   %x = zext <2 x i1> %a to <2 x i32>
   %y = zext <3 x i5> %b to <3 x i32>
