@@ -16,7 +16,7 @@ foreach(engine ${engines})
            "-Dllvm=${llvm_bindir}" -Dmajor=${llvm_major}
            "-Dsanitizers=${WAVESIM_SANITIZE}" -Dengine=${engine}
            -Dviewer=${has_viewer} "${CMAKE_CURRENT_SOURCE_DIR}/lit")
-  set_tests_properties(lit-${engine} PROPERTIES RESOURCE_LOCK lit)
+  set_tests_properties(lit-${engine} PROPERTIES RUN_SERIAL ON)
 endforeach()
 
 add_executable(uniformity_bench bench/uniformity_bench.c)
