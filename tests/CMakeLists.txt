@@ -11,8 +11,12 @@ set(engines best)
 if(NOT WAVESIM_SANITIZE)
   list(APPEND engines portable)
 endif()
+# Some tests mostly wait for a time limit.
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+math(EXPR lit_workers "${cores} + 1")
 foreach(engine ${engines})
-  add_test(NAME lit-${engine} COMMAND "${lit}" -v -s --no-progress-bar "-Dbuild=${PROJECT_BINARY_DIR}"
+  add_test(NAME lit-${engine} COMMAND "${lit}" -v -s --no-progress-bar -j${lit_workers}
+           "-Dbuild=${PROJECT_BINARY_DIR}"
            "-Dllvm=${llvm_bindir}" -Dmajor=${llvm_major}
            "-Dsanitizers=${WAVESIM_SANITIZE}" -Dengine=${engine}
            -Dviewer=${has_viewer} "${CMAKE_CURRENT_SOURCE_DIR}/lit")
