@@ -3,7 +3,9 @@
 #include "analysis/uniformity/uniformity.h"
 #include "ir/cycles.h"
 #include "ir/libraries.h"
+#include "ir/names.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <math.h>
 
 // How often in one run a comparison is looked at lane by lane.
@@ -61,12 +63,19 @@ static void add_comparisons(Coverage *coverage, const IrBlock *block)
     }
 }
 
+// clang links the libraries into compiled source, where they alone have no line tables.
+static bool is_library(const IrFunction *function)
+{
+    return ir_is_linked_in(function) ||
+           (ir_function_is_incidental(function) && !LLVMGetSubprogram(function->llvm));
+}
+
 static void add_function(Coverage *coverage, const IrFunction *function, const Verdicts *verdicts,
                          bool with_comparisons)
 {
     coverage->interest[function->index] =
         memset(g_new(Interest, function->value_count), INTEREST_NONE, function->value_count);
-    if (ir_is_linked_in(function))
+    if (is_library(function) && function != program_function(coverage->program, 0))
         return;
     coverage->point_of[function->index] = g_new(uint32_t, function->value_count);
     g_autoptr(UniformityInfo) uniformity =
