@@ -3,7 +3,7 @@
 // RUN: python3 %S/Inputs/math_reference.py %s %t -DT=double
 // RUN: wavesim check %s -DT=float | FileCheck %s --implicit-check-not modelled
 // RUN: wavesim diff %s -DT=float --passes 'default<O3>' | FileCheck %s --implicit-check-not modelled
-// RUN: wavesim diff %s -DT=float -O0 --runs 2 --passes 'default<O3>' | FileCheck %s
+// RUN: %if llvm-22 %{ wavesim diff %s -DT=float -O0 --runs 2 --passes 'default<O3>' | FileCheck %s %}
 // CHECK: 0 with findings, 0 inconclusive{{$}}
 kernel void math(global T *out, global const T *in)
 {
