@@ -117,8 +117,13 @@ AccessHistory *history_record(const Behaviour *behaviour)
     options.observers =
         OBSERVERS(recorder.races, {&recorder, watch_value, .output_write = watch_write,
                                    .external_call = watch_call});
+    RunOptions calls_only = behaviour->options;
+    calls_only.observers = OBSERVERS({&recorder, watch_value});
     g_autoptr(Outcome) outcome =
-        run_checking_promises(behaviour->program, behaviour->launch, options, &history->breaches);
+        behaviour_is_whole(behaviour)
+            ? run_checking_promises(behaviour->program, behaviour->launch, options,
+                                    &history->breaches)
+            : run_program(behaviour->program, behaviour->launch, calls_only);
     behaviour->effort->spent += outcome_work(outcome);
     return history;
 }

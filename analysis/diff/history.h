@@ -30,7 +30,7 @@ typedef struct {
     Breaches breaches;
 } AccessHistory;
 
-// Runs `behaviour` again.
+// Runs `behaviour` again. Of one that did not end, which may be very long, only the calls are kept.
 AccessHistory *history_record(const Behaviour *behaviour);
 void history_free(AccessHistory *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AccessHistory, history_free)
