@@ -118,6 +118,8 @@ AccessHistory *history_record(const Behaviour *behaviour)
         OBSERVERS(recorder.races, {&recorder, watch_value, .output_write = watch_write,
                                    .external_call = watch_call});
     RunOptions calls_only = behaviour->options;
+    // That is still several times as long as the run that it is compared with.
+    calls_only.max_steps /= behaviour->outcome->stop.kind == FAULT_STEPS ? 4 : 1;
     calls_only.observers = OBSERVERS({&recorder, watch_value});
     g_autoptr(Outcome) outcome =
         behaviour_is_whole(behaviour)

@@ -330,12 +330,8 @@ static Behaviour *run_new(const Trial *trial, uint64_t max_steps)
 static void run_and_compare(Trial *trial)
 {
     const Outcome *old = trial->old->outcome;
-    uint64_t allowed = SLOWDOWN_ALLOWED * old->longest_wave + EXTRA_STEPS_ALLOWED;
-    trial->new = run_new(trial, allowed);
-    if (trial->new->outcome->stop.kind == FAULT_STEPS && old->lane_steps) {
-        behaviour_free(trial->new);
-        trial->new = run_new(trial, allowed + STEPS_PER_LANE_STEP * old->lane_steps);
-    }
+    trial->new = run_new(trial, SLOWDOWN_ALLOWED * old->longest_wave + EXTRA_STEPS_ALLOWED +
+                                    STEPS_PER_LANE_STEP * old->lane_steps);
     report_note_gaps(trial->report, trial->new->outcome);
     trial->reaches_further = may_reach_further(trial->old, trial->new);
     compare(trial);
