@@ -196,10 +196,22 @@ void object_clear(Object *object)
     g_clear_pointer(&object->pages, g_hash_table_unref);
 }
 
+// The usual access is worth a copy of known size.
+static bool is_whole_word(const Object *object, unsigned size)
+{
+    return size == sizeof(uint32_t) && object->region != REGION_PRIVATE;
+}
+
 Lane object_read(const Object *object, uint64_t offset, unsigned size, unsigned lane, uint64_t seed)
 {
-    Lane value = {0};
     bool has_marks = object_has_marks(object);
+    if (is_whole_word(object, size) &&
+        !(has_marks && object_range_has_marks(object, offset, size))) {
+        uint32_t word;
+        memcpy(&word, object->bytes + offset, sizeof word);
+        return (Lane){word};
+    }
+    Lane value = {0};
     for (unsigned i = 0; i < size; i++) {
         uint64_t index = object_index(object, offset + i, lane);
         Marks marks = has_marks ? object->marks[index] : 0;
@@ -236,8 +248,11 @@ static void write_marks(Object *object, uint64_t index, Marks marks, uint8_t und
 
 void object_write(Object *object, uint64_t offset, unsigned size, unsigned lane, Lane value)
 {
-    for (unsigned i = 0; i < size; i++)
-        object->bytes[object_index(object, offset + i, lane)] = value.bits >> 8 * i;
+    if (is_whole_word(object, size))
+        memcpy(object->bytes + offset, &(uint32_t){value.bits}, sizeof(uint32_t));
+    else
+        for (unsigned i = 0; i < size; i++)
+            object->bytes[object_index(object, offset + i, lane)] = value.bits >> 8 * i;
     if (!value.marks && !object_has_marks(object))
         return;
     object_lock(object);

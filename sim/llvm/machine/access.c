@@ -12,25 +12,24 @@ Location op_locate(Wave *wave, const Op *op, Reg pointer, unsigned lane, uint64_
     return wave_locate(wave, op_site(op), lane, value.marks, &range);
 }
 
-static void observe(const Wave *wave, const Op *op, Location at, unsigned lane, Access access)
+static inline void observe(const Wave *wave, const Op *op, Location at, unsigned lane,
+                           AccessKind kind, ScalarType type, const Lane *value)
 {
-    if (!(wave->events & EVENTS_OF_ACCESSES))
-        return;
-    access.site = op_site(op);
-    access.order = op->order;
-    access.lane = lane;
-    wave_announce(wave, at, access);
+    if (wave_watches(wave, at.object, kind & ACCESS_WRITE, op->order))
+        wave_announce(wave, at,
+                      (Access){op_site(op), kind, op->order, lane, .type = type,
+                               .value = value ? *value : (Lane){0}});
 }
 
 Lane load_element(Wave *wave, const Op *op, Location at, unsigned lane, ScalarType type)
 {
-    observe(wave, op, at, lane, (Access){.kind = ACCESS_READ, .type = type});
+    observe(wave, op, at, lane, ACCESS_READ, type, NULL);
     return wave_read_memory(wave, at, lane, type);
 }
 
 void store_lane(Wave *wave, const Op *op, Location at, unsigned lane, ScalarType type, Lane value)
 {
-    observe(wave, op, at, lane, (Access){.kind = ACCESS_WRITE, .type = type, .value = value});
+    observe(wave, op, at, lane, ACCESS_WRITE, type, &value);
     wave_write_memory(wave, at, lane, type, value);
 }
 
@@ -71,7 +70,7 @@ static Location locate_atomic(Wave *wave, const Op *op, unsigned lane)
     ScalarType type = op->operands[1].type;
     Location at = op_locate(wave, op, op->operands[0], lane, size_in_memory(type), ACCESS_UPDATE);
     if (at.object)
-        observe(wave, op, at, lane, (Access){.kind = ACCESS_UPDATE, .type = type});
+        observe(wave, op, at, lane, ACCESS_UPDATE, type, NULL);
     return at;
 }
 
