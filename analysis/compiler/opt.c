@@ -130,8 +130,8 @@ char *const *opt_flags(const Opt *opt)
     return opt->flags;
 }
 
-Process *opt_start(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
-                   GError **error)
+static Process *start(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
+                      GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, opt->name);
@@ -142,6 +142,24 @@ Process *opt_start(Opt *opt, const IrModule *module, GBytes *source, const char 
     g_strv_builder_addv(builder, (const char **)options);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     return process_start((const char *const *)arguments, source, error);
+}
+
+// `source` as this opt's bitcode, if only that form keeps its meaning there; else NULL. What goes
+// wrong here is left for the call on the text to report.
+static GBytes *upgradable_form(Opt *opt, const IrModule *module, GBytes *source)
+{
+    if (!ir_has_older_attribute(source) || opt_major_version(opt) < IR_NEWER_SYNTAX_MAJOR)
+        return NULL;
+    g_autoptr(Process) process = start(opt, module, source, (const char *[]){"-f", NULL}, NULL);
+    return process && process_wait(process, opt->timeout, NULL) ? opt_written_module(process)
+                                                                : NULL;
+}
+
+Process *opt_start(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
+                   GError **error)
+{
+    g_autoptr(GBytes) bitcode = upgradable_form(opt, module, source);
+    return start(opt, module, bitcode ? bitcode : source, options, error);
 }
 
 // LLVM also reports some mistakes of its caller as fatal errors.

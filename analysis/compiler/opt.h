@@ -24,7 +24,8 @@ unsigned opt_major_version(Opt *opt);
 const char *opt_name(const Opt *opt);
 char *const *opt_flags(const Opt *opt); // NULL if there are none
 
-// Runs opt on `source`, for the module's target. `options` ends with NULL.
+// Runs opt on `source`, for the module's target. `options` ends with NULL. Text with an attribute
+// that this opt knows only in bitcode is given to it as bitcode.
 Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
                  GError **error);
 

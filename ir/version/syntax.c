@@ -148,3 +148,11 @@ char *ir_find_newer_attribute(GBytes *text)
     }
     return NULL;
 }
+
+bool ir_has_older_attribute(GBytes *text)
+{
+    static const char name[] = "\"denormal-fp-math";
+    size_t size;
+    const char *data = g_bytes_get_data(text, &size);
+    return size && memmem(data, size, name, strlen(name));
+}
