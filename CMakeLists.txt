@@ -44,6 +44,8 @@ target_compile_definitions(llvm INTERFACE WAVESIM_LLVM_BINDIR="${llvm_bindir}")
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.74 gio-2.0)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(ELF REQUIRED IMPORTED_TARGET libelf libdw)
+pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)
 
 add_compile_definitions(_GNU_SOURCE WAVESIM_VERSION="${PROJECT_VERSION}")
 # Contraction would change the rounding of the simulated arithmetic.

@@ -1,5 +1,7 @@
 #include "ir/bundle.h"
 
+#include <elf.h>
+
 #define MAGIC "__CLANG_OFFLOAD_BUNDLE__"
 #define TEXT_START "; " MAGIC "__START__ "
 #define TEXT_END "; " MAGIC "__END__ "
@@ -121,11 +123,29 @@ static bool is_text_bundle(const char *data, size_t size)
     return false;
 }
 
+static bool is_binary_bundle(const char *data, size_t size)
+{
+    return size >= strlen(MAGIC) && memcmp(data, MAGIC, strlen(MAGIC)) == 0;
+}
+
+bool ir_bundle_holds_elf(GBytes *file)
+{
+    size_t size;
+    const char *data = g_bytes_get_data(file, &size);
+    g_autoptr(GArray) parts = g_array_new(false, false, sizeof(BundlePart));
+    g_array_set_clear_func(parts, clear_part);
+    const BundlePart *first =
+        is_binary_bundle(data, size) && list_binary_parts(data, size, parts) && parts->len
+            ? (void *)parts->data
+            : NULL;
+    return first && first->size >= SELFMAG && memcmp(data + first->start, ELFMAG, SELFMAG) == 0;
+}
+
 GBytes *ir_unbundle(const char *path, GBytes *file, const char *cpu, GError **error)
 {
     size_t size;
     const char *data = g_bytes_get_data(file, &size);
-    bool is_binary = size >= strlen(MAGIC) && memcmp(data, MAGIC, strlen(MAGIC)) == 0;
+    bool is_binary = is_binary_bundle(data, size);
     if (!size || (!is_binary && !is_text_bundle(data, size)))
         return g_bytes_ref(file);
     g_autoptr(GArray) parts = g_array_new(false, false, sizeof(BundlePart));

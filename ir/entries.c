@@ -2,6 +2,7 @@
 
 #include "ir/attributes.h"
 #include "ir/names.h"
+#include "ir/support/symbols.h"
 #include "ir/target.h"
 
 enum { NAMES_SHOWN = 12 };
@@ -41,7 +42,7 @@ static bool add_named(const IrModule *module, const char *name, GPtrArray *entri
     for (int round = 0; round < 2 && !entries->len; round++) {
         for (uint32_t i = 0; i < module->function_count; i++) {
             IrFunction *function = module->functions[i];
-            if (!ir_function_is_incidental(function) && ir_function_answers_to(function, bare) &&
+            if (!ir_function_is_incidental(function) && symbol_answers_to(function->name, bare) &&
                 (round || g_str_equal(ir_function_label(function), bare)))
                 g_ptr_array_add(entries, function);
         }

@@ -8,10 +8,6 @@
 // it is overloaded; in IR, the name that stands there. The module owns it.
 const char *ir_function_label(const IrFunction *function);
 
-// Whether `name` is a source spelling of the function: with or without its namespaces, template
-// arguments and parameters.
-bool ir_function_answers_to(const IrFunction *function, const char *name);
-
 // An argument's name in the source, without "%": clang renames some and leaves others nameless. The
 // module owns it.
 const char *ir_argument_label(const IrValue *argument);

@@ -159,28 +159,9 @@ bool ir_function_is_in_main_file(const IrFunction *function)
                         position_of_file(function->module, LLVMDIScopeGetFile(subprogram)));
 }
 
-static GBytes *contents_of(const IrModule *module, FilePosition position)
-{
-    if (position.file == module->path && !module->is_compiled)
-        return g_bytes_ref(module->source);
-    g_autofree char *directory = g_canonicalize_filename(position.directory, NULL);
-    g_autofree char *path = g_canonicalize_filename(position.file, directory);
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, NULL) : NULL;
-}
-
 char *ir_position_text(const IrModule *module, FilePosition position)
 {
-    g_autoptr(GBytes) contents = position.line ? contents_of(module, position) : NULL;
-    size_t size = 0;
-    const char *at = contents ? g_bytes_get_data(contents, &size) : NULL;
-    if (!size)
-        return NULL;
-    const char *end = at + size;
-    for (uint32_t line = 1; line < position.line; line++) {
-        at = memchr(at, '\n', end - at);
-        if (!at++)
-            return NULL;
-    }
-    const char *stop = memchr(at, '\n', end - at);
-    return g_strchomp(g_strndup(at, (stop ? stop : end) - at));
+    return position.file == module->path && !module->is_compiled
+               ? position_line_of(module->source, position.line)
+               : position_read_line(position);
 }

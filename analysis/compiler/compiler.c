@@ -3,10 +3,15 @@
 #include "analysis/compiler/verdict_text.h"
 #include "analysis/uniformity/uniformity.h"
 
-Compiler *compiler_new_opt(const OptSettings *settings, GError **error)
+Compiler *compiler_new_opt(const ToolSettings *settings, GError **error)
 {
     Compiler compiler = {COMPILER_OPT, opt_new(settings, error)};
     return compiler.opt ? g_memdup2(&compiler, sizeof compiler) : NULL;
+}
+
+Compiler *compiler_new_llc(Tool *llc)
+{
+    return g_memdup2(&(Compiler){COMPILER_LLC, .llc = llc}, sizeof(Compiler));
 }
 
 Compiler *compiler_new_builtin(void)
@@ -31,21 +36,30 @@ void compiler_free(Compiler *compiler)
     if (!compiler)
         return;
     opt_free(compiler->opt);
+    tool_free(compiler->llc);
     g_free(compiler->saved_path);
     g_free(compiler->saved_text);
     g_free(compiler);
 }
 
+// The outside program that is under test, or NULL.
+static Tool *tool_of(const Compiler *compiler)
+{
+    return compiler->kind == COMPILER_LLC ? compiler->llc
+           : compiler->opt                ? opt_tool(compiler->opt)
+                                          : NULL;
+}
+
 const char *compiler_name(const Compiler *compiler)
 {
-    return compiler->opt          ? opt_name(compiler->opt)
+    return tool_of(compiler)      ? tool_of(compiler)->name
            : compiler->saved_path ? compiler->saved_path
                                   : "builtin";
 }
 
 const char *compiler_version(Compiler *compiler)
 {
-    return compiler->opt          ? opt_version(compiler->opt)
+    return tool_of(compiler)      ? tool_version(tool_of(compiler))
            : compiler->saved_path ? "unknown"
                                   : WAVESIM_VERSION;
 }
@@ -53,13 +67,14 @@ const char *compiler_version(Compiler *compiler)
 char *const *compiler_flags(const Compiler *compiler)
 {
     static char *const none[] = {NULL};
-    return compiler->opt && opt_flags(compiler->opt) ? opt_flags(compiler->opt) : none;
+    return compiler->opt && opt_tool(compiler->opt)->flags ? opt_tool(compiler->opt)->flags : none;
 }
 
 char *compiler_describe(Compiler *compiler)
 {
     switch (compiler->kind) {
     case COMPILER_OPT:
+    case COMPILER_LLC:
         return g_strdup_printf("%s (LLVM %s)", compiler_name(compiler), compiler_version(compiler));
     case COMPILER_SAVED: return g_strconcat("the verdicts saved in ", compiler->saved_path, NULL);
     default: return g_strdup("the built-in compiler (wavesim " WAVESIM_VERSION ")");

@@ -1,25 +1,27 @@
-// The compiler under test: an outside opt, the built-in one, or saved verdicts.
+// The compiler under test: an outside opt, the built-in one, saved verdicts, or only an llc.
 #ifndef ANALYSIS_COMPILER_COMPILER_H
 #define ANALYSIS_COMPILER_COMPILER_H
 
 #include "analysis/compiler/opt.h"
 
-typedef enum { COMPILER_OPT, COMPILER_BUILTIN, COMPILER_SAVED } CompilerKind;
+typedef enum { COMPILER_OPT, COMPILER_BUILTIN, COMPILER_SAVED, COMPILER_LLC } CompilerKind;
 
 typedef struct {
     CompilerKind kind;
     Opt *opt;
+    Tool *llc; // NULL without --backend
     char *saved_path, *saved_text;
 } Compiler;
 
-Compiler *compiler_new_opt(const OptSettings *settings, GError **error);
+Compiler *compiler_new_opt(const ToolSettings *settings, GError **error);
+Compiler *compiler_new_llc(Tool *llc); // takes it
 Compiler *compiler_new_builtin(void);
 Compiler *compiler_new_saved(const char *path, GError **error);
 void compiler_free(Compiler *compiler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
 
 const char *compiler_name(const Compiler *compiler);
-const char *compiler_version(Compiler *compiler); // see opt_version
+const char *compiler_version(Compiler *compiler); // see tool_version
 
 // Those of --opt-flag, up to a NULL.
 char *const *compiler_flags(const Compiler *compiler);

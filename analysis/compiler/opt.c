@@ -6,8 +6,6 @@
 #include "ir/text.h"
 #include "ir/version/syntax.h"
 
-#define OWN_OPT WAVESIM_LLVM_BINDIR "/opt"
-
 // Without a target machine, opt calls everything uniform and exits with 0.
 #define CANARY                                                                                     \
     "define i32 @canary(i32 %per.lane) {\n"                                                        \
@@ -15,130 +13,44 @@
     "}\n"
 
 struct Opt {
-    char *name;
-    char *const *flags;
-    unsigned timeout;
-    bool is_own; // it belongs to the LLVM that wavesim links, so what it knows needs no probing
-    Process *version_query;
-    char *version;
+    Tool *tool;
     bool has_target;
     GHashTable *knows; // an intrinsic's declaration to whether this opt knows it
 };
 
-static bool is_own_opt(const char *path)
+Opt *opt_new(const ToolSettings *settings, GError **error)
 {
-    g_autofree char *given = realpath(path, NULL);
-    g_autofree char *own = realpath(OWN_OPT, NULL);
-    return given && own && g_str_equal(given, own);
-}
-
-static bool check_flags(char *const *flags, GError **error)
-{
-    static const char *const refusals[][2] = {
-        {"^--?(mcpu|march|mtriple)(=|$)", "wavesim must know the GPU too; use --mcpu"},
-        {"^--?mattr$|wavefrontsize",
-         "wavesim must know the wave size too; put it in the function's \"target-features\", or "
-         "as -mattr on the file's first RUN: line"},
-        {"^--?(passes|p)(=|$)|^--?O[0-3sz]$", "give passes with --passes"},
-        {"^--?(o|disable-output)(=|$)", "wavesim reads what opt writes"},
-    };
-    for (; flags && *flags; flags++)
-        for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
-            if (g_regex_match_simple(refusals[i][0], *flags, G_REGEX_RAW, 0))
-                return error_fail(error, ERROR_USAGE, "--opt-flag=%s: %s", *flags, refusals[i][1]);
-    return true;
-}
-
-static Process *ask_version(const Opt *opt)
-{
-    return process_start((const char *[]){opt->name, "--version", NULL}, NULL, NULL);
-}
-
-Opt *opt_new(const OptSettings *settings, GError **error)
-{
-    if (!check_flags(settings->flags, error))
+    Opt opt = {tool_new("opt", settings, error)};
+    if (!opt.tool)
         return NULL;
-    const char *name = settings->program ? settings->program : OWN_OPT;
-    g_autofree char *path = g_find_program_in_path(name);
-    if (!path) {
-        error_fail(
-            error, ERROR_TOOL,
-            "cannot find the program %s; install LLVM's opt (Debian: llvm-%d), or name one with "
-            "--opt",
-            name, IR_LLVM_MAJOR);
-        return NULL;
-    }
-    Opt *opt = g_new(Opt, 1);
-    *opt = (Opt){.name = g_strdup(name),
-                 .flags = settings->flags,
-                 .timeout = settings->timeout,
-                 .is_own = is_own_opt(path),
-                 .knows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    if (opt->is_own)
-        opt->version = ir_llvm_version();
-    else
-        opt->version_query = ask_version(opt);
-    return opt;
+    opt.knows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return g_memdup2(&opt, sizeof opt);
 }
 
 void opt_free(Opt *opt)
 {
     if (!opt)
         return;
-    process_free(opt->version_query);
+    tool_free(opt->tool);
     g_hash_table_unref(opt->knows);
-    g_free(opt->version);
-    g_free(opt->name);
     g_free(opt);
 }
 
-// The last one counts, since a wrapper's banner may name another. Free with g_free.
-static char *version_in(const char *output)
+Tool *opt_tool(const Opt *opt)
 {
-    g_autoptr(GRegex) line = g_regex_new(".*LLVM version (\\d+\\.\\d+\\S*)",
-                                         G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_ANCHORED, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(line, output, 0, &match) ? g_match_info_fetch(match, 1)
-                                                  : g_strdup("unknown");
-}
-
-const char *opt_version(Opt *opt)
-{
-    if (opt->version)
-        return opt->version;
-    g_autoptr(Process) query = g_steal_pointer(&opt->version_query);
-    if (!query || !child_is_own(query->supervisor)) {
-        process_free(query);
-        query = ask_version(opt);
-    }
-    bool answered = query && process_wait(query, MIN(opt->timeout, 5), NULL);
-    return opt->version = version_in(answered ? query->output : "");
-}
-
-unsigned opt_major_version(Opt *opt)
-{
-    return strtoul(opt_version(opt), NULL, 10);
-}
-
-const char *opt_name(const Opt *opt)
-{
-    return opt->name;
-}
-
-char *const *opt_flags(const Opt *opt)
-{
-    return opt->flags;
+    return opt->tool;
 }
 
 static Process *start(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
                       GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, opt->name);
+    g_strv_builder_add(builder, opt->tool->name);
     ir_target_add_options(
-        module, module->cpu_is_implied && opt_major_version(opt) >= IR_NEWER_SYNTAX_MAJOR, builder);
-    if (opt->flags)
-        g_strv_builder_addv(builder, (const char **)opt->flags);
+        module, module->cpu_is_implied && tool_major_version(opt->tool) >= IR_NEWER_SYNTAX_MAJOR,
+        builder);
+    if (opt->tool->flags)
+        g_strv_builder_addv(builder, (const char **)opt->tool->flags);
     g_strv_builder_addv(builder, (const char **)options);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     return process_start((const char *const *)arguments, source, error);
@@ -148,11 +60,11 @@ static Process *start(Opt *opt, const IrModule *module, GBytes *source, const ch
 // wrong here is left for the call on the text to report.
 static GBytes *upgradable_form(Opt *opt, const IrModule *module, GBytes *source)
 {
-    if (!ir_has_older_attribute(source) || opt_major_version(opt) < IR_NEWER_SYNTAX_MAJOR)
+    if (!ir_has_older_attribute(source) || tool_major_version(opt->tool) < IR_NEWER_SYNTAX_MAJOR)
         return NULL;
     g_autoptr(Process) process = start(opt, module, source, (const char *[]){"-f", NULL}, NULL);
-    return process && process_wait(process, opt->timeout, NULL) ? opt_written_module(process)
-                                                                : NULL;
+    return process && process_wait(process, opt->tool->timeout, NULL) ? opt_written_module(process)
+                                                                      : NULL;
 }
 
 Process *opt_start(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
@@ -175,10 +87,10 @@ static bool explain_failure(Opt *opt, const IrModule *module, const Process *pro
 {
     bool is_misused = cause->code == ERROR_TOOL_CRASH && is_usage_error(process->errors);
     bool is_unread = cause->code == ERROR_TOOL && strstr(process->errors, "<stdin>:");
-    if (is_unread && (module->respelled || opt_major_version(opt) < IR_LLVM_MAJOR))
+    if (is_unread && (module->respelled || tool_major_version(opt->tool) < IR_LLVM_MAJOR))
         return error_fail(error, ERROR_TOOL,
                           "%s\nthis IR is too new for LLVM %s; name a later opt with --opt",
-                          cause->message, opt_version(opt));
+                          cause->message, tool_version(opt->tool));
     return error_fail(error, is_misused ? ERROR_TOOL : (ErrorCode)cause->code, "%s",
                       cause->message);
 }
@@ -186,21 +98,15 @@ static bool explain_failure(Opt *opt, const IrModule *module, const Process *pro
 bool opt_finish(Opt *opt, const IrModule *module, Process *process, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    if (!process_wait(process, opt->timeout, &cause))
+    if (!process_wait(process, opt->tool->timeout, &cause))
         return explain_failure(opt, module, process, cause, error);
     if (g_regex_match_simple("^(UniformityInfo|Divergence Analysis) for function", process->output,
                              G_REGEX_RAW | G_REGEX_MULTILINE, 0))
         return error_fail(
             error, ERROR_TOOL,
             "%s prints its verdicts on standard output; a wrapper must keep standard error apart",
-            opt->name);
-    const char *complaint = strstr(process->errors, "' is not a recognized processor");
-    if (complaint) {
-        const char *cpu = g_strrstr_len(process->errors, complaint - process->errors, "'");
-        error_fail(error, ERROR_TOOL, "%s does not know the GPU %.*s'", opt->name,
-                   cpu ? (int)(complaint - cpu) : 0, cpu ? cpu : "");
-    }
-    return !complaint;
+            opt->tool->name);
+    return tool_check_gpu(opt->tool, process, error);
 }
 
 Process *opt_run(Opt *opt, const IrModule *module, GBytes *source, const char *const *options,
@@ -267,7 +173,8 @@ static bool ask_about(Opt *opt, const IrModule *module, const GPtrArray *declara
     if (!opt->has_target)
         return error_fail(
             error, ERROR_TOOL,
-            "%s calls even a per-lane argument uniform, so it lacks the AMDGPU target", opt->name);
+            "%s calls even a per-lane argument uniform, so it lacks the AMDGPU target",
+            opt->tool->name);
     for (guint i = 0; i < declarations->len; i++) {
         g_autofree char *callee = callee_in(declarations->pdata[i]);
         const char *answer = strstr(process->output, callee);
@@ -281,8 +188,8 @@ static bool ask_about(Opt *opt, const IrModule *module, const GPtrArray *declara
 static void withhold(const Opt *opt, Verdicts *verdicts, const IrFunction *function,
                      const char *intrinsic, size_t length)
 {
-    g_autofree char *reason =
-        g_strdup_printf("%s does not know the intrinsic @%.*s", opt->name, (int)length, intrinsic);
+    g_autofree char *reason = g_strdup_printf("%s does not know the intrinsic @%.*s",
+                                              opt->tool->name, (int)length, intrinsic);
     verdicts_withhold(verdicts, function, reason);
 }
 
@@ -315,7 +222,7 @@ static void withhold_users(const Opt *opt, const IrModule *module, const char *p
 static bool probe(Opt *opt, const IrModule *module, const char *printed, Verdicts *verdicts,
                   GError **error)
 {
-    if (opt->is_own) {
+    if (opt->tool->is_own) {
         for (uint32_t i = 0; i < module->function_count; i++)
             withhold_unknown_to_own(opt, module->functions[i], verdicts);
         return true;
@@ -332,9 +239,9 @@ static bool probe(Opt *opt, const IrModule *module, const char *printed, Verdict
 Verdicts *opt_verdicts(Opt *opt, const IrModule *module, GError **error)
 {
     const char *const options[] = {"-passes=print<uniformity>",
-                                   opt->is_own ? "-disable-output" : "-S", NULL};
+                                   opt->tool->is_own ? "-disable-output" : "-S", NULL};
     g_autoptr(Process) process = opt_run(opt, module, module->source, options, error);
-    g_autofree char *origin = g_strconcat("the output of ", opt->name, NULL);
+    g_autofree char *origin = g_strconcat("the output of ", opt->tool->name, NULL);
     g_autoptr(Verdicts) verdicts =
         process ? verdict_text_parse(module, process->errors, origin, error) : NULL;
     if (verdicts && probe(opt, module, process->output, verdicts, error))
@@ -346,10 +253,10 @@ Verdicts *opt_verdicts(Opt *opt, const IrModule *module, GError **error)
 Verdicts *opt_known_functions(Opt *opt, const IrModule *module, GError **error)
 {
     g_autoptr(Verdicts) verdicts = verdicts_new(module);
-    g_autoptr(Process) process =
-        opt->is_own ? NULL
-                    : opt_run(opt, module, module->source, (const char *[]){"-S", NULL}, error);
-    if ((process || opt->is_own) &&
+    g_autoptr(Process) process = opt->tool->is_own ? NULL
+                                                   : opt_run(opt, module, module->source,
+                                                             (const char *[]){"-S", NULL}, error);
+    if ((process || opt->tool->is_own) &&
         probe(opt, module, process ? process->output : NULL, verdicts, error))
         return g_steal_pointer(&verdicts);
     g_prefix_error(error, "%s: ", module->path);

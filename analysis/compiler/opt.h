@@ -2,27 +2,14 @@
 #ifndef ANALYSIS_COMPILER_OPT_H
 #define ANALYSIS_COMPILER_OPT_H
 
-#include "ir/support/process.h"
+#include "analysis/compiler/tool.h"
 #include "ir/verdicts.h"
 
 typedef struct Opt Opt;
 
-typedef struct {
-    const char *program; // a path or a name on PATH; NULL for the opt of wavesim's own LLVM
-    char *const *flags;  // given to every call; NULL-terminated, or NULL. They are borrowed
-    unsigned timeout;    // of one call, in seconds
-} OptSettings;
-
-// Refuses flags that would make opt's target differ from wavesim's.
-Opt *opt_new(const OptSettings *settings, GError **error);
+Opt *opt_new(const ToolSettings *settings, GError **error);
 void opt_free(Opt *opt);
-
-// "22.1.8", or "unknown". The first call waits for `opt --version`; made before a fork, it
-// spares each child that wait.
-const char *opt_version(Opt *opt);
-unsigned opt_major_version(Opt *opt);
-const char *opt_name(const Opt *opt);
-char *const *opt_flags(const Opt *opt); // NULL if there are none
+Tool *opt_tool(const Opt *opt);
 
 // Runs opt on `source`, for the module's target. `options` ends with NULL. Text with an attribute
 // that this opt knows only in bitcode is given to it as bitcode.

@@ -103,7 +103,7 @@ static bool blame_passes(const IrModule *before, Opt *opt, const GError *cause, 
     if (plain && !again)
         g_prefix_error(error,
                        "%s: even with no passes, %s writes what it cannot read: ", before->path,
-                       opt_name(opt));
+                       opt_tool(opt)->name);
     return again && record_failure(result, FAILURE_INVALID_IR, cause);
 }
 
@@ -112,7 +112,8 @@ static bool blame_passes(const IrModule *before, Opt *opt, const GError *cause, 
 static bool read_result(const IrModule *before, Opt *opt, Transformed *result, GError **error)
 {
     if (!g_bytes_get_size(result->text))
-        return error_fail(error, ERROR_TOOL, "%s: %s wrote no IR", before->path, opt_name(opt));
+        return error_fail(error, ERROR_TOOL, "%s: %s wrote no IR", before->path,
+                          opt_tool(opt)->name);
     g_autoptr(GError) cause = NULL;
     result->module = parse_like(before, result->text, &cause);
     if (result->module)
@@ -122,20 +123,20 @@ static bool read_result(const IrModule *before, Opt *opt, Transformed *result, G
     // LLVM's printer writes nothing of its own between functions, however broken they are.
     if (!bitcode && strstr(refusal->message, "expected top-level entity"))
         return error_fail(error, ERROR_TOOL, "%s: %s prints more than IR on standard output\n%.*s",
-                          before->path, opt_name(opt), (int)strcspn(cause->message, "\n"),
+                          before->path, opt_tool(opt)->name, (int)strcspn(cause->message, "\n"),
                           cause->message);
     if (!bitcode && (refusal->code == ERROR_TOOL || refusal->code == ERROR_TOOL_CRASH))
         return blame_passes(before, opt, cause, result, error);
     if (!bitcode)
         return error_fail(error, refusal->code, "%s: %s", before->path, refusal->message);
     result->module = parse_like(before, bitcode, NULL);
-    bool is_newer = opt_major_version(opt) > IR_LLVM_MAJOR;
+    bool is_newer = tool_major_version(opt_tool(opt)) > IR_LLVM_MAJOR;
     return result->module ||
            error_fail(
                error, ERROR_TOOL,
                "%s: what %s (LLVM %s) wrote is valid for it, but wavesim's LLVM %d cannot read "
                "it%s\n%.*s",
-               before->path, opt_name(opt), opt_version(opt), IR_LLVM_MAJOR,
+               before->path, opt_tool(opt)->name, tool_version(opt_tool(opt)), IR_LLVM_MAJOR,
                is_newer ? "; " IR_REBUILD_ADVICE : "", (int)strcspn(cause->message, "\n"),
                cause->message);
 }
@@ -151,7 +152,7 @@ static bool run_passes(const IrModule *before, Compiler *compiler, char *const *
     result->text = g_bytes_ref(before->source);
     for (unsigned next = 0; next < count && !result->failure;) {
         g_auto(GStrv) options =
-            pipeline_options(passes, &next, count, opt_major_version(compiler->opt));
+            pipeline_options(passes, &next, count, tool_major_version(opt_tool(compiler->opt)));
         if (!call_opt(before, compiler->opt, options, next == count ? step_limit : NO_STEP_LIMIT,
                       result, error))
             return false;

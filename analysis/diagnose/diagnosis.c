@@ -33,10 +33,10 @@ static void watch_print(void *context, G_GNUC_UNUSED const Wave *wave, const Pri
                     MAX_PRINTED_BYTES >> 20);
 }
 
-static Outcome *run_watched(const Program *program, const Launch *launch, RunOptions options,
+static Outcome *run_watched(const Executable *executable, const Launch *launch, RunOptions options,
                             const GPtrArray *checkers, Diagnosis *diagnosis)
 {
-    CheckedRun run = {program_signature(program), launch, diagnosis->report};
+    CheckedRun run = {executable->signature, launch, diagnosis->report};
     g_autoptr(GHashTable) warned = g_hash_table_new(NULL, NULL);
     DiagnosisObserver watch = {diagnosis->report, run.signature->name, &launch->id, warned,
                                diagnosis->printed};
@@ -46,7 +46,7 @@ static Outcome *run_watched(const Program *program, const Launch *launch, RunOpt
     observers[checkers->len] =
         (Observer){&watch, .nonuniform_operand = watch_operand, .print = watch_print};
     options.observers = (ObserverList){observers, checkers->len + 1};
-    Outcome *outcome = run_program(program, launch, options);
+    Outcome *outcome = run_kernel(executable, launch, options);
     for (guint i = 0; i < checkers->len; i++)
         ((const Checker *)checkers->pdata[i])->finish(observers[i].context, &run);
     return outcome;
@@ -61,8 +61,8 @@ static bool invents_inputs(const Launch *launch)
 }
 
 // A fault that stays when every invented number is zero is the kernel's own.
-static bool is_due_to_invention(const Program *program, const Launch *launch, RunOptions options,
-                                const Fault *fault)
+static bool is_due_to_invention(const Executable *executable, const Launch *launch,
+                                RunOptions options, const Fault *fault)
 {
     if (!invents_inputs(launch))
         return false;
@@ -74,8 +74,18 @@ static bool is_due_to_invention(const Program *program, const Launch *launch, Ru
         inputs[i].inventor.only_zeros = true;
         inputs[i].shares = inputs[i].shares ? inputs + (inputs[i].shares - launch->inputs) : NULL;
     }
-    g_autoptr(Outcome) outcome = run_program(program, &plain, options);
+    g_autoptr(Outcome) outcome = run_kernel(executable, &plain, options);
     return outcome->stop.kind != fault->kind || !same_site(outcome->stop.site, fault->site);
+}
+
+static void warn_of_inactive_write(Report *report, Site site, KernelName entry,
+                                   const Launch *launch)
+{
+    Finding *finding =
+        finding_add(report->warnings, FINDING_STALE_LANE, site,
+                    "writelane names a lane that is not active; in machine code that may "
+                    "overwrite whatever the lane keeps in the same register");
+    finding_locate(finding, entry, &launch->id, NULL, NULL);
 }
 
 static void conclude(Report *report, const Launch *launch, const Outcome *outcome, bool invented)
@@ -99,38 +109,43 @@ static void conclude(Report *report, const Launch *launch, const Outcome *outcom
                         block[0], block[1], block[2]);
 }
 
-bool diagnose(const Program *program, const Launch *launch, RunOptions options, GPtrArray *checkers,
-              Diagnosis *diagnosis, GError **error)
+bool diagnose(const Executable *executable, const Program *program, const Launch *launch,
+              RunOptions options, GPtrArray *checkers, Diagnosis *diagnosis, GError **error)
 {
-    const IrFunction *entry = program_function(program, 0);
-    Report *report = diagnosis->report = report_new(ir_kernel_name(entry));
+    KernelName entry = executable->signature->name;
+    Report *report = diagnosis->report = report_new(entry);
     diagnosis->printed = g_string_new(NULL);
     options.mode = MODE_DIAGNOSING;
     const Outcome *outcome = diagnosis->outcome =
-        run_watched(program, launch, options, checkers, diagnosis);
+        run_watched(executable, launch, options, checkers, diagnosis);
     const Fault *stop = &outcome->stop;
     if (stop->kind == FAULT_EXTERNAL) {
         g_autofree char *text = fault_describe(stop);
-        return error_fail(error, ERROR_INPUT, "%s: %s; %s", entry->module->path, text,
+        return error_fail(error, ERROR_INPUT, "%s: %s; %s", entry.file, text,
                           may_lack_library(stop->site) ? "install " IR_LIBRARY_PACKAGE
-                          : entry->module->is_compiled ? "define it in this file"
-                                                       : "link its definition in with llvm-link");
+                          : !program                   ? "link its definition in"
+                          : program_function(program, 0)->module->is_compiled
+                              ? "define it in this file"
+                              : "link its definition in with llvm-link");
     }
     for (guint i = 0; i < outcome->reports->len; i++) {
         const Fault *fault = &g_array_index(outcome->reports, Fault, i);
         if (!same_site(fault->site, stop->site) || fault->kind != stop->kind)
-            finding_add_fault(report->findings, finding_kind_of_fault(fault->kind), fault,
-                              ir_kernel_name(entry), &launch->id);
+            finding_add_fault(report->findings, finding_kind_of_fault(fault->kind), fault, entry,
+                              &launch->id);
     }
     bool invented =
-        fault_is_in_kernel(stop->kind) && is_due_to_invention(program, launch, options, stop);
+        fault_is_in_kernel(stop->kind) && is_due_to_invention(executable, launch, options, stop);
     if (fault_is_in_kernel(stop->kind) && !invented)
-        finding_add_fault(report->findings, finding_kind_of_fault(stop->kind), stop,
-                          ir_kernel_name(entry), &launch->id);
+        finding_add_fault(report->findings, finding_kind_of_fault(stop->kind), stop, entry,
+                          &launch->id);
     report_note_gaps(report, outcome);
-    note_assumed_gpu_of(report, program);
-    if (g_ptr_array_find(checkers, &race_checker, NULL) && volume(launch->block) > 32)
-        note_assumed_gpu(report, entry, "which work-items can race");
+    if (outcome->inactive_write.handle)
+        warn_of_inactive_write(report, outcome->inactive_write, entry, launch);
+    if (program)
+        note_assumed_gpu_of(report, program);
+    if (program && g_ptr_array_find(checkers, &race_checker, NULL) && volume(launch->block) > 32)
+        note_assumed_gpu(report, program_function(program, 0), "which work-items can race");
     conclude(report, launch, outcome, invented);
     json_object_set_new(report->facts, "printed", json_text(diagnosis->printed->str));
     json_object_set_new(report->facts, "kernel_seconds", json_real(outcome->seconds));

@@ -14,8 +14,9 @@ typedef struct {
 // Runs a launch and reports the kernel's faults, and what the `checkers`, a list of Checker, find.
 // A fault that only an invented input caused makes the report inconclusive instead. Fails if the
 // kernel calls a function that is not defined.
-bool diagnose(const Program *program, const Launch *launch, RunOptions options, GPtrArray *checkers,
-              Diagnosis *diagnosis, GError **error);
+// `program` is the IR that the executable is or was compiled from, or NULL.
+bool diagnose(const Executable *executable, const Program *program, const Launch *launch,
+              RunOptions options, GPtrArray *checkers, Diagnosis *diagnosis, GError **error);
 void diagnosis_clear(Diagnosis *diagnosis);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Diagnosis, diagnosis_clear)
 

@@ -50,9 +50,18 @@ static void watch_operand(void *context, const Wave *wave, const NonuniformOpera
 Behaviour *behaviour_record(const Program *program, const Launch *launch, RunOptions options,
                             Observer extra, Effort *effort)
 {
+    return behaviour_record_like(
+        &(Behaviour){program, program_executable(program), launch, .effort = effort}, options,
+        extra);
+}
+
+Behaviour *behaviour_record_like(const Behaviour *like, RunOptions options, Observer extra)
+{
+    Effort *effort = like->effort;
     Behaviour *behaviour = g_new(Behaviour, 1);
-    *behaviour = (Behaviour){program,
-                             launch,
+    *behaviour = (Behaviour){like->program,
+                             like->executable,
+                             like->launch,
                              options,
                              effort,
                              .effects = effects_new(),
@@ -63,7 +72,7 @@ Behaviour *behaviour_record(const Program *program, const Launch *launch, RunOpt
     options.observers = OBSERVERS(own, effects_observer(&behaviour->effects), extra);
     if (effort->limit)
         options.max_work = effort->limit - MIN(effort->spent, effort->limit - 1);
-    behaviour->outcome = run_program(program, launch, options);
+    behaviour->outcome = run_kernel(like->executable, like->launch, options);
     effects_sort(&behaviour->effects);
     effort->spent += outcome_work(behaviour->outcome);
     effort->is_exhausted |= effort->limit && effort->spent > effort->limit;
@@ -77,6 +86,7 @@ void behaviour_free(Behaviour *behaviour)
     outcome_free(behaviour->outcome);
     outcome_free(behaviour->initial);
     g_hash_table_unref(behaviour->written);
+    g_clear_pointer(&behaviour->stores, g_hash_table_unref);
     effects_clear(&behaviour->effects);
     g_array_unref(behaviour->split_operands);
     g_free(behaviour);
@@ -103,6 +113,6 @@ Object *behaviour_initial_object(Behaviour *behaviour, const Object *like)
 {
     if (!behaviour->initial)
         behaviour->initial =
-            run_program(behaviour->program, behaviour->launch, (RunOptions){.max_steps = 0});
+            run_kernel(behaviour->executable, behaviour->launch, (RunOptions){.max_steps = 0});
     return find_like(behaviour->initial, like);
 }

@@ -17,7 +17,8 @@ typedef struct {
 } Effort;
 
 typedef struct {
-    const Program *program;
+    const Program *program; // NULL for machine code
+    const Executable *executable;
     const Launch *launch;
     RunOptions options; // without the observers
     Effort *effort;     // the run's work has been added to it
@@ -25,6 +26,7 @@ typedef struct {
     Outcome *initial; // memory before the run; made on demand
     Effects effects;
     GArray *split_operands; // SplitOperand: the first for each instruction
+    GHashTable *stores;     // of machine code, if asked for; see machine_results.h
     // These two are kept only by a judging run.
     GHashTable *written;    // read this through behaviour_written
     bool has_hidden_stores; // to local or private memory that a caller could see, but that is not
@@ -34,6 +36,8 @@ typedef struct {
 // `extra` watches too.
 Behaviour *behaviour_record(const Program *program, const Launch *launch, RunOptions options,
                             Observer extra, Effort *effort);
+// The same code and launch as `like`, which needs to have no more than those and an effort.
+Behaviour *behaviour_record_like(const Behaviour *like, RunOptions options, Observer extra);
 void behaviour_free(Behaviour *behaviour);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Behaviour, behaviour_free)
 

@@ -1,9 +1,8 @@
 #include "analysis/diff/bisect.h"
 
 #include "analysis/compiler/pipeline.h"
+#include "analysis/diff/keep.h"
 #include "analysis/diff/pair.h"
-
-#include <errno.h>
 
 const Transformed *bisection_prefix(PassBisection *bisection, unsigned count, GError **error)
 {
@@ -103,23 +102,14 @@ static void look_inside(PassBisection *bisection, unsigned count, const IrFuncti
     json_object_set_new(finding->facts, "pass_step", json_integer(guilty));
 }
 
-static bool keep_text(PassBisection *bisection, Finding *finding, const char *stem, GBytes *text,
-                      GError **error)
+static bool keep_text(const PassBisection *bisection, Finding *finding, const char *stem,
+                      GBytes *text, GError **error)
 {
     size_t size;
     const char *data = g_bytes_get_data(text, &size);
-    g_autofree char *number =
-        bisection->kept > 1 ? g_strdup_printf("-%u", bisection->kept) : g_strdup("");
-    g_autofree char *name =
-        g_strconcat(stem, number, size > 1 && memcmp(data, "BC", 2) == 0 ? ".bc" : ".ll", NULL);
-    g_autofree char *path = g_build_filename(bisection->query->keep, name, NULL);
-    if (g_mkdir_with_parents(bisection->query->keep, 0777) != 0)
-        return error_fail(error, ERROR_USAGE, "--keep %s: cannot make this folder: %s",
-                          bisection->query->keep, g_strerror(errno));
-    g_autofree char *field = g_strconcat(stem, "_file", NULL);
-    json_object_set_new(finding->facts, field, json_text(path));
-    finding_remark(finding, NO_SITE, "the IR just %s it is in %s", stem, path);
-    return g_file_set_contents(path, size ? data : "", (gssize)size, error);
+    g_autofree char *description = g_strdup_printf("the IR just %s it", stem);
+    KeptFile file = {stem, size > 1 && memcmp(data, "BC", 2) == 0 ? ".bc" : ".ll", description};
+    return keep_file(bisection->query->keep, bisection->kept, file, text, finding, error);
 }
 
 static bool record_guilty_pass(PassBisection *bisection, const GuiltyPass *guilty_pass,

@@ -1,5 +1,7 @@
 #include "analysis/diff/comparison.h"
 
+#include "analysis/diff/machine_results.h"
+
 // The element that holds a byte. A byte of padding, or past the last whole record, stands alone.
 static Mismatch element_by_record(const Object *object, uint64_t byte)
 {
@@ -282,8 +284,13 @@ static void compare_effects(const Effects *old, const Effects *new, Comparison *
 Comparison behaviour_compare(Behaviour *old, Behaviour *new)
 {
     Comparison comparison = {.mismatches = g_array_new(false, false, sizeof(Mismatch))};
+    if (!new->program)
+        forget_divergent_returns(old);
     compare_memory(old, new, &comparison);
-    compare_effects(&old->effects, &new->effects, &comparison);
+    if (new->program)
+        compare_effects(&old->effects, &new->effects, &comparison);
+    else
+        compare_volatile_stores(old, new, &comparison);
     return comparison;
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/diff/doubts.h"
 
+#include "analysis/diff/machine_results.h"
 #include "ir/attributes.h"
 #include "ir/libraries.h"
 #include "sim/runtime/access.h"
@@ -108,6 +109,22 @@ static bool has_discarded_store(const Behaviour *behaviour)
     return false;
 }
 
+static const char *find_machine_doubt(const Behaviour *before, const Behaviour *after)
+{
+    const Outcome *old = before->outcome;
+    if (old->stand_ins->len)
+        return "what a function that is not defined here does";
+    if (old->inactive_write.handle)
+        return "a writelane to an inactive lane, which may overwrite whatever that lane keeps in "
+               "the register";
+    if (after->outcome->stop.kind &&
+        (old->unmodelled->len || has_outside_effects(before) || has_discarded_store(before)))
+        return "something that is not modelled, or an access through an undef pointer";
+    return has_discarded_store(before)
+               ? "a store through an undef pointer"
+               : nondeterminism_in(old->control_marks & MARKS_NONDETERMINISTIC);
+}
+
 const char *find_doubt(const Behaviour *before, const Behaviour *after,
                        const Comparison *comparison)
 {
@@ -119,6 +136,8 @@ const char *find_doubt(const Behaviour *before, const Behaviour *after,
         return "something that is not modelled, or an access through an undef pointer";
     if (new->stop.kind == FAULT_LIMIT || after->effects.is_full)
         return "a limit of the simulator";
+    if (!after->program)
+        return find_machine_doubt(before, after);
     // The backend widens small loads and atomics to their aligned word.
     if (new->stop.in_last_word && site_ir_value(new->stop.site)->opcode != LLVMStore)
         return "the padding after an object";

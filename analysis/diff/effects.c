@@ -157,6 +157,15 @@ static void watch_discarded(void *effects, const Sample *sample)
     }
 }
 
+uint64_t store_target(const Access *access)
+{
+    const Object *object = access->object;
+    if (object->region != REGION_GLOBAL || !object->is_output)
+        return 0;
+    return (object->is_variable ? stir(0, g_str_hash(object->name)) : object->base) +
+           access->offset;
+}
+
 // A pass may expand an atomic into other accesses, and may move an object that it lays out.
 static void watch_volatile(void *effects, const Wave *wave, const Access *access)
 {
@@ -177,8 +186,8 @@ static void watch_volatile(void *effects, const Wave *wave, const Access *access
                      .value = defined_lane(access->offset)});
     if (access->kind == ACCESS_WRITE)
         add(effects, wave, access->lane,
-            (Effect){EFFECT_VOLATILE, PART_VALUE, .site = access->site, .type = access->type,
-                     .value = access->value});
+            (Effect){EFFECT_VOLATILE, PART_VALUE, .target = store_target(access),
+                     .site = access->site, .type = access->type, .value = access->value});
 }
 
 Observer effects_observer(Effects *effects)

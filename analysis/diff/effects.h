@@ -16,7 +16,8 @@ typedef struct {
     EffectKind kind;
     EffectPart part;
     uint64_t item;
-    uint64_t key; // of a whole: what it is; of a value: which one
+    uint64_t key;    // of a whole: what it is; of a value: which one
+    uint64_t target; // of a volatile store's value: as store_target gives it
     Site site;
     Place place;
     ScalarType type;
@@ -34,6 +35,10 @@ void effects_clear(Effects *effects);
 // The list is in order once effects_sort has followed the run.
 Observer effects_observer(Effects *effects);
 void effects_sort(Effects *effects);
+
+// Stands for the first byte of an access to an output in global memory, in any run on one launch.
+// The next byte has the next number. 0 for other memory.
+uint64_t store_target(const Access *access);
 
 // By kind and work-item.
 int effects_order(const Effect *a, const Effect *b);

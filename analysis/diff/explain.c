@@ -12,6 +12,16 @@ static void locate_lane(Finding *finding, const RunDifference *difference, const
                         &difference->old->launch->id, place, lane);
 }
 
+static const char *old_side(const RunDifference *difference)
+{
+    return difference->machine ? "the IR" : "the old code";
+}
+
+static const char *new_side(const RunDifference *difference)
+{
+    return difference->machine ? "the machine code" : "the new code";
+}
+
 static LaneText element_text(Lane value, ScalarType type)
 {
     value.bits &= low_bits(type.width);
@@ -27,18 +37,18 @@ static Finding *explain_mismatch(GPtrArray *list, FindingKind kind, const RunDif
     LaneText before = element_text(first->before, first->type),
              after = element_text(first->after, first->type);
     const Writer *anchor = old ? old : new;
-    Finding *finding = finding_add(list, kind, ir_site(anchor ? anchor->instruction : NULL),
-                                   "%s[%" PRId64 "] was %s and is now %s", first->object->name,
-                                   first->index, before.text, after.text);
+    Finding *finding = finding_add(
+        list, kind, anchor ? anchor->site : NO_SITE, "%s[%" PRId64 "] %s %s %s %s",
+        first->object->name, first->index, difference->machine ? "should be" : "was", before.text,
+        difference->machine ? "but the machine code gives" : "and is now", after.text);
     locate_lane(finding, difference, anchor ? &anchor->place : NULL, anchor ? anchor->lane : 0);
     if (!old)
-        finding_remark(finding, NO_SITE, "the old code does not write it");
+        finding_remark(finding, NO_SITE, "%s does not write it", old_side(difference));
     if (!new)
-        finding_remark(finding, NO_SITE, "the new code does not write it");
+        finding_remark(finding, NO_SITE, "%s does not write it", new_side(difference));
     else if (old)
-        finding_remark(finding, ir_site(new->instruction),
-                       "the new code writes it here, in lane %u of wave %u", new->lane,
-                       new->place.wave);
+        finding_remark(finding, new->site, "%s writes it here, in lane %u of wave %u",
+                       new_side(difference), new->lane, new->place.wave);
     if (mismatches->len > 1)
         finding_remark(finding, NO_SITE, "%u elements differ in all", mismatches->len);
     const char *name = first->object->name;
@@ -71,7 +81,7 @@ static Finding *add_about_effects(GPtrArray *list, FindingKind kind,
     Finding *finding = finding_add(list, kind, anchor->site, "%s %s", label, what);
     locate_lane(finding, difference, &anchor->place, anchor->item - anchor->place.first_item);
     if (old && new)
-        finding_remark(finding, new->site, "the new code makes this %s",
+        finding_remark(finding, new->site, "%s makes this %s", new_side(difference),
                        new->kind == EFFECT_CALL || new->kind == EFFECT_PRINT ? "call" : "access");
     return finding;
 }
@@ -113,10 +123,11 @@ static Finding *explain_fault(GPtrArray *list, FindingKind kind, const RunDiffer
     Fault fault = difference->new->outcome->stop;
     g_autofree char *message =
         fault.kind == FAULT_STEPS
-            ? g_strdup_printf(
-                  "the new code does not end within %" PRIu64 " steps; the old code took %" PRIu64,
-                  difference->new->options.max_steps, difference->old->outcome->longest_wave)
-            : g_strconcat("the new code has undefined behaviour or traps: ", fault.message, NULL);
+            ? g_strdup_printf("%s does not end within %" PRIu64 " steps; %s took %" PRIu64,
+                              new_side(difference), difference->new->options.max_steps,
+                              old_side(difference), difference->old->outcome->longest_wave)
+            : g_strconcat(new_side(difference),
+                          " has undefined behaviour or traps: ", fault.message, NULL);
     g_strlcpy(fault.message, message, sizeof fault.message);
     Finding *finding =
         finding_add_fault(list, kind, &fault, program_signature(difference->old->program)->name,
@@ -156,13 +167,15 @@ void report_difference(const RunDifference *difference, Report *report)
     const Program *program = difference->old->program;
     const ConvergedCall *open =
         find_regrouped_call(program, difference->old_history, difference->new_history, true);
-    const ConvergedCall *lost = open ? open
-                                     : find_regrouped_call(program, difference->old_history,
-                                                           difference->new_history, false);
+    const ConvergedCall *lost =
+        open || difference->machine
+            ? open
+            : find_regrouped_call(program, difference->old_history, difference->new_history, false);
     const ConvergedCall *gained =
-        open ? NULL
-             : find_regrouped_call(difference->new->program, difference->new_history,
-                                   difference->old_history, false);
+        open || difference->machine
+            ? NULL
+            : find_regrouped_call(difference->new->program, difference->new_history,
+                                  difference->old_history, false);
     // A converged call that is merely gone was folded away, unless another call took its place.
     if (lost && !open && !gained && !has_twin_call(lost->call))
         lost = NULL;

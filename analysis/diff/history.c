@@ -65,7 +65,7 @@ static void note_race(void *context, const Race *race)
         history->race = instruction;
     Writer *writer = both_write ? writer_at(history, race->access, race->offset) : NULL;
     if (writer)
-        writer->contested |= !commute(writer->instruction, instruction);
+        writer->contested |= !commute(site_ir_value(writer->site), instruction);
     else if (both_write && !race->later.is_atomic)
         history->race = instruction;
 }
@@ -77,8 +77,7 @@ static void watch_write(void *context, const Wave *wave, const Access *access)
         Writer *writer =
             writer_at(((HistoryRecorder *)context)->history, access, access->offset + i);
         if (writer)
-            *writer =
-                (Writer){site_ir_value(access->site), wave->place, access->lane, writer->contested};
+            *writer = (Writer){access->site, wave->place, access->lane, writer->contested};
     }
 }
 
@@ -105,11 +104,23 @@ static void watch_value(void *context, const Sample *sample)
                             1);
 }
 
+// That is all there is to know of machine code.
+static AccessHistory *record_writers(const Behaviour *behaviour, AccessHistory *history)
+{
+    if (behaviour_is_whole(behaviour))
+        behaviour_free(behaviour_record_like(
+            behaviour, behaviour->options,
+            (Observer){&(HistoryRecorder){history}, .output_write = watch_write}));
+    return history;
+}
+
 AccessHistory *history_record(const Behaviour *behaviour)
 {
     AccessHistory *history = g_new(AccessHistory, 1);
     *history = (AccessHistory){.bytes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                                .converged_calls = g_array_new(false, false, sizeof(ConvergedCall))};
+    if (!behaviour->program)
+        return record_writers(behaviour, history);
     g_autoptr(Races) races = races_new(RACES_OF_ORDER, note_race, history);
     HistoryRecorder recorder = {history, races_observer(races)};
     RunOptions options = behaviour->options;
@@ -127,6 +138,20 @@ AccessHistory *history_record(const Behaviour *behaviour)
                                     &history->breaches)
             : run_program(behaviour->program, behaviour->launch, calls_only);
     behaviour->effort->spent += outcome_work(outcome);
+    return history;
+}
+
+AccessHistory *history_of_new_code(const Behaviour *behaviour, const MachineRival *machine)
+{
+    AccessHistory *history = history_record(behaviour);
+    const IrFunction *function =
+        machine && machine->before_selection ? machine->before_selection(machine->context) : NULL;
+    g_autoptr(Program) program =
+        function ? program_new(function, (ProgramOptions){EVENT_VALUE}, NULL) : NULL;
+    if (program)
+        behaviour_free(behaviour_record(program, behaviour->launch, behaviour->options,
+                                        (Observer){&(HistoryRecorder){history}, watch_value},
+                                        behaviour->effort));
     return history;
 }
 

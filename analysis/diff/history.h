@@ -4,11 +4,12 @@
 #define ANALYSIS_DIFF_HISTORY_H
 
 #include "analysis/diff/comparison.h"
+#include "analysis/diff/pair.h"
 #include "analysis/promises/breach.h"
 
 // The latest write to a byte.
 typedef struct {
-    const IrValue *instruction;
+    Site site;
     Place place;
     unsigned lane;
     bool contested; // what the byte ends up with depends on the order of lanes
@@ -32,6 +33,9 @@ typedef struct {
 
 // Runs `behaviour` again. Of one that did not end, which may be very long, only the calls are kept.
 AccessHistory *history_record(const Behaviour *behaviour);
+// The same. The lanes that met in machine code are taken from its IR before instruction selection,
+// unless `machine` is NULL.
+AccessHistory *history_of_new_code(const Behaviour *behaviour, const MachineRival *machine);
 void history_free(AccessHistory *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AccessHistory, history_free)
 

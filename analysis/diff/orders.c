@@ -71,9 +71,8 @@ static bool has_witness(const OrderedRuns *runs)
     g_autofree uint32_t *ranks =
         memset(g_new(uint32_t, items), UINT8_MAX, items * sizeof(uint32_t));
     Ranking ranking = {ranks};
-    behaviour_free(behaviour_record(new->program, new->launch, new->options,
-                                    (Observer){&ranking, .access = rank_first_atomic},
-                                    new->effort));
+    behaviour_free(behaviour_record_like(new, new->options,
+                                         (Observer){&ranking, .access = rank_first_atomic}));
     if (ranking.next &&
         (is_witness_with(runs, ranks, false) ||
          (lanes_are_independent(runs->old->program) && is_witness_with(runs, ranks, true))))
@@ -95,7 +94,7 @@ static GHashTable *find_order_dependent(const OrderedRuns *runs, const Compariso
         g_hash_table_add(found, mismatch->effect ? (void *)mismatch->effect->site.handle
                                                  : (void *)mismatch->object);
         if (writer)
-            g_hash_table_add(found, (void *)writer->instruction);
+            g_hash_table_add(found, (void *)writer->site.handle);
     }
     return found;
 }
@@ -106,7 +105,7 @@ static bool depends_on_order(const OrderedRuns *runs, GHashTable *dependent,
     const Writer *writer = history_writer(runs->old_history, runs->old, mismatch);
     return (writer && writer->contested) || !is_defined(behaviour_value(runs->mirror, mismatch)) ||
            g_hash_table_contains(dependent, mismatch->effect ? mismatch->effect->site.handle
-                                            : writer         ? (const void *)writer->instruction
+                                            : writer         ? writer->site.handle
                                                              : mismatch->object);
 }
 
@@ -199,10 +198,10 @@ static void judge_one_by_one(const OrderedRuns *runs, const Comparison *comparis
             dependent[i] && writer && writer->contested && is_some_lanes_value(possible, mismatch);
         verdict->shown += is_shown;
         if (dependent[i] && !is_shown && !verdict->has_unshown)
-            *verdict =
-                (OrderVerdict){verdict->shown, true,
-                               mismatch->effect ? mismatch->effect->site
-                                                : ir_site(writer ? writer->instruction : NULL)};
+            *verdict = (OrderVerdict){verdict->shown, true,
+                                      mismatch->effect ? mismatch->effect->site
+                                      : writer         ? writer->site
+                                                       : NO_SITE};
     }
 }
 

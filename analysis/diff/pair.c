@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-static bool have_one_signature(const IrFunction *old, const IrFunction *new)
+bool have_one_signature(const IrFunction *old, const IrFunction *new)
 {
     char *before = LLVMPrintTypeToString(LLVMGlobalGetValueType(old->llvm));
     char *after = LLVMPrintTypeToString(LLVMGlobalGetValueType(new->llvm));
@@ -83,7 +83,7 @@ static char *find_shortfall(const ProgramPair *pair, const DiffTally *tally)
     if (tally->has_hidden_stores && !pair->compares_scratch)
         return g_strdup("the function stores to its caller's local or private memory in a way that "
                         "is not compared; test it through a kernel");
-    if (pair->old_coverage && synchronises_less(pair->old_coverage, pair->new))
+    if (pair->old_coverage && pair->new && synchronises_less(pair->old_coverage, pair->new))
         return g_strdup("the new code's atomics or fences order less than the old ones, which runs "
                         "in one order cannot judge");
     g_autofree char *lost = describe_lost_code(pair->old_coverage);
@@ -100,6 +100,8 @@ static void add_notes(Report *report, const DiffTally *tally, bool unchanged)
     if (tally->has_skipped_effects)
         report_note(report, "the effects of what is not modelled, and stores through undef "
                             "pointers that only one side makes, are not compared");
+    if (tally->has_outside_effects)
+        report_note(report, "what is printed is not compared in machine code");
     if (tally->stops && !unchanged)
         report_note(report, "%u of %u old run%s ended early, the first because %s", tally->stops,
                     tally->runs, plural(tally->runs), tally->first_stop);
@@ -133,7 +135,7 @@ static void conclude(Report *report, const ProgramPair *pair, const DiffTally *t
     const char *obstacle = tally->doubt ? tally->doubt : shortfall;
     bool found = report->findings->len;
     report_conclude(report, obstacle || !(tally->compared || unchanged), "%s",
-                    found      ? "the new code is wrong"
+                    found ? pair->machine ? "the machine code is wrong" : "the new code is wrong"
                     : obstacle ? obstacle
                                : text);
     if (pair->compares_scratch && tally->compared)
@@ -192,7 +194,7 @@ static bool search_pair(ProgramPair *pair, DiffTally *tally, Report *report, GEr
     clear_coverage(pair);
     if (depth != TRIALS_BARE)
         pair->old_coverage = coverage_new(pair->old, NULL, depth == TRIALS_SEARCHED);
-    if (depth == TRIALS_SEARCHED)
+    if (depth == TRIALS_SEARCHED && pair->new)
         pair->new_coverage = coverage_new(pair->new, NULL, true);
     return try_inputs(pair, tally, report, error);
 }
@@ -205,21 +207,22 @@ static bool has_only_scratch(const ProgramPair *pair, const DiffTally *tally)
            signature->target.convention != CONVENTION_FUNCTION && has_narrow_buffer(signature);
 }
 
-static bool run_trials(const Program *old, const Program *new, const Trials *given, Report *report,
-                       GError **error)
+static bool run_trials(ProgramPair pair, Report *report, GError **error)
 {
-    bool unchanged = !program_options(new).scalarize && programs_are_alike(old, new);
-    Trials trials = *given;
+    const Program *old = pair.old, *new = pair.new;
+    bool unchanged = new && !program_options(new).scalarize && programs_are_alike(old, new);
+    Trials trials = *pair.trials;
     if (unchanged && trials.depth == TRIALS_SEARCHED)
         trials.depth = TRIALS_BUDGETED;
-    ProgramPair pair = {old, new, &trials};
+    pair.trials = &trials;
     DiffTally tally = {0};
     bool ran = search_pair(&pair, &tally, report, error);
     if (ran && !unchanged && !report->findings->len && has_only_scratch(&pair, &tally)) {
         pair.compares_scratch = trials.is_second = true;
         ran = search_pair(&pair, &tally, report, error);
     }
-    int claims = ran && !report->findings->len ? check_claims(old, new, &trials, report, error) : 0;
+    int claims =
+        ran && new && !report->findings->len ? check_claims(old, new, &trials, report, error) : 0;
     conclude(report, &pair, &tally, unchanged, claims);
     program_free(pair.tracked);
     program_free(pair.mirrored);
@@ -243,9 +246,18 @@ Report *judge_pair(const IrFunction *old, const IrModule *after, const Verdicts 
     g_autoptr(Program) new_program =
         old_program ? program_new(new, (ProgramOptions){events, .scalarize = scalarize}, error)
                     : NULL;
-    if (!new_program || !run_trials(old_program, new_program, trials, report, error))
+    if (!new_program || !run_trials((ProgramPair){old_program, new_program, trials}, report, error))
         return NULL;
     note_assumed_gpu_of(report, old_program);
     note_assumed_gpu_of(report, new_program);
     return g_steal_pointer(&report);
+}
+
+Report *judge_machine_code(const Program *old, const MachineRival *machine, const Trials *trials,
+                           GError **error)
+{
+    g_autoptr(Report) report = report_new(program_signature(old)->name);
+    return run_trials((ProgramPair){old, NULL, trials, machine}, report, error)
+               ? g_steal_pointer(&report)
+               : NULL;
 }

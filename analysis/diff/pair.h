@@ -10,6 +10,22 @@
 Report *judge_pair(const IrFunction *old, const IrModule *after, const Verdicts *scalarize,
                    const Trials *trials, GError **error);
 
+// What llc made of a function.
+typedef struct {
+    const Executable *executable;
+    // The function as it stood just before instruction selection, or NULL. It shows whether lanes
+    // were regrouped. May be NULL itself.
+    const IrFunction *(*before_selection)(void *context);
+    void *context;
+} MachineRival;
+
+// `old` must report trials_events.
+Report *judge_machine_code(const Program *old, const MachineRival *machine, const Trials *trials,
+                           GError **error);
+
+// Whether two functions take and give the same types.
+bool have_one_signature(const IrFunction *old, const IrFunction *new);
+
 // change.c: whether two programs have the same instructions and attributes.
 bool programs_are_alike(const Program *old, const Program *new);
 

@@ -4,6 +4,7 @@
 #include "analysis/diff/doubts.h"
 #include "analysis/diff/float_bounds.h"
 #include "analysis/diff/footprint.h"
+#include "analysis/diff/machine_results.h"
 #include "analysis/diff/orders.h"
 #include "ir/attributes.h"
 
@@ -135,7 +136,7 @@ static bool track_nondeterminism(Trial *trial)
 static Site site_of(const Trial *trial, const AccessHistory *history, const Mismatch *mismatch)
 {
     const Writer *writer = history_writer(history, trial->old, mismatch);
-    return mismatch->effect ? mismatch->effect->site : ir_site(writer ? writer->instruction : NULL);
+    return mismatch->effect ? mismatch->effect->site : writer ? writer->site : NO_SITE;
 }
 
 // False if the input is void.
@@ -159,7 +160,11 @@ static void sift_marked(Trial *trial, const AccessHistory *history)
         const Mismatch *mismatch = mismatch_at(comparison, i);
         const char *reason = nondeterminism_in((mismatch->before.marks & MARKS_NONDETERMINISTIC) |
                                                (mismatch->after.marks & MARK_UNMODELLED));
-        if ((dropped[i] = reason != NULL))
+        // Machine code lays objects out in its own way, so their addresses are no results.
+        bool is_address = trial->pair->machine && mismatch->before.marks & MARK_ADDRESS;
+        comparison->compared -= is_address && comparison->compared;
+        comparison->undefined += is_address;
+        if ((dropped[i] = reason != NULL) && !is_address)
             doubt(trial, reason, site_of(trial, history, mismatch));
     }
     comparison_drop(comparison, dropped);
@@ -169,7 +174,8 @@ static void sift_marked(Trial *trial, const AccessHistory *history)
 static bool regroups_freely(const Trial *trial, const AccessHistory *history)
 {
     g_autoptr(AccessHistory) new_history =
-        history->converged_calls->len ? history_record(trial->new) : NULL;
+        history->converged_calls->len ? history_of_new_code(trial->new, trial->pair->machine)
+                                      : NULL;
     return new_history && find_regrouped_call(trial->old->program, history, new_history, true);
 }
 
@@ -202,10 +208,12 @@ static void judge_remainder(Trial *trial, const AccessHistory *history)
                float_path_is_open(trial->old)) {
         void_input(trial, FLOAT_REASON, NO_SITE);
     } else if (!trial->effort.is_exhausted) {
-        g_autoptr(AccessHistory) new_history = history_record(trial->new);
+        g_autoptr(AccessHistory) new_history = history_of_new_code(
+            trial->new, history->converged_calls->len ? trial->pair->machine : NULL);
         report_difference(&(RunDifference){trial->old, trial->new, history, new_history,
                                            comparison->mismatches ? comparison : NULL,
-                                           new_split_operand(trial->old, trial->new)},
+                                           new_split_operand(trial->old, trial->new),
+                                           trial->pair->machine},
                           trial->report);
         // It may have been only a warning, which a single work-item cannot get.
         trial->attempt.is_suspect = true;
@@ -248,7 +256,11 @@ static void sift_difference(Trial *trial)
         sift_orders(trial, mirror, history);
         sift_marked(trial, history);
     }
-    if (shows_difference(trial))
+    bool is_approximate = trial->pair->machine && shows_difference(trial) &&
+                          sift_approximations(trial->old, trial->new, &trial->comparison);
+    if (is_approximate)
+        doubt(trial, "the last bit of v_rcp or another approximate instruction", NO_SITE);
+    if (shows_difference(trial) && !(is_approximate && !trial->comparison.mismatches))
         judge_remainder(trial, history);
 }
 
@@ -261,7 +273,7 @@ static void investigate(Trial *trial)
     if (!trial->effort.is_exhausted)
         return;
     trial->effort = (Effort){trial->effort.spent};
-    if (trial->comparison.mismatches && !general_doubt(trial))
+    if (trial->pair->new && trial->comparison.mismatches && !general_doubt(trial))
         audit_new_code(trial->old, trial->new, trial->report);
     (is_slight ? void_input : doubt)(trial, reason, NO_SITE);
 }
@@ -323,6 +335,8 @@ static Behaviour *run_new(const Trial *trial, uint64_t max_steps)
     const Behaviour *old = trial->old;
     RunOptions options = {MODE_EXECUTING, max_steps,
                           .copies_caller_memory = old->options.copies_caller_memory};
+    if (trial->pair->machine)
+        return machine_behaviour(trial->pair->machine->executable, old, options);
     return behaviour_record(trial->pair->new, old->launch, options,
                             coverage_observer(trial->pair->new_coverage), old->effort);
 }
@@ -333,8 +347,26 @@ static void run_and_compare(Trial *trial)
     trial->new = run_new(trial, SLOWDOWN_ALLOWED * old->longest_wave + EXTRA_STEPS_ALLOWED +
                                     STEPS_PER_LANE_STEP * old->lane_steps);
     report_note_gaps(trial->report, trial->new->outcome);
-    trial->reaches_further = may_reach_further(trial->old, trial->new);
+    trial->reaches_further = trial->pair->new && may_reach_further(trial->old, trial->new);
     compare(trial);
+}
+
+// True if the machine code stopped for a reason that no race or open choice has a part in. Inline
+// assembly, which the IR does not run, must see to its own waits.
+static bool settle_machine_stop(Trial *trial)
+{
+    const Fault *stop = &trial->new->outcome->stop;
+    if (stop->kind == FAULT_UNMODELLED || stop->kind == FAULT_EXTERNAL) {
+        if (!trial->tally->doubt)
+            trial->tally->doubt = fault_describe(stop);
+        trial->attempt = (Attempt){.is_futile = true};
+        return true;
+    }
+    if (stop->kind != FAULT_MISSING_WAIT || trial->old->outcome->unmodelled->len)
+        return false;
+    finding_add_fault(trial->report->findings, FINDING_MISSING_WAIT, stop,
+                      program_signature(trial->pair->old)->name, &trial->old->launch->id);
+    return true;
 }
 
 static void finish_trial(Trial *trial)
@@ -342,12 +374,14 @@ static void finish_trial(Trial *trial)
     DiffTally *tally = trial->tally;
     const Comparison *comparison = &trial->comparison;
     trial->attempt.counts = true;
-    if (!ir_callers_are_known(program_function(trial->pair->old, 0)) &&
+    if (trial->pair->new && !ir_callers_are_known(program_function(trial->pair->old, 0)) &&
         !audit_launch(trial->old, trial->new, trial->report))
+        return;
+    if (trial->pair->machine && settle_machine_stop(trial))
         return;
     if (shows_difference(trial)) {
         investigate(trial);
-    } else {
+    } else if (trial->pair->new) {
         audit_if_due(trial);
         check_footprint_if_due(trial);
     }
@@ -360,6 +394,7 @@ static void finish_trial(Trial *trial)
         !comparison->lost_to_unmodelled && (comparison->compared || !comparison->undefined);
     if (trial->attempt.counts && tally->is_careful && !trial->report->findings->len)
         confirm_soundness(trial);
+    tally->has_outside_effects |= trial->pair->machine && has_outside_effects(trial->old);
     tally->has_hidden_stores |= trial->old->has_hidden_stores;
     tally->has_skipped_effects |= trial->old->outcome->skipped_effect || comparison->changes_idiom;
 }

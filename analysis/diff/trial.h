@@ -4,12 +4,13 @@
 #define ANALYSIS_DIFF_TRIAL_H
 
 #include "analysis/diff/history.h"
-#include "analysis/report/report.h"
+#include "analysis/diff/pair.h"
 #include "analysis/search/search.h"
 
 typedef struct {
-    const Program *old, *new;
+    const Program *old, *new; // `new` is NULL if it is machine code
     const Trials *trials;
+    const MachineRival *machine;
     Coverage *old_coverage, *new_coverage; // NULL for TRIALS_BARE
     // What a kernel or shader stores through its local and private pointers is compared too. It
     // ends with the launch, so a difference there is never a finding.
@@ -28,7 +29,7 @@ typedef enum {
 typedef struct {
     uint64_t compared, undefined, order_dependent, within_bounds;
     uint32_t runs, stops, voids;
-    bool has_hidden_stores, has_skipped_effects;
+    bool has_hidden_stores, has_skipped_effects, has_outside_effects;
     char *first_stop; // why an old run ended early
     char *first_void; // why a difference said nothing of the new code
     char *doubt;      // why a difference could be neither excused nor called a finding
@@ -51,6 +52,7 @@ typedef struct {
     const AccessHistory *old_history, *new_history;
     const Comparison *comparison; // without the mismatches that are excused; NULL after a fault
     const SplitOperand *split;    // an operand that is no longer uniform
+    const MachineRival *machine;  // NULL for IR
 } RunDifference;
 
 // explain.c: adds a finding or a warning for the first difference.

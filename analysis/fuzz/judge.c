@@ -173,8 +173,9 @@ bool judge_kernels(const FuzzSubject *subject, FuzzKernel *const *kernels, unsig
 
 static unsigned llvm_of(Compiler *compiler)
 {
-    return compiler->opt ? CLAMP(opt_major_version(compiler->opt), OLDEST_LLVM, IR_LLVM_MAJOR)
-                         : IR_LLVM_MAJOR;
+    return compiler->opt
+               ? CLAMP(tool_major_version(opt_tool(compiler->opt)), OLDEST_LLVM, IR_LLVM_MAJOR)
+               : IR_LLVM_MAJOR;
 }
 
 bool subject_prepare(FuzzSubject *subject, const char *cpu, GError **error)

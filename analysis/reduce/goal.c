@@ -1,5 +1,6 @@
 #include "analysis/reduce/goal.h"
 
+#include "analysis/backend/judge.h"
 #include "analysis/check/variants.h"
 #include "analysis/check/verdict_check.h"
 #include "analysis/diff/pass_check.h"
@@ -8,12 +9,17 @@
 
 static bool runs_passes(const ReduceQuery *query)
 {
-    return query->passes || query->scalarize;
+    return query->passes || query->scalarize || query->compiler->llc;
 }
 
 static GPtrArray *judge(const ReduceQuery *query, const IrModule *module, Verdicts **verdicts,
                         GError **error)
 {
+    if (query->compiler->llc) {
+        g_autoptr(Backend) backend = backend_new(
+            module, (BackendSettings){query->compiler->llc, query->keeps_gpu, true}, error);
+        return backend ? judge_backend(backend, (BlameQuery){0}, &query->trials, error) : NULL;
+    }
     if (runs_passes(query))
         return check_passes(module, query->compiler, &(PassQuery){query->passes, query->scalarize},
                             &query->trials, error);

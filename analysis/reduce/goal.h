@@ -5,13 +5,14 @@
 #include "analysis/compiler/compiler.h"
 #include "analysis/search/trials.h"
 
-// What is tested: the verdicts, unless there are passes or `scalarize`.
+// What is tested: the verdicts, unless there are passes or `scalarize`, or the compiler is an llc.
 typedef struct {
     Compiler *compiler;
     const char *passes;
     bool scalarize;
     bool strict; // warnings count as findings
     Trials trials;
+    bool keeps_gpu; // as in BackendSettings
 } ReduceQuery;
 
 // Plain data, so that a child process can find it.

@@ -22,6 +22,7 @@ static const struct {
     [FINDING_UNDEFINED_BEHAVIOUR] = {.fault = FAULT_UNDEFINED_BEHAVIOUR},
     [FINDING_BARRIER] = {.fault = FAULT_BARRIER},
     [FINDING_TRAP] = {.fault = FAULT_TRAP},
+    [FINDING_MISSING_WAIT] = {.fault = FAULT_MISSING_WAIT},
     [FINDING_DATA_RACE] = {"data-race"},
     [FINDING_MISMATCH] = {"mismatch"},
 };

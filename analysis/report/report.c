@@ -26,6 +26,7 @@ static void remark_free(void *pointer)
     g_free(remark->message);
     g_free(remark->position);
     g_free(remark->text);
+    g_free(remark->listing);
     g_free(remark->source_position);
     g_free(remark->source_text);
     g_free(remark);
@@ -156,6 +157,7 @@ static void add_remark(Finding *finding, Site site, char *message)
     remark->position = position_format(position);
     remark->line = position.line;
     remark->text = g_strdup(site.kind->text(site.handle));
+    remark->listing = site.kind->listing ? site.kind->listing(site.handle) : NULL;
     if (!source.file)
         return;
     remark->source_position = position_format(source);

@@ -12,6 +12,7 @@ typedef struct {
     char *message;
     char *position, *text;               // "k.ll:12" and the instruction; NULL for a plain line
     char *source_position, *source_text; // NULL if unknown
+    char *listing;                       // a machine instruction among its neighbours, or NULL
     uint32_t line, source_line, source_column;
 } Remark;
 

@@ -2,6 +2,7 @@
 #ifndef IR_SUPPORT_POSITION_H
 #define IR_SUPPORT_POSITION_H
 
+#include <glib.h>
 #include <stdint.h>
 
 typedef struct {
@@ -12,5 +13,9 @@ typedef struct {
 
 // "file:line:column", as far as those are known. Free with g_free.
 char *position_format(FilePosition position);
+// A line of a text, counted from 1, or NULL. Free with g_free.
+char *position_line_of(GBytes *text, uint32_t line);
+// The position's line of its file, or NULL if that cannot be read. Free with g_free.
+char *position_read_line(FilePosition position);
 
 #endif

@@ -1,4 +1,5 @@
 // wavesim check
+#include "analysis/backend/judge.h"
 #include "analysis/check/conservative.h"
 #include "analysis/check/variants.h"
 #include "analysis/check/verdict_check.h"
@@ -24,6 +25,14 @@ static bool check_file(IrModule *module, Compiler *compiler, Output *output, GEr
         test_variant(evidence, compiler);
     note_conservative_verdicts(evidence);
     g_autoptr(GPtrArray) reports = judge_evidence(evidence, output->json != NULL);
+    g_autoptr(Backend) backend =
+        compiler->llc
+            ? backend_new(module, (BackendSettings){compiler->llc, output->options->mcpu, true},
+                          error)
+            : NULL;
+    if (compiler->llc &&
+        !(backend && judge_verdicts_in_machine_code(backend, reports, &trials, error)))
+        return false;
     for (guint i = 0; i < reports->len; i++)
         output_report(output, reports->pdata[i]);
     return true;
@@ -39,7 +48,7 @@ const Command check_command = {
     .synopsis = "FILE...",
     .summary = "Hold a compiler's uniformity verdicts against runs.",
     .example = "wavesim check --opt opt-19 kernel.ll",
-    .options = COMPILER_OPTIONS LAUNCH_OPTIONS "input randomize strict json",
+    .options = COMPILER_OPTIONS BACKEND_OPTIONS LAUNCH_OPTIONS "input randomize strict json",
     .least_files = 1,
     .most_files = UINT32_MAX,
     .repeats_runs = true,

@@ -12,6 +12,7 @@ typedef enum {
 } ExitStatus;
 
 #define COMPILER_OPTIONS "opt opt-flag builtin verdicts timeout "
+#define BACKEND_OPTIONS "backend llc llc-flag "
 #define SOURCE_OPTIONS "optimize define include cflag "
 #define LAUNCH_OPTIONS SOURCE_OPTIONS "kernel mcpu grid block arg shared seed runs max-steps jobs "
 

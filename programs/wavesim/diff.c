@@ -1,4 +1,5 @@
 // wavesim diff
+#include "analysis/backend/judge.h"
 #include "analysis/diff/pass_check.h"
 #include "ir/target.h"
 #include "programs/wavesim/files.h"
@@ -18,20 +19,55 @@ static char *keep_folder(const Options *options, const char *path)
     return g_build_filename(options->keep, inside->str, NULL);
 }
 
-static bool diff_file(IrModule *module, Compiler *compiler, Output *output, GError **error)
+static GPtrArray *compare_with_ir(const IrModule *module, Compiler *compiler, const Output *output,
+                                  const char *keep, GError **error)
 {
     const Options *options = output->options;
     g_autoptr(IrModule) after = output->after ? load_module(options, output->after, error) : NULL;
     if (output->after && !after) {
         (*error)->code = ERROR_INPUT; // a folder must not skip this pair
-        return false;
+        return NULL;
     }
     if (after)
         ir_target_inherit(after, module);
-    g_autofree char *keep = keep_folder(options, output->path);
     PassQuery query = {options->passes, options->scalarize, true, keep, after};
     Trials trials = options_trials(options);
-    g_autoptr(GPtrArray) reports = check_passes(module, compiler, &query, &trials, error);
+    return check_passes(module, compiler, &query, &trials, error);
+}
+
+// Source and IR that name no GPU are read again for that of the code object.
+static GPtrArray *compare_with_code(const IrModule *module, const Output *output, GError **error)
+{
+    Options options = *output->options;
+    g_autoptr(MachineModule) machine = load_machine_module(&options, output->after, error);
+    if (!machine)
+        return NULL;
+    bool is_named = gpu_gfx_number(module->cpu) && !module->cpu_is_assumed;
+    options.mcpu = (char *)isa_gpu_name(machine->object->gfx);
+    g_autoptr(IrModule) again = is_named ? NULL : load_module(&options, output->path, error);
+    Trials trials = options_trials(&options);
+    return is_named || again ? judge_code_object(again ? again : module, machine, &trials, error)
+                             : NULL;
+}
+
+static GPtrArray *compare_with_llc(const IrModule *module, Tool *llc, const Options *options,
+                                   const char *keep, GError **error)
+{
+    g_autoptr(Backend) backend =
+        backend_new(module, (BackendSettings){llc, options->mcpu, true}, error);
+    Trials trials = options_trials(options);
+    return backend ? judge_backend(backend, (BlameQuery){true, keep}, &trials, error) : NULL;
+}
+
+static bool diff_file(IrModule *module, Compiler *compiler, Output *output, GError **error)
+{
+    const Options *options = output->options;
+    g_autofree char *keep = keep_folder(options, output->path);
+    g_autoptr(GPtrArray) reports =
+        options->backend ? compare_with_llc(module, compiler->llc, options, keep, error)
+        : output->after && is_machine_code_file(output->after)
+            ? compare_with_code(module, output, error)
+            : compare_with_ir(module, compiler, output, keep, error);
     for (guint i = 0; reports && i < reports->len; i++)
         output_report(output, reports->pdata[i]);
     return reports;
@@ -41,6 +77,10 @@ static bool check_options(const Options *options, GError **error)
 {
     bool has_two = options->file_count == 2;
     unsigned folders = has_two ? is_folder(options->files[0]) + is_folder(options->files[1]) : 0;
+    if (options->backend)
+        return true;
+    if (has_two && options->scalarize && is_machine_code_file(options->files[1]))
+        return error_fail(error, ERROR_USAGE, "--scalarize does not go with machine code");
     if (has_two && options->passes && !folders)
         return error_fail(
             error, ERROR_USAGE,
@@ -49,11 +89,12 @@ static bool check_options(const Options *options, GError **error)
     if (has_two && !options->passes && folders == 1)
         return error_fail(error, ERROR_USAGE, "a file cannot be compared with a folder");
     if (!has_two && !options->passes && !options->scalarize)
-        return error_fail(error, ERROR_USAGE,
-                          "there is nothing to compare with; give %s, --passes LIST or --scalarize",
-                          options->file_count == 1 ? "a second file" : "just two files");
+        return error_fail(
+            error, ERROR_USAGE,
+            "there is nothing to compare with; give %s, --passes LIST, --backend or --scalarize",
+            options->file_count == 1 ? "a second file" : "just two files");
     return !options->keep || options->passes ||
-           error_fail(error, ERROR_USAGE, "--keep needs --passes");
+           error_fail(error, ERROR_USAGE, "--keep needs --passes or --backend");
 }
 
 static ExitStatus diff(const Options *options)
@@ -63,16 +104,19 @@ static ExitStatus diff(const Options *options)
         return output_failure(options, error);
     return for_each_file(
         options,
-        (FileJob){diff_file, .needs_compiler = options->passes || options->scalarize,
-                  .needs_version = true, .in_pairs = options->file_count == 2 && !options->passes});
+        (FileJob){diff_file,
+                  .needs_compiler = options->passes || options->scalarize || options->backend,
+                  .needs_version = true,
+                  .in_pairs = options->file_count == 2 && !options->passes && !options->backend});
 }
 
 const Command diff_command = {
     .name = "diff",
-    .synopsis = "BEFORE AFTER | FILE... --passes LIST",
+    .synopsis = "BEFORE AFTER | FILE... --passes LIST | FILE... --backend",
     .summary = "Run code before and after a change, and compare what it does.",
     .example = "wavesim diff kernel.ll --passes 'default<O3>' --mcpu gfx900",
-    .options = COMPILER_OPTIONS LAUNCH_OPTIONS "input passes keep scalarize strict json",
+    .options =
+        COMPILER_OPTIONS BACKEND_OPTIONS LAUNCH_OPTIONS "input passes keep scalarize strict json",
     .least_files = 1,
     .most_files = UINT32_MAX,
     .repeats_runs = true,

@@ -52,9 +52,13 @@ static bool work_on_file(const FileTask *task, FileResult *result, GError **erro
         return error_fail(error, ERROR_NO_FUNCTION, "%s: no kernel is defined here", input->path);
     Output output = {batch->options, input->path, input->after,
                      batch->colour,  task->json,  &result->tally};
-    g_autoptr(IrModule) module = load_module(batch->options, input->path, error);
+    bool is_code = batch->job.work_on_code && is_machine_code_file(input->path);
+    g_autoptr(MachineModule) code =
+        is_code ? load_machine_module(batch->options, input->path, error) : NULL;
+    g_autoptr(IrModule) module = is_code ? NULL : load_module(batch->options, input->path, error);
     result->loaded = true;
-    if (!module || !batch->job.work(module, batch->compiler, &output, error))
+    if (!(code ? batch->job.work_on_code(code, &output, error)
+               : module && batch->job.work(module, batch->compiler, &output, error)))
         return false;
     return fflush(NULL) == 0 ||
            error_fail(error, ERROR_USAGE, "cannot write the output: %s", g_strerror(errno));
@@ -228,6 +232,8 @@ ExitStatus for_each_file(const Options *options, FileJob job)
         return output_failure(options, error);
     if (compiler && job.needs_version)
         compiler_version(compiler);
+    if (compiler && compiler->llc)
+        tool_version(compiler->llc);
     g_autoptr(GArray) inputs = list_inputs(options, job.in_pairs);
     bool json = options->json && !job.has_own_format;
     FileBatch batch = {

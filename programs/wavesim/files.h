@@ -8,6 +8,8 @@
 typedef struct {
     // Runs in the child, on the file's module.
     bool (*work)(IrModule *module, Compiler *compiler, Output *output, GError **error);
+    // Optional: the same for a code object or assembly.
+    bool (*work_on_code)(const MachineModule *module, Output *output, GError **error);
     bool needs_compiler;
     bool has_own_format; // it prints no reports, so there is no summary and no JSON object
     bool needs_version;  // the child asks for the compiler's version

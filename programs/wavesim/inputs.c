@@ -1,5 +1,7 @@
 #include "programs/wavesim/inputs.h"
 
+#include "analysis/backend/assemble.h"
+#include "ir/bundle.h"
 #include "ir/libraries.h"
 #include "ir/variant.h"
 #include "programs/wavesim/command.h"
@@ -96,17 +98,59 @@ GArray *list_inputs(const Options *options, bool in_pairs)
 
 Toolchain choose_toolchain(const Options *options)
 {
-    g_autoptr(Compiler) compiler = options->opt ? options_compiler(options, NULL) : NULL;
-    unsigned version = compiler ? opt_major_version(compiler->opt) : 0;
+    g_autoptr(Compiler) compiler =
+        options->opt || options->llc ? options_compiler(options, NULL) : NULL;
+    unsigned version = compiler ? strtoul(compiler_version(compiler), NULL, 10) : 0;
     if (!version || version >= IR_LLVM_MAJOR)
         return (Toolchain){g_strdup(WAVESIM_LLVM_BINDIR), IR_LLVM_MAJOR};
-    g_autofree char *link = g_find_program_in_path(options->opt);
+    g_autofree char *link = g_find_program_in_path(compiler_name(compiler));
     g_autofree char *program = realpath(link, NULL);
     return (Toolchain){g_path_get_dirname(program), version};
 }
 
+static bool is_assembly(const char *path)
+{
+    return g_regex_match_simple("\\.s$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+// clang also writes bitcode to files that end in .o, alone or in a bundle.
+bool is_machine_code_file(const char *path)
+{
+    if (is_assembly(path))
+        return true;
+    if (ir_file_kind(path) != FILE_UNKNOWN || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    g_autoptr(GBytes) file = file_read(path, NULL);
+    return g_regex_match_simple("\\.(co|hsaco)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
+           (file && (code_object_has_magic(file) || ir_bundle_holds_elf(file)));
+}
+
+MachineModule *load_machine_module(const Options *options, const char *path, GError **error)
+{
+    g_autoptr(GBytes) file = file_read(path, error);
+    if (!file)
+        return NULL;
+    g_autoptr(GBytes) object =
+        is_assembly(path) ? assemble(path, file, options->mcpu, options_timeout(options), error)
+                          : ir_unbundle(path, file, options->mcpu, error);
+    g_autoptr(MachineModule) module = object ? machine_module_new(path, object, 0, error) : NULL;
+    const char *own = module ? isa_gpu_name(module->object->gfx) : NULL;
+    if (!own || !options->mcpu || g_strcmp0(own, isa_gpu_name(gpu_gfx_number(options->mcpu))) == 0)
+        return g_steal_pointer(&module);
+    error_fail(error, ERROR_USAGE, "%s: this code is for %s, and not for --mcpu %s", path, own,
+               options->mcpu);
+    return NULL;
+}
+
 static IrModule *read_module(const Options *options, const char *path, GError **error)
 {
+    if (is_machine_code_file(path)) {
+        error_fail(error, ERROR_INPUT,
+                   "%s: machine code can be run, or be the second file of diff; %s needs IR, "
+                   "OpenCL or HIP here",
+                   path, options->command->name);
+        return NULL;
+    }
     if (ir_is_source(ir_file_kind(path))) {
         g_auto(Toolchain) tools = choose_toolchain(options);
         return ir_compile(path, options->mcpu, &options->compile, &tools, error);

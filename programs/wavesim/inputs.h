@@ -3,6 +3,7 @@
 #define PROGRAMS_WAVESIM_INPUTS_H
 
 #include "programs/wavesim/options.h"
+#include "sim/isa/program.h"
 
 typedef struct {
     char *path;
@@ -15,10 +16,15 @@ typedef struct {
 // together by name. Holds InputFile.
 GArray *list_inputs(const Options *options, bool in_pairs);
 
-// wavesim's own LLVM, unless the opt under test is older.
+// wavesim's own LLVM, unless the opt or llc under test is older.
 Toolchain choose_toolchain(const Options *options);
 
 // Reads a user's file, or standard input for "-". LLVM can abort on it, so call this in a child.
 IrModule *load_module(const Options *options, const char *path, GError **error);
+
+// Whether a file is a code object or assembly.
+bool is_machine_code_file(const char *path);
+// Reads one. Assembly goes through llvm-mc.
+MachineModule *load_machine_module(const Options *options, const char *path, GError **error);
 
 #endif

@@ -29,7 +29,10 @@ static const Option table[] = {
     {"opt-flag", TAKES_TEXTS, FIELD(opt_flags), "FLAG", "Give every call of opt a flag", true},
     {"builtin", TAKES_NOTHING, FIELD(builtin), NULL, "Test the built-in compiler", true},
     {"verdicts", TAKES_TEXT, FIELD(verdicts), "FILE", "Take verdicts from saved print<uniformity> text", true},
-    {"timeout", TAKES_NUMBER, FIELD(timeout), "SECONDS", "How long one call of opt may take (default: 30)", true, 1, 1000000},
+    {"backend", TAKES_NOTHING, FIELD(backend), NULL, "Use the machine code of the llc beside the opt", true},
+    {"llc", TAKES_TEXT, FIELD(llc), "PROGRAM", "The same, with this llc", true},
+    {"llc-flag", TAKES_TEXTS, FIELD(llc_flags), "FLAG", "Give every call of llc a flag, such as -global-isel", true},
+    {"timeout", TAKES_NUMBER, FIELD(timeout), "SECONDS", "How long one call of opt or llc may take (default: 30)", true, 1, 1000000},
     {"kernel", TAKES_TEXT, FIELD(kernel), "NAME", "The function to launch"},
     {"mcpu", TAKES_TEXT, FIELD(mcpu), "GPU", "The GPU of functions that name none, such as gfx1100", true},
     {"optimize", TAKES_TEXT, FIELD(compile.level), "LEVEL", "Compile source at -O0, -O1, ... (default: 2)", true, .letter = 'O'},
@@ -50,7 +53,7 @@ static const Option table[] = {
     {"strict", TAKES_NOTHING, FIELD(strict), NULL, "Count warnings as findings", true},
     {"passes", TAKES_TEXT, FIELD(passes), "LIST", "The passes to run, as opt's -passes takes them", true},
     {"output", TAKES_TEXT, FIELD(output), "PATH", "Where to write the result", .letter = 'o'},
-    {"keep", TAKES_TEXT, FIELD(keep), "DIR", "Keep the IR from just before and after the guilty pass"},
+    {"keep", TAKES_TEXT, FIELD(keep), "DIR", "Keep the code from just before and after the guilty pass"},
     {"why", TAKES_TEXT, FIELD(why), "VALUE", "Trace this value's divergence back to its source"},
     {"races", TAKES_NOTHING, FIELD(races), NULL, "Look for data races between waves", true},
     {"checker", TAKES_TEXTS, FIELD(checkers), "NAME", "Add a checker to the run; --races is --checker races", true},
@@ -164,6 +167,23 @@ static void warn_of_redefinitions(char *const *defines)
     }
 }
 
+static bool check_backend(const Options *options, GError **error)
+{
+    if (options->llc_flags && !options->backend)
+        return error_fail(error, ERROR_USAGE, "--llc-flag needs --backend or --llc");
+    const char *other = options->passes                                            ? "--passes"
+                        : options->scalarize                                       ? "--scalarize"
+                        : options->builtin                                         ? "--builtin"
+                        : options->verdicts                                        ? "--verdicts"
+                        : options->opt_flags && options->command != &check_command ? "--opt-flag"
+                                                                                   : NULL;
+    return !options->backend || !other ||
+           error_fail(
+               error, ERROR_USAGE,
+               "%s does not go with --backend or --llc, which test what llc makes of the file",
+               other);
+}
+
 static bool check_combination(const Options *options, GError **error)
 {
     const Command *command = options->command;
@@ -177,7 +197,7 @@ static bool check_combination(const Options *options, GError **error)
     if (options->opt_flags && (options->verdicts || options->builtin))
         return error_fail(error, ERROR_USAGE,
                           "--opt-flag does not go with --builtin or --verdicts");
-    return true;
+    return check_backend(options, error);
 }
 
 // The option that "seed" or "seed=1" names, or NULL.
@@ -274,6 +294,7 @@ bool options_parse(Options *options, char **words, GError **error)
         g_strfreev(unconverted[i]);
     }
     options->file_count = options->files ? g_strv_length(options->files) : 0;
+    options->backend |= options->llc != NULL;
     warn_of_redefinitions(options->compile.defines);
     if (!options->jobs)
         options->jobs = g_get_num_processors();
@@ -305,14 +326,39 @@ unsigned options_timeout(const Options *options)
     return options->timeout ? options->timeout : DEFAULT_TIMEOUT_SECONDS;
 }
 
-Compiler *options_compiler(const Options *options, GError **error)
+static Compiler *compiler_of_ir(const Options *options, GError **error)
 {
     if (options->builtin)
         return compiler_new_builtin();
     if (options->verdicts)
         return compiler_new_saved(options->verdicts, error);
     return compiler_new_opt(
-        &(OptSettings){options->opt, options->opt_flags, options_timeout(options)}, error);
+        &(ToolSettings){options->opt, options->opt_flags, options_timeout(options)}, error);
+}
+
+// `check` holds an llc to the verdicts of its own opt.
+Compiler *options_compiler(const Options *options, GError **error)
+{
+    if (!options->backend)
+        return compiler_of_ir(options, error);
+    g_autofree char *beside =
+        options->opt && !options->llc ? tool_beside(options->opt, "opt", "llc") : NULL;
+    Tool *llc = tool_new("llc",
+                         &(ToolSettings){beside ? beside : options->llc, options->llc_flags,
+                                         options_timeout(options)},
+                         error);
+    if (!llc || options->command != &check_command)
+        return llc ? compiler_new_llc(llc) : NULL;
+    Options both = *options;
+    g_autofree char *opt =
+        options->llc && !options->opt ? tool_beside(options->llc, "llc", "opt") : NULL;
+    both.opt = opt ? opt : options->opt;
+    Compiler *compiler = compiler_of_ir(&both, error);
+    if (compiler)
+        compiler->llc = llc;
+    else
+        tool_free(llc);
+    return compiler;
 }
 
 Trials options_trials(const Options *options)
@@ -378,7 +424,7 @@ char *options_replay(const Options *options, const char *path, const char *after
     if (after)
         append_file(command, after);
     for (const Option *option = table; option < table + OPTION_COUNT; option++)
-        if (option->replayed)
+        if (option->replayed && !(options->llc && option->offset == FIELD(backend)))
             append_given(command, option, field_of(options, option));
     if (!finding || !finding->entry)
         return g_string_free(command, false);

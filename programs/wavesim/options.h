@@ -18,6 +18,9 @@ typedef struct {
     char *opt, *verdicts;
     char **opt_flags;
     gboolean builtin;
+    gboolean backend; // also set by --llc
+    char *llc;
+    char **llc_flags;
     uint64_t timeout;
 
     char *kernel, *mcpu;
@@ -53,7 +56,7 @@ bool options_given(const Options *options, const char *name);
 // Reads X[,Y[,Z]], each at least `least`, which is also the value of those left out.
 bool options_parse_triple(const char *text, uint32_t least, uint32_t numbers[3]);
 
-// The compiler under test.
+// The compiler under test. With --backend that is an llc, but for `check`, which has both.
 Compiler *options_compiler(const Options *options, GError **error);
 unsigned options_timeout(const Options *options);
 Trials options_trials(const Options *options);

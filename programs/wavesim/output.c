@@ -81,7 +81,9 @@ static void print_remark(const Output *output, const Remark *remark, const char 
         print_excerpt(remark->source_line, "", remark->source_text);
         print_caret(output, remark->source_text, remark->source_column);
     }
-    if (remark->text)
+    if (remark->listing)
+        print_safely(stdout, "%s\n", remark->listing);
+    else if (remark->text && *remark->text)
         print_excerpt(remark->source_position ? 0 : remark->line,
                       g_str_has_prefix(remark->text, "define") ? "" : "  ", remark->text);
 }
@@ -137,11 +139,10 @@ static void print_report(const Output *output, const Report *report)
 
 static json_t *remark_json(const Remark *remark)
 {
-    const char *const fields[][2] = {{"message", remark->message},
-                                     {"position", remark->position},
-                                     {"instruction", remark->text},
-                                     {"source", remark->source_position},
-                                     {"source_text", remark->source_text}};
+    const char *const fields[][2] = {
+        {"message", remark->message},        {"position", remark->position},
+        {"instruction", remark->text},       {"listing", remark->listing},
+        {"source", remark->source_position}, {"source_text", remark->source_text}};
     json_t *object = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         if (fields[i][1])

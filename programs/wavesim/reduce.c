@@ -16,8 +16,8 @@ typedef struct {
 
 static ReduceQuery query_of(const Options *options, Compiler *compiler)
 {
-    return (ReduceQuery){compiler, options->passes, options->scalarize, options->strict,
-                         options_trials(options)};
+    return (ReduceQuery){compiler,        options->passes,         options->scalarize,
+                         options->strict, options_trials(options), options->mcpu};
 }
 
 static bool test_module(const Options *options, const IrModule *module, const char *finding,
@@ -144,7 +144,8 @@ static ExitStatus report(const Options *options)
         g_str_equal(options->output, "-") || g_str_equal(options->output, "/dev/stdout"))
         return EXIT_FINDING;
     Options again = *options;
-    again.command = options->passes || options->scalarize ? &diff_command : &check_command;
+    again.command =
+        options->passes || options->scalarize || options->backend ? &diff_command : &check_command;
     again.files = (char *[]){options->output, NULL};
     again.command->run(&again);
     return EXIT_FINDING;
@@ -186,7 +187,7 @@ const Command reduce_command = {
     .synopsis = "FILE -o OUT",
     .summary = "Shrink a file with llvm-reduce, keeping its first finding.",
     .example = "wavesim reduce kernel.ll --passes structurizecfg -o small.ll",
-    .options = "opt opt-flag builtin timeout " LAUNCH_OPTIONS
+    .options = "opt opt-flag builtin timeout " BACKEND_OPTIONS LAUNCH_OPTIONS
                "input passes scalarize strict output shows json",
     .least_files = 1,
     .most_files = 1,

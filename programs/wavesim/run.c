@@ -1,4 +1,6 @@
 // wavesim run
+#include "analysis/backend/backend.h"
+#include "analysis/check/assumed_gpu.h"
 #include "analysis/diagnose/diagnosis.h"
 #include "ir/entries.h"
 #include "programs/wavesim/buffers.h"
@@ -6,6 +8,13 @@
 #include "programs/wavesim/progress.h"
 
 enum { DEFAULT_RUN_STEPS = 100 * 1000 * 1000 };
+
+// What is run.
+typedef struct {
+    const Executable *executable;
+    const Program *program; // that it is, or was compiled from; NULL for a code object
+    const Backend *backend; // that compiled it, or NULL
+} RunSubject;
 
 static LaunchRequest *request_for(const Signature *signature, const LaunchSpec *spec,
                                   GError **error)
@@ -31,8 +40,8 @@ static GPtrArray *chosen_checkers(const Options *options, GError **error)
 }
 
 // Runs the kernel and holds its buffers against --expect.
-static bool examine(const Program *program, Buffers *buffers, uint32_t jobs, Diagnosis *diagnosis,
-                    GError **error)
+static bool examine(const RunSubject *subject, Buffers *buffers, uint32_t jobs,
+                    Diagnosis *diagnosis, GError **error)
 {
     const Options *options = buffers->options;
     g_autoptr(GPtrArray) checkers = chosen_checkers(options, error);
@@ -43,7 +52,8 @@ static bool examine(const Program *program, Buffers *buffers, uint32_t jobs, Dia
                          .jobs = jobs,
                          .progress = run_progress_show,
                          .progress_context = &progress};
-    bool ran = diagnose(program, buffers->launch, limits, checkers, diagnosis, error);
+    bool ran = diagnose(subject->executable, subject->program, buffers->launch, limits, checkers,
+                        diagnosis, error);
     run_progress_erase(&progress);
     buffers->outcome = diagnosis->outcome;
     if (!ran || !buffers_compare(buffers, diagnosis->report, error))
@@ -54,21 +64,26 @@ static bool examine(const Program *program, Buffers *buffers, uint32_t jobs, Dia
         return true;
     // Only what one thread finds is sure to replay.
     diagnosis_clear(diagnosis);
-    return examine(program, buffers, 1, diagnosis, error);
+    return examine(subject, buffers, 1, diagnosis, error);
 }
 
-static bool run_once(const Program *program, const LaunchRequest *request, uint64_t seed,
+static bool run_once(const RunSubject *subject, const LaunchRequest *request, uint64_t seed,
                      Output *output, GError **error)
 {
     const Options *options = output->options;
-    g_autoptr(Launch) launch =
-        launch_new(program_signature(program), request, &(InputId){seed, options->tweaks}, error);
-    Buffers buffers = {options, program_signature(program), launch};
+    g_autoptr(Launch) launch = launch_new(subject->executable->signature, request,
+                                          &(InputId){seed, options->tweaks}, error);
+    Buffers buffers = {options, subject->executable->signature, launch};
     g_auto(Diagnosis) diagnosis = {0};
     if (!launch || !buffers_check_options(&buffers, error) ||
-        !examine(program, &buffers, options->jobs, &diagnosis, error) ||
+        !examine(subject, &buffers, options->jobs, &diagnosis, error) ||
         !buffers_save(&buffers, diagnosis.report, error))
         return false;
+    if (subject->backend) {
+        note_assumed_gpu(diagnosis.report, program_function(subject->program, 0),
+                         "the machine code");
+        backend_note(subject->backend, diagnosis.report);
+    }
     const char *printed = diagnosis.printed->str;
     if (!output->json && *printed)
         print_safely(stdout, "%s%s", printed, g_str_has_suffix(printed, "\n") ? "" : "\n");
@@ -78,9 +93,60 @@ static bool run_once(const Program *program, const LaunchRequest *request, uint6
     return true;
 }
 
+static bool run_subject(const RunSubject *subject, Output *output, GError **error)
+{
+    const Options *options = output->options;
+    LaunchSpec spec = options->spec;
+    spec.crosses_4gib = subject->backend || !subject->program;
+    g_autoptr(LaunchRequest) request = request_for(subject->executable->signature, &spec, error);
+    bool ran = request != NULL;
+    for (uint64_t i = 0; ran && i < MAX(options->runs, 1); i++)
+        ran = run_once(subject, request, options->seed + i, output, error);
+    return ran;
+}
+
+// Nothing in a code object says whether a kernel uses more LDS than its own.
+static bool run_code(const MachineModule *module, Output *output, GError **error)
+{
+    const Options *options = output->options;
+    if (options->backend || options->scalarize)
+        return error_fail(error, ERROR_USAGE,
+                          "%s: this is machine code already, so no compiler is used", output->path);
+    const Signature *kernel = machine_module_kernel(module, options->kernel, error);
+    g_autoptr(MachineCode) code =
+        kernel ? machine_code_new(
+                     module,
+                     &(MachineEntry){kernel->name.symbol, kernel,
+                                     .dynamic_local_bytes = options->spec.dynamic_local_bytes},
+                     error)
+               : NULL;
+    return code && run_subject(&(RunSubject){&code->executable}, output, error);
+}
+
+static bool run_compiled(const IrModule *module, Tool *llc, Output *output, GError **error)
+{
+    const Options *options = output->options;
+    g_autoptr(Backend) backend = backend_new(module, (BackendSettings){llc, options->mcpu}, error);
+    const IrFunction *entry =
+        backend ? ir_single_entry(backend->module, options->kernel, error) : NULL;
+    if (entry && entry_obstacle(entry))
+        return error_fail(error, ERROR_INPUT, "%s: @%s: %s", module->path, entry->name,
+                          entry_obstacle(entry));
+    g_autoptr(Program) program = entry ? program_new(entry, (ProgramOptions){0}, error) : NULL;
+    g_autoptr(Compilation) compilation = program ? backend_compile(backend, entry, error) : NULL;
+    if (compilation && !compilation->machine)
+        return error_fail(error, ERROR_TOOL, "%s: %s", module->path, compilation->result.message);
+    g_autoptr(MachineCode) code = compilation ? entry_code(compilation->machine, program,
+                                                           options->spec.dynamic_local_bytes, error)
+                                              : NULL;
+    return code && run_subject(&(RunSubject){&code->executable, program, backend}, output, error);
+}
+
 static bool run_file(IrModule *module, Compiler *compiler, Output *output, GError **error)
 {
     const Options *options = output->options;
+    if (options->backend)
+        return run_compiled(module, compiler->llc, output, error);
     const IrFunction *entry = ir_single_entry(module, options->kernel, error);
     if (!entry)
         return false;
@@ -91,17 +157,15 @@ static bool run_file(IrModule *module, Compiler *compiler, Output *output, GErro
         return error_fail(error, ERROR_TOOL, "%s: --scalarize has no verdicts for @%s: %s",
                           module->path, entry->name, verdicts_withheld(verdicts, entry));
     g_autoptr(Program) program = program_new(entry, (ProgramOptions){.scalarize = verdicts}, error);
-    g_autoptr(LaunchRequest) request =
-        program ? request_for(program_signature(program), &options->spec, error) : NULL;
-    bool ran = request != NULL;
-    for (uint64_t i = 0; ran && i < MAX(options->runs, 1); i++)
-        ran = run_once(program, request, options->seed + i, output, error);
-    return ran;
+    return program &&
+           run_subject(&(RunSubject){program_executable(program), program}, output, error);
 }
 
 static ExitStatus run(const Options *options)
 {
-    return for_each_file(options, (FileJob){run_file, .needs_compiler = options->scalarize});
+    return for_each_file(
+        options,
+        (FileJob){run_file, run_code, .needs_compiler = options->scalarize || options->backend});
 }
 
 const Command run_command = {
@@ -109,7 +173,7 @@ const Command run_command = {
     .synopsis = "FILE",
     .summary = "Run a kernel, show its buffers and report its errors.",
     .example = "wavesim run kernel.ll --block 64 --arg out=u32:64 --print out",
-    .options = COMPILER_OPTIONS LAUNCH_OPTIONS
+    .options = COMPILER_OPTIONS BACKEND_OPTIONS LAUNCH_OPTIONS
     "input races checker print no-buffers save expect scalarize strict json",
     .least_files = 1,
     .most_files = 1,

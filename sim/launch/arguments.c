@@ -113,6 +113,14 @@ void arguments_set_up_buffer(const Arguments *arguments, uint32_t argument, Obje
         fill_if_specified(launch, argument, object);
 }
 
+// The line comes right after the pointer: as soon as the usual alignment allows, and for some seeds
+// sooner, since many kernels touch only a few bytes.
+static void move_across_4gib(const Launch *launch, const Input *input, Object *object)
+{
+    uint64_t lead = MAX(input->parameter->alignment, launch->id.seed % 3 == 2 ? 16 : 256);
+    object->base += (uint32_t)-(object->base + input->origin + lead);
+}
+
 static uint64_t place_buffer(const Arguments *arguments, uint32_t argument, uint32_t slot)
 {
     const Launch *launch = arguments->launch;
@@ -131,6 +139,8 @@ static uint64_t place_buffer(const Arguments *arguments, uint32_t argument, uint
                                             .inventor = inventor_of(launch, argument),
                                             .key = argument,
                                             .record = &input->contents});
+    if (launch->crosses_4gib)
+        move_across_4gib(launch, input, object);
     fill_if_specified(launch, argument, object);
     return object->base + input->origin;
 }

@@ -260,6 +260,7 @@ Launch *launch_new(const Signature *signature, const LaunchRequest *request, con
         !check_tweaks(signature, request, &id->tweaks, error))
         return NULL;
     launch->id = *id;
+    launch->crosses_4gib = request->crosses_4gib;
     launch->uses_null = signature->uses_null;
     launch->dynamic_local_bytes =
         request->dynamic_local_bytes ? request->dynamic_local_bytes : DEFAULT_LOCAL_BYTES;

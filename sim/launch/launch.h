@@ -37,7 +37,7 @@ typedef struct {
     ArgumentSpec *arguments;    // by position; may be NULL
     uint32_t argument_count;
     uint32_t dynamic_local_bytes; // 0 if not given
-
+    bool crosses_4gib;            // as in Launch
 } LaunchRequest;
 
 typedef struct Input {
@@ -61,6 +61,8 @@ typedef struct {
     uint32_t block[3];            // work-items in one
     uint32_t dynamic_local_bytes; // the size of local arrays that are declared without one
     bool uses_null;               // as in its signature
+    // Each buffer lies across a multiple of 4 GiB, so that a lost carry in an address shows.
+    bool crosses_4gib;
     InputId id;
     Inventor inventor; // of what is no argument
     Input *inputs;

@@ -101,8 +101,12 @@ void arguments_write_packets(const Arguments *arguments)
         make_constant(memory, SLOT_HIDDEN_ARGUMENTS, "the hidden arguments", HIDDEN_BYTES);
     if (signature->code_object >= 5)
         fill_hidden_arguments(hidden, arguments->launch);
-    Object *segment = make_constant(memory, SLOT_KERNEL_ARGUMENTS, "the kernel arguments",
-                                    (signature->segment_size + 15) / 16 * 16);
+    uint64_t size = signature->has_hidden_in_segment ? signature->hidden_offset + HIDDEN_BYTES
+                                                     : signature->segment_size;
+    Object *segment =
+        make_constant(memory, SLOT_KERNEL_ARGUMENTS, "the kernel arguments", (size + 15) / 16 * 16);
+    if (signature->has_hidden_in_segment)
+        memcpy(segment->bytes + signature->hidden_offset, hidden->bytes, HIDDEN_BYTES);
     if (signature->has_sizes_first)
         fill_grid_sizes(segment, arguments->launch);
     for (uint32_t i = 0; i < signature->parameter_count; i++)

@@ -34,6 +34,13 @@ static bool parse_number(const char *text, ScalarType type, Word *bits)
     return end && !*end;
 }
 
+// Only with a point, so that an integer which is too large stays an error.
+static bool parse_as_float(const char *text, ScalarType type, Word *bits)
+{
+    type.kind = type.width == 16 ? KIND_HALF : type.width == 32 ? KIND_FLOAT : KIND_DOUBLE;
+    return type.width >= 16 && strchr(text, '.') && parse_number(text, type, bits);
+}
+
 // A value that breaks the argument's attributes is poison, and would make any result meaningless.
 static bool keeps_promises(const Parameter *parameter, Word bits, ScalarType type)
 {
@@ -58,7 +65,9 @@ static bool parse_scalar(const Parameter *parameter, Shape shape, const char *te
     spec->scalar = g_new0(Word, shape.count);
     for (uint32_t i = 0; i < shape.count; i++) {
         const char *number = g_strstrip(numbers[count == 1 ? 0 : i]);
-        if (!parse_number(number, shape.elements[i].type, &spec->scalar[i]))
+        if (!parse_number(number, shape.elements[i].type, &spec->scalar[i]) &&
+            !(parameter->is_untyped &&
+              parse_as_float(number, shape.elements[i].type, &spec->scalar[i])))
             return error_fail(error, ERROR_USAGE, "'%s' is not a number that fits %s", number,
                               parameter->declaration);
         if (!keeps_promises(parameter, spec->scalar[i], shape.elements[i].type))
@@ -159,6 +168,7 @@ LaunchRequest *request_new(const Signature *signature, const LaunchSpec *spec, G
     memcpy(request->grid, spec->grid, sizeof request->grid);
     memcpy(request->block, spec->block, sizeof request->block);
     request->dynamic_local_bytes = spec->dynamic_local_bytes;
+    request->crosses_4gib = spec->crosses_4gib;
     request->argument_count = signature->parameter_count;
     request->arguments = g_new0(ArgumentSpec, signature->parameter_count);
     for (char **option = spec->arguments; option && *option; option++) {

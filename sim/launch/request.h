@@ -9,6 +9,7 @@ typedef struct {
     // NULL-terminated, or NULL: NAME=VALUE, NAME=TYPE:COUNT[:zero|iota|random] or NAME=@PATH.
     char **arguments;
     uint64_t dynamic_local_bytes; // 0 if not given
+    bool crosses_4gib;            // as in Launch
 } LaunchSpec;
 
 // An argument that the kernel does not have is passed over; see launch_spec_check_names.

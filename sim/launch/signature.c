@@ -1,5 +1,19 @@
 #include "sim/launch/signature.h"
 
+Signature *signature_copy(const Signature *signature)
+{
+    Signature *copy = g_memdup2(signature, sizeof *signature);
+    copy->parameters = g_memdup2(signature->parameters, copy->parameter_count * sizeof(Parameter));
+    for (uint32_t i = 0; i < copy->parameter_count; i++) {
+        Parameter *parameter = &copy->parameters[i];
+        parameter->shape = shape_copy(&parameter->shape);
+        parameter->pointee = shape_copy(&parameter->pointee);
+        parameter->fields = shape_copy(&parameter->fields);
+    }
+    copy->returned = shape_copy(&signature->returned);
+    return copy;
+}
+
 void signature_free(Signature *signature)
 {
     if (!signature)
@@ -12,6 +26,16 @@ void signature_free(Signature *signature)
     shape_clear(&signature->returned);
     g_free(signature->parameters);
     g_free(signature);
+}
+
+static void free_listed_signature(void *signature)
+{
+    signature_free(signature);
+}
+
+GPtrArray *signature_list_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_listed_signature);
 }
 
 const Parameter *signature_find(const Signature *signature, const char *name)

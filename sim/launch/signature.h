@@ -35,6 +35,7 @@ typedef struct {
     Word triggers[MAX_TRIGGERS]; // constants that it is tested for, which chance would rarely hit
     uint32_t trigger_count;
     bool is_noundef;
+    bool is_untyped;    // only its size is known, so it takes a float as well as an integer
     bool is_bit_vector; // its elements are no whole bytes, so they are packed in memory
     bool is_resource;   // four words that are used as a buffer resource
     Shape pointee;      // the record that its buffer is likely to repeat
@@ -50,14 +51,20 @@ typedef struct {
     uint64_t segment_size; // of the kernel arguments
     bool has_sizes_first;  // they start with the sizes of the grid, as without an operating system
     unsigned code_object;  // its version decides the layout of the hidden arguments
+    // In machine code the hidden arguments follow the others in the segment, from this offset on.
+    bool has_hidden_in_segment;
+    uint64_t hidden_offset;
     bool has_one_workgroup;
     bool takes_any_flat; // else LLVM takes it that its flat arguments point to global memory
     bool uses_null;      // it loads or stores through a literal null pointer to global memory
     Favourites favourites;
 } Signature;
 
+Signature *signature_copy(const Signature *signature);
 void signature_free(Signature *signature);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Signature, signature_free)
+// An array that frees its signatures.
+GPtrArray *signature_list_new(void);
 
 // The parameter with this name or position, or NULL.
 const Parameter *signature_find(const Signature *signature, const char *name);

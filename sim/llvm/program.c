@@ -60,7 +60,7 @@ Program *program_new(const IrFunction *entry, ProgramOptions options, GError **e
     g_autoptr(Program) program = g_new(Program, 1);
     *program = (Program){.executable = {.engine = &ir_engine,
                                         .memory = options.memory,
-                                        .variables = g_ptr_array_new_with_free_func(variable_free),
+                                        .variables = variable_list_new(),
                                         .local_slot_count = first_variable,
                                         .is_mirrored = options.mirrored,
                                         .tracks_nondeterminism = options.track_nondeterminism},
@@ -103,6 +103,11 @@ void program_free(Program *program)
 ProgramOptions program_options(const Program *program)
 {
     return program->options;
+}
+
+const Executable *program_executable(const Program *program)
+{
+    return &program->executable;
 }
 
 const Signature *program_signature(const Program *program)

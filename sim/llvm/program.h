@@ -16,6 +16,7 @@ void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
 ProgramOptions program_options(const Program *program);
+const Executable *program_executable(const Program *program);
 const Signature *program_signature(const Program *program);
 
 // run_kernel on the program's executable.

@@ -53,10 +53,25 @@ void object_share(Object *object, GRecMutex *lock)
     object->lock = lock;
 }
 
+void garbage_bytes(uint64_t key, uint64_t from, uint64_t to, uint8_t *out)
+{
+    for (uint64_t at = from, count; at < to; at += count) {
+        uint64_t bits = stir(key, at / 8) >> at % 8 * 8;
+        count = MIN(8 - at % 8, to - at);
+        if (count == sizeof bits)
+            memcpy(out + (at - from), &bits, sizeof bits);
+        else
+            memcpy(out + (at - from), &bits, count);
+    }
+}
+
 // Gives a range of the storage its first contents.
 static void fill(Object *object, uint64_t from, uint64_t to)
 {
-    if (!object->inventor) {
+    bool is_unwritten = !object->inventor && !object->starts_as_garbage;
+    if (object->starts_as_garbage) {
+        garbage_bytes(object->key, from, to, object->bytes + from);
+    } else if (is_unwritten) {
         need_marks(object);
         object_count_marks(object, to - from);
     } else if (object->region == REGION_PRIVATE) {
@@ -65,7 +80,7 @@ static void fill(Object *object, uint64_t from, uint64_t to)
         invent_at(object, from, to - from, from);
     }
     if (object->marks)
-        memset(object->marks + from, object->inventor ? 0 : MARK_UNWRITTEN, to - from);
+        memset(object->marks + from, is_unwritten ? MARK_UNWRITTEN : 0, to - from);
 }
 
 static void fill_missing_pages(Object *object, uint64_t from, uint64_t to)
@@ -166,7 +181,7 @@ void object_reuse(Object *object, Region region, uint32_t slot, const char *name
     object->stack_top = 0;
     object->inventor = NULL;
     object->copy = NULL;
-    object->is_output = false;
+    object->is_output = object->starts_as_garbage = false;
 }
 
 void object_copy_contents(Object *object, const Object *image)

@@ -29,7 +29,10 @@ typedef struct Object {
     bool is_variable; // the compiler chooses where it lies
     bool is_output;   // the caller can see it after the launch
     const char *name; // "%out" or "@table"
-    // New bytes are invented if there is an inventor, and otherwise never written.
+    // New bytes are invented if there is an inventor, and otherwise never written. With
+    // `starts_as_garbage` they are unmarked bits that follow from `key`, as machine code finds
+    // them.
+    bool starts_as_garbage;
     const Inventor *inventor;
     uint64_t key;
     const Shape *record; // what the object is an array of; may be NULL without an inventor
@@ -129,6 +132,8 @@ static inline uint64_t object_page_count(const Object *object)
     return (object->limit + PAGE_BYTES - 1) / PAGE_BYTES;
 }
 
+// Writes bytes `from` to `to` of the endless garbage that a key stands for to `out`.
+void garbage_bytes(uint64_t key, uint64_t from, uint64_t to, uint8_t *out);
 // Gives a fresh object all its bytes, defined and zero.
 void object_make_zero(Object *object);
 

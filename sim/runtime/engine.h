@@ -35,6 +35,9 @@ typedef struct {
     Shape record;
 } Variable;
 
+// An array that frees its variables.
+GPtrArray *variable_list_new(void);
+
 // A kernel that is ready to run. It is the first member of an engine's own program.
 struct Executable {
     const Engine *engine;

@@ -13,6 +13,7 @@ static const struct {
     [FAULT_UNDEFINED_BEHAVIOUR] = {"undefined-behaviour", true},
     [FAULT_BARRIER] = {"barrier-divergence", true},
     [FAULT_TRAP] = {"trap", true},
+    [FAULT_MISSING_WAIT] = {"missing-wait", true},
     [FAULT_STEPS] = {"step-limit"},
     [FAULT_LIMIT] = {"limit"},
     [FAULT_UNMODELLED] = {"unmodelled"},

@@ -20,6 +20,7 @@ typedef enum {
     FAULT_UNDEFINED_BEHAVIOUR,
     FAULT_BARRIER,
     FAULT_TRAP,
+    FAULT_MISSING_WAIT,
     // The simulator cannot go on:
     FAULT_STEPS,
     FAULT_LIMIT,

@@ -71,7 +71,7 @@ static void give_up_if_eventful(Worker *worker)
 {
     const Outcome *outcome = worker->outcome;
     if (outcome->stop.kind != FAULT_NONE || outcome->reports->len || outcome->unmodelled->len ||
-        outcome->stand_ins->len)
+        outcome->stand_ins->len || outcome->inactive_write.handle)
         give_up(worker->poll_context);
 }
 
@@ -108,6 +108,7 @@ static void work(Grid *grid, GRecMutex *lock, void (*poll)(Worker *))
     whole->overhead_steps += own->overhead_steps;
     whole->longest_wave = MAX(whole->longest_wave, own->longest_wave);
     whole->control_marks |= own->control_marks;
+    whole->has_approximated |= own->has_approximated;
     whole->skipped_effect |= own->skipped_effect;
     g_rec_mutex_unlock(&grid->lock);
     outcome_free(own);

@@ -47,6 +47,8 @@ typedef struct {
     GArray *unmodelled;    // Site: executed instructions that are not modelled
     GArray *stand_ins;     // Site: executed calls of undefined functions
     bool skipped_effect;   // something unmodelled may write memory, or an undef pointer was read
+    bool has_approximated; // machine code ran v_rcp or its kin, whose last bit is open
+    Site inactive_write;   // the first writelane to a lane that is alive but not active
     Marks control_marks;   // of all that decided a branch or an address, or had to be uniform
     uint64_t steps;        // instructions executed by all waves
     uint64_t longest_wave; // and by the busiest

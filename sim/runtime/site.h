@@ -29,6 +29,8 @@ typedef struct {
     char *(*source_text)(const void *handle);
     // Whether it lies in the user's file rather than in a header or a library.
     bool (*is_in_main_file)(const void *handle);
+    // Optional: it and its neighbours, a line each, or NULL. Free with g_free.
+    char *(*listing)(const void *handle);
 } SiteKind;
 
 typedef struct {

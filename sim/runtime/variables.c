@@ -1,5 +1,19 @@
 #include "sim/runtime/variables.h"
 
+static void variable_free(void *pointer)
+{
+    Variable *variable = pointer;
+    object_clear(&variable->image);
+    shape_clear(&variable->record);
+    g_free(variable->name);
+    g_free(variable);
+}
+
+GPtrArray *variable_list_new(void)
+{
+    return g_ptr_array_new_with_free_func(variable_free);
+}
+
 static uint32_t slot_of_variable(const Variable *variable)
 {
     return slot_of((Address){variable->image.region, variable->image.base});

@@ -29,8 +29,9 @@ enum {
     DEFAULT_LOCAL_BYTES = 1 << 16, // for local or private memory of unknown size
     MAX_VARIABLE_BYTES = 1 << 30,
     SPARE_BYTES = 1 << 19,
-    LOCAL_APERTURE = 0x7f000001,
-    PRIVATE_APERTURE = 0x7f000002,
+    // Older machine code reads only their top 16 bits.
+    LOCAL_APERTURE = 0x7f010000,
+    PRIVATE_APERTURE = 0x7f020000,
 };
 
 typedef struct {
@@ -74,7 +75,7 @@ static inline Address address_of(uint64_t pointer, unsigned space)
     return (Address){region, pointer};
 }
 
-// A buffer resource for `size` bytes; sim/llvm/machine/resource.c knows the fields. An invented one
+// A buffer resource for `size` bytes; sim/value/resource.h has the fields. An invented one
 // has a stride, so that an index matters.
 static inline Word buffer_resource(uint64_t base, uint64_t size, bool is_invented)
 {

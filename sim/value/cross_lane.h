@@ -50,6 +50,7 @@ typedef enum {
     CROSS_FIXED_ROUTE, // each lane's source follows from the mask and from uniform operands
     CROSS_READ_FIRST,
     CROSS_READ_LANE,
+    CROSS_WRITE_LANE,
     CROSS_BALLOT,
     CROSS_COMPARE_INTEGERS,
     CROSS_COUNT_LOW,

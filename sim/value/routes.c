@@ -1,7 +1,7 @@
 // Operations that move values between lanes. A row is 16 lanes.
-#include "sim/value/cross_lane.h"
+#include "sim/value/routes.h"
 
-enum { MISSING = MAX_LANES };
+#include "sim/value/cross_lane.h"
 
 static unsigned immediate(const Exchange *x, unsigned operand)
 {
@@ -33,23 +33,22 @@ static unsigned quad_source(unsigned lane, unsigned selects)
     return (lane & ~3U) + (selects >> 2 * (lane & 3) & 3);
 }
 
-// The lane that a DPP control reads, or MISSING.
-static unsigned dpp_source(unsigned lane, unsigned control, unsigned size)
+unsigned route_dpp(unsigned lane, unsigned control, unsigned wave_size)
 {
     unsigned row = lane & ~15U, place = lane & 15, count = control & 15;
     switch (control & ~15U) {
-    case 0x100: return place + count > 15 ? MISSING : lane + count;
-    case 0x110: return place < count ? MISSING : lane - count;
+    case 0x100: return place + count > 15 ? NO_LANE : lane + count;
+    case 0x110: return place < count ? NO_LANE : lane - count;
     case 0x120: return row + ((place - count) & 15);
     case 0x150: return row + count;
     case 0x160: return lane ^ count;
     default: break;
     }
     switch (control) {
-    case 0x130: return lane + 1 == size ? MISSING : lane + 1;
-    case 0x134: return (lane + 1) % size;
-    case 0x138: return lane == 0 ? MISSING : lane - 1;
-    case 0x13c: return (lane + size - 1) % size;
+    case 0x130: return lane + 1 == wave_size ? NO_LANE : lane + 1;
+    case 0x134: return (lane + 1) % wave_size;
+    case 0x138: return lane == 0 ? NO_LANE : lane - 1;
+    case 0x13c: return (lane + wave_size - 1) % wave_size;
     case 0x140: return lane ^ 15;
     case 0x141: return lane ^ 7;
     case 0x142: return row == 0 ? lane : row - 1;
@@ -90,8 +89,8 @@ static Lane dpp(Exchange *x, unsigned data, Lane old)
     if (!has_lane(immediate(x, data + 2), x->lane >> 4) ||
         !has_lane(immediate(x, data + 3), x->lane >> 2 & 3))
         return old;
-    unsigned source = dpp_source(x->lane, immediate(x, data + 1), x->size);
-    if (source != MISSING && exchange_is_active(x, source))
+    unsigned source = route_dpp(x->lane, immediate(x, data + 1), x->size);
+    if (source != NO_LANE && exchange_is_active(x, source))
         return exchange_from(x, data, source);
     return immediate(x, data + 4) ? defined_lane(0) : old;
 }
@@ -112,13 +111,13 @@ static Lane move_dpp(Exchange *x)
 
 static Lane move_dpp8(Exchange *x)
 {
-    return zero_if_inactive(x, 0, (x->lane & ~7U) + (immediate(x, 1) >> 3 * (x->lane & 7) & 7));
+    return zero_if_inactive(x, 0, route_dpp8(x->lane, immediate(x, 1)));
 }
 
 // The operands are old, x, the selects, and last fi and bound_ctrl.
 static Lane permute_row(Exchange *x, unsigned other_row, Word select)
 {
-    unsigned source = ((x->lane & ~15U) ^ other_row) + (select & 15), last = x->operand_count - 1;
+    unsigned source = route_in_row(x->lane, other_row, select), last = x->operand_count - 1;
     if (exchange_is_active(x, source) || immediate(x, last - 1))
         return exchange_from(x, 1, source);
     return immediate(x, last) ? defined_lane(0) : exchange_own(x, 0);
@@ -186,19 +185,28 @@ static unsigned swizzle_source(unsigned lane, unsigned pattern)
     return reversed >> count_lanes(kept) | (lane & kept);
 }
 
+unsigned route_swizzle(unsigned lane, unsigned pattern)
+{
+    return (lane & 32) + swizzle_source(lane & 31, pattern);
+}
+
 static Lane swizzle(Exchange *x)
 {
     unsigned pattern = immediate(x, 1) & 0xffff;
     if (pattern >= 0xc000 && x->gfx && x->gfx < 0x900)
         return exchange_undefined(x, MARK_UNDEF);
-    return zero_if_inactive(x, 0, (x->lane & 32) + swizzle_source(x->lane & 31, pattern));
+    return zero_if_inactive(x, 0, route_swizzle(x->lane, pattern));
 }
 
-// The lane that `lane` names with a byte address.
+unsigned route_permute(unsigned lane, uint32_t address, unsigned gfx, unsigned wave_size)
+{
+    unsigned span = cross_lane_permute_span(gfx, wave_size);
+    return (lane & ~(span - 1)) + (address >> 2 & (span - 1));
+}
+
 static unsigned addressed_lane(const Exchange *x, unsigned lane, Word address)
 {
-    unsigned span = cross_lane_permute_span(x->gfx, x->size);
-    return (lane & ~(span - 1)) + (address >> 2 & (span - 1));
+    return route_permute(lane, address, x->gfx, x->size);
 }
 
 static Lane pull(Exchange *x)
@@ -214,14 +222,14 @@ static Lane pull_from_any(Exchange *x)
 // Of several senders the highest wins.
 static Lane push(Exchange *x)
 {
-    unsigned sender = MISSING;
+    unsigned sender = NO_LANE;
     FOR_EACH_LANE (lane, x->exec) {
         Lane address = exchange_read(x, 0, lane);
         x->steering |= (address.marks & ~MARK_POISON) | (is_defined(address) ? 0 : MARK_UNDEF);
         if (addressed_lane(x, lane, address.bits) == x->lane)
             sender = lane;
     }
-    return sender == MISSING ? defined_lane(0) : exchange_from(x, 1, sender);
+    return sender == NO_LANE ? defined_lane(0) : exchange_from(x, 1, sender);
 }
 
 static Lane shuffle(Exchange *x)
@@ -239,7 +247,7 @@ static Lane set_inactive(Exchange *x)
 const CrossLaneOp route_operations[] = {
     {"llvm.amdgcn.readlane", read_lane, CROSS_READ_LANE, .wave_wide = true},
     {"llvm.amdgcn.readfirstlane", read_first_lane, CROSS_READ_FIRST, .wave_wide = true},
-    {"llvm.amdgcn.writelane", write_lane},
+    {"llvm.amdgcn.writelane", write_lane, CROSS_WRITE_LANE},
     {"llvm.amdgcn.update.dpp", update_dpp, CROSS_FIXED_ROUTE, .reject = reject_dpp},
     {"llvm.amdgcn.mov.dpp", move_dpp, CROSS_FIXED_ROUTE, .reject = reject_dpp},
     {"llvm.amdgcn.mov.dpp8", move_dpp8, CROSS_FIXED_ROUTE, .reject = reject_dpp8},

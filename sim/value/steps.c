@@ -87,7 +87,7 @@ static Word piece_of_two_over_pi(Evaluation *e)
 }
 
 const Operation step_operations[] = {
-    {"llvm.amdgcn.div.scale", scale_for_division},
+    {"llvm.amdgcn.div.scale", scale_for_division, .id = OP_DIV_SCALE},
     {"llvm.amdgcn.div.fmas", finish_division},
     {"llvm.amdgcn.div.fixup", fix_up_division},
     {"llvm.amdgcn.trig.preop", piece_of_two_over_pi},

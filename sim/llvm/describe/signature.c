@@ -244,14 +244,9 @@ Signature *ir_signature(const IrFunction *function)
     return signature;
 }
 
-static void free_listed_signature(void *signature)
-{
-    signature_free(signature);
-}
-
 bool ir_check_spec_names(const LaunchSpec *spec, const GPtrArray *functions, GError **error)
 {
-    g_autoptr(GPtrArray) signatures = g_ptr_array_new_with_free_func(free_listed_signature);
+    g_autoptr(GPtrArray) signatures = signature_list_new();
     for (guint i = 0; spec->arguments && i < functions->len; i++)
         g_ptr_array_add(signatures, ir_signature(functions->pdata[i]));
     return launch_spec_check_names(spec, (const Signature *const *)signatures->pdata,

@@ -87,7 +87,6 @@ Word function_address(Program *program, LLVMValueRef function);
 // variables.c
 Word variable_address(LowerBuilder *b, LLVMValueRef global);
 bool initialize_variable(Program *program, uint32_t index, GError **error);
-void variable_free(void *pointer);
 
 // instructions.c: an instruction or a constant expression that is no phi and no terminator.
 RegisterList lower_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpcode opcode);

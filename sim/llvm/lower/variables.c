@@ -118,12 +118,3 @@ bool initialize_variable(Program *program, uint32_t index, GError **error)
     write_constant(&b, &variable->image, 0, initializer);
     return builder_finish(&b, error);
 }
-
-void variable_free(void *pointer)
-{
-    Variable *variable = pointer;
-    object_clear(&variable->image);
-    shape_clear(&variable->record);
-    g_free(variable->name);
-    g_free(variable);
-}

@@ -1,12 +1,11 @@
 #include "sim/llvm/vector/handler_set.h"
 
+#include "sim/value/processor.h"
+
 static Chooser *chooser_for(G_GNUC_UNUSED HandlerSet handlers)
 {
 #ifdef __x86_64__
-    const char *portable = g_getenv("WAVESIM_PORTABLE");
-    if (handlers == HANDLERS_BEST && (!portable || !*portable || g_str_equal(portable, "0")) &&
-        __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-        __builtin_cpu_supports("bmi2"))
+    if (handlers == HANDLERS_BEST && processor_may_use_avx2())
         return avx2_choose;
 #endif
     return portable_choose;

@@ -1,0 +1,203 @@
+#include "analysis/backend/backend.h"
+
+#include "analysis/backend/harness.h"
+#include "ir/entries.h"
+#include "ir/libraries.h"
+#include "ir/source.h"
+
+#define SHADER_TRIPLE "amdgcn-amd-amdpal"
+
+static bool parse_own_module(Backend *backend, GBytes *text, bool replaces_gpu, GError **error)
+{
+    const IrModule *given = backend->module;
+    IrModule *own = backend->own_module =
+        ir_module_parse(given->path, text, replaces_gpu ? IR_SOURCE_CPU : given->cpu, error);
+    if (!own)
+        return false;
+    g_free(own->triple);
+    own->triple = g_strdup(IR_DEFAULT_TRIPLE);
+    g_free(own->features);
+    own->features = g_strdup(replaces_gpu ? "" : given->features);
+    own->is_compiled = given->is_compiled;
+    own->cpu_is_assumed = given->cpu_is_assumed || replaces_gpu;
+    backend->module = own;
+    return ir_link_libraries(own, error);
+}
+
+static void free_listed_compilation(void *compilation)
+{
+    compilation_unref(compilation);
+}
+
+Backend *backend_new(const IrModule *module, BackendSettings settings, GError **error)
+{
+    unsigned generation = gpu_generation(gpu_gfx_number(module->cpu));
+    if (generation && settings.keeps_gpu && !isa_gpu_name(gpu_gfx_number(module->cpu))) {
+        error_fail(error, ERROR_USAGE,
+                   "%s: machine code is modelled only for " ISA_GPUS ", not for %s", module->path,
+                   module->cpu);
+        return NULL;
+    }
+    g_autoptr(Backend) backend = g_new(Backend, 1);
+    *backend = (Backend){settings.llc, module,
+                         .text = harness_text_of(module, tool_major_version(settings.llc)),
+                         .notes = g_ptr_array_new_with_free_func(g_free),
+                         .compilations = g_ptr_array_new_with_free_func(free_listed_compilation)};
+    if (generation && generation < 9)
+        g_ptr_array_add(
+            backend->notes,
+            g_strdup_printf(
+                "the machine code of %s is not modelled, so it is compiled for " IR_SOURCE_CPU,
+                module->cpu));
+    GBytes *edited =
+        settings.replaces_undef_pointers ? harness_replace_undef_pointers(backend->text) : NULL;
+    if (edited) {
+        g_bytes_unref(backend->text);
+        backend->text = edited;
+        g_ptr_array_add(
+            backend->notes,
+            g_strdup("each access through an undef pointer was given a variable of its own"));
+    }
+    bool is_as_given = !edited && generation >= 9 && strstr(module->triple, "-amdhsa");
+    return is_as_given || parse_own_module(backend, edited ? edited : module->source,
+                                           generation < 9, error)
+               ? g_steal_pointer(&backend)
+               : NULL;
+}
+
+void backend_free(Backend *backend)
+{
+    if (!backend)
+        return;
+    g_ptr_array_unref(backend->compilations);
+    g_ptr_array_unref(backend->notes);
+    g_bytes_unref(backend->text);
+    ir_module_free(backend->own_module);
+    g_free(backend);
+}
+
+void backend_note(const Backend *backend, Report *report)
+{
+    for (guint i = 0; i < backend->notes->len; i++)
+        report_note(report, "%s", (const char *)backend->notes->pdata[i]);
+}
+
+static void clear_compilation(void *pointer)
+{
+    Compilation *compilation = pointer;
+    g_bytes_unref(compilation->input.text);
+    llc_result_clear(&compilation->result);
+    machine_module_free(compilation->machine);
+}
+
+void compilation_unref(Compilation *compilation)
+{
+    g_rc_box_release_full(compilation, clear_compilation);
+}
+
+Compilation *backend_compile_again(const Backend *backend, const Compilation *like,
+                                   const char *option, GError **error)
+{
+    g_autoptr(Compilation) compilation = g_rc_box_new(Compilation);
+    *compilation = (Compilation){like->input, like->gfx, like->is_for_shaders, like->entry_count};
+    g_bytes_ref(like->input.text);
+    if (!llc_run(backend->llc, &like->input, (const char *[]){"-filetype=obj", option, NULL},
+                 &compilation->result, error))
+        return NULL;
+    GBytes *object = compilation->result.output;
+    if (object && !code_object_has_magic(object)) {
+        error_fail(error, ERROR_TOOL, "%s: what %s wrote on standard output is no code object",
+                   like->input.path, backend->llc->name);
+        return NULL;
+    }
+    if (object &&
+        !(compilation->machine = machine_module_new(like->input.path, object, like->gfx, error)))
+        return NULL;
+    return g_steal_pointer(&compilation);
+}
+
+static bool fits(const Compilation *compilation, const IrFunction *function)
+{
+    GpuTarget target = ir_target(function);
+    return target.gfx == compilation->gfx &&
+           (target.convention == CONVENTION_SHADER) == compilation->is_for_shaders;
+}
+
+// With `others`, also those of them that have the function's target.
+static Compilation *compile(const Backend *backend, const IrFunction *function,
+                            const GPtrArray *others, GError **error)
+{
+    GpuTarget target = ir_target(function);
+    bool is_shader = target.convention == CONVENTION_SHADER;
+    Compilation plan = {{backend->module->path, NULL, is_shader ? SHADER_TRIPLE : IR_DEFAULT_TRIPLE,
+                         isa_gpu_name(target.gfx), backend->module->features},
+                        target.gfx,
+                        is_shader};
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    for (guint i = 0; others && i < others->len; i++)
+        if (fits(&plan, others->pdata[i]) && !entry_obstacle(others->pdata[i]))
+            g_ptr_array_add(entries, others->pdata[i]);
+    if (!g_ptr_array_find(entries, function, NULL))
+        g_ptr_array_add(entries, (void *)function);
+    g_autoptr(GBytes) text = plan.input.text =
+        harness_for_entries(backend->module, backend->text, entries);
+    plan.entry_count = entries->len;
+    return backend_compile_again(backend, &plan, NULL, error);
+}
+
+Compilation *backend_compile_alone(const Backend *backend, const IrFunction *function,
+                                   GError **error)
+{
+    return compile(backend, function, NULL, error);
+}
+
+// --kernel changes nothing for a function that is an entry anyway, so a finding replays.
+Compilation *backend_compile(Backend *backend, const IrFunction *function, GError **error)
+{
+    g_autoptr(GPtrArray) entries = ir_entries(backend->module, NULL, NULL);
+    if (!entries || !g_ptr_array_find(entries, function, NULL))
+        return backend_compile_alone(backend, function, error);
+    Compilation *together = NULL;
+    for (guint i = 0; i < backend->compilations->len; i++)
+        together = fits(backend->compilations->pdata[i], function) ? backend->compilations->pdata[i]
+                                                                   : together;
+    if (!together && (together = compile(backend, function, entries, error)))
+        g_ptr_array_add(backend->compilations, together);
+    if (!together)
+        return NULL;
+    return together->machine || together->entry_count == 1
+               ? g_rc_box_acquire(together)
+               : backend_compile_alone(backend, function, error);
+}
+
+GBytes *backend_print(const Backend *backend, const Compilation *like, const char *const *options)
+{
+    g_auto(LlcResult) result = {0};
+    return llc_run(backend->llc, &like->input, options, &result, NULL)
+               ? g_steal_pointer(&result.output)
+               : NULL;
+}
+
+IrModule *backend_ir_at(const Backend *backend, const Compilation *like, const char *option)
+{
+    g_autoptr(GBytes) mir = backend_print(backend, like, (const char *[]){option, NULL});
+    g_autoptr(GBytes) text = mir ? llc_ir_of_mir(mir) : NULL;
+    IrModule *module = text ? ir_module_parse("<in llc>", text, "", NULL) : NULL;
+    if (module)
+        ir_target_inherit(module, backend->module);
+    return module;
+}
+
+// GlobalISel falls back on the other selector, which comes later.
+IrModule *backend_ir_before_selection(const Backend *backend, const Compilation *like)
+{
+    bool is_global = false;
+    for (char *const *flag = backend->llc->flags; flag && *flag; flag++)
+        is_global |= g_regex_match_simple("^--?global-isel(=(1|true))?$", *flag, G_REGEX_RAW, 0);
+    // Its pass has had two names.
+    const char *const options[] = {"-stop-before=irtranslator", "-stop-before=ir-translator"};
+    IrModule *module = is_global ? NULL : backend_ir_at(backend, like, "-stop-before=amdgpu-isel");
+    for (size_t i = 0; is_global && !module && i < G_N_ELEMENTS(options); i++)
+        module = backend_ir_at(backend, like, options[i]);
+    return module;
+}

@@ -1,0 +1,143 @@
+#include "analysis/backend/entry.h"
+
+#include "analysis/backend/caller.h"
+#include "ir/attributes.h"
+#include "sim/llvm/describe/types.h"
+
+enum { SHADER_SGPRS = 32, SHADER_VGPRS = 128, AMDGPU_GFX_CONVENTION = 100 };
+
+// The next free byte among a shader's SGPRs and VGPRs, by PlaceKind.
+typedef struct {
+    GArray *places;
+    uint32_t next[2];
+    uint32_t argument, element;
+    bool is_scalar, extends_sign;
+} ShaderPlaces;
+
+// A result goes by its type. Two 16-bit elements of a vector share a register.
+static bool place_shader_value(ShaderPlaces *found, const IrModule *module, LLVMTypeRef type)
+{
+    bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind, fits = true;
+    if (has_members(type) && !is_vector) {
+        for (uint64_t i = 0; fits && i < member_count(type); i++)
+            fits = place_shader_value(found, module, member_type(type, i));
+        return fits;
+    }
+    ScalarType scalar = scalar_type_of(module, type);
+    bool is_returned = found->argument == RETURNED_VALUE;
+    if (scalar.kind == KIND_OPAQUE ||
+        (scalar.width % 32 && (is_vector || scalar.width > 32 || is_returned) &&
+         scalar.width != 16) ||
+        (scalar.kind == KIND_BFLOAT && is_returned))
+        return false;
+    PlaceKind kind = (is_returned ? !is_float(scalar) || scalar.width > 32 : found->is_scalar)
+                         ? PLACE_SGPR
+                         : PLACE_VGPR;
+    for (uint64_t i = 0; i < shape_count(type); i++, found->next[kind] += size_in_memory(scalar))
+        g_array_append_vals(found->places,
+                            &(ValuePlace){found->argument, found->element++, kind,
+                                          found->next[kind], !is_vector, found->extends_sign},
+                            1);
+    found->next[kind] = (found->next[kind] + 3) / 4 * 4;
+    return found->next[PLACE_SGPR] <= 4 * SHADER_SGPRS &&
+           found->next[PLACE_VGPR] <= 4 * SHADER_VGPRS;
+}
+
+// NULL if a type has no place that is known.
+static GArray *shader_places(const IrFunction *function)
+{
+    g_autoptr(GArray) places = g_array_new(false, false, sizeof(ValuePlace));
+    ShaderPlaces found = {places};
+    for (; found.argument < function->argument_count; found.argument++) {
+        const IrValue *argument = &function->values[found.argument];
+        found.element = 0;
+        found.is_scalar = ir_argument_is_scalar(argument);
+        found.extends_sign = ir_argument_attribute(argument, "signext");
+        if (!place_shader_value(&found, function->module, LLVMTypeOf(argument->llvm)))
+            return NULL;
+    }
+    LLVMTypeRef returned = LLVMGetReturnType(LLVMGlobalGetValueType(function->llvm));
+    return LLVMGetTypeKind(returned) == LLVMVoidTypeKind ||
+                   place_shader_value(&(ShaderPlaces){places, .argument = RETURNED_VALUE},
+                                      function->module, returned)
+               ? g_steal_pointer(&places)
+               : NULL;
+}
+
+const char *entry_obstacle(const IrFunction *function)
+{
+    Convention convention = ir_target(function).convention;
+    if (!isa_gpu_name(ir_target(function).gfx))
+        return "machine code is modelled only for " ISA_GPUS;
+    if (LLVMGetLinkage(function->llvm) == LLVMAvailableExternallyLinkage)
+        return "llc gives an available_externally function no code";
+    if (convention == CONVENTION_KERNEL)
+        return NULL;
+    if (LLVMGetFunctionCallConv(function->llvm) > LLVMAMDGPUESCallConv &&
+        LLVMGetFunctionCallConv(function->llvm) != AMDGPU_GFX_CONVENTION)
+        return "this calling convention is not modelled in machine code";
+    g_autoptr(GArray) places =
+        convention == CONVENTION_SHADER ? shader_places(function) : caller_places(function);
+    return places ? NULL
+                  : "it is not modelled where machine code takes or returns one of these types";
+}
+
+void entry_append_caller(GString *text, const IrFunction *function)
+{
+    if (ir_target(function).convention == CONVENTION_FUNCTION)
+        caller_append(text, function);
+}
+
+// "preserve-sign,ieee" names what becomes of results, and then of operands.
+static uint32_t denormal_bits(const char *modes)
+{
+    const char *operands = strchr(modes, ',') ? strchr(modes, ',') + 1 : modes;
+    return (*modes != 'p') << 1 | (*operands != 'p');
+}
+
+static uint32_t shader_mode(const IrFunction *function)
+{
+    g_autofree char *all = ir_string_attribute(function->llvm, "denormal-fp-math"),
+                    *single = ir_string_attribute(function->llvm, "denormal-fp-math-f32"),
+                    *ieee = ir_string_attribute(function->llvm, "amdgpu-ieee"),
+                    *clamp = ir_string_attribute(function->llvm, "amdgpu-dx10-clamp");
+    const char *others = all ? all : "ieee";
+    uint32_t mode = denormal_bits(single ? single : others) << MODE_DENORMAL_SINGLE |
+                    denormal_bits(others) << MODE_DENORMAL_OTHERS;
+    return ir_target(function).generation >= 12
+               ? mode
+               : mode | (g_strcmp0(ieee, "true") == 0) << MODE_IEEE |
+                     (g_strcmp0(clamp, "false") != 0) << MODE_DX10_CLAMP;
+}
+
+static bool has_dynamic_local(const GPtrArray *variables)
+{
+    for (guint i = 0; i < variables->len; i++)
+        if (((const Variable *)variables->pdata[i])->image.base ==
+            slot_address(REGION_LOCAL, SLOT_DYNAMIC_LOCAL))
+            return true;
+    return false;
+}
+
+MachineCode *entry_code(const MachineModule *module, const Program *program,
+                        uint32_t dynamic_local_bytes, GError **error)
+{
+    const IrFunction *function = program_function(program, 0);
+    const Executable *executable = program_executable(program);
+    Convention convention = executable->signature->target.convention;
+    g_autofree char *caller = convention == CONVENTION_FUNCTION ? caller_name(function) : NULL,
+                    *high_bits =
+                        ir_string_attribute(function->llvm, "amdgpu-32bit-address-high-bits");
+    g_autoptr(GArray) places = caller                            ? caller_places(function)
+                               : convention == CONVENTION_SHADER ? shader_places(function)
+                                                                 : NULL;
+    MachineEntry entry = {caller ? caller : function->name + (*function->name == '\1'),
+                          executable->signature,
+                          executable->variables,
+                          places,
+                          .high_address_bits = high_bits ? strtoul(high_bits, NULL, 0) : 0,
+                          shader_mode(function)};
+    if (has_dynamic_local(executable->variables))
+        entry.dynamic_local_bytes = dynamic_local_bytes ? dynamic_local_bytes : DEFAULT_LOCAL_BYTES;
+    return machine_code_new(module, &entry, error);
+}

@@ -1,0 +1,165 @@
+#include "analysis/backend/harness.h"
+
+#include "analysis/backend/entry.h"
+#include "ir/attributes.h"
+#include "ir/libraries.h"
+#include "ir/target.h"
+#include "ir/version/syntax.h"
+
+static char *string_of(GBytes *text)
+{
+    size_t size;
+    const char *data = g_bytes_get_data(text, &size);
+    return g_strndup(size ? data : "", size);
+}
+
+GBytes *harness_text_of(const IrModule *module, unsigned version)
+{
+    if (!module->is_bitcode && !ir_is_linked_in(module->functions[module->function_count - 1]))
+        return g_bytes_ref(module->respelled && version < IR_NEWER_SYNTAX_MAJOR ? module->respelled
+                                                                                : module->source);
+    char *text = ir_module_print(module);
+    return g_bytes_new_take(text, strlen(text));
+}
+
+typedef struct {
+    GString *declarations;
+    unsigned count;
+} UndefPointers;
+
+// The groups are: all before the pointer's value, a float type if one is accessed, and the space.
+static gboolean replace_pointer(const GMatchInfo *match, GString *text, void *context)
+{
+    UndefPointers *pointers = context;
+    g_autofree char *before = g_match_info_fetch(match, 1), *type = g_match_info_fetch(match, 2),
+                    *digit = g_match_info_fetch(match, 3);
+    unsigned space = digit && *digit ? *digit - '0' : SPACE_FLAT, number = ++pointers->count;
+    g_string_append(text, before);
+    g_string_append_printf(text,
+                           space ? "@undef.pointer.%u"
+                                 : "addrspacecast (ptr addrspace(1) @undef.pointer.%u to ptr)",
+                           number);
+    g_string_append_printf(pointers->declarations,
+                           "\n@undef.pointer.%u = %s addrspace(%u) global [%u x %s]%s, align 128",
+                           number, space == SPACE_LOCAL ? "internal" : "external",
+                           space ? space : SPACE_GLOBAL, space == SPACE_LOCAL ? 32 : 1024,
+                           type && *type ? type : "i32", space == SPACE_LOCAL ? " undef" : "");
+    return false;
+}
+
+GBytes *harness_replace_undef_pointers(GBytes *text)
+{
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^([ \\t]*(?:%\\S+ *= *)?(?:load|store) (?:atomic |volatile )*(?:(?:<\\d+ x "
+                    ")?(half|float|double))?"
+                    "[^;\\n]*, *ptr(?: addrspace\\(([0134])\\))? +)(?:undef|poison)\\b",
+                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *original = string_of(text);
+    g_autoptr(GString) declarations = g_string_new(NULL);
+    UndefPointers pointers = {declarations};
+    g_autofree char *edited =
+        g_regex_replace_eval(pattern, original, -1, 0, 0, replace_pointer, &pointers, NULL);
+    char *whole =
+        edited && pointers.count ? g_strconcat(edited, declarations->str, "\n", NULL) : NULL;
+    return whole ? g_bytes_new_take(whole, strlen(whole)) : NULL;
+}
+
+// The first of `characters` outside strings, comments and brackets; or the end of the text.
+static const char *find_outside(const char *text, const char *characters)
+{
+    for (int depth = 0; *text && (depth || !strchr(characters, *text)); text += *text != '\0') {
+        depth += (*text == '(' || *text == '{') - (*text == ')' || *text == '}');
+        if (*text == '"' || *text == ';')
+            text = strchrnul(text + 1, *text == ';' ? '\n' : '"');
+    }
+    return text;
+}
+
+// Where the parts of a definition start.
+typedef struct {
+    const char *start, *name, *parameters, *attributes, *end;
+} DefinitionText;
+
+// The next one. Its start is NULL if there is none.
+static DefinitionText find_definition(const GRegex *opening, const char *text, const char *from)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    int offset;
+    if (!g_regex_match_full(opening, text, -1, (int)(from - text), 0, &match, NULL) ||
+        !g_match_info_fetch_pos(match, 0, &offset, NULL))
+        return (DefinitionText){0};
+    DefinitionText found = {text + offset, find_outside(text + offset, "@")};
+    found.parameters = find_outside(found.name, "(");
+    found.attributes = find_outside(found.parameters + (*found.parameters != '\0'), ")");
+    found.attributes += *found.attributes != '\0';
+    const char *body = find_outside(found.attributes, "{");
+    found.end = find_outside(body + (*body != '\0'), "}");
+    found.end += *found.end != '\0';
+    return found;
+}
+
+static void keep_with_callees(const IrFunction *function, bool *kept)
+{
+    if (!function || kept[function->index])
+        return;
+    kept[function->index] = true;
+    for (uint32_t i = function->argument_count; i < function->value_count; i++)
+        if (function->values[i].opcode == LLVMCall)
+            keep_with_callees(
+                ir_module_function(function->module, ir_callee(function->values[i].llvm)), kept);
+}
+
+// By function index. Free with g_free.
+static bool *find_needed(const IrModule *module, const GPtrArray *entries)
+{
+    bool *kept = g_new0(bool, module->function_count);
+    for (guint i = 0; i < entries->len; i++)
+        keep_with_callees(entries->pdata[i], kept);
+    for (uint32_t i = 0; i < module->function_count; i++)
+        if (ir_address_is_taken(module->functions[i]))
+            keep_with_callees(module->functions[i], kept);
+    return kept;
+}
+
+// Without this attribute a pixel shader's unused inputs get no registers, and nothing says which.
+static void append_definition(GString *out, const IrFunction *function, DefinitionText text)
+{
+    const char *rest = text.attributes;
+    if (LLVMGetFunctionCallConv(function->llvm) != LLVMAMDGPUPSCallConv)
+        rest = text.end;
+    else if (g_regex_match_simple("\\A\\s*(local_)?unnamed_addr", rest, G_REGEX_RAW, 0))
+        rest = strstr(rest, "_addr") + strlen("_addr");
+    g_string_append_len(out, text.start, rest - text.start);
+    if (rest != text.end)
+        g_string_append_printf(out, " \"InitialPSInputAddr\"=\"65535\"%.*s", (int)(text.end - rest),
+                               rest);
+}
+
+GBytes *harness_for_entries(const IrModule *module, GBytes *text, const GPtrArray *entries)
+{
+    g_autofree char *original = string_of(text);
+    g_autofree bool *kept = find_needed(module, entries);
+    g_autoptr(GRegex) opening =
+        g_regex_new("^[ \\t]*define\\s", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    GString *out = g_string_new(NULL);
+    const char *done = original;
+    DefinitionText next;
+    for (uint32_t i = 0;
+         i < module->function_count && (next = find_definition(opening, original, done)).start;
+         i++) {
+        g_string_append_len(out, done, next.start - done);
+        if (kept[i])
+            append_definition(out, module->functions[i], next);
+        else
+            g_string_append_printf(out, "declare void %.*s()", (int)(next.parameters - next.name),
+                                   next.name);
+        // llc's complaints name lines.
+        for (const char *at = next.start; !kept[i] && (at = memchr(at, '\n', next.end - at)); at++)
+            g_string_append_c(out, '\n');
+        done = next.end;
+    }
+    g_string_append(out, done);
+    for (guint i = 0; i < entries->len; i++)
+        entry_append_caller(out, entries->pdata[i]);
+    return g_string_free_to_bytes(out);
+}

@@ -1,0 +1,195 @@
+#include "analysis/backend/judge.h"
+
+#include "analysis/check/assumed_gpu.h"
+#include "analysis/diff/pair.h"
+#include "analysis/search/search.h"
+#include "ir/entries.h"
+
+// Makes the IR before instruction selection when it is first asked for.
+typedef struct {
+    const Backend *backend;
+    const Compilation *compilation;
+    const IrFunction *function;
+    bool was_asked;
+    IrModule *module;
+} SelectedIr;
+
+static const IrFunction *before_selection(void *context)
+{
+    SelectedIr *selected = context;
+    if (!selected->was_asked)
+        selected->module = backend_ir_before_selection(selected->backend, selected->compilation);
+    selected->was_asked = true;
+    const IrFunction *found =
+        selected->module ? ir_module_find(selected->module, selected->function->name) : NULL;
+    return found && have_one_signature(selected->function, found) ? found : NULL;
+}
+
+static Report *inconclusive(const IrFunction *function, const char *reason)
+{
+    Report *report = report_new(ir_kernel_name(function));
+    report_conclude(report, true, "%s", reason);
+    return report;
+}
+
+static Report *judge_code(const MachineModule *machine, const IrFunction *function,
+                          SelectedIr *selected, const Trials *given, GError **error)
+{
+    Trials trials = *given;
+    trials.spec.crosses_4gib = true;
+    g_autoptr(Program) program =
+        program_new(function, (ProgramOptions){trials_events(&trials)}, error);
+    if (!program)
+        return NULL;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(MachineCode) code =
+        entry_code(machine, program, trials.spec.dynamic_local_bytes, &cause);
+    if (!code)
+        return inconclusive(function, cause->message);
+    return judge_machine_code(
+        program, &(MachineRival){&code->executable, selected ? before_selection : NULL, selected},
+        &trials, error);
+}
+
+// The second line of the message is the first that llc said.
+static Report *report_failure(const IrFunction *function, const LlcResult *result)
+{
+    Report *report = report_new(ir_kernel_name(function));
+    const char *said = result->message + strcspn(result->message, "\n");
+    if (result->end == LLC_REFUSED) {
+        report_conclude(report, true, "llc refuses it: %.*s",
+                        (int)strcspn(said + (*said != '\0'), "\n"), said + (*said != '\0'));
+        return report;
+    }
+    report_conclude(report, false,
+                    result->end == LLC_HUNG ? "llc hangs on it" : "llc crashes on it");
+    Finding *finding =
+        finding_add(report->findings, result->end == LLC_HUNG ? FINDING_HANG : FINDING_CRASH,
+                    NO_SITE, "%s", result->message);
+    finding_locate(finding, ir_kernel_name(function), &(InputId){0}, NULL, NULL);
+    return report;
+}
+
+Report *judge_compilation(const Backend *backend, const Compilation *compilation,
+                          const IrFunction *function, const Trials *trials, GError **error)
+{
+    if (!compilation->machine)
+        return report_failure(function, &compilation->result);
+    SelectedIr selected = {backend, compilation, function};
+    Report *report = judge_code(compilation->machine, function, &selected, trials, error);
+    ir_module_free(selected.module);
+    return report;
+}
+
+static Report *judge_function(Backend *backend, const IrFunction *function, BlameQuery *blame,
+                              const Trials *trials, GError **error)
+{
+    const char *obstacle = entry_obstacle(function);
+    if (obstacle)
+        return inconclusive(function, obstacle);
+    g_autoptr(Compilation) compilation = backend_compile(backend, function, error);
+    g_autoptr(Report) report =
+        compilation ? judge_compilation(backend, compilation, function, trials, error) : NULL;
+    if (!report || (report->findings->len && blame->find_guilty &&
+                    !blame_llc(backend, compilation, function, trials, report->findings->pdata[0],
+                               blame, error)))
+        return NULL;
+    note_assumed_gpu(report, function, "the machine code");
+    backend_note(backend, report);
+    return g_steal_pointer(&report);
+}
+
+static GPtrArray *find_entries(const IrModule *module, const Trials *trials, GError **error)
+{
+    g_autoptr(GPtrArray) entries = ir_entries(module, trials->kernel, error);
+    return entries && ir_check_spec_names(&trials->spec, entries, error) ? g_steal_pointer(&entries)
+                                                                         : NULL;
+}
+
+GPtrArray *judge_backend(Backend *backend, BlameQuery blame, const Trials *trials, GError **error)
+{
+    g_autoptr(GPtrArray) entries = find_entries(backend->module, trials, error),
+                         reports = report_list_new();
+    for (guint i = 0; entries && i < entries->len; i++) {
+        Report *report = judge_function(backend, entries->pdata[i], &blame, trials, error);
+        if (!report)
+            return NULL;
+        g_ptr_array_add(reports, report);
+    }
+    return entries ? g_steal_pointer(&reports) : NULL;
+}
+
+static const char *why_not_in(const MachineModule *machine, const IrFunction *function)
+{
+    const Signature *kernel = machine_module_kernel(machine, function->name, NULL);
+    if (ir_target(function).convention != CONVENTION_KERNEL)
+        return "only kernels can be launched in a code object; use --backend";
+    if (!kernel || !g_str_equal(kernel->name.symbol, function->name))
+        return "the code object does not have this kernel";
+    return kernel->parameter_count == function->argument_count
+               ? NULL
+               : "the code object's kernel has other arguments";
+}
+
+GPtrArray *judge_code_object(const IrModule *module, const MachineModule *machine,
+                             const Trials *trials, GError **error)
+{
+    g_autoptr(GPtrArray) entries = find_entries(module, trials, error), reports = report_list_new();
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const char *obstacle = why_not_in(machine, entries->pdata[i]);
+        Report *report = obstacle ? inconclusive(entries->pdata[i], obstacle)
+                                  : judge_code(machine, entries->pdata[i], NULL, trials, error);
+        if (!report)
+            return NULL;
+        g_ptr_array_add(reports, report);
+    }
+    return entries ? g_steal_pointer(&reports) : NULL;
+}
+
+static void add_verdict_facts(Finding *finding, const Report *machine)
+{
+    const Finding *wrong = machine->findings->len ? machine->findings->pdata[0] : NULL;
+    const char *message =
+        wrong ? ((const Remark *)wrong->remarks->pdata[0])->message : machine->summary;
+    if (!wrong && finding->randomized)
+        message = "only a variant shows it";
+    else if (!wrong && machine->warnings->len)
+        message = "lanes meet otherwise there, as they may";
+    bool is_known = wrong
+                        ? wrong->kind == FINDING_MISCOMPILE
+                        : !machine->inconclusive && !machine->warnings->len && !finding->randomized;
+    if (is_known)
+        json_object_set_new(finding->facts, "in_machine_code", json_boolean(wrong));
+    finding_remark(finding, NO_SITE, "%s: %.*s",
+                   !is_known ? "whether it reaches the machine code cannot be told"
+                   : wrong   ? "it reaches the machine code"
+                             : "it does not reach the machine code",
+                   (int)strcspn(message, "\n"), message);
+}
+
+// The search starts at the input that showed the false verdict.
+bool judge_verdicts_in_machine_code(Backend *backend, const GPtrArray *reports,
+                                    const Trials *trials, GError **error)
+{
+    g_autoptr(GPtrArray) judged = report_list_new();
+    g_ptr_array_set_size(judged, (int)backend->module->function_count);
+    for (guint i = 0; i < reports->len; i++) {
+        const Report *report = reports->pdata[i];
+        for (guint j = 0; j < report->findings->len; j++) {
+            Finding *finding = report->findings->pdata[j];
+            const IrFunction *entry = finding->kind == FINDING_FALSE_UNIFORM
+                                          ? ir_module_find(backend->module, finding->entry)
+                                          : NULL;
+            if (!entry)
+                continue;
+            Trials own = *trials;
+            own.first = finding->input;
+            void **machine = &judged->pdata[entry->index];
+            if (!*machine &&
+                !(*machine = judge_function(backend, entry, &(BlameQuery){0}, &own, error)))
+                return false;
+            add_verdict_facts(finding, *machine);
+        }
+    }
+    return true;
+}

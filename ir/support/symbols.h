@@ -1,0 +1,15 @@
+// A function's symbol as the source spells it. One that is not mangled stays as it is.
+#ifndef IR_SUPPORT_SYMBOLS_H
+#define IR_SUPPORT_SYMBOLS_H
+
+#include <stdbool.h>
+
+// "ns::scan<int>", and the same with its parameters. Free with g_free.
+char *symbol_label(const char *symbol);
+char *symbol_full_label(const char *symbol);
+
+// Whether `name` is a spelling of it: with or without its namespaces, template arguments and
+// parameters.
+bool symbol_answers_to(const char *symbol, const char *name);
+
+#endif

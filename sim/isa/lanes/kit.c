@@ -1,0 +1,12 @@
+#include "sim/isa/lanes/kit.h"
+
+#include "sim/value/processor.h"
+
+const LaneKit *lane_kit(void)
+{
+#ifdef __x86_64__
+    if (processor_may_use_avx2())
+        return &avx2_kit;
+#endif
+    return &portable_kit;
+}

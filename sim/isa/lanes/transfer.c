@@ -1,0 +1,180 @@
+// Loads and stores whose lanes all lie in one object.
+#include "sim/isa/lanes/build.h"
+#include "sim/runtime/access.h"
+
+// Where the lanes lie, from the start of the part of an object that is within 32 bits of them.
+typedef struct {
+    VectorRegister offsets;
+    uint32_t most;     // of those
+    uint32_t stray;    // not 0 if a lane lies further away
+    uint32_t any_bits; // all offsets ORed together
+    uint32_t uneven;   // not 0 unless each lane follows its neighbour
+    uint32_t unequal;  // not 0 unless all are the same
+} LaneOffsets;
+
+static inline void find_offsets(const LaneAddresses *addresses, uint64_t bias, uint32_t expected,
+                                unsigned bytes, LaneOffsets *found)
+{
+    uint32_t most = 0, stray = 0, any_bits = 0, uneven = 0, unequal = 0;
+    uint32_t line = expected - first_lane(addresses->lanes) * bytes;
+    for (unsigned first = 0; first < MAX_LANES; first += HALF_WAVE) {
+        uint32_t half = addresses->lanes >> first, *offsets = found->offsets.lanes + first;
+        const uint32_t *low = addresses->low->lanes + first, *high = addresses->high->lanes + first;
+        if (!half)
+            continue;
+        INDEPENDENT_LANES
+        for (unsigned i = 0; i < HALF_WAVE; i++) {
+            uint32_t choice = lane_choice(half, i), offset = low[i] + (uint32_t)bias;
+            stray |= (high[i] + (uint32_t)(bias >> 32) + (offset < low[i])) & choice;
+            uneven |= (offset ^ (line + (first + i) * bytes)) & choice;
+            unequal |= (offset ^ expected) & choice;
+            offsets[i] = offset &= choice;
+            any_bits |= offset;
+            most = MAX(most, offset);
+        }
+    }
+    found->most = most;
+    found->stray = space_is_narrow(addresses->space) ? 0 : stray;
+    found->any_bits = any_bits;
+    found->uneven = uneven;
+    found->unequal = unequal;
+}
+
+static inline void move_word(const Transfer *transfer, uint32_t *word, uint8_t *memory)
+{
+    if (transfer->kind == ACCESS_READ)
+        memcpy(word, memory, sizeof *word);
+    else
+        memcpy(memory, word, sizeof *word);
+}
+
+static void move_small(const Transfer *transfer, uint32_t *word, uint8_t *memory)
+{
+    uint32_t bits = *word >> transfer->shift;
+    if (transfer->kind == ACCESS_READ) {
+        bits = transfer->bytes == 1 ? *memory : memory[0] | memory[1] << 8;
+        *word = transfer_place(transfer, bits, *word);
+        return;
+    }
+    memory[0] = bits;
+    if (transfer->bytes == 2)
+        memory[1] = bits >> 8;
+}
+
+// Private memory holds each word of all lanes side by side.
+static void move_private(const Transfer *transfer, VectorRegister *data, const Object *object,
+                         const LaneOffsets *found, Mask lanes)
+{
+    uint8_t *row = object->bytes + object_index(object, found->most, 0);
+    for (unsigned word = 0; word < (transfer->bytes + 3U) / 4; word++, row += PRIVATE_ROW) {
+        bool is_whole_row = !found->unequal && transfer->bytes >= 4;
+        if (is_whole_row && transfer->kind == ACCESS_READ)
+            copy_lanes(&data[word], row, lanes);
+        else if (is_whole_row)
+            copy_lanes(row, &data[word], lanes);
+        FOR_EACH_LANE (lane, is_whole_row ? 0 : lanes)
+            (transfer->bytes < 4 ? move_small : move_word)(
+                transfer, &data[word].lanes[lane],
+                object->bytes + object_index(object, found->offsets.lanes[lane] + 4 * word, lane));
+    }
+}
+
+// An inactive lane has the offset 0, which can be read.
+static inline void gather(VectorRegister *data, const uint8_t *bytes, const LaneOffsets *found,
+                          Mask lanes)
+{
+    VectorRegister loaded;
+    for (unsigned first = 0; first < MAX_LANES; first += HALF_WAVE) {
+        if (!(uint32_t)(lanes >> first))
+            continue;
+#pragma GCC unroll 8
+        for (unsigned lane = first; lane < first + HALF_WAVE; lane++)
+            memcpy(&loaded.lanes[lane], bytes + found->offsets.lanes[lane], sizeof(uint32_t));
+    }
+    copy_lanes(data, &loaded, lanes);
+}
+
+static inline void fill_lanes(VectorRegister *data, const uint8_t *bytes, Mask lanes)
+{
+    VectorRegister loaded;
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
+        loaded.lanes[lane] = word;
+    copy_lanes(data, &loaded, lanes);
+}
+
+static inline void move_shared(const Wave *wave, const Transfer *transfer, VectorRegister *data,
+                               uint8_t *bytes, const LaneOffsets *found, Mask lanes)
+{
+    bool reads = transfer->kind == ACCESS_READ;
+    if (transfer->bytes == 4 && !found->uneven && lanes == wave->all) {
+        for (unsigned first = 0; first < wave->size; first += HALF_WAVE) {
+            void *memory = bytes + found->offsets.lanes[first], *registers = data->lanes + first;
+            memcpy(reads ? registers : memory, reads ? memory : registers,
+                   HALF_WAVE * sizeof(uint32_t));
+        }
+    } else if (transfer->bytes < 4) {
+        FOR_EACH_LANE (lane, lanes)
+            move_small(transfer, &data->lanes[lane], bytes + found->offsets.lanes[lane]);
+    } else if (reads && (!found->unequal || lanes == wave->all)) {
+        for (unsigned word = 0; word < transfer->bytes / 4U; word++)
+            found->unequal ? gather(&data[word], bytes + 4 * word, found, lanes)
+                           : fill_lanes(&data[word], bytes + found->most + 4 * word, lanes);
+    } else {
+        FOR_EACH_LANE (lane, lanes)
+            for (unsigned word = 0; word < transfer->bytes / 4U; word++)
+                move_word(transfer, &data[word].lanes[lane],
+                          bytes + found->offsets.lanes[lane] + 4 * word);
+    }
+}
+
+static inline bool is_open_to(const Wave *wave, const Object *object, const Transfer *transfer)
+{
+    bool writes = transfer->kind != ACCESS_READ;
+    return object && !object_has_marks(object) && !object->copy &&
+           !(writes && (object->read_only || object->journal)) &&
+           !wave_watches(wave, object, writes, transfer->order);
+}
+
+// The only atomic that is worth it: a sum of words.
+static void add_words(MachineWave *wave, const Transfer *transfer, uint8_t *bytes,
+                      const LaneOffsets *found, Mask lanes)
+{
+    FOR_EACH_LANE (lane, lanes) {
+        uint32_t old, *word = (uint32_t *)(bytes + found->offsets.lanes[lane]);
+        *word = (old = *word) + wave->vectors[transfer->data[0]].lanes[lane];
+        if (transfer->result != NO_VECTOR)
+            wave->vectors[transfer->result].lanes[lane] = old;
+    }
+}
+
+bool OF_KIT(transfer)(MachineWave *wave, const Transfer *transfer, const LaneAddresses *addresses)
+{
+    uint64_t pointer = lane_address(addresses, first_lane(addresses->lanes));
+    Address address = machine_address(wave, pointer, addresses->space);
+    Object *object = view_find(&wave->wave.memory, address);
+    if (!is_open_to(&wave->wave, object, transfer) || address.value - object->base > UINT32_MAX)
+        return false;
+    uint64_t offset = address.value - object->base;
+    LaneOffsets found;
+    find_offsets(addresses, addresses->bias - (pointer - offset), offset, transfer->bytes, &found);
+    uint64_t end = (uint64_t)found.most + transfer->bytes;
+    bool is_private = object->region == REGION_PRIVATE, updates = transfer->kind == ACCESS_UPDATE;
+    if (found.stray || ((is_private || updates) && found.any_bits % MIN(transfer->bytes, 4)) ||
+        (updates && (is_private || transfer->bytes != 4 || !transfer->combine ||
+                     transfer->combine->id != OP_ADD)) ||
+        (end > object_size(object) &&
+         !(object_is_near(object, end) && object_reach(object, end))) ||
+        object_has_marks(object))
+        return false;
+    VectorRegister *data =
+        &wave->vectors[transfer->kind == ACCESS_READ ? transfer->result : transfer->data[0]];
+    if (updates)
+        add_words(wave, transfer, object->bytes, &found, addresses->lanes);
+    else if (is_private)
+        move_private(transfer, data, object, &found, addresses->lanes);
+    else
+        move_shared(&wave->wave, transfer, data, object->bytes, &found, addresses->lanes);
+    return true;
+}

@@ -1,0 +1,72 @@
+#include "sim/isa/machine/waits.h"
+
+RegisterFilter filter_add(RegisterFilter filter, RegisterSpan span)
+{
+    uint64_t bits = ((uint64_t)1 << span.count) - 1, first = span.first % 64;
+    *(span.first < VECTOR_SPAN ? &filter.scalars : &filter.vectors) |=
+        bits << first | bits >> 1 >> (63 - first);
+    return filter;
+}
+
+void waits_until(Waits *waits, WaitCounter counter, unsigned most)
+{
+    if (counter == COUNTER_SCALAR && most)
+        return;
+    unsigned kept = 0;
+    waits->filter = (RegisterFilter){0};
+    for (unsigned i = 0; i < waits->count; i++) {
+        PendingLoad pending = waits->pending[i];
+        if (pending.counter == counter && waits->issued[counter] - pending.issued >= most)
+            continue;
+        waits->pending[kept++] = pending;
+        waits->filter = filter_add(waits->filter, pending.load->loaded);
+    }
+    waits->count = kept;
+}
+
+static void add_pending(Waits *waits, const Instruction *load, WaitCounter counter)
+{
+    if (waits->count == MAX_PENDING_LOADS) {
+        waits_until(waits, COUNTER_VECTOR, MOST_OUTSTANDING);
+        waits_until(waits, COUNTER_LOCAL, MOST_OUTSTANDING);
+    }
+    // Only code that has been reported already gets this far.
+    if (waits->count == MAX_PENDING_LOADS)
+        waits_until(waits, COUNTER_SCALAR, 0);
+    waits->pending[waits->count++] = (PendingLoad){load, counter, waits->issued[counter]};
+    waits->filter = filter_add(waits->filter, load->loaded);
+}
+
+void waits_issue(Waits *waits, const Instruction *instruction, unsigned returning)
+{
+    for (unsigned counter = COUNTER_VECTOR; counter <= COUNTER_SCALAR; counter *= 2) {
+        waits->issued[counter] += (instruction->counters & counter) != 0;
+        if (returning & counter && instruction->loaded.count)
+            add_pending(waits, instruction, counter);
+    }
+}
+
+static bool overlap(RegisterSpan a, RegisterSpan b, unsigned *shared)
+{
+    *shared = MAX(a.first, b.first);
+    return *shared < (unsigned)MIN(a.first + a.count, b.first + b.count) &&
+           (!a.half || !b.half || a.half == b.half);
+}
+
+const PendingLoad *waits_find_conflict(const Waits *waits, const Instruction *instruction,
+                                       unsigned *shared)
+{
+    for (const PendingLoad *at = waits->pending; at < waits->pending + waits->count; at++) {
+        bool is_in_order = at->counter != COUNTER_SCALAR;
+        if (is_in_order && waits->issued[at->counter] - at->issued >= MOST_OUTSTANDING)
+            continue;
+        // A later load that comes back later may have the same destination.
+        if (!(is_in_order && instruction->counters & at->counter) &&
+            overlap(instruction->loaded, at->load->loaded, shared))
+            return at;
+        for (unsigned i = 0; i < instruction->span_count; i++)
+            if (overlap(instruction->spans[i], at->load->loaded, shared))
+                return at;
+    }
+    return NULL;
+}

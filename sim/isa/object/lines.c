@@ -1,0 +1,96 @@
+#include "sim/isa/object/lines.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <gelf.h>
+#include <stdlib.h>
+
+struct CodeLines {
+    Dwarf *dwarf;  // NULL if there is none
+    uint64_t bias; // what loading has added to its addresses
+};
+
+CodeLines *code_lines_new(const CodeObject *object)
+{
+    GElf_Ehdr header;
+    bool is_linked = gelf_getehdr(object->elf, &header) && header.e_type != ET_REL;
+    CodeLines lines = {dwarf_begin_elf(object->elf, DWARF_C_READ, NULL),
+                       is_linked ? IMAGE_BASE : 0};
+    return g_memdup2(&lines, sizeof lines);
+}
+
+void code_lines_free(CodeLines *lines)
+{
+    dwarf_end(lines->dwarf);
+    g_free(lines);
+}
+
+static bool is_main_file(Dwarf_Die *unit, const char *file)
+{
+    const char *compiled = dwarf_diename(unit);
+    g_autofree char *wanted = g_path_get_basename(compiled ? compiled : ""),
+                    *found = g_path_get_basename(file ? file : "");
+    return g_str_equal(wanted, found);
+}
+
+static uint32_t number_of(Dwarf_Die *entry, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number;
+    return dwarf_formudata(dwarf_attr(entry, name, &attribute), &number) == 0 ? number : 0;
+}
+
+// Sets *position to each call in the main file that leads to the address, from the outermost on.
+static void find_calls(Dwarf_Die *unit, Dwarf_Die *parent, uint64_t address, FilePosition *position)
+{
+    Dwarf_Die child;
+    Dwarf_Files *files;
+    for (int end = dwarf_child(parent, &child); !end; end = dwarf_siblingof(&child, &child)) {
+        if (dwarf_tag(&child) != DW_TAG_namespace && dwarf_haspc(&child, address) != 1)
+            continue;
+        const char *file =
+            dwarf_tag(&child) == DW_TAG_inlined_subroutine &&
+                    dwarf_getsrcfiles(unit, &files, NULL) == 0
+                ? dwarf_filesrc(files, number_of(&child, DW_AT_call_file), NULL, NULL)
+                : NULL;
+        if (file && is_main_file(unit, file) && number_of(&child, DW_AT_call_line))
+            *position = (FilePosition){file, "", number_of(&child, DW_AT_call_line),
+                                       number_of(&child, DW_AT_call_column)};
+        find_calls(unit, &child, address, position);
+    }
+}
+
+// libdw puts the compilation's folder before each name, where the user gave a relative one.
+static FilePosition relative_to_unit(Dwarf_Die *unit, FilePosition position)
+{
+    Dwarf_Attribute attribute;
+    const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+    if (!folder || !g_str_has_prefix(position.file, folder) || position.file[strlen(folder)] != '/')
+        return position;
+    return (FilePosition){position.file + strlen(folder) + 1, folder, position.line,
+                          position.column};
+}
+
+static FilePosition find_in_unit(Dwarf_Die *unit, uint64_t address)
+{
+    Dwarf_Line *row = dwarf_getsrc_die(unit, address);
+    const char *file = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
+    int line, column;
+    if (!file || dwarf_lineno(row, &line) != 0 || dwarf_linecol(row, &column) != 0)
+        return (FilePosition){0};
+    FilePosition position = {file, "", line, column};
+    if (!line || !is_main_file(unit, file))
+        find_calls(unit, unit, address, &position);
+    return position.line ? relative_to_unit(unit, position) : (FilePosition){0};
+}
+
+FilePosition code_lines_find(CodeLines *lines, uint64_t address)
+{
+    Dwarf_CU *next = NULL;
+    Dwarf_Die unit;
+    FilePosition position = {0};
+    while (lines->dwarf && !position.file &&
+           dwarf_get_units(lines->dwarf, next, &next, NULL, NULL, &unit, NULL) == 0)
+        position = unit.addr ? find_in_unit(&unit, address - lines->bias) : position;
+    return position;
+}

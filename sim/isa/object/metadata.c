@@ -1,0 +1,202 @@
+#include "sim/isa/object/metadata.h"
+
+#include "ir/support/symbols.h"
+#include "sim/isa/object/descriptor.h"
+
+#include <msgpack.h>
+
+enum { MAX_SEGMENT_BYTES = 1 << 24 };
+
+typedef struct {
+    const CodeObject *object;
+    GStringChunk *strings;
+} MetadataReader;
+
+// These give nil, 0, "" or no elements for what is missing or of another type.
+static msgpack_object member(msgpack_object map, const char *key)
+{
+    for (uint32_t i = 0; map.type == MSGPACK_OBJECT_MAP && i < map.via.map.size; i++) {
+        msgpack_object name = map.via.map.ptr[i].key;
+        if (name.type == MSGPACK_OBJECT_STR && name.via.str.size == strlen(key) &&
+            memcmp(name.via.str.ptr, key, name.via.str.size) == 0)
+            return map.via.map.ptr[i].val;
+    }
+    return (msgpack_object){MSGPACK_OBJECT_NIL};
+}
+
+static uint32_t as_number(msgpack_object value)
+{
+    return value.type == MSGPACK_OBJECT_POSITIVE_INTEGER ? MIN(value.via.u64, MAX_SEGMENT_BYTES)
+                                                         : 0;
+}
+
+static const char *text_member(const MetadataReader *reader, msgpack_object map, const char *key)
+{
+    msgpack_object value = member(map, key);
+    return value.type == MSGPACK_OBJECT_STR
+               ? g_string_chunk_insert_len(reader->strings, value.via.str.ptr, value.via.str.size)
+               : "";
+}
+
+static msgpack_object_array array_member(msgpack_object map, const char *key)
+{
+    msgpack_object value = member(map, key);
+    return value.type == MSGPACK_OBJECT_ARRAY ? value.via.array : (msgpack_object_array){0};
+}
+
+// Takes `text`.
+static const char *keep(const MetadataReader *reader, char *text)
+{
+    g_autofree char *owned = text;
+    return g_string_chunk_insert(reader->strings, owned);
+}
+
+// The scalar type of an OpenCL name such as "float4*"; of width 0 for any other.
+static ScalarType element_named(const char *name)
+{
+    static const struct {
+        const char *name;
+        ScalarType type;
+    } types[] = {{"char", {KIND_INTEGER, 8}},  {"short", {KIND_INTEGER, 16}},
+                 {"int", {KIND_INTEGER, 32}},  {"long", {KIND_INTEGER, 64}},
+                 {"half", {KIND_HALF, 16}},    {"float", {KIND_FLOAT, 32}},
+                 {"double", {KIND_DOUBLE, 64}}};
+    name += *name == 'u';
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
+        if (g_str_has_prefix(name, types[i].name) && strchr("*123468", name[strlen(types[i].name)]))
+            return types[i].type;
+    return (ScalarType){0};
+}
+
+// The largest of words, halves and bytes that fill a size.
+static ScalarType filling_type(uint64_t size)
+{
+    return integer_type(size % 4 == 0 ? 32 : size % 2 == 0 ? 16 : 8);
+}
+
+static Shape array_shape(ScalarType type, uint64_t size)
+{
+    uint64_t count = size / size_in_memory(type);
+    if (count > MAX_ELEMENTS)
+        return (Shape){0};
+    Shape shape = {g_new(Element, count), count, size};
+    for (uint32_t i = 0; i < count; i++)
+        shape.elements[i] = (Element){type, i * size_in_memory(type)};
+    return shape;
+}
+
+static void describe_pointer(Parameter *parameter, unsigned space, ScalarType element)
+{
+    parameter->is_pointer = true;
+    parameter->shape =
+        shape_of_scalar((ScalarType){KIND_POINTER, space == SPACE_LOCAL ? 32 : 64, space});
+    parameter->pointee = shape_of_scalar(element.width ? element : integer_type(32));
+}
+
+// What is larger than a scalar and has no known type is a struct, which is given as a buffer.
+static void describe_value(Parameter *parameter, ScalarType element)
+{
+    uint64_t size = parameter->segment_size;
+    parameter->is_untyped = !element.width;
+    if (element.width || size == 1 || size == 2 || size == 4 || size == 8) {
+        parameter->shape = array_shape(element.width ? element : integer_type(8 * size), size);
+        return;
+    }
+    describe_pointer(parameter, SPACE_CONSTANT, filling_type(size));
+    parameter->by_reference = parameter->no_alias = true;
+    parameter->fields = array_shape(filling_type(size), size);
+}
+
+static Parameter describe_parameter(const MetadataReader *reader, msgpack_object argument,
+                                    uint32_t position)
+{
+    const char *kind = text_member(reader, argument, ".value_kind"),
+               *type = text_member(reader, argument, ".type_name"),
+               *name = text_member(reader, argument, ".name");
+    const char *label = *name ? keep(reader, g_strndup(name, strcspn(name, ".")))
+                              : keep(reader, g_strdup_printf("%u", position));
+    Parameter parameter = {label,
+                           label,
+                           {name},
+                           .segment_offset = as_number(member(argument, ".offset")),
+                           .segment_size = as_number(member(argument, ".size"))};
+    parameter.declaration = keep(reader, *type ? g_strdup_printf("%s %s", type, label)
+                                               : g_strdup_printf("argument %s (%u bytes)", label,
+                                                                 (unsigned)parameter.segment_size));
+    bool is_local = g_str_equal(kind, "dynamic_shared_pointer");
+    if (parameter.segment_size == (is_local ? 4 : 8) &&
+        (is_local || g_str_equal(kind, "global_buffer")))
+        describe_pointer(&parameter, is_local ? SPACE_LOCAL : SPACE_GLOBAL, element_named(type));
+    else
+        describe_value(&parameter, element_named(type));
+    return parameter;
+}
+
+static void describe_parameters(const MetadataReader *reader, msgpack_object_array arguments,
+                                Signature *signature)
+{
+    signature->parameters = g_new(Parameter, arguments.size);
+    for (uint32_t i = 0; i < arguments.size; i++) {
+        if (g_str_has_prefix(text_member(reader, arguments.ptr[i], ".value_kind"), "hidden_"))
+            continue;
+        Parameter parameter = describe_parameter(reader, arguments.ptr[i], i);
+        signature->parameters[signature->parameter_count++] = parameter;
+        signature->segment_size =
+            MAX(signature->segment_size, parameter.segment_offset + parameter.segment_size);
+    }
+    signature->has_hidden_in_segment = true;
+    signature->hidden_offset = (signature->segment_size + 7) / 8 * 8;
+}
+
+static Signature *describe_kernel(const MetadataReader *reader, msgpack_object kernel,
+                                  GError **error)
+{
+    const CodeObject *object = reader->object;
+    const char *stored = text_member(reader, kernel, ".symbol");
+    const char *symbol =
+        keep(reader, g_strndup(stored, strlen(stored) - (g_str_has_suffix(stored, DESCRIPTOR_SUFFIX)
+                                                             ? strlen(DESCRIPTOR_SUFFIX)
+                                                             : 0)));
+    KernelDescriptor descriptor;
+    if (!descriptor_read(object, symbol, &descriptor, error))
+        return NULL;
+    uint32_t most = as_number(member(kernel, ".max_flat_workgroup_size"));
+    Signature *signature = g_new(Signature, 1);
+    *signature = (Signature){
+        {object->name, symbol, keep(reader, symbol_label(symbol))},
+        {object->gfx, gpu_generation(object->gfx), descriptor.wave_size, CONVENTION_KERNEL, 1,
+         most && most < GPU_MAX_WORKGROUP_SIZE ? most : GPU_MAX_WORKGROUP_SIZE},
+        .code_object = object->version};
+    msgpack_object_array required = array_member(kernel, ".reqd_workgroup_size");
+    for (uint32_t i = 0; required.size == 3 && i < 3; i++)
+        signature->target.required_size[i] = MAX(as_number(required.ptr[i]), 1);
+    describe_parameters(reader, array_member(kernel, ".args"), signature);
+    return signature;
+}
+
+static bool describe_kernels(const MetadataReader *reader, msgpack_object_array kernels,
+                             GPtrArray *signatures, GError **error)
+{
+    for (uint32_t i = 0; i < kernels.size; i++) {
+        Signature *signature = describe_kernel(reader, kernels.ptr[i], error);
+        if (!signature)
+            return false;
+        g_ptr_array_add(signatures, signature);
+    }
+    return true;
+}
+
+GPtrArray *metadata_signatures(const CodeObject *object, GStringChunk *strings, GError **error)
+{
+    size_t size = 0;
+    const char *bytes = object->metadata ? g_bytes_get_data(object->metadata, &size) : NULL;
+    g_autoptr(GPtrArray) signatures = signature_list_new();
+    msgpack_unpacked note;
+    msgpack_unpacked_init(&note);
+    bool read = (!size || msgpack_unpack_next(&note, bytes, size, NULL) == MSGPACK_UNPACK_SUCCESS ||
+                 code_object_damaged(object, "its metadata cannot be read", error)) &&
+                describe_kernels(&(MetadataReader){object, strings},
+                                 array_member(note.data, "amdhsa.kernels"), signatures, error);
+    msgpack_unpacked_destroy(&note);
+    return read ? g_steal_pointer(&signatures) : NULL;
+}

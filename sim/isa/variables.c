@@ -1,0 +1,99 @@
+// The data of an image as variables. Each symbol is one, as in the IR, and so is each stretch
+// between symbols, where the constants without a name lie.
+#include "sim/isa/parts.h"
+
+// Takes `name`.
+static Variable *add_variable(MachineCode *code, char *name, uint64_t address, uint64_t size)
+{
+    Executable *executable = &code->executable;
+    uint32_t slot =
+        FIRST_FREE_SLOT + executable->signature->parameter_count + executable->variables->len;
+    Variable *variable = g_new(Variable, 1);
+    *variable = (Variable){{.base = slot_address(REGION_GLOBAL, slot), .limit = size},
+                           name,
+                           .record = shape_of_scalar(integer_type(8))};
+    g_ptr_array_add(executable->variables, variable);
+    g_array_append_vals(code->windows, &(ImageWindow){address, size, variable->image.base}, 1);
+    return variable;
+}
+
+static Variable *add_data(MachineCode *code, const CodeSection *section, char *name,
+                          uint64_t address, uint64_t size)
+{
+    Variable *variable = add_variable(code, name, address, size);
+    variable->image.read_only = !section->is_writable;
+    object_make_zero(&variable->image);
+    memcpy(variable->image.bytes, code_object_bytes(code->object, address), size);
+    return variable;
+}
+
+static const Variable *find_model(const GPtrArray *models, const char *symbol)
+{
+    for (guint i = 0; models && i < models->len; i++) {
+        const Variable *model = models->pdata[i];
+        if (model->image.region == REGION_GLOBAL && g_str_equal(model->name + 1, symbol))
+            return model;
+    }
+    return NULL;
+}
+
+// Of several names for one variable, that of the IR comes first.
+static int by_address(const void *left, const void *right, void *models)
+{
+    const CodeSymbol *a = left, *b = right;
+    return a->address != b->address ? (a->address > b->address) - (a->address < b->address)
+                                    : !find_model(models, a->name) - !find_model(models, b->name);
+}
+
+static void add_section(MachineCode *code, const CodeSection *section, const GArray *symbols)
+{
+    uint64_t done = section->address, end = section->address + section->size;
+    for (guint i = 0; i < symbols->len; i++) {
+        const CodeSymbol *symbol = &g_array_index(symbols, CodeSymbol, i);
+        if (!symbol->is_variable || !symbol->size || symbol->address < done ||
+            symbol->address >= end || g_str_has_suffix(symbol->name, DESCRIPTOR_SUFFIX))
+            continue;
+        if (done < symbol->address)
+            add_data(code, section, g_strdup(section->name), done, symbol->address - done);
+        add_data(code, section, g_strconcat("@", symbol->name, NULL), symbol->address, symbol->size)
+            ->image.is_output = symbol->is_global;
+        done = symbol->address + symbol->size;
+    }
+    if (done < end)
+        add_data(code, section, g_strdup(section->name), done, end - done);
+}
+
+static void add_undefined(MachineCode *code, const CodeSymbol *symbol, const Variable *model)
+{
+    Variable *variable = add_variable(code, g_strdup(model->name), symbol->address,
+                                      MIN(model->image.limit, symbol->size));
+    variable->image.read_only = model->image.read_only;
+    variable->image.is_output = model->image.is_output;
+    variable->is_unknown = model->is_unknown;
+    shape_clear(&variable->record);
+    variable->record = shape_copy(&model->record);
+    object_copy_contents(&variable->image, &model->image);
+}
+
+static int by_window(const void *left, const void *right)
+{
+    uint64_t a = ((const ImageWindow *)left)->address, b = ((const ImageWindow *)right)->address;
+    return (a > b) - (a < b);
+}
+
+void make_variables(MachineCode *code, const GPtrArray *models)
+{
+    const CodeObject *object = code->object;
+    g_autoptr(GArray) symbols = g_array_copy(object->symbols);
+    g_array_sort_with_data(symbols, by_address, (void *)models);
+    for (guint i = 0; i < object->sections->len; i++)
+        if (!g_array_index(object->sections, CodeSection, i).is_code)
+            add_section(code, &g_array_index(object->sections, CodeSection, i), symbols);
+    for (guint i = 0; i < symbols->len; i++) {
+        const CodeSymbol *symbol = &g_array_index(symbols, CodeSymbol, i);
+        const Variable *model = symbol->is_defined ? NULL : find_model(models, symbol->name);
+        if (model)
+            add_undefined(code, symbol, model);
+    }
+    g_array_sort(code->windows, by_window);
+}
