@@ -4,6 +4,7 @@
 #include "analysis/diff/pair.h"
 #include "analysis/search/search.h"
 #include "ir/entries.h"
+#include "ir/intrinsics.h"
 
 // Makes the IR before instruction selection when it is first asked for.
 typedef struct {
@@ -70,9 +71,28 @@ static Report *report_failure(const IrFunction *function, const LlcResult *resul
     return report;
 }
 
+// llc does not check that, and may then crash anywhere. Free with g_free.
+static char *find_lacking_intrinsic(const IrFunction *entry)
+{
+    g_autoptr(Program) program = program_new(entry, (ProgramOptions){0}, NULL);
+    unsigned gfx = ir_target(entry).gfx;
+    for (uint32_t i = 0; program && i < program_function_count(program); i++) {
+        const IrFunction *function = program_function(program, i);
+        for (uint32_t j = function->argument_count; j < function->value_count; j++) {
+            const IrIntrinsic *intrinsic = function->values[j].opcode == LLVMCall ? ir_intrinsic_of(function->values[j].llvm) : NULL;
+            if (!ir_intrinsic_is_available(intrinsic, gfx))
+                return g_strdup_printf("llc fails on it, and %s does not have @%s", isa_gpu_name(gfx), intrinsic->name);
+        }
+    }
+    return NULL;
+}
+
 Report *judge_compilation(const Backend *backend, const Compilation *compilation,
                           const IrFunction *function, const Trials *trials, GError **error)
 {
+    g_autofree char *lack = compilation->result.end == LLC_CRASHED ? find_lacking_intrinsic(function) : NULL;
+    if (lack)
+        return inconclusive(function, lack);
     if (!compilation->machine)
         return report_failure(function, &compilation->result);
     SelectedIr selected = {backend, compilation, function};

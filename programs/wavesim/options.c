@@ -35,7 +35,7 @@ static const Option table[] = {
     {"timeout", TAKES_NUMBER, FIELD(timeout), "SECONDS", "How long one call of opt or llc may take (default: 30)", true, 1, 1000000},
     {"kernel", TAKES_TEXT, FIELD(kernel), "NAME", "The function to launch"},
     {"mcpu", TAKES_TEXT, FIELD(mcpu), "GPU", "The GPU of functions that name none, such as gfx1100", true},
-    {"optimize", TAKES_TEXT, FIELD(compile.level), "LEVEL", "Compile source at -O0, -O1, ... (default: 2)", true, .letter = 'O'},
+    {"optimize", TAKES_TEXT, FIELD(compile.level), "LEVEL", "Compile source, and machine code, at -O0, -O1, ... (default: 2)", true, .letter = 'O'},
     {"define", TAKES_TEXTS, FIELD(compile.defines), "NAME[=VALUE]", "Define a macro in source", true, .letter = 'D'},
     {"include", TAKES_TEXTS, FIELD(compile.includes), "FOLDER", "Look for headers here", true, .letter = 'I'},
     {"cflag", TAKES_TEXTS, FIELD(compile.flags), "FLAG", "Give clang a flag, such as -mwavefrontsize64", true},
@@ -265,6 +265,20 @@ static GStrv normalise(const Command *command, char **words, GError **error)
     return g_strv_builder_end(normal);
 }
 
+// As with clang, -O also holds for the backend. It has no levels for size or for debugging.
+static void pass_level_to_llc(Options *options)
+{
+    const char *level = options->compile.level;
+    guint count = options->llc_flags ? g_strv_length(options->llc_flags) : 0;
+    for (guint i = 0; i < count; i++)
+        level = g_regex_match_simple("^--?O", options->llc_flags[i], G_REGEX_RAW, 0) ? NULL : level;
+    if (!options->backend || !level || !g_ascii_isdigit(*level))
+        return;
+    options->llc_flags = g_renew(char *, options->llc_flags, count + 2);
+    options->llc_flags[count] = g_strconcat("-O", level, NULL);
+    options->llc_flags[count + 1] = NULL;
+}
+
 bool options_parse(Options *options, char **words, GError **error)
 {
     const Command *command = options->command;
@@ -295,6 +309,7 @@ bool options_parse(Options *options, char **words, GError **error)
     }
     options->file_count = options->files ? g_strv_length(options->files) : 0;
     options->backend |= options->llc != NULL;
+    pass_level_to_llc(options);
     warn_of_redefinitions(options->compile.defines);
     if (!options->jobs)
         options->jobs = g_get_num_processors();

@@ -22,13 +22,16 @@ static Word scale_for_division(Evaluation *e)
     bool wide = e->source.kind == KIND_DOUBLE;
     long double top = fabs(float_a(e)), bottom = fabs(float_b(e)), least = wide ? DBL_MIN : FLT_MIN;
     int exponent = biased_exponent(e->a, e->source), top_by = 0, bottom_by = 0;
+    // The hardware takes a quotient for subnormal by the exponents alone.
+    int distance = exponent - biased_exponent(e->b, e->source);
+    bool is_tiny = distance <= (wide ? -1022 : -126) || top / bottom < least;
     if (top == 0 || bottom == 0)
-        return e->immediate ? false : float_result(e, NAN);
-    if (exponent - biased_exponent(e->b, e->source) >= (wide ? 768 : 96))
+        return e->immediate ? true : float_result(e, NAN);
+    if (distance >= (wide ? 768 : 96))
         bottom_by = 1;
     else if (bottom >= least && 1 / bottom < least)
-        bottom_by = -1, top_by = top / bottom < least ? 0 : -1;
-    else if (bottom >= least && top / bottom < least)
+        bottom_by = -1, top_by = is_tiny ? 0 : -1;
+    else if (bottom >= least && is_tiny)
         top_by = 1;
     else if (bottom < least || exponent <= (wide ? 53 : 23))
         top_by = bottom_by = 1;

@@ -1,6 +1,6 @@
 """Measures wavesim against Oclgrind and PoCL, and against itself. docs/performance.md has the method.
 
-usage: speed.py WAVESIM OPT [SECTION...]     sections: engines check jobs scale startup
+usage: speed.py WAVESIM OPT [SECTION...]     sections: engines backend check jobs scale startup
 Exits with 1 if an output is wrong or a figure misses its goal.
 """
 
@@ -54,9 +54,9 @@ def kernel_seconds(command, name, *words, scale=1):
 
 
 @functools.cache
-def run(name, jobs=1, scale=1):
+def run(name, jobs=1, scale=1, target=()):
     """The least kernel time of `wavesim run`, and the CRC of the output."""
-    words = ["--jobs", str(jobs), "--no-buffers"]
+    words = ["--jobs", str(jobs), "--no-buffers", *target]
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder) / "output"
         simulate("run", name, *words, "--save", f"{LAUNCHES[name]['output']}={saved}", scale=scale)
@@ -86,6 +86,19 @@ def engines():
     goal("times faster than Oclgrind, geometric mean", geometric_mean(faster), least=400)
     goal("times faster than Oclgrind, worst kernel", min(faster), least=100)
     goal("time over PoCL's, geometric mean", geometric_mean(slower), most=2.5)
+
+
+def backend():
+    print("Kernel time in ms as IR and as machine code, on one thread")
+    for gpu in "gfx900", "gfx1100":
+        ratios = []
+        for name, launch in LAUNCHES.items():
+            ir, _ = run(name, target=("--mcpu", gpu))
+            machine, crc = run(name, target=("--mcpu", gpu, "--backend"))
+            expect_crc(f"{name} as machine code for {gpu}", crc, launch["crc32"])
+            ratios.append(machine / ir)
+            print(f"  {gpu:<9}{name:<12}{ir * 1000:9.2f}{machine * 1000:9.2f}{machine / ir:8.2f}")
+        goal(f"machine code over IR on {gpu}, geometric mean", geometric_mean(ratios), most=2)
 
 
 def check():
@@ -143,7 +156,7 @@ def startup():
 
 
 sys.stdout.reconfigure(line_buffering=True)
-for section in (engines, check, jobs, scale, startup):
+for section in (engines, backend, check, jobs, scale, startup):
     if not sections or section.__name__ in sections:
         section()
         print()

@@ -372,7 +372,7 @@ static Execute *choose_handler(const Binder *b)
 Execute *bind_alu(Binder *b)
 {
     const AluRow *row = find_row(b, b->statement->mnemonic);
-    if (row)
+    if (row && row->out != ALU_MASK)
         bind_ordinary(b, row);
     else if (!bind_special(b))
         return NULL;

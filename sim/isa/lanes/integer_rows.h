@@ -70,12 +70,17 @@ THREE("v_maxmin", MIN(MAX(a, b), c))
 SATURATING("v_subrev", _u16, U16, U16, U16, NONE, ALU_REVERSED, b - a)
 SATURATING("v_subrev v_subrev_nc", _u32, U32, U32, U32, NONE, ALU_REVERSED, b - a)
 
-CARRYING("v_add_co", _u32, U32, U32, U32, NONE, ALU_SELF_CLAMPS, (a + b) | -(parameter & (a + b < a)), a + b < a)
-CARRYING("v_sub_co", _u32, U32, U32, U32, NONE, ALU_SELF_CLAMPS, (a - b) & ~-(parameter & (b > a)), b > a)
-CARRYING("v_subrev_co", _u32, U32, U32, U32, NONE, ALU_SELF_CLAMPS | ALU_REVERSED, (b - a) & ~-(parameter & (a > b)), a > b)
-CARRYING("v_addc_co v_add_co_ci", _u32, U32, U32, U32, NONE, ALU_TAKES_MASK, a + b + m, (a + b < a) | (r < a + b))
-CARRYING("v_subb_co v_sub_co_ci", _u32, U32, U32, U32, NONE, ALU_TAKES_MASK, a - b - m, (b > a) | (m > a - b))
-CARRYING("v_subbrev_co v_subrev_co_ci", _u32, U32, U32, U32, NONE, ALU_TAKES_MASK | ALU_REVERSED, b - a - m, (a > b) | (m > b - a))
+// With clamp, a carry gives the greatest value and a borrow the least.
+#define SUM(names, traits, value, carry) \
+    CARRYING(names, _u32, U32, U32, U32, NONE, ALU_SELF_CLAMPS | (traits), (value) | -(parameter & (carry)), carry)
+#define DIFFERENCE(names, traits, value, borrow) \
+    CARRYING(names, _u32, U32, U32, U32, NONE, ALU_SELF_CLAMPS | (traits), (value) & ~-(parameter & (borrow)), borrow)
+SUM("v_add_co", 0, a + b, a + b < a)
+SUM("v_addc_co v_add_co_ci", ALU_TAKES_MASK, a + b + m, (a + b < a) | (a + b + m < a + b))
+DIFFERENCE("v_sub_co", 0, a - b, b > a)
+DIFFERENCE("v_subb_co v_sub_co_ci", ALU_TAKES_MASK, a - b - m, (b > a) | (m > a - b))
+DIFFERENCE("v_subrev_co", ALU_REVERSED, b - a, a > b)
+DIFFERENCE("v_subbrev_co v_subrev_co_ci", ALU_TAKES_MASK | ALU_REVERSED, b - a - m, (a > b) | (m > b - a))
 
 SATURATING("v_mul_lo", _u16, U16, U16, U16, NONE, 0, a * b)
 ROW("v_mul_lo", _u32, U32, U32, U32, NONE, 0, a * b)
