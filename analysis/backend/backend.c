@@ -120,7 +120,7 @@ static bool fits(const Compilation *compilation, const IrFunction *function)
 {
     GpuTarget target = ir_target(function);
     return target.gfx == compilation->gfx &&
-           (target.convention == CONVENTION_SHADER) == compilation->is_for_shaders;
+           entry_is_for_graphics(function) == compilation->is_for_shaders;
 }
 
 // With `others`, also those of them that have the function's target.
@@ -128,7 +128,7 @@ static Compilation *compile(const Backend *backend, const IrFunction *function,
                             const GPtrArray *others, GError **error)
 {
     GpuTarget target = ir_target(function);
-    bool is_shader = target.convention == CONVENTION_SHADER;
+    bool is_shader = entry_is_for_graphics(function);
     Compilation plan = {{backend->module->path, NULL, is_shader ? SHADER_TRIPLE : IR_DEFAULT_TRIPLE,
                          isa_gpu_name(target.gfx), backend->module->features},
                         target.gfx,

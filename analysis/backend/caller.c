@@ -6,7 +6,12 @@
 #include "sim/llvm/describe/signature.h"
 #include "sim/llvm/describe/types.h"
 
-enum { VALUE_ALIGNMENT = 16 };
+enum { VALUE_ALIGNMENT = 16, AMDGPU_GFX_CONVENTION = 100 };
+
+bool caller_is_shader(const IrFunction *function)
+{
+    return LLVMGetFunctionCallConv(function->llvm) == AMDGPU_GFX_CONVENTION;
+}
 
 char *caller_name(const IrFunction *function)
 {
@@ -115,8 +120,11 @@ static void append_header(GString *text, const IrFunction *function, const Signa
         "target-cpu",  "target-features",   "denormal-fp-math",           "denormal-fp-math-f32",
         "amdgpu-ieee", "amdgpu-dx10-clamp", "amdgpu-flat-work-group-size"};
     g_autofree char *name = caller_name(function);
-    g_string_append_printf(text, "\ndefine amdgpu_kernel void @%s(", name);
-    if (signature->segment_size)
+    g_string_append_printf(text, "\ndefine amdgpu_%s void @%s(",
+                           caller_is_shader(function) ? "cs" : "kernel", name);
+    if (caller_is_shader(function))
+        g_string_append(text, "ptr addrspace(4) inreg %segment");
+    else if (signature->segment_size)
         g_string_append_printf(text,
                                "ptr addrspace(4) byref([%" PRIu64 " x i8]) align 16 %%segment",
                                signature->segment_size);

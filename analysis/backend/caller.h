@@ -5,6 +5,9 @@
 
 #include "ir/function.h"
 
+// Whether the function is amdgpu_gfx, which only a shader can call. Its caller is then one too.
+bool caller_is_shader(const IrFunction *function);
+
 // Free with g_free.
 char *caller_name(const IrFunction *function);
 

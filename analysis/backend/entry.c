@@ -4,7 +4,7 @@
 #include "ir/attributes.h"
 #include "sim/llvm/describe/types.h"
 
-enum { SHADER_SGPRS = 32, SHADER_VGPRS = 128, AMDGPU_GFX_CONVENTION = 100 };
+enum { SHADER_SGPRS = 44, SHADER_VGPRS = 136 };
 
 // The next free byte among a shader's SGPRs and VGPRs, by PlaceKind.
 typedef struct {
@@ -13,6 +13,12 @@ typedef struct {
     uint32_t argument, element;
     bool is_scalar, extends_sign;
 } ShaderPlaces;
+
+// A first byte of 1 only tells LLVM to take the rest as it is.
+static const char *symbol_name(const IrFunction *function)
+{
+    return function->name + (*function->name == '\1');
+}
 
 // A result goes by its type. Two 16-bit elements of a vector share a register.
 static bool place_shader_value(ShaderPlaces *found, const IrModule *module, LLVMTypeRef type)
@@ -71,15 +77,54 @@ const char *entry_obstacle(const IrFunction *function)
         return "machine code is modelled only for " ISA_GPUS;
     if (LLVMGetLinkage(function->llvm) == LLVMAvailableExternallyLinkage)
         return "llc gives an available_externally function no code";
+    if (convention != CONVENTION_FUNCTION && !*ir_raw_name(function->llvm))
+        return "a nameless kernel or shader cannot be found in machine code; name it";
     if (convention == CONVENTION_KERNEL)
         return NULL;
     if (LLVMGetFunctionCallConv(function->llvm) > LLVMAMDGPUESCallConv &&
-        LLVMGetFunctionCallConv(function->llvm) != AMDGPU_GFX_CONVENTION)
+        !caller_is_shader(function))
         return "this calling convention is not modelled in machine code";
     g_autoptr(GArray) places =
         convention == CONVENTION_SHADER ? shader_places(function) : caller_places(function);
     return places ? NULL
                   : "it is not modelled where machine code takes or returns one of these types";
+}
+
+bool entry_is_for_graphics(const IrFunction *function)
+{
+    return ir_target(function).convention == CONVENTION_SHADER || caller_is_shader(function);
+}
+
+static bool calls(const IrFunction *function, const char *intrinsic)
+{
+    for (uint32_t i = function->argument_count; i < function->value_count; i++)
+        if (function->values[i].opcode == LLVMCall &&
+            ir_is_intrinsic(function->values[i].llvm, intrinsic))
+            return true;
+    return false;
+}
+
+char *entry_find_mismatch(const MachineModule *module, const Program *program)
+{
+    const Signature *signature = program_signature(program);
+    for (const Parameter *at = signature->parameters;
+         at < signature->parameters + signature->parameter_count; at++)
+        if (is_struct_by_value(signature, at) &&
+            region_of_space(parameter_space(at)) != REGION_GLOBAL)
+            return g_strdup_printf(
+                "%s cannot point to the kernel's arguments from its address space", at->name);
+    for (uint32_t i = 0; i < program_function_count(program); i++) {
+        const IrFunction *function = program_function(program, i);
+        if (ir_target(function).convention != CONVENTION_KERNEL &&
+            calls(function, "llvm.amdgcn.kernarg.segment.ptr"))
+            return g_strdup("llvm.amdgcn.kernarg.segment.ptr has no meaning outside a kernel");
+        if (LLVMGetLinkage(function->llvm) == LLVMExternalLinkage && *ir_raw_name(function->llvm) &&
+            !code_object_symbol(module->object, symbol_name(function)))
+            return g_strdup_printf(
+                "@%s has no machine code; it may ask for features that the GPU lacks",
+                function->name);
+    }
+    return NULL;
 }
 
 void entry_append_caller(GString *text, const IrFunction *function)
@@ -106,7 +151,8 @@ static uint32_t shader_mode(const IrFunction *function)
                     denormal_bits(others) << MODE_DENORMAL_OTHERS;
     return ir_target(function).generation >= 12
                ? mode
-               : mode | (g_strcmp0(ieee, "true") == 0) << MODE_IEEE |
+               : mode |
+                     (ieee ? g_str_equal(ieee, "true") : caller_is_shader(function)) << MODE_IEEE |
                      (g_strcmp0(clamp, "false") != 0) << MODE_DX10_CLAMP;
 }
 
@@ -131,12 +177,13 @@ MachineCode *entry_code(const MachineModule *module, const Program *program,
     g_autoptr(GArray) places = caller                            ? caller_places(function)
                                : convention == CONVENTION_SHADER ? shader_places(function)
                                                                  : NULL;
-    MachineEntry entry = {caller ? caller : function->name + (*function->name == '\1'),
+    MachineEntry entry = {caller ? caller : symbol_name(function),
                           executable->signature,
                           executable->variables,
                           places,
                           .high_address_bits = high_bits ? strtoul(high_bits, NULL, 0) : 0,
-                          shader_mode(function)};
+                          shader_mode(function),
+                          entry_is_for_graphics(function)};
     if (has_dynamic_local(executable->variables))
         entry.dynamic_local_bytes = dynamic_local_bytes ? dynamic_local_bytes : DEFAULT_LOCAL_BYTES;
     return machine_code_new(module, &entry, error);

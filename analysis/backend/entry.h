@@ -10,6 +10,12 @@
 // Why it cannot be started, or NULL.
 const char *entry_obstacle(const IrFunction *function);
 
+// Whether it is compiled among shaders, and not among kernels.
+bool entry_is_for_graphics(const IrFunction *function);
+
+// Why a program's machine code cannot be held against it, or NULL. Free with g_free.
+char *entry_find_mismatch(const MachineModule *module, const Program *program);
+
 // Adds the generated kernel to a module's text, if the function needs one.
 void entry_append_caller(GString *text, const IrFunction *function);
 

@@ -42,6 +42,9 @@ static Report *judge_code(const MachineModule *machine, const IrFunction *functi
         program_new(function, (ProgramOptions){trials_events(&trials)}, error);
     if (!program)
         return NULL;
+    g_autofree char *mismatch = selected ? entry_find_mismatch(machine, program) : NULL;
+    if (mismatch)
+        return inconclusive(function, mismatch);
     g_autoptr(GError) cause = NULL;
     g_autoptr(MachineCode) code =
         entry_code(machine, program, trials.spec.dynamic_local_bytes, &cause);
@@ -79,9 +82,12 @@ static char *find_lacking_intrinsic(const IrFunction *entry)
     for (uint32_t i = 0; program && i < program_function_count(program); i++) {
         const IrFunction *function = program_function(program, i);
         for (uint32_t j = function->argument_count; j < function->value_count; j++) {
-            const IrIntrinsic *intrinsic = function->values[j].opcode == LLVMCall ? ir_intrinsic_of(function->values[j].llvm) : NULL;
+            const IrIntrinsic *intrinsic = function->values[j].opcode == LLVMCall
+                                               ? ir_intrinsic_of(function->values[j].llvm)
+                                               : NULL;
             if (!ir_intrinsic_is_available(intrinsic, gfx))
-                return g_strdup_printf("llc fails on it, and %s does not have @%s", isa_gpu_name(gfx), intrinsic->name);
+                return g_strdup_printf("llc fails on it, and %s does not have @%s",
+                                       isa_gpu_name(gfx), intrinsic->name);
         }
     }
     return NULL;
@@ -90,7 +96,8 @@ static char *find_lacking_intrinsic(const IrFunction *entry)
 Report *judge_compilation(const Backend *backend, const Compilation *compilation,
                           const IrFunction *function, const Trials *trials, GError **error)
 {
-    g_autofree char *lack = compilation->result.end == LLC_CRASHED ? find_lacking_intrinsic(function) : NULL;
+    g_autofree char *lack =
+        compilation->result.end == LLC_CRASHED ? find_lacking_intrinsic(function) : NULL;
     if (lack)
         return inconclusive(function, lack);
     if (!compilation->machine)

@@ -8,11 +8,12 @@ static bool says(const char *pattern, const char *log)
 // LLVM also aborts on an intrinsic that the GPU lacks, which is the input's fault.
 static bool is_refusal(const GError *cause, const char *log)
 {
-    return cause->code == ERROR_TOOL || (cause->code == ERROR_TOOL_CRASH &&
-                                         (says("failed with status 1$", cause->message) ||
-                                          says("^LLVM ERROR: ([Cc]annot select|unable to "
-                                               "legalize).*(llvm\\.amdgcn|AMDGPUISD::|G_AMDGPU_)",
-                                               log)));
+    return cause->code == ERROR_TOOL ||
+           (cause->code == ERROR_TOOL_CRASH &&
+            (says("failed with status 1$", cause->message) || says("^error: ", log) ||
+             says("^LLVM ERROR: ([Cc]annot select|unable to "
+                  "legalize).*(llvm\\.amdgcn|AMDGPUISD::|G_AMDGPU_)",
+                  log)));
 }
 
 static bool explain_failure(Tool *llc, const LlcInput *input, const GError *cause,

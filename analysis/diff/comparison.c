@@ -287,10 +287,12 @@ Comparison behaviour_compare(Behaviour *old, Behaviour *new)
     if (!new->program)
         forget_divergent_returns(old);
     compare_memory(old, new, &comparison);
-    if (new->program)
+    if (new->program) {
         compare_effects(&old->effects, &new->effects, &comparison);
-    else
+    } else {
         compare_volatile_stores(old, new, &comparison);
+        equate_nans(&comparison);
+    }
     return comparison;
 }
 

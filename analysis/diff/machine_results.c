@@ -76,6 +76,18 @@ void forget_divergent_returns(Behaviour *old)
     }
 }
 
+void equate_nans(Comparison *comparison)
+{
+    g_autofree bool *dropped = g_new(bool, comparison->mismatches->len);
+    for (guint i = 0; i < comparison->mismatches->len; i++) {
+        const Mismatch *mismatch = mismatch_at(comparison, i);
+        dropped[i] = is_float(mismatch->type) && !mismatch->after.marks &&
+                     float_class(mismatch->before.bits, mismatch->type) & CLASS_NAN &&
+                     float_class(mismatch->after.bits, mismatch->type) & CLASS_NAN;
+    }
+    comparison_drop(comparison, dropped);
+}
+
 static void compare_store(const Behaviour *old, size_t index, GHashTable *stores,
                           Comparison *comparison)
 {

@@ -11,6 +11,9 @@ Behaviour *machine_behaviour(const Executable *machine, const Behaviour *old, Ru
 // A shader returns all but its narrow floats in SGPRs. Makes those undef where lanes differ.
 void forget_divergent_returns(Behaviour *old);
 
+// Drops the mismatches between two NaNs. The backend keeps the bits of none for sure.
+void equate_nans(Comparison *comparison);
+
 // Each value that a work-item stored to an output as volatile must be one that the machine code's
 // work-item stored there.
 void compare_volatile_stores(const Behaviour *old, const Behaviour *new, Comparison *comparison);

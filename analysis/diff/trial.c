@@ -351,15 +351,19 @@ static void run_and_compare(Trial *trial)
     compare(trial);
 }
 
-// True if the machine code stopped for a reason that no race or open choice has a part in. Inline
+// True if that settles the trial, whatever races or open choices the IR has. Inline
 // assembly, which the IR does not run, must see to its own waits.
-static bool settle_machine_stop(Trial *trial)
+static bool settle_machine_run(Trial *trial)
 {
     const Fault *stop = &trial->new->outcome->stop;
     if (stop->kind == FAULT_UNMODELLED || stop->kind == FAULT_EXTERNAL) {
         if (!trial->tally->doubt)
             trial->tally->doubt = fault_describe(stop);
         trial->attempt = (Attempt){.is_futile = true};
+        return true;
+    }
+    if (trial->new->outcome->void_reason && shows_difference(trial)) {
+        void_input(trial, trial->new->outcome->void_reason, NO_SITE);
         return true;
     }
     if (stop->kind != FAULT_MISSING_WAIT || trial->old->outcome->unmodelled->len)
@@ -377,7 +381,7 @@ static void finish_trial(Trial *trial)
     if (trial->pair->new && !ir_callers_are_known(program_function(trial->pair->old, 0)) &&
         !audit_launch(trial->old, trial->new, trial->report))
         return;
-    if (trial->pair->machine && settle_machine_stop(trial))
+    if (trial->pair->machine && settle_machine_run(trial))
         return;
     if (shows_difference(trial)) {
         investigate(trial);

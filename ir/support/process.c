@@ -66,7 +66,8 @@ static char *quote(const char *errors)
 {
     g_auto(GStrv) lines = g_strsplit(errors, "\n", LINES_QUOTED + 1);
     GString *text = g_string_new(NULL);
-    for (int i = 0; i < LINES_QUOTED && lines[i] && !g_str_has_prefix(lines[i], "PLEASE submit");
+    for (int i = 0; i < LINES_QUOTED && lines[i] && !g_str_has_prefix(lines[i], "PLEASE submit") &&
+                    !g_str_has_prefix(lines[i], "Stack dump");
          i++)
         if (*lines[i])
             g_string_append_printf(text, "\n%.*s", CHARACTERS_QUOTED, lines[i]);

@@ -356,6 +356,8 @@ Compiler *options_compiler(const Options *options, GError **error)
 {
     if (!options->backend)
         return compiler_of_ir(options, error);
+    // Naming the frames of a crash takes llc seconds, and a finding shows none.
+    g_setenv("LLVM_DISABLE_SYMBOLIZATION", "1", false);
     g_autofree char *beside =
         options->opt && !options->llc ? tool_beside(options->opt, "opt", "llc") : NULL;
     Tool *llc = tool_new("llc",

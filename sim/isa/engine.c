@@ -55,7 +55,10 @@ static void prepare(PreparedWave *own)
     scalar_write(wave, scalar_pair(SGPR_PRIVATE_BASE), (uint64_t)PRIVATE_APERTURE << 32);
     scalar_write(wave, scalar_pair(SGPR_SCC), wave->scalars[SGPR_SCC] & 1);
     scalar_write(wave, scalar_pair(SGPR_ZERO), 0);
-    if (!wave->code->is_shader)
+    // A shader that is generated to call a function takes this as its argument.
+    if (wave->code->is_shader)
+        scalar_write(wave, scalar_pair(0), slot_address(REGION_GLOBAL, SLOT_KERNEL_ARGUMENTS));
+    else
         prepare_kernel(wave);
     memcpy(own->first_scalars, wave->scalars, sizeof wave->scalars);
     memcpy(own->first_vectors, wave->vectors, vector_bytes(wave));

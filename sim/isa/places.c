@@ -70,8 +70,9 @@ static void collect_element(MachineWave *wave, const ValuePlace *place, unsigned
                              signature->returned.elements[place->element].offset,
                          size_in_memory(type),
                          .kind = ACCESS_WRITE};
-    Site site =
-        machine_site(wave->last_jump && !wave->code->is_shader ? wave->last_jump : wave->next);
+    Site site = machine_site(wave->last_jump && signature->target.convention == CONVENTION_FUNCTION
+                                 ? wave->last_jump
+                                 : wave->next);
     Location at = wave_locate(&wave->wave, site, lane, 0, &range);
     Lane value = defined_lane(bits & low_bits(type.width));
     if (!at.object)

@@ -63,6 +63,8 @@ static void set_limits(MachineCode *code, const MachineEntry *entry)
     KernelDescriptor *descriptor = &code->descriptor;
     descriptor->has_dynamic_stack |=
         code->object->version < 5 && descriptor->private_bytes >= ASSUMED_STACK_BYTES;
+    code->checks_scratch_base =
+        !code->is_shader && (descriptor->private_bytes || descriptor->has_dynamic_stack);
     code->local_limit =
         MIN((uint64_t)descriptor->local_bytes + entry->dynamic_local_bytes, 1 << NARROW_SLOT_SHIFT);
     code->private_limit =
@@ -83,7 +85,7 @@ MachineCode *machine_code_new(const MachineModule *module, const MachineEntry *e
                           code_object_ref(object),
                           object->gfx,
                           gpu_generation(object->gfx),
-                          .is_shader = entry->signature->target.convention == CONVENTION_SHADER,
+                          .is_shader = entry->is_shader,
                           .high_address_bits = entry->high_address_bits,
                           .windows = g_array_new(false, false, sizeof(ImageWindow)),
                           .places = entry->places ? g_array_ref(entry->places)

@@ -45,7 +45,8 @@ typedef struct {
     GArray *places;               // ValuePlace, or NULL
     uint32_t dynamic_local_bytes; // after its own LDS
     uint32_t high_address_bits;   // as in MachineCode
-    uint32_t mode;                // of a shader, which has no descriptor
+    uint32_t mode;                // of a shader
+    bool is_shader;               // it has no descriptor
 } MachineEntry;
 
 // The result does not refer to the module's kernels or to the entry, but for their strings. Run

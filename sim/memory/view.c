@@ -35,7 +35,8 @@ bool view_is_movable(const MemoryView *view, Address address)
     if (address.region != REGION_GLOBAL)
         return slot_of(address) != 0;
     const Object *object = view_find(view, address);
-    return slot_of(address) == SLOT_FUNCTIONS || (object && object->is_variable);
+    return slot_of(address) == SLOT_FUNCTIONS || slot_of(address) == SLOT_HIDDEN_ARGUMENTS ||
+           (object && object->is_variable);
 }
 
 AccessVerdict view_check(const MemoryView *view, const AccessRange *range, Location *location)

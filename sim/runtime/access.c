@@ -93,6 +93,9 @@ void wave_announce(const Wave *wave, Location at, Access access)
 Lane wave_read_memory(const Wave *wave, Location at, unsigned lane, ScalarType type)
 {
     Lane value = object_read(at.object, at.offset, size_in_memory(type), lane, wave_seed(wave));
+    // Bits past the type's width were not stored as that type, and the backend takes them for zero.
+    if (value.bits > low_bits(type.width) && wave->worker->executable->tracks_nondeterminism)
+        value = with_marks(value, MARK_UNDEF, type.width);
     value.bits &= low_bits(type.width);
     if (type.kind == KIND_POINTER)
         value.marks &= ~MARK_ADDRESS;

@@ -49,10 +49,11 @@ typedef struct {
     bool skipped_effect;   // something unmodelled may write memory, or an undef pointer was read
     bool has_approximated; // machine code ran v_rcp or its kin, whose last bit is open
     Site inactive_write;   // the first writelane to a lane that is alive but not active
-    Marks control_marks;   // of all that decided a branch or an address, or had to be uniform
-    uint64_t steps;        // instructions executed by all waves
-    uint64_t longest_wave; // and by the busiest
-    uint64_t lane_steps;   // operations that were done for one lane at a time
+    const char *void_reason; // what machine code met that its IR has no meaning for, or NULL
+    Marks control_marks;     // of all that decided a branch or an address, or had to be uniform
+    uint64_t steps;          // instructions executed by all waves
+    uint64_t longest_wave;   // and by the busiest
+    uint64_t lane_steps;     // operations that were done for one lane at a time
     uint64_t overhead_steps; // the like of observers
     double seconds;          // execution alone
     bool was_shared;         // workgroups ran at the same time

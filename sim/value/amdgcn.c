@@ -63,6 +63,8 @@ static Word sine_of_turns(Evaluation *e, bool is_cosine)
         turns = 0.25 - fabs(turns);
     else if (fabs(turns) > 0.25)
         turns = copysign(0.5, turns) - turns;
+    // The hardware does not keep the sign of a zero that it rounds to.
+    e->marks |= turns == 0 && float_a(e) != 0 ? MARK_FLOAT : 0;
     return float_result(e, sin(2 * M_PI * turns));
 }
 

@@ -76,7 +76,7 @@ const Instruction *run_memory(MachineWave *wave, const Instruction *instruction)
         addresses.bias -= operation->space == SPACE_LOCAL ? wave->scalars[SGPR_M0] & ~0xffffU : 0;
     }
     unsigned regions = regions_of(&addresses);
-    if (regions & 1 << REGION_PRIVATE && !wave->code->is_shader &&
+    if (regions & 1 << REGION_PRIVATE && wave->code->checks_scratch_base &&
         scalar_read(wave, scalar_pair(SGPR_FLAT_SCRATCH)) != SCRATCH_BASE)
         return lacks_scratch(wave, instruction, "FLAT_SCRATCH");
     waits_issue(&wave->waits, instruction,
@@ -117,13 +117,12 @@ static bool points_nowhere(const MachineWave *wave, BufferResource resource)
            !view_find(&wave->wave.memory, machine_address(wave, resource.base, SPACE_GLOBAL));
 }
 
-// The scalar offset, and what is added to the base, count the bytes of the whole wave. A shader's
-// own base depends on its driver.
+// The scalar offset, and what is added to the base, count the bytes of the whole wave.
 static const Instruction *access_scratch(MachineWave *wave, const Instruction *instruction,
                                          BufferResource resource)
 {
     const MemoryOperation *operation = &instruction->memory;
-    uint64_t moved = wave->code->is_shader ? 0 : resource.base - SCRATCH_BASE;
+    uint64_t moved = wave->code->checks_scratch_base ? resource.base - SCRATCH_BASE : 0;
     if (moved + ((uint64_t)1 << 32) >= (uint64_t)1 << 33)
         return machine_fault(wave, instruction, NO_LANE, FAULT_UNMODELLED,
                              "a swizzled buffer that is not scratch memory is not modelled");
@@ -251,6 +250,8 @@ const Instruction *run_scalar_buffer_load(MachineWave *wave, const Instruction *
     uint32_t words[MAX_SCALAR_WORDS] = {0};
     uint64_t offset =
         (uint32_t)(scalar_read(wave, operation->scalar_offset) + operation->offsets[0]);
+    if (offset % part.bytes)
+        wave->wave.worker->outcome->void_reason = "an s.buffer.load whose offset is not aligned";
     for (unsigned start = 0; start < operation->transfer.bytes && !points_nowhere(wave, resource);
          start += 4)
         if (resource_is_in_range(resource, wave->code->generation, false, 0,

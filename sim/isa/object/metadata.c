@@ -178,6 +178,9 @@ static bool describe_kernels(const MetadataReader *reader, msgpack_object_array 
                              GPtrArray *signatures, GError **error)
 {
     for (uint32_t i = 0; i < kernels.size; i++) {
+        // LLVM leaves the name of a nameless kernel out here.
+        if (g_str_equal(text_member(reader, kernels.ptr[i], ".symbol"), DESCRIPTOR_SUFFIX))
+            continue;
         Signature *signature = describe_kernel(reader, kernels.ptr[i], error);
         if (!signature)
             return false;
