@@ -91,20 +91,26 @@ static Execute *decode(Instruction *instruction)
     return execute;
 }
 
+// Free with g_free.
+static char *register_name(const MachineCode *code, unsigned number)
+{
+    unsigned accumulators = VECTOR_SPAN + code->descriptor.vector_count;
+    if (number >= SGPR_VCC && number < VECTOR_SPAN)
+        return g_strdup(number < SGPR_TRAP ? "vcc" : "a special register");
+    return g_strdup_printf("%c%u", number < VECTOR_SPAN ? 's' : number < accumulators ? 'v' : 'a',
+                           number < accumulators ? number % VECTOR_SPAN : number - accumulators);
+}
+
 // False if the run has ended. A kernel's author hears of each instruction once, and the run goes
 // on.
 static bool check_waits(MachineWave *wave, const Instruction *instruction)
 {
-    unsigned shared, vectors = VECTOR_SPAN + wave->code->descriptor.vector_count;
+    unsigned shared;
     const PendingLoad *pending = waits_find_conflict(&wave->waits, instruction, &shared);
     if (!pending)
         return true;
-    g_autofree char *message = g_strdup_printf(
-        "%c%u is used or overwritten while '%.100s' may still be writing it",
-        shared < VECTOR_SPAN ? 's'
-        : shared < vectors   ? 'v'
-                             : 'a',
-        shared < vectors ? shared % VECTOR_SPAN : shared - vectors, pending->load->text);
+    g_autofree char *name = register_name(wave->code, shared),
+ *message = g_strdup_printf("%s is used or overwritten while '%.100s' may still be writing it", name, pending->load->text);
     if (wave->wave.worker->options.mode != MODE_DIAGNOSING)
         return machine_fault(wave, instruction, NO_LANE, FAULT_MISSING_WAIT, "%s", message);
     wave_report(&wave->wave, machine_site(instruction), NO_LANE, FAULT_MISSING_WAIT, "%s", message);
