@@ -113,12 +113,18 @@ static void append_attributes(GString *text, const IrFunction *function, LLVMAtt
     }
 }
 
-// A function runs in the target and the mode of the kernel that calls it.
+// A function runs in the target and the mode of the kernel that calls it, and both must agree on
+// how many registers can hold a result.
 static void append_header(GString *text, const IrFunction *function, const Signature *signature)
 {
-    static const char *const shared[] = {
-        "target-cpu",  "target-features",   "denormal-fp-math",           "denormal-fp-math-f32",
-        "amdgpu-ieee", "amdgpu-dx10-clamp", "amdgpu-flat-work-group-size"};
+    static const char *const shared[] = {"target-cpu",
+                                         "target-features",
+                                         "denormal-fp-math",
+                                         "denormal-fp-math-f32",
+                                         "amdgpu-ieee",
+                                         "amdgpu-dx10-clamp",
+                                         "amdgpu-flat-work-group-size",
+                                         "amdgpu-num-vgpr"};
     g_autofree char *name = caller_name(function);
     g_string_append_printf(text, "\ndefine amdgpu_%s void @%s(",
                            caller_is_shader(function) ? "cs" : "kernel", name);

@@ -95,36 +95,71 @@ bool entry_is_for_graphics(const IrFunction *function)
     return ir_target(function).convention == CONVENTION_SHADER || caller_is_shader(function);
 }
 
-static bool calls(const IrFunction *function, const char *intrinsic)
+// The name of the first of these that it calls, or NULL.
+static const char *find_call(const IrFunction *function, const char *const *intrinsics)
 {
     for (uint32_t i = function->argument_count; i < function->value_count; i++)
-        if (function->values[i].opcode == LLVMCall &&
-            ir_is_intrinsic(function->values[i].llvm, intrinsic))
-            return true;
-    return false;
+        for (const char *const *name = intrinsics; function->values[i].opcode == LLVMCall && *name;
+             name++)
+            if (ir_is_intrinsic(function->values[i].llvm, *name))
+                return *name;
+    return NULL;
 }
 
-char *entry_find_mismatch(const MachineModule *module, const Program *program)
+// llc gives these no value where the calling convention has no register for them.
+static char *find_missing_input(const IrFunction *function, const IrFunction *entry)
 {
-    const Signature *signature = program_signature(program);
+    static const char *const of_kernels[] = {"llvm.amdgcn.kernarg.segment.ptr", NULL};
+    static const char *const of_launches[] = {
+        "llvm.amdgcn.workitem.id.x",   "llvm.amdgcn.workitem.id.y",
+        "llvm.amdgcn.workitem.id.z",   "llvm.amdgcn.workgroup.id.x",
+        "llvm.amdgcn.workgroup.id.y",  "llvm.amdgcn.workgroup.id.z",
+        "llvm.amdgcn.implicitarg.ptr", NULL};
+    const char *name = ir_target(function).convention == CONVENTION_KERNEL
+                           ? NULL
+                           : find_call(function, of_kernels);
+    if (name)
+        return g_strdup_printf("%s has no meaning outside a kernel", name);
+    name = entry_is_for_graphics(entry) ? find_call(function, of_launches) : NULL;
+    return name ? g_strdup_printf("%s is not modelled in a shader's machine code", name) : NULL;
+}
+
+static char *find_data_mismatch(const Executable *executable)
+{
+    const Signature *signature = executable->signature;
     for (const Parameter *at = signature->parameters;
-         at < signature->parameters + signature->parameter_count; at++)
+         at < signature->parameters + signature->parameter_count; at++) {
         if (is_struct_by_value(signature, at) &&
             region_of_space(parameter_space(at)) != REGION_GLOBAL)
             return g_strdup_printf(
                 "%s cannot point to the kernel's arguments from its address space", at->name);
+        if (at->shape.count && parameter_space(at) == SPACE_REGION)
+            return g_strdup_printf("%s points to GDS, which is not modelled in machine code",
+                                   at->name);
+    }
+    for (guint i = 0; i < executable->variables->len; i++) {
+        const Variable *variable = executable->variables->pdata[i];
+        if (variable->is_unknown && g_str_equal(variable->name, "@"))
+            return g_strdup(
+                "a nameless external variable cannot be found in machine code; name it");
+    }
+    return NULL;
+}
+
+char *entry_find_mismatch(const MachineModule *module, const Program *program)
+{
     for (uint32_t i = 0; i < program_function_count(program); i++) {
         const IrFunction *function = program_function(program, i);
-        if (ir_target(function).convention != CONVENTION_KERNEL &&
-            calls(function, "llvm.amdgcn.kernarg.segment.ptr"))
-            return g_strdup("llvm.amdgcn.kernarg.segment.ptr has no meaning outside a kernel");
+        char *missing = find_missing_input(function, program_function(program, 0));
+        if (missing)
+            return missing;
         if (LLVMGetLinkage(function->llvm) == LLVMExternalLinkage && *ir_raw_name(function->llvm) &&
             !code_object_symbol(module->object, symbol_name(function)))
             return g_strdup_printf(
                 "@%s has no machine code; it may ask for features that the GPU lacks",
                 function->name);
     }
-    return NULL;
+    return find_data_mismatch(program_executable(program));
 }
 
 void entry_append_caller(GString *text, const IrFunction *function)

@@ -6,6 +6,9 @@
 #include "ir/target.h"
 #include "ir/version/syntax.h"
 
+// Without this attribute a pixel shader's unused inputs get no registers, and nothing says which.
+#define ALL_PIXEL_INPUTS "\"InitialPSInputAddr\"=\"65535\""
+
 static char *string_of(GBytes *text)
 {
     size_t size;
@@ -121,7 +124,6 @@ static bool *find_needed(const IrModule *module, const GPtrArray *entries)
     return kept;
 }
 
-// Without this attribute a pixel shader's unused inputs get no registers, and nothing says which.
 static void append_definition(GString *out, const IrFunction *function, DefinitionText text)
 {
     const char *rest = text.attributes;
@@ -131,13 +133,15 @@ static void append_definition(GString *out, const IrFunction *function, Definiti
         rest = strstr(rest, "_addr") + strlen("_addr");
     g_string_append_len(out, text.start, rest - text.start);
     if (rest != text.end)
-        g_string_append_printf(out, " \"InitialPSInputAddr\"=\"65535\"%.*s", (int)(text.end - rest),
-                               rest);
+        g_string_append_printf(out, " " ALL_PIXEL_INPUTS "%.*s", (int)(text.end - rest), rest);
 }
 
 GBytes *harness_for_entries(const IrModule *module, GBytes *text, const GPtrArray *entries)
 {
-    g_autofree char *original = string_of(text);
+    g_autoptr(GRegex) inputs = g_regex_new("\"InitialPSInputAddr\"=\"\\w*\"", G_REGEX_RAW, 0, NULL);
+    g_autofree char *given = string_of(text),
+                    *original =
+                        g_regex_replace_literal(inputs, given, -1, 0, ALL_PIXEL_INPUTS, 0, NULL);
     g_autofree bool *kept = find_needed(module, entries);
     g_autoptr(GRegex) opening =
         g_regex_new("^[ \\t]*define\\s", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);

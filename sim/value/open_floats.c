@@ -198,7 +198,7 @@ Word float_leave_open(const Operation *operation, Evaluation *e, Word bits, bool
     FloatClass class = float_class(bits, e->type);
     // A quotient that is refined from a reciprocal loses the sign of a zero.
     if (is_ambiguous || (operation->id == OP_FDIV && e->flags & FLAG_LOOSE && class & CLASS_ZERO &&
-                         float_a(e) == 0))
+                         float_a(e) == 0 && !is_extreme(e->b, e->type)))
         return class & CLASS_ZERO ? with_either_sign(e, bits, e->type, CHOICE_SIGN)
                                   : unbounded(e, bits);
     bool is_open = (e->flags & FLAG_RELAXED || operation->traits & TRAIT_APPROXIMATE) &&

@@ -178,6 +178,12 @@ static uint16_t openness_flags(const IrFunction *function)
            (ir_is_linked_in(function) ? FLAG_FIXED : 0);
 }
 
+static uint16_t promised_flags(LLVMValueRef function)
+{
+    return (is_set(function, "no-nans-fp-math") ? FLAG_NO_NANS : 0) |
+           (is_set(function, "no-infs-fp-math") ? FLAG_NO_INFINITIES : 0);
+}
+
 static uint16_t denormal_flags(LLVMValueRef function)
 {
     return (ir_flushes_subnormals(function, true) ? FLAG_FLUSH_SINGLE : 0) |
@@ -217,6 +223,7 @@ bool lower_function(Program *program, Code *code, GError **error)
     LowerBuilder b = builder_new(program, code);
     b.cycles = mirrored ? mirrored : ir_cycles(function);
     b.flags |= denormal_flags(function->llvm) |
+               (program->options.trusts_float_attributes ? promised_flags(function->llvm) : 0) |
                (program->options.track_nondeterminism ? openness_flags(function) : 0);
     b.whole_wave = find_whole_wave_members(function);
     b.wide_values = b.whole_wave ? g_new0(RegisterList, function->value_count) : NULL;
