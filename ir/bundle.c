@@ -86,6 +86,11 @@ static const BundlePart *choose_part(const char *path, const GArray *parts, cons
     }
     if (fitting->len == 1)
         return fitting->pdata[0];
+    // Libraries hold code for both modes of a GPU. It starts with xnack off.
+    for (guint i = 0; fitting->len == 2 && (cpu || cpus->len == 1) && i < 2; i++)
+        if (strstr(((BundlePart *)fitting->pdata[i])->target, ":xnack-") &&
+            strstr(((BundlePart *)fitting->pdata[!i])->target, ":xnack+"))
+            return fitting->pdata[i];
     g_autofree char *names = parts->len ? g_strjoinv(", ", (char **)cpus->pdata) : NULL;
     if (!parts->len)
         error_fail(error, ERROR_OTHER_TARGET, "%s: this offload bundle has no part for an AMD GPU",

@@ -37,11 +37,11 @@ bool ir_preamble_check_text(const char *path, GBytes *source, GError **error)
 const char *ir_preamble_guess_format(GBytes *source)
 {
     static const char *const signs[][2] = {
-        {"\\A\\x7fELF", "this is an ELF file, but wavesim reads IR, OpenCL and HIP"},
+        {"\\A\\x7fELF", "this is an ELF file, but no code object for an AMD GPU"},
         {"\\ACCOB", "this is a compressed offload bundle; " DEVICE_IR},
         {"\\A\\x10\\xff\\x10\\xad", "this is an offload binary; " DEVICE_IR},
         {"^\\s*(\\.amdgcn_target|s_endpgm)\\b",
-         "this looks like assembly, but wavesim reads IR, OpenCL and HIP"},
+         "this looks like assembly, whose name must end in .s"},
         {"^[^;\"\n]*\\b__global__\\b",
          "this looks like HIP source, whose name must end in .hip, .cu or .cpp"},
         {"^\\s*(__)?kernel\\s", "this looks like OpenCL source, whose name must end in .cl"},

@@ -166,7 +166,10 @@ static unsigned gfx_of(const IrFunction *function)
 
 bool ir_gpu_is_named(const IrFunction *function)
 {
-    return !function->module->cpu_is_assumed && gfx_of(function);
+    g_autofree char *own = ir_string_attribute(function->llvm, "target-cpu");
+    // clang writes the GPU that was assumed into each function.
+    return (!function->module->cpu_is_assumed || (own && !function->module->is_compiled)) &&
+           gfx_of(function);
 }
 
 GpuTarget ir_target(const IrFunction *function)

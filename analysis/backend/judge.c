@@ -175,16 +175,15 @@ GPtrArray *judge_code_object(const IrModule *module, const MachineModule *machin
 
 static void add_verdict_facts(Finding *finding, const Report *machine)
 {
-    const Finding *wrong = machine->findings->len ? machine->findings->pdata[0] : NULL;
-    const char *message =
-        wrong ? ((const Remark *)wrong->remarks->pdata[0])->message : machine->summary;
-    if (!wrong && finding->randomized)
-        message = "only a variant shows it";
-    else if (!wrong && machine->warnings->len)
-        message = "lanes meet otherwise there, as they may";
-    bool is_known = wrong
-                        ? wrong->kind == FINDING_MISCOMPILE
-                        : !machine->inconclusive && !machine->warnings->len && !finding->randomized;
+    // A verdict is false by the way that lanes meet in the IR, so a warning about that counts.
+    const GPtrArray *differences = machine->findings->len ? machine->findings : machine->warnings;
+    const Finding *wrong = differences->len ? differences->pdata[0] : NULL;
+    const char *message = wrong ? ((const Remark *)wrong->remarks->pdata[0])->message
+                          : finding->randomized ? "only a variant shows it"
+                                                : machine->summary;
+    bool is_known =
+        wrong ? wrong->kind == FINDING_MISCOMPILE || wrong->kind == FINDING_CONVERGENCE_OPEN
+              : !machine->inconclusive && !finding->randomized;
     if (is_known)
         json_object_set_new(finding->facts, "in_machine_code", json_boolean(wrong));
     finding_remark(finding, NO_SITE, "%s: %.*s",

@@ -8,11 +8,19 @@
 // One row per checker: the name of its Checker.
 #define CHECKERS(ROW) ROW(race_checker)
 
+// Machine code does not always show that a load or store is atomic or volatile.
+typedef enum {
+    ATOMICS_SHOWN,   // it is IR, or its IR has no such access
+    ATOMICS_HIDDEN,  // its IR has one
+    ATOMICS_UNKNOWN, // there is no IR
+} AtomicsSight;
+
 // It lasts until the checker has finished.
 typedef struct {
     const Signature *signature;
     const Launch *launch;
     Report *report; // takes the checker's findings and notes
+    AtomicsSight atomics;
 } CheckedRun;
 
 typedef struct {

@@ -33,10 +33,29 @@ static void watch_print(void *context, G_GNUC_UNUSED const Wave *wave, const Pri
                     MAX_PRINTED_BYTES >> 20);
 }
 
-static Outcome *run_watched(const Executable *executable, const Launch *launch, RunOptions options,
-                            const GPtrArray *checkers, Diagnosis *diagnosis)
+static AtomicsSight sight_of_atomics(const Executable *executable, const Program *program)
 {
-    CheckedRun run = {executable->signature, launch, diagnosis->report};
+    if (!program)
+        return ATOMICS_UNKNOWN;
+    for (uint32_t i = 0;
+         executable != program_executable(program) && i < program_function_count(program); i++) {
+        const IrFunction *function = program_function(program, i);
+        for (const IrValue *at = function->values; at < function->values + function->value_count;
+             at++)
+            if ((at->opcode == LLVMLoad || at->opcode == LLVMStore) &&
+                (LLVMGetVolatile(at->llvm) ||
+                 LLVMGetOrdering(at->llvm) != LLVMAtomicOrderingNotAtomic))
+                return ATOMICS_HIDDEN;
+    }
+    return ATOMICS_SHOWN;
+}
+
+static Outcome *run_watched(const Executable *executable, const Program *program,
+                            const Launch *launch, RunOptions options, const GPtrArray *checkers,
+                            Diagnosis *diagnosis)
+{
+    CheckedRun run = {executable->signature, launch, diagnosis->report,
+                      sight_of_atomics(executable, program)};
     g_autoptr(GHashTable) warned = g_hash_table_new(NULL, NULL);
     DiagnosisObserver watch = {diagnosis->report, run.signature->name, &launch->id, warned,
                                diagnosis->printed};
@@ -117,7 +136,7 @@ bool diagnose(const Executable *executable, const Program *program, const Launch
     diagnosis->printed = g_string_new(NULL);
     options.mode = MODE_DIAGNOSING;
     const Outcome *outcome = diagnosis->outcome =
-        run_watched(executable, launch, options, checkers, diagnosis);
+        run_watched(executable, program, launch, options, checkers, diagnosis);
     const Fault *stop = &outcome->stop;
     if (stop->kind == FAULT_EXTERNAL) {
         g_autofree char *text = fault_describe(stop);

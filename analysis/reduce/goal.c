@@ -85,6 +85,17 @@ unsigned goal_count_instructions(const IrModule *module)
     return count;
 }
 
+// It keeps the GPU with the file.
+static void write_run_line(Goal *goal, const IrModule *module, const Tool *llc)
+{
+    const char *cpu = module->cpu_is_implied ? "" : module->cpu;
+    if (*cpu || *module->features)
+        g_snprintf(goal->run_line, sizeof goal->run_line, "; RUN: %s%s%s%s%s %s %%s\n",
+                   llc ? "llc" : "opt", *cpu ? " -mcpu=" : "", cpu,
+                   *module->features ? " -mattr=" : "", module->features,
+                   llc ? "<" : "-disable-output");
+}
+
 bool goal_choose(const ReduceQuery *query, const IrModule *module, Goal *goal, GError **error)
 {
     g_autoptr(GPtrArray) labels = list_findings(query, module, error);
@@ -98,10 +109,7 @@ bool goal_choose(const ReduceQuery *query, const IrModule *module, Goal *goal, G
     *goal =
         (Goal){.is_bitcode = module->is_bitcode, .instructions = goal_count_instructions(module)};
     g_strlcpy(goal->finding, labels->pdata[0], sizeof goal->finding);
-    const char *cpu = module->cpu_is_implied ? "" : module->cpu;
-    if (!module->is_bitcode && (*cpu || *module->features))
-        g_snprintf(goal->run_line, sizeof goal->run_line,
-                   "; RUN: opt%s%s%s%s -disable-output %%s\n", *cpu ? " -mcpu=" : "", cpu,
-                   *module->features ? " -mattr=" : "", module->features);
+    if (!module->is_bitcode)
+        write_run_line(goal, module, query->compiler->llc);
     return true;
 }

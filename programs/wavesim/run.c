@@ -83,6 +83,8 @@ static bool run_once(const RunSubject *subject, const LaunchRequest *request, ui
         note_assumed_gpu(diagnosis.report, program_function(subject->program, 0),
                          "the machine code");
         backend_note(subject->backend, diagnosis.report);
+        if (program_prints(subject->program))
+            report_note(diagnosis.report, "what machine code prints is not shown; run the IR");
     }
     const char *printed = diagnosis.printed->str;
     if (!output->json && *printed)

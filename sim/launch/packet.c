@@ -35,7 +35,6 @@ static void fill_dispatch_packet(Object *packet, const Launch *launch)
     put(packet, 40, 8, slot_address(REGION_GLOBAL, SLOT_KERNEL_ARGUMENTS));
 }
 
-// Before code object 5 the block starts with the global offsets, which are zero like all the rest.
 static void fill_hidden_arguments(Object *hidden, const Launch *launch)
 {
     for (int i = 0; i < 3; i++) {
@@ -43,6 +42,9 @@ static void fill_hidden_arguments(Object *hidden, const Launch *launch)
         put(hidden, 12 + 2 * i, 2, launch->block[i]);
     }
     put(hidden, 64, 2, dimensions_of(launch));
+    put(hidden, 72, 8, HOST_SERVICE_ADDRESS);
+    put(hidden, 80, 8, HOST_SERVICE_ADDRESS);
+    put(hidden, 96, 8, HOST_SERVICE_ADDRESS);
     put(hidden, 120, 4, launch->dynamic_local_bytes);
 }
 
@@ -101,6 +103,8 @@ void arguments_write_packets(const Arguments *arguments)
         make_constant(memory, SLOT_HIDDEN_ARGUMENTS, "the hidden arguments", HIDDEN_BYTES);
     if (signature->code_object >= 5)
         fill_hidden_arguments(hidden, arguments->launch);
+    else // after the global offsets, which are zero
+        put(hidden, 24, 8, HOST_SERVICE_ADDRESS);
     uint64_t size = signature->has_hidden_in_segment ? signature->hidden_offset + HIDDEN_BYTES
                                                      : signature->segment_size;
     Object *segment =

@@ -100,6 +100,11 @@ void program_free(Program *program)
     g_free(program);
 }
 
+bool program_prints(const Program *program)
+{
+    return program->prints;
+}
+
 ProgramOptions program_options(const Program *program)
 {
     return program->options;

@@ -34,6 +34,9 @@ enum {
     PRIVATE_APERTURE = 0x7f020000,
 };
 
+// Where the hidden arguments point for what a host would serve: printf, hostcalls and the heap.
+#define HOST_SERVICE_ADDRESS (UINT64_C(0x7f030000) << 32)
+
 typedef struct {
     Region region;
     uint64_t value; // without an aperture

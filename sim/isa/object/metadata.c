@@ -114,7 +114,7 @@ static Parameter describe_parameter(const MetadataReader *reader, msgpack_object
                *type = text_member(reader, argument, ".type_name"),
                *name = text_member(reader, argument, ".name");
     const char *label = *name ? keep(reader, g_strndup(name, strcspn(name, ".")))
-                              : keep(reader, g_strdup_printf("%u", position));
+                              : keep(reader, g_strdup_printf("%%%u", position));
     Parameter parameter = {label,
                            label,
                            {name},

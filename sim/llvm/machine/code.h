@@ -111,6 +111,7 @@ struct Program {
     uint32_t global_slot_count; // without the caller's memory, variables lie after the arguments
     uint32_t max_edges;
     Program *observed; // the same with more `events`, once a run has needed that
+    bool prints;
 };
 
 #endif
