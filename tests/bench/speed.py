@@ -93,8 +93,12 @@ def backend():
     for gpu in "gfx900", "gfx1100":
         ratios = []
         for name, launch in LAUNCHES.items():
-            ir, _ = run(name, target=("--mcpu", gpu))
-            machine, crc = run(name, target=("--mcpu", gpu, "--backend"))
+            _, crc = run(name, target=("--mcpu", gpu, "--backend"))
+            # In turns, so that a busy spell of the machine slows both.
+            words = ["--jobs", "1", "--no-buffers", "--mcpu", gpu, "--runs", "3"]
+            times = [[kernel_seconds("run", name, *words, *more) for more in ([], ["--backend"])]
+                     for _ in range(5)]
+            ir, machine = map(min, zip(*times))
             expect_crc(f"{name} as machine code for {gpu}", crc, launch["crc32"])
             ratios.append(machine / ir)
             print(f"  {gpu:<9}{name:<12}{ir * 1000:9.2f}{machine * 1000:9.2f}{machine / ir:8.2f}")

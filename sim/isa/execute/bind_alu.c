@@ -366,6 +366,9 @@ static Execute *choose_handler(const Binder *b)
         plain &= is_plain(step);
         operation->mode_bits |= mode_bits_of(step->row->out) | mode_bits_of(step->row->in[0]);
     }
+    if (plain && operation->step_count == 1 && steps->row->quick &&
+        steps->function == steps->row->function)
+        return steps->row->quick;
     return plain ? b->code->kit->run_plain : b->code->kit->run_any;
 }
 

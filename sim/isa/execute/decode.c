@@ -87,6 +87,7 @@ static Execute *decode(Instruction *instruction)
     instruction->immediate = encoding.words[0] & 0xffff;
     instruction->next = instruction_place(code, instruction->address + encoding.size);
     Execute *execute = encoding.size ? bind(instruction, &encoding) : run_undecodable;
+    instruction->loaded_filter = filter_add((RegisterFilter){0}, instruction->loaded);
     __atomic_store_n(&instruction->execute, execute, __ATOMIC_RELEASE);
     return execute;
 }
@@ -97,7 +98,10 @@ static char *register_name(const MachineCode *code, unsigned number)
     unsigned accumulators = VECTOR_SPAN + code->descriptor.vector_count;
     if (number >= SGPR_VCC && number < VECTOR_SPAN)
         return g_strdup(number < SGPR_TRAP ? "vcc" : "a special register");
-    return g_strdup_printf("%c%u", number < VECTOR_SPAN ? 's' : number < accumulators ? 'v' : 'a',
+    return g_strdup_printf("%c%u",
+                           number < VECTOR_SPAN    ? 's'
+                           : number < accumulators ? 'v'
+                                                   : 'a',
                            number < accumulators ? number % VECTOR_SPAN : number - accumulators);
 }
 
@@ -110,7 +114,9 @@ static bool check_waits(MachineWave *wave, const Instruction *instruction)
     if (!pending)
         return true;
     g_autofree char *name = register_name(wave->code, shared),
- *message = g_strdup_printf("%s is used or overwritten while '%.100s' may still be writing it", name, pending->load->text);
+                    *message = g_strdup_printf(
+                        "%s is used or overwritten while '%.100s' may still be writing it", name,
+                        pending->load->text);
     if (wave->wave.worker->options.mode != MODE_DIAGNOSING)
         return machine_fault(wave, instruction, NO_LANE, FAULT_MISSING_WAIT, "%s", message);
     wave_report(&wave->wave, machine_site(instruction), NO_LANE, FAULT_MISSING_WAIT, "%s", message);

@@ -10,6 +10,25 @@ static inline int64_t signed24(uint32_t bits)
     return (int32_t)(bits << 8) >> 8;
 }
 
+static inline WordPair shift_left(WordPair x, uint32_t count)
+{
+    uint32_t by = count & 31, is_far = -(count >> 5 & 1), low = x.low << by;
+    return (WordPair){low & ~is_far,
+                      choose_bits(is_far, low, x.high << by | x.low >> 1 >> (31 - by))};
+}
+
+static inline WordPair shift_right(WordPair x, uint32_t count)
+{
+    uint32_t by = count & 31, is_far = -(count >> 5 & 1), high = x.high >> by;
+    return (WordPair){choose_bits(is_far, high, x.low >> by | x.high << 1 << (31 - by)),
+                      high & ~is_far};
+}
+
+static inline bool is_below(WordPair a, WordPair b)
+{
+    return (a.high < b.high) | ((a.high == b.high) & (a.low < b.low));
+}
+
 static int64_t part_of(uint32_t bits, unsigned first, unsigned width, bool is_signed)
 {
     return (int64_t)(is_signed ? sign_extend(bits >> first, width)

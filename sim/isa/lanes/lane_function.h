@@ -9,6 +9,7 @@
 // The types are those of AluType. A value is an expression in the operands `a`, `b` and `c`, their
 // bits `raw_a` to `raw_c`, the mask's bit `m`, the `lane` and the LaneWork `w`.
 #include "sim/isa/lanes/lane_types.h"
+#include "sim/isa/lanes/plain.h"
 
 #define LANE_FUNCTION(name, R, A, B, C, traits, OPERAND, value, carry)                             \
     static void name(LaneWork *w)                                                                  \
@@ -44,6 +45,23 @@
         }                                                                                          \
     }
 
+// The whole of a plain instruction in one function. It is kept only for rows that IS_QUICK.
+#define HANDLER(name, function, A, B, C)                                                           \
+    __attribute__((flatten)) static const Instruction *name(MachineWave *wave,                     \
+                                                            const Instruction *instruction)        \
+    {                                                                                              \
+        if (!is_in_plain_mode(wave, instruction))                                                  \
+            return OF_KIT(run_any)(wave, instruction);                                             \
+        run_step(wave, instruction->alu.steps, (const AluType[]){ALU_##A, ALU_##B, ALU_##C},       \
+                 function);                                                                        \
+        return instruction->next;                                                                  \
+    }
+
+#define IS_WORDS(type)                                                                             \
+    ((type) == ALU_MASK || ((type) >= ALU_U32 && (type) <= ALU_I64) || (type) == ALU_F32)
+#define IS_QUICK(R, A, traits)                                                                     \
+    (!((traits) & (ALU_SLOW | ALU_APPROXIMATE)) && IS_WORDS(ALU_##R) && IS_WORDS(ALU_##A))
+
 #define OWN_TYPE(type) TYPE_##type
 #define WIDE_TYPE(type) int64_t
 
@@ -54,13 +72,16 @@
 
 #define ROW(names, suffix, R, A, B, C, traits, value)                                              \
     LANE_FUNCTION(FUNCTION(row, suffix), R, A, B, C, traits, OWN_TYPE, value,                      \
-                  ALU_##R == ALU_MASK && r != 0)
+                  _Generic(r, bool: r, default: false))                                            \
+    HANDLER(FUNCTION(run, suffix), FUNCTION(row, suffix), A, B, C)
 #define CARRYING(names, suffix, R, A, B, C, traits, value, carry)                                  \
-    LANE_FUNCTION(FUNCTION(row, suffix), R, A, B, C, traits, OWN_TYPE, value, carry)
+    LANE_FUNCTION(FUNCTION(row, suffix), R, A, B, C, traits, OWN_TYPE, value, carry)               \
+    HANDLER(FUNCTION(run, suffix), FUNCTION(row, suffix), A, B, C)
 #define SATURATING(names, suffix, R, A, B, C, traits, value)                                       \
     LANE_FUNCTION(FUNCTION(row, suffix), R, A, B, C, traits, WIDE_TYPE, value, false)              \
     LANE_FUNCTION(FUNCTION(clamped, suffix), R, A, B, C, ALU_SLOW, WIDE_TYPE,                      \
-                  saturate(value, ALU_##R), false)
+                  saturate(value, ALU_##R), false)                                                 \
+    HANDLER(FUNCTION(run, suffix), FUNCTION(row, suffix), A, B, C)
 #define SHARED(names, suffix, R, A, B, C, traits, intrinsic)
 // NOLINTBEGIN(bugprone-*,misc-redundant-expression): the lists convert freely, as the hardware does
 #include ROWS
@@ -70,14 +91,17 @@
 #undef SATURATING
 #undef SHARED
 
+#define QUICK(suffix, R, A, traits) .quick = IS_QUICK(R, A, traits) ? FUNCTION(run, suffix) : NULL
 #define ENTRY(names, suffix, R, A, B, C, ...)                                                      \
     {names, #suffix, ALU_##R, {ALU_##A, ALU_##B, ALU_##C}, __VA_ARGS__},
 #define ROW(names, suffix, R, A, B, C, traits, value)                                              \
-    ENTRY(names, suffix, R, A, B, C, traits, FUNCTION(row, suffix))
+    ENTRY(names, suffix, R, A, B, C, traits, FUNCTION(row, suffix), QUICK(suffix, R, A, traits))
 #define CARRYING(names, suffix, R, A, B, C, traits, value, carry)                                  \
-    ENTRY(names, suffix, R, A, B, C, (traits) | ALU_CARRIES, FUNCTION(row, suffix))
+    ENTRY(names, suffix, R, A, B, C, (traits) | ALU_CARRIES, FUNCTION(row, suffix),                \
+          QUICK(suffix, R, A, traits))
 #define SATURATING(names, suffix, R, A, B, C, traits, value)                                       \
-    ENTRY(names, suffix, R, A, B, C, traits, FUNCTION(row, suffix), FUNCTION(clamped, suffix))
+    ENTRY(names, suffix, R, A, B, C, traits, FUNCTION(row, suffix), FUNCTION(clamped, suffix),     \
+          QUICK(suffix, R, A, traits))
 #define SHARED(names, suffix, R, A, B, C, traits, intrinsic)                                       \
     ENTRY(names, suffix, R, A, B, C, traits, OF_KIT(run_shared), NULL, intrinsic)
 const AluRow TABLE[] = {

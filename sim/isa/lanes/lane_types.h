@@ -87,6 +87,17 @@ static inline int64_t saturate(int64_t value, AluType type)
 #define LOAD_I64(at) ((int64_t)load_bits(at, ALU_U64))
 #define STORE_I64(at, r, choice) store_words(at, r, choice)
 
+// A 64-bit value as its two words, which vectorises better where nothing carries between them.
+typedef struct {
+    uint32_t low, high;
+} WordPair;
+
+#define ALU_PAIR ALU_U64
+#define TYPE_PAIR WordPair
+#define LOAD_PAIR(at) ((WordPair){(at)[0], (at)[MAX_LANES]})
+#define STORE_PAIR(at, r, choice)                                                                  \
+    (store_word(at, (r).low, choice), store_word((at) + MAX_LANES, (r).high, choice))
+
 #define TYPE_F16 double
 #define LOAD_F16(at) (decode_bits(*(at), ALU_F16))
 #define STORE_F16(at, r, choice) store_word(at, OF_KIT(encode_half)(r, w->mode), choice)

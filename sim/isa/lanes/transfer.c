@@ -5,39 +5,49 @@
 // Where the lanes lie, from the start of the part of an object that is within 32 bits of them.
 typedef struct {
     VectorRegister offsets;
-    uint32_t most;     // of those
-    uint32_t stray;    // not 0 if a lane lies further away
-    uint32_t any_bits; // all offsets ORed together
-    uint32_t uneven;   // not 0 unless each lane follows its neighbour
-    uint32_t unequal;  // not 0 unless all are the same
+    uint32_t most;   // of those
+    uint32_t traits; // their two low bits ORed together, and the bits below
 } LaneOffsets;
 
+enum {
+    SOME_STRAY = 4,    // a lane lies further away
+    SOME_UNEVEN = 8,   // a lane's word does not follow its neighbour's
+    SOME_UNEQUAL = 16, // not all are the same
+};
+
+typedef uint32_t __attribute__((vector_size(32), may_alias)) EightLanes;
+
 static inline void find_offsets(const LaneAddresses *addresses, uint64_t bias, uint32_t expected,
-                                unsigned bytes, LaneOffsets *found)
+                                LaneOffsets *found)
 {
-    uint32_t most = 0, stray = 0, any_bits = 0, uneven = 0, unequal = 0;
-    uint32_t line = expected - first_lane(addresses->lanes) * bytes;
-    for (unsigned first = 0; first < MAX_LANES; first += HALF_WAVE) {
-        uint32_t half = addresses->lanes >> first, *offsets = found->offsets.lanes + first;
-        const uint32_t *low = addresses->low->lanes + first, *high = addresses->high->lanes + first;
-        if (!half)
-            continue;
-        INDEPENDENT_LANES
-        for (unsigned i = 0; i < HALF_WAVE; i++) {
-            uint32_t choice = lane_choice(half, i), offset = low[i] + (uint32_t)bias;
-            stray |= (high[i] + (uint32_t)(bias >> 32) + (offset < low[i])) & choice;
-            uneven |= (offset ^ (line + (first + i) * bytes)) & choice;
-            unequal |= (offset ^ expected) & choice;
-            offsets[i] = offset &= choice;
-            any_bits |= offset;
-            most = MAX(most, offset);
-        }
+    const EightLanes *low = (const EightLanes *)addresses->low,
+                     *high = (const EightLanes *)addresses->high,
+                     bits = {1, 2, 4, 8, 16, 32, 64, 128};
+    EightLanes line =
+        (EightLanes){0, 4, 8, 12, 16, 20, 24, 28} + (expected - 4 * first_lane(addresses->lanes));
+    EightLanes most = {0}, stray = {0}, any_bits = {0}, uneven = {0}, unequal = {0};
+    unsigned count = addresses->lanes >> HALF_WAVE ? 8 : 4;
+    for (unsigned i = 0; i < count; i++, line += 32) {
+        EightLanes choice = (EightLanes)((bits & (uint32_t)(addresses->lanes >> 8 * i)) == bits),
+                   offset = low[i] + (uint32_t)bias;
+        stray |= (high[i] + (uint32_t)(bias >> 32) - (EightLanes)(offset < low[i])) & choice;
+        uneven |= (offset ^ line) & choice;
+        unequal |= (offset ^ expected) & choice;
+        ((EightLanes *)&found->offsets)[i] = offset &= choice;
+        any_bits |= offset;
+        most += (offset - most) & (EightLanes)(offset > most);
     }
-    found->most = most;
-    found->stray = space_is_narrow(addresses->space) ? 0 : stray;
-    found->any_bits = any_bits;
-    found->uneven = uneven;
-    found->unequal = unequal;
+    uint32_t strays = space_is_narrow(addresses->space) ? 0 : SOME_STRAY;
+    EightLanes traits = (any_bits & 3) | ((EightLanes)(stray != 0) & strays) |
+                        ((EightLanes)(uneven != 0) & SOME_UNEVEN) |
+                        ((EightLanes)(unequal != 0) & SOME_UNEQUAL);
+    uint32_t all_traits = 0, largest = 0;
+    for (unsigned i = 0; i < 8; i++) {
+        all_traits |= traits[i];
+        largest = MAX(largest, most[i]);
+    }
+    found->most = largest;
+    found->traits = all_traits;
 }
 
 static inline void move_word(const Transfer *transfer, uint32_t *word, uint8_t *memory)
@@ -67,7 +77,7 @@ static void move_private(const Transfer *transfer, VectorRegister *data, const O
 {
     uint8_t *row = object->bytes + object_index(object, found->most, 0);
     for (unsigned word = 0; word < (transfer->bytes + 3U) / 4; word++, row += PRIVATE_ROW) {
-        bool is_whole_row = !found->unequal && transfer->bytes >= 4;
+        bool is_whole_row = !(found->traits & SOME_UNEQUAL) && transfer->bytes >= 4;
         if (is_whole_row && transfer->kind == ACCESS_READ)
             copy_lanes(&data[word], row, lanes);
         else if (is_whole_row)
@@ -107,20 +117,23 @@ static inline void fill_lanes(VectorRegister *data, const uint8_t *bytes, Mask l
 static inline void move_shared(const Wave *wave, const Transfer *transfer, VectorRegister *data,
                                uint8_t *bytes, const LaneOffsets *found, Mask lanes)
 {
-    bool reads = transfer->kind == ACCESS_READ;
-    if (transfer->bytes == 4 && !found->uneven && lanes == wave->all) {
+    bool reads = transfer->kind == ACCESS_READ, is_unequal = found->traits & SOME_UNEQUAL;
+    if (transfer->bytes == 4 && !(found->traits & SOME_UNEVEN) && lanes == wave->all) {
         for (unsigned first = 0; first < wave->size; first += HALF_WAVE) {
             void *memory = bytes + found->offsets.lanes[first], *registers = data->lanes + first;
             memcpy(reads ? registers : memory, reads ? memory : registers,
                    HALF_WAVE * sizeof(uint32_t));
         }
+    } else if (transfer->bytes == 1 && reads && !transfer->is_half && !transfer->extends_sign) {
+        FOR_EACH_LANE (lane, lanes)
+            data->lanes[lane] = bytes[found->offsets.lanes[lane]];
     } else if (transfer->bytes < 4) {
         FOR_EACH_LANE (lane, lanes)
             move_small(transfer, &data->lanes[lane], bytes + found->offsets.lanes[lane]);
-    } else if (reads && (!found->unequal || lanes == wave->all)) {
+    } else if (reads && (!is_unequal || 4 * count_lanes(lanes) > wave->size)) {
         for (unsigned word = 0; word < transfer->bytes / 4U; word++)
-            found->unequal ? gather(&data[word], bytes + 4 * word, found, lanes)
-                           : fill_lanes(&data[word], bytes + found->most + 4 * word, lanes);
+            is_unequal ? gather(&data[word], bytes + 4 * word, found, lanes)
+                       : fill_lanes(&data[word], bytes + found->most + 4 * word, lanes);
     } else {
         FOR_EACH_LANE (lane, lanes)
             for (unsigned word = 0; word < transfer->bytes / 4U; word++)
@@ -141,11 +154,14 @@ static inline bool is_open_to(const Wave *wave, const Object *object, const Tran
 static void add_words(MachineWave *wave, const Transfer *transfer, uint8_t *bytes,
                       const LaneOffsets *found, Mask lanes)
 {
+    VectorRegister unused;
+    const uint32_t *addends = wave->vectors[transfer->data[0]].lanes;
+    uint32_t *results =
+        (transfer->result == NO_VECTOR ? &unused : &wave->vectors[transfer->result])->lanes;
     FOR_EACH_LANE (lane, lanes) {
-        uint32_t old, *word = (uint32_t *)(bytes + found->offsets.lanes[lane]);
-        *word = (old = *word) + wave->vectors[transfer->data[0]].lanes[lane];
-        if (transfer->result != NO_VECTOR)
-            wave->vectors[transfer->result].lanes[lane] = old;
+        uint32_t *word = (uint32_t *)(bytes + found->offsets.lanes[lane]), old = *word;
+        *word = old + addends[lane];
+        results[lane] = old;
     }
 }
 
@@ -158,10 +174,11 @@ bool OF_KIT(transfer)(MachineWave *wave, const Transfer *transfer, const LaneAdd
         return false;
     uint64_t offset = address.value - object->base;
     LaneOffsets found;
-    find_offsets(addresses, addresses->bias - (pointer - offset), offset, transfer->bytes, &found);
+    find_offsets(addresses, addresses->bias - (pointer - offset), offset, &found);
     uint64_t end = (uint64_t)found.most + transfer->bytes;
     bool is_private = object->region == REGION_PRIVATE, updates = transfer->kind == ACCESS_UPDATE;
-    if (found.stray || ((is_private || updates) && found.any_bits % MIN(transfer->bytes, 4)) ||
+    if (found.traits & SOME_STRAY ||
+        ((is_private || updates) && found.traits % MIN(transfer->bytes, 4)) ||
         (updates && (is_private || transfer->bytes != 4 || !transfer->combine ||
                      transfer->combine->id != OP_ADD)) ||
         (end > object_size(object) &&

@@ -41,6 +41,11 @@ typedef enum {
 enum { PARAMETER_CLAMP = 1, DOT_SIGNED_A = 2, DOT_SIGNED_B = 4 };
 
 typedef struct AluRow AluRow;
+typedef struct Instruction Instruction;
+typedef struct MachineWave MachineWave;
+
+// Returns the instruction that comes next, or NULL if the wave has ended, waits or has faulted.
+typedef const Instruction *Execute(MachineWave *wave, const Instruction *instruction);
 
 // The second word of a 64-bit value lies MAX_LANES words after its first.
 typedef struct {
@@ -65,6 +70,7 @@ struct AluRow {
     LaneFunction *function;
     LaneFunction *clamped; // with the clamp modifier, if the result is an integer; or NULL
     const char *intrinsic; // whose meaning in sim/value/ it has, or NULL
+    Execute *quick;        // as LaneKit.run_plain, for one step with `function`; or NULL
 };
 
 static inline ScalarType alu_scalar_type(AluType type)

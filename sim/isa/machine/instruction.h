@@ -6,12 +6,7 @@
 #include "sim/isa/machine/alu.h"
 #include "sim/runtime/observer.h"
 
-typedef struct Instruction Instruction;
-typedef struct MachineWave MachineWave;
 typedef struct MachineCode MachineCode;
-
-// Returns the instruction that comes next, or NULL if the wave has ended, waits or has faulted.
-typedef const Instruction *Execute(MachineWave *wave, const Instruction *instruction);
 
 // A scalar of up to 64 bits: two registers and a constant, ORed together. What it lacks is
 // SGPR_ZERO in a source and SGPR_DISCARD in a destination, so that neither needs a branch.
@@ -186,7 +181,8 @@ struct Instruction {
     RegisterSpan spans[MAX_SPANS]; // all that it reads or writes, but `loaded`
     unsigned span_count;
     RegisterSpan loaded; // what it writes later; it has no registers if there is nothing
-    uint8_t counters;    // a set of WaitCounter: those that count it
+    RegisterFilter loaded_filter;
+    uint8_t counters; // a set of WaitCounter: those that count it
     MachineCode *code;
     uint64_t address;
     unsigned size;

@@ -8,20 +8,25 @@ RegisterFilter filter_add(RegisterFilter filter, RegisterSpan span)
     return filter;
 }
 
+static void keep_pending(Waits *waits, const Instruction *load, WaitCounter counter,
+                         uint32_t issued)
+{
+    waits->pending[waits->count++] = (PendingLoad){load, counter, issued};
+    waits->counters |= counter;
+    waits->filter.scalars |= load->loaded_filter.scalars;
+    waits->filter.vectors |= load->loaded_filter.vectors;
+}
+
 void waits_until(Waits *waits, WaitCounter counter, unsigned most)
 {
-    if (counter == COUNTER_SCALAR && most)
+    if (!(waits->counters & counter) || (counter == COUNTER_SCALAR && most))
         return;
-    unsigned kept = 0;
-    waits->filter = (RegisterFilter){0};
-    for (unsigned i = 0; i < waits->count; i++) {
-        PendingLoad pending = waits->pending[i];
-        if (pending.counter == counter && waits->issued[counter] - pending.issued >= most)
-            continue;
-        waits->pending[kept++] = pending;
-        waits->filter = filter_add(waits->filter, pending.load->loaded);
-    }
-    waits->count = kept;
+    const PendingLoad *end = waits->pending + waits->count;
+    bool ends_all = !most && waits->counters == counter;
+    waits_reset(waits);
+    for (const PendingLoad *at = waits->pending; !ends_all && at < end; at++)
+        if (at->counter != counter || waits->issued[counter] - at->issued < most)
+            keep_pending(waits, at->load, at->counter, at->issued);
 }
 
 static void add_pending(Waits *waits, const Instruction *load, WaitCounter counter)
@@ -33,17 +38,15 @@ static void add_pending(Waits *waits, const Instruction *load, WaitCounter count
     // Only code that has been reported already gets this far.
     if (waits->count == MAX_PENDING_LOADS)
         waits_until(waits, COUNTER_SCALAR, 0);
-    waits->pending[waits->count++] = (PendingLoad){load, counter, waits->issued[counter]};
-    waits->filter = filter_add(waits->filter, load->loaded);
+    keep_pending(waits, load, counter, waits->issued[counter]);
 }
 
 void waits_issue(Waits *waits, const Instruction *instruction, unsigned returning)
 {
-    for (unsigned counter = COUNTER_VECTOR; counter <= COUNTER_SCALAR; counter *= 2) {
-        waits->issued[counter] += (instruction->counters & counter) != 0;
-        if (returning & counter && instruction->loaded.count)
-            add_pending(waits, instruction, counter);
-    }
+    for (unsigned rest = instruction->counters; rest; rest &= rest - 1)
+        waits->issued[rest & -rest]++;
+    for (unsigned rest = instruction->loaded.count ? returning : 0; rest; rest &= rest - 1)
+        add_pending(waits, instruction, rest & -rest);
 }
 
 static bool overlap(RegisterSpan a, RegisterSpan b, unsigned *shared)

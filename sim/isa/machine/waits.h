@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     RegisterFilter filter;               // of all that are pending
     uint32_t issued[COUNTER_SCALAR + 1]; // by WaitCounter
+    unsigned counters;                   // a set of WaitCounter: those of all that are pending
     unsigned count;
     PendingLoad pending[MAX_PENDING_LOADS];
 } Waits;
@@ -29,7 +30,7 @@ RegisterFilter filter_add(RegisterFilter filter, RegisterSpan span);
 static inline void waits_reset(Waits *waits)
 {
     waits->filter = (RegisterFilter){0};
-    waits->count = 0;
+    waits->counters = waits->count = 0;
 }
 
 // Counts an instruction. `returning` is the set of counters that tell when its registers are there.
