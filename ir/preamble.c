@@ -37,7 +37,8 @@ bool ir_preamble_check_text(const char *path, GBytes *source, GError **error)
 const char *ir_preamble_guess_format(GBytes *source)
 {
     static const char *const signs[][2] = {
-        {"\\A\\x7fELF", "this is an ELF file, but no code object for an AMD GPU"},
+        {"\\A\\x7fELF", "this is an ELF file; wavesim reads one only if it is for an AMD GPU, and "
+                        "not from a pipe"},
         {"\\ACCOB", "this is a compressed offload bundle; " DEVICE_IR},
         {"\\A\\x10\\xff\\x10\\xad", "this is an offload binary; " DEVICE_IR},
         {"^\\s*(\\.amdgcn_target|s_endpgm)\\b",

@@ -44,7 +44,10 @@ static GPtrArray *compare_with_code(const IrModule *module, const Output *output
         return NULL;
     bool is_named = gpu_gfx_number(module->cpu) && !module->cpu_is_assumed;
     options.mcpu = (char *)isa_gpu_name(machine->object->gfx);
-    g_autoptr(IrModule) again = is_named ? NULL : load_module(&options, output->path, error);
+    g_autoptr(IrModule) again =
+        is_named              ? NULL
+        : module->is_compiled ? load_module(&options, output->path, error)
+                              : ir_module_parse(module->path, module->source, options.mcpu, error);
     Trials trials = options_trials(&options);
     return is_named || again ? judge_code_object(again ? again : module, machine, &trials, error)
                              : NULL;

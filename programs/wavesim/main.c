@@ -12,7 +12,7 @@ static const Command *const commands[] = {
 
 static void print_usage(FILE *stream)
 {
-    fputs("wavesim runs amdgcn LLVM IR lane by lane, and tests the compiler with what it sees.\n\n"
+    fputs("wavesim runs amdgcn IR and machine code lane by lane, and tests the compiler.\n\n"
           "Usage: wavesim COMMAND [OPTION...] FILE\n",
           stream);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)

@@ -24,6 +24,8 @@ config.environment["PATH"] = os.pathsep.join(
 if lit_config.params.get("engine") == "portable":
     config.environment["WAVESIM_PORTABLE"] = "1"
     config.available_features.add("portable")
+    # These run few kernels, so the engine makes no difference to them.
+    config.excludes += ["builtin", "input", "install", "viewing"]
 if lit_config.params.get("viewer") != "OFF":
     config.available_features.add("viewer")
 config.available_features.add("llvm-" + lit_config.params["major"])

@@ -49,7 +49,8 @@ def is_early(lines, start, gpu):
         at, later = state = work.pop()
         line = lines[at]
         most = limits(line).get(sort)
-        if state in seen or line == "s_endpgm" or (most is not None and (later >= most if sort != "scalar" else not most)):
+        is_counted_off = most is not None and (later >= most if sort != "scalar" else not most)
+        if state in seen or line == "s_endpgm" or is_counted_off:
             continue
         seen.add(state)
         other, loads = sort_of(line, gpu)
@@ -64,9 +65,13 @@ def is_early(lines, start, gpu):
 
 def is_caught(lines, name):
     Path("k.s").write_text("\n".join(lines) + "\n")
-    answer = subprocess.run(["wavesim", "run", "k.s", "--json", "--no-buffers", "--jobs", "1", *options(name)],
-                            capture_output=True, text=True)
-    return any(x["kind"] == "missing-wait" for x in json.loads(answer.stdout)["functions"][0]["findings"])
+    launch = ["--grid", "1", *options(name)[2:]]
+    # With its numbers zero, a kernel takes the paths around its loops.
+    for words in launch, [re.sub(r"=[\d.]+$", "=0", word) for word in launch]:
+        answer = subprocess.run(["wavesim", "run", "k.s", "--json", "--no-buffers", *words], capture_output=True)
+        if any(x["kind"] == "missing-wait" for x in json.loads(answer.stdout)["functions"][0]["findings"]):
+            return True
+    return False
 
 
 for gpu in sys.argv[1:]:
