@@ -4,6 +4,9 @@
 #include "ir/entries.h"
 #include "ir/libraries.h"
 #include "ir/source.h"
+#include "ir/version/syntax.h"
+
+#include <llvm-c/BitWriter.h>
 
 #define SHADER_TRIPLE "amdgcn-amd-amdpal"
 
@@ -86,6 +89,7 @@ static void clear_compilation(void *pointer)
 {
     Compilation *compilation = pointer;
     g_bytes_unref(compilation->input.text);
+    g_bytes_unref(compilation->input.bitcode);
     llc_result_clear(&compilation->result);
     machine_module_free(compilation->machine);
 }
@@ -101,6 +105,8 @@ Compilation *backend_compile_again(const Backend *backend, const Compilation *li
     g_autoptr(Compilation) compilation = g_rc_box_new(Compilation);
     *compilation = (Compilation){like->input, like->gfx, like->is_for_shaders, like->entry_count};
     g_bytes_ref(like->input.text);
+    if (like->input.bitcode)
+        g_bytes_ref(like->input.bitcode);
     if (!llc_run(backend->llc, &like->input, (const char *[]){"-filetype=obj", option, NULL},
                  &compilation->result, error))
         return NULL;
@@ -123,6 +129,20 @@ static bool fits(const Compilation *compilation, const IrFunction *function)
            entry_is_for_graphics(function) == compilation->is_for_shaders;
 }
 
+// The text as bitcode, if only that form keeps its meaning for this llc; else NULL.
+static GBytes *upgradable_form(const Backend *backend, GBytes *text)
+{
+    if (tool_major_version(backend->llc) < IR_NEWER_SYNTAX_MAJOR || !ir_has_older_attribute(text))
+        return NULL;
+    g_autoptr(IrModule) module = ir_module_parse(backend->module->path, text, "", NULL);
+    if (!module)
+        return NULL;
+    LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module->llvm);
+    GBytes *bitcode = g_bytes_new(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+    LLVMDisposeMemoryBuffer(buffer);
+    return bitcode;
+}
+
 // With `others`, also those of them that have the function's target.
 static Compilation *compile(const Backend *backend, const IrFunction *function,
                             const GPtrArray *others, GError **error)
@@ -141,6 +161,7 @@ static Compilation *compile(const Backend *backend, const IrFunction *function,
         g_ptr_array_add(entries, (void *)function);
     g_autoptr(GBytes) text = plan.input.text =
         harness_for_entries(backend->module, backend->text, entries);
+    g_autoptr(GBytes) bitcode = plan.input.bitcode = upgradable_form(backend, text);
     plan.entry_count = entries->len;
     return backend_compile_again(backend, &plan, NULL, error);
 }

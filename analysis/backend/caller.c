@@ -119,8 +119,6 @@ static void append_header(GString *text, const IrFunction *function, const Signa
 {
     static const char *const shared[] = {"target-cpu",
                                          "target-features",
-                                         "denormal-fp-math",
-                                         "denormal-fp-math-f32",
                                          "amdgpu-ieee",
                                          "amdgpu-dx10-clamp",
                                          "amdgpu-flat-work-group-size",
@@ -142,6 +140,11 @@ static void append_header(GString *text, const IrFunction *function, const Signa
         g_string_append_printf(text, " \"%s\"=", shared[i]);
         append_quoted(text, value);
     }
+    g_autofree char *others = ir_denormal_modes(function->llvm, false),
+                    *single = ir_denormal_modes(function->llvm, true);
+    if (!g_str_equal(others, "ieee") || !g_str_equal(single, "ieee"))
+        g_string_append_printf(text, " \"denormal-fp-math\"=\"%s\" \"denormal-fp-math-f32\"=\"%s\"",
+                               others, single);
     g_string_append(text, " {\n");
 }
 

@@ -177,13 +177,12 @@ static uint32_t denormal_bits(const char *modes)
 
 static uint32_t shader_mode(const IrFunction *function)
 {
-    g_autofree char *all = ir_string_attribute(function->llvm, "denormal-fp-math"),
-                    *single = ir_string_attribute(function->llvm, "denormal-fp-math-f32"),
+    g_autofree char *all = ir_denormal_modes(function->llvm, false),
+                    *single = ir_denormal_modes(function->llvm, true),
                     *ieee = ir_string_attribute(function->llvm, "amdgpu-ieee"),
                     *clamp = ir_string_attribute(function->llvm, "amdgpu-dx10-clamp");
-    const char *others = all ? all : "ieee";
-    uint32_t mode = denormal_bits(single ? single : others) << MODE_DENORMAL_SINGLE |
-                    denormal_bits(others) << MODE_DENORMAL_OTHERS;
+    uint32_t mode = denormal_bits(single) << MODE_DENORMAL_SINGLE | denormal_bits(all)
+                                                                        << MODE_DENORMAL_OTHERS;
     return ir_target(function).generation >= 12
                ? mode
                : mode |

@@ -48,7 +48,8 @@ bool llc_run(Tool *llc, const LlcInput *input, const char *const *options, LlcRe
         g_strv_builder_addv(builder, (const char **)llc->flags);
     g_strv_builder_addv(builder, (const char **)options);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    g_autoptr(Process) process = process_start((const char *const *)arguments, input->text, error);
+    g_autoptr(Process) process = process_start(
+        (const char *const *)arguments, input->bitcode ? input->bitcode : input->text, error);
     if (!process)
         return false;
     g_autoptr(GError) cause = NULL;

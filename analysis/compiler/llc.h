@@ -8,6 +8,7 @@ typedef struct {
     const char *path; // of the user's file, for messages
     GBytes *text;
     const char *triple, *cpu, *features;
+    GBytes *bitcode; // is given in place of the text, unless NULL
 } LlcInput;
 
 typedef enum { LLC_DONE, LLC_REFUSED, LLC_CRASHED, LLC_HUNG } LlcEnd;

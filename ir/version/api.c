@@ -39,20 +39,27 @@ char *ir_string_attribute(LLVMValueRef function, const char *name)
     return g_strndup(length ? value : "", length);
 }
 
-bool ir_flushes_subnormals(LLVMValueRef function, bool single)
+char *ir_denormal_modes(LLVMValueRef function, bool single)
 {
 #if LLVM_VERSION_MAJOR >= 23
     // Two bits each, from the lowest: results and inputs of all formats, then those of float.
+    static const char *const names[] = {[LLVMDenormalModeKindIEEE] = "ieee",
+                                        [LLVMDenormalModeKindPreserveSign] = "preserve-sign",
+                                        [LLVMDenormalModeKindPositiveZero] = "positive-zero",
+                                        [LLVMDenormalModeKindDynamic] = "dynamic"};
     unsigned id = LLVMGetEnumAttributeKindForName("denormal_fpenv", strlen("denormal_fpenv"));
     LLVMAttributeRef modes = LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, id);
-    for (unsigned i = 0; modes && i < 2; i++) {
-        unsigned kind = LLVMGetEnumAttributeValue(modes) >> (4 * single + 2 * i) & 3;
-        if (kind == LLVMDenormalModeKindPreserveSign || kind == LLVMDenormalModeKindPositiveZero)
-            return true;
-    }
+    uint64_t bits = modes ? LLVMGetEnumAttributeValue(modes) >> 4 * single : 0;
+    if (modes)
+        return g_strconcat(names[bits & 3], ",", names[bits >> 2 & 3], NULL);
 #endif
-    g_autofree char *mode = single ? ir_string_attribute(function, "denormal-fp-math-f32") : NULL;
-    if (!mode)
-        mode = ir_string_attribute(function, "denormal-fp-math");
-    return mode && (strstr(mode, "preserve-sign") || strstr(mode, "positive-zero"));
+    char *mode = single ? ir_string_attribute(function, "denormal-fp-math-f32") : NULL;
+    mode = mode ? mode : ir_string_attribute(function, "denormal-fp-math");
+    return mode ? mode : g_strdup("ieee");
+}
+
+bool ir_flushes_subnormals(LLVMValueRef function, bool single)
+{
+    g_autofree char *modes = ir_denormal_modes(function, single);
+    return strstr(modes, "preserve-sign") || strstr(modes, "positive-zero");
 }

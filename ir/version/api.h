@@ -24,6 +24,9 @@ LLVMBuilderRef ir_builder_new(LLVMModuleRef module);
 // The value of a function's string attribute such as "target-cpu", or NULL. Free with g_free.
 char *ir_string_attribute(LLVMValueRef function, const char *name);
 
+// What becomes of subnormal floats, or of those of other formats, as "denormal-fp-math" spells it.
+// Free with g_free.
+char *ir_denormal_modes(LLVMValueRef function, bool single);
 // Whether a function may flush subnormal inputs or results to zero: those of float if `single`, and
 // otherwise those of the other formats.
 bool ir_flushes_subnormals(LLVMValueRef function, bool single);
