@@ -10,8 +10,8 @@ static Variable *add_variable(MachineCode *code, char *name, uint64_t address, u
         FIRST_FREE_SLOT + executable->signature->parameter_count + executable->variables->len;
     Variable *variable = g_new(Variable, 1);
     *variable = (Variable){{.base = slot_address(REGION_GLOBAL, slot), .limit = size},
-                           name,
                            .record = shape_of_scalar(integer_type(8))};
+    variable->name = name;
     g_ptr_array_add(executable->variables, variable);
     g_array_append_vals(code->windows, &(ImageWindow){address, size, variable->image.base}, 1);
     return variable;

@@ -55,11 +55,12 @@ static void describe_order(Binder *b, Transfer *transfer)
 static int describe(Binder *b, const char *verb, bool is_local)
 {
     MemoryOperation *operation = &b->instruction->memory;
-    *operation = (MemoryOperation){{.result = NO_VECTOR, .data = {NO_VECTOR, NO_VECTOR}},
-                                   .vector = NO_VECTOR,
-                                   .index = NO_VECTOR,
-                                   .base = NO_SCALAR_SOURCE,
-                                   .scalar_offset = NO_SCALAR_SOURCE};
+    *operation =
+        (MemoryOperation){{ACCESS_READ, .result = NO_VECTOR, .data = {NO_VECTOR, NO_VECTOR}},
+                          .vector = NO_VECTOR,
+                          .index = NO_VECTOR,
+                          .base = NO_SCALAR_SOURCE,
+                          .scalar_offset = NO_SCALAR_SOURCE};
     Transfer *transfer = &operation->transfer;
     int count = is_local || skip(&verb, "atomic_") ? (int)atomic_describe(verb, transfer) : 0;
     if (!count) {

@@ -58,9 +58,7 @@ static bool compare_as(const MachineWave *wave, unsigned predicate, uint64_t a, 
         scalar_write(wave, operation->out, r);                                                     \
         return instruction->next;                                                                  \
     }
-// NOLINTBEGIN(bugprone-*): the list converts freely, as the hardware does
 #include "sim/isa/execute/scalar_rows.h"
-// NOLINTEND(bugprone-*)
 #undef ROW
 
 static const struct {

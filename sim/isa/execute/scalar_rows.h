@@ -5,6 +5,7 @@
 // `a` and `b` are the sources and `d` what the destination held, all zero-extended. `width` is that
 // of the sources, and `r` the result. The names leave out a last _b32 or _b64.
 // clang-format off
+// NOLINTBEGIN(bugprone-*): the list converts freely, as the hardware does
 ROW("s_mov s_movk_i32", scc, a)
 ROW("s_cmov s_cmovk_i32", scc, scc ? a : d)
 ROW("s_cselect", scc, scc ? a : b)
@@ -81,3 +82,4 @@ COMPARISON("s_cmp_i32 s_cmpk_i32", SIGNED(a), SIGNED(b))
 ROW("s_cmp_f32", compare_as(wave, predicate, a, b, ALU_F32), 0)
 ROW("s_cmp_f16", compare_as(wave, predicate, (uint16_t)a, (uint16_t)b, ALU_F16), 0)
 // clang-format on
+// NOLINTEND(bugprone-*)

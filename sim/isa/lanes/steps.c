@@ -177,7 +177,8 @@ static uint64_t modify_result(const StepRun *run, uint64_t bits, AluType type)
 {
     const MachineWave *wave = run->wave;
     unsigned generation = wave->code->generation;
-    bool scales = run->step->scale && !(wave->mode >> MODE_IEEE & 1) && flushes(run, type, KEEPS_RESULTS);
+    bool scales =
+        run->step->scale && !(wave->mode >> MODE_IEEE & 1) && flushes(run, type, KEEPS_RESULTS);
     double value = decode_bits(bits, type);
     if (isnan(value))
         return run->step->clamps && (generation >= 12 || wave->mode >> MODE_DX10_CLAMP & 1) ? 0
