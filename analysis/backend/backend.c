@@ -122,10 +122,20 @@ Compilation *backend_compile_again(const Backend *backend, const Compilation *li
     return g_steal_pointer(&compilation);
 }
 
+// A function that names no wave size, as those of the device libraries, must get its caller's.
+static const char *features_for(const IrFunction *entry)
+{
+    GpuTarget target = ir_target(entry);
+    const char *given = entry->module->features;
+    return target.generation >= 10 && target.wave_size == 64 && !*given ? "+wavefrontsize64"
+                                                                        : given;
+}
+
 static bool fits(const Compilation *compilation, const IrFunction *function)
 {
     GpuTarget target = ir_target(function);
     return target.gfx == compilation->gfx &&
+           g_str_equal(features_for(function), compilation->input.features) &&
            entry_is_for_graphics(function) == compilation->is_for_shaders;
 }
 
@@ -150,7 +160,7 @@ static Compilation *compile(const Backend *backend, const IrFunction *function,
     GpuTarget target = ir_target(function);
     bool is_shader = entry_is_for_graphics(function);
     Compilation plan = {{backend->module->path, NULL, is_shader ? SHADER_TRIPLE : IR_DEFAULT_TRIPLE,
-                         isa_gpu_name(target.gfx), backend->module->features},
+                         isa_gpu_name(target.gfx), features_for(function)},
                         target.gfx,
                         is_shader};
     g_autoptr(GPtrArray) entries = g_ptr_array_new();

@@ -8,6 +8,9 @@
 
 enum { VALUE_ALIGNMENT = 16, AMDGPU_GFX_CONVENTION = 100 };
 
+// llc can take minutes over a caller that holds more.
+enum { MAX_PASSED_BYTES = 1024 };
+
 bool caller_is_shader(const IrFunction *function)
 {
     return LLVMGetFunctionCallConv(function->llvm) == AMDGPU_GFX_CONVENTION;
@@ -59,8 +62,9 @@ GArray *caller_places(const IrFunction *function)
     for (uint32_t i = 0, offset = 0; i < count + gives_result(function);
          offset = offset_after(function, i++, offset)) {
         LLVMTypeRef type = stored_type(function, i);
-        if (!LLVMTypeIsSized(type) || shape_count(type) > MAX_ELEMENTS ||
-            offset > MAX_NARROW_OBJECT_BYTES / 2)
+        if (!LLVMTypeIsSized(type) ||
+            LLVMABISizeOfType(function->module->layout, type) > MAX_PASSED_BYTES ||
+            shape_count(type) > MAX_ELEMENTS || offset > MAX_NARROW_OBJECT_BYTES / 2)
             return NULL;
         g_auto(Shape) shape = shape_of(function->module, type);
         if (shape.bit_packed)

@@ -152,7 +152,7 @@ static const char *why_not_in(const MachineModule *machine, const IrFunction *fu
     if (ir_target(function).convention != CONVENTION_KERNEL)
         return "only kernels can be launched in a code object; use --backend";
     if (!kernel || !g_str_equal(kernel->name.symbol, function->name))
-        return "the code object does not have this kernel";
+        return "the code object's metadata does not have this kernel";
     return kernel->parameter_count == function->argument_count
                ? NULL
                : "the code object's kernel has other arguments";

@@ -10,9 +10,9 @@
 
 // Machine code does not always show that a load or store is atomic or volatile.
 typedef enum {
-    ATOMICS_SHOWN,   // it is IR, or its IR has no such access
-    ATOMICS_HIDDEN,  // its IR has one
-    ATOMICS_UNKNOWN, // there is no IR
+    ATOMICS_SHOWN,        // it is IR
+    ATOMICS_HIDDEN,       // its IR has such an access
+    ATOMICS_PARTLY_SHOWN, // a plain access beside an atomic may be one, or be part of one
 } AtomicsSight;
 
 // It lasts until the checker has finished.

@@ -35,19 +35,9 @@ static void watch_print(void *context, G_GNUC_UNUSED const Wave *wave, const Pri
 
 static AtomicsSight sight_of_atomics(const Executable *executable, const Program *program)
 {
-    if (!program)
-        return ATOMICS_UNKNOWN;
-    for (uint32_t i = 0;
-         executable != program_executable(program) && i < program_function_count(program); i++) {
-        const IrFunction *function = program_function(program, i);
-        for (const IrValue *at = function->values; at < function->values + function->value_count;
-             at++)
-            if ((at->opcode == LLVMLoad || at->opcode == LLVMStore) &&
-                (LLVMGetVolatile(at->llvm) ||
-                 LLVMGetOrdering(at->llvm) != LLVMAtomicOrderingNotAtomic))
-                return ATOMICS_HIDDEN;
-    }
-    return ATOMICS_SHOWN;
+    return program && executable == program_executable(program) ? ATOMICS_SHOWN
+           : program && program_has_ordered_access(program)     ? ATOMICS_HIDDEN
+                                                                : ATOMICS_PARTLY_SHOWN;
 }
 
 static Outcome *run_watched(const Executable *executable, const Program *program,

@@ -16,7 +16,7 @@ static const char *verb(RaceParty party)
 // What races with an atomic may be one too, and may order what follows it.
 static bool is_in_doubt(const CheckedRun *run, const Race *race)
 {
-    if (run->atomics != ATOMICS_UNKNOWN)
+    if (run->atomics != ATOMICS_PARTLY_SHOWN)
         return run->atomics == ATOMICS_HIDDEN;
     for (guint i = 0; i < run->report->warnings->len; i++)
         if (((const Finding *)run->report->warnings->pdata[i])->kind == FINDING_DATA_RACE)

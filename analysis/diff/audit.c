@@ -20,6 +20,8 @@ typedef struct {
 typedef struct {
     GArray *races;
     bool old_races;
+    bool old_stores_race;   // with equal values
+    int64_t extra_barriers; // that the new run passes
 } RaceAudit;
 
 static void note_new_race(void *context, const Race *race)
@@ -37,6 +39,7 @@ static void note_old_race(void *context, const Race *race)
     RaceAudit *audit = context;
     bool is_benign = race->changes_nothing && race->earlier.kind == ACCESS_WRITE;
     audit->old_races |= !is_benign;
+    audit->old_stores_race |= is_benign;
     for (guint i = 0; is_benign && i < audit->races->len; i++) {
         NewRace *new = &g_array_index(audit->races, NewRace, i);
         new->old_stores_race |= g_str_equal(new->object, race->access->object->name);
@@ -76,6 +79,23 @@ static bool is_wrong(const NewRace *race)
     return !race->old_updates &&
            (has_atomic ? race->old_reads_atomically && !reader_of(race)->is_atomic
                        : race->old_reads);
+}
+
+static void count_old_barrier(void *context, G_GNUC_UNUSED const Wave *wave)
+{
+    ((RaceAudit *)context)->extra_barriers--;
+}
+
+static void count_new_barrier(void *context, G_GNUC_UNUSED const Wave *wave)
+{
+    ((RaceAudit *)context)->extra_barriers++;
+}
+
+// Machine code has LDS as one object, so it cannot be told whether the IR reads a byte of it too.
+static bool is_wrong_in_machine_code(const RaceAudit *audit, const NewRace *race)
+{
+    return !race->later.is_atomic && !race->earlier.is_atomic && !audit->old_stores_race &&
+           (is_wrong(race) || audit->extra_barriers < 0);
 }
 
 static void report_race(const Behaviour *old, const NewRace *race, Report *report)
@@ -128,13 +148,13 @@ bool audit_launch(const Behaviour *old, const Behaviour *new, Report *report)
 static bool run_again(const Behaviour *behaviour, Races *races, Observer extra, Breaches *breaches)
 {
     const Launch *launch = behaviour->launch;
-    bool has_waves =
-        volume(launch->grid) > 1 ||
-        volume(launch->block) > program_signature(behaviour->program)->target.wave_size;
+    bool has_waves = volume(launch->grid) > 1 ||
+                     volume(launch->block) > behaviour->executable->signature->target.wave_size;
     RunOptions options = behaviour->options;
     options.observers = OBSERVERS(has_waves ? races_observer(races) : (Observer){0}, extra);
     g_autoptr(Outcome) outcome =
-        run_checking_promises(behaviour->program, launch, options, breaches);
+        behaviour->program ? run_checking_promises(behaviour->program, launch, options, breaches)
+                           : run_kernel(behaviour->executable, launch, options);
     behaviour->effort->spent += outcome_work(outcome);
     return outcome->stop.kind == FAULT_NONE;
 }
@@ -146,22 +166,27 @@ static void clear_race(void *race)
 
 bool audit_new_code(const Behaviour *old, const Behaviour *new, Report *report)
 {
+    if (!new->program && program_has_ordered_access(old->program))
+        return true;
     g_autoptr(GArray) races = g_array_new(false, false, sizeof(NewRace));
     g_array_set_clear_func(races, clear_race);
     RaceAudit audit = {races};
     Breaches before = {0}, after = {0};
     g_autoptr(Races) new_races = races_new(RACES_DATA, note_new_race, &audit),
                      old_races = races_new(RACES_DATA_STRICT, note_old_race, &audit);
-    run_again(new, new_races, (Observer){0}, &after);
+    run_again(new, new_races, (Observer){&audit, .barrier = count_new_barrier}, &after);
     if (!after.certain.promise && !races->len)
         return true;
-    if (!run_again(old, old_races, (Observer){&audit, .access = watch_old_access}, &before) ||
+    if (!run_again(old, old_races,
+                   (Observer){&audit, .access = watch_old_access, .barrier = count_old_barrier},
+                   &before) ||
         before.any.promise)
         return false;
     if (after.certain.promise && !audit.old_races)
         report_breach(old, &after.certain, report);
     for (guint i = 0; i < races->len && !audit.old_races && !report->findings->len; i++)
-        if (is_wrong(&g_array_index(races, NewRace, i)))
+        if (new->program ? is_wrong(&g_array_index(races, NewRace, i))
+                         : is_wrong_in_machine_code(&audit, &g_array_index(races, NewRace, i)))
             report_race(old, &g_array_index(races, NewRace, i), report);
     return !audit.old_races;
 }

@@ -386,9 +386,10 @@ static void finish_trial(Trial *trial)
         return;
     if (shows_difference(trial)) {
         investigate(trial);
-    } else if (trial->pair->new) {
+    } else {
         audit_if_due(trial);
-        check_footprint_if_due(trial);
+        if (trial->pair->new)
+            check_footprint_if_due(trial);
     }
     if (trial->attempt.counts) {
         tally->compared += comparison->compared;

@@ -6,6 +6,7 @@
 #include "analysis/diff/pass_check.h"
 #include "analysis/reduce/symptom.h"
 #include "ir/libraries.h"
+#include "sim/memory/slots.h"
 
 static bool runs_passes(const ReduceQuery *query)
 {
@@ -31,10 +32,17 @@ static GPtrArray *judge(const ReduceQuery *query, const IrModule *module, Verdic
     return evidence ? judge_evidence(evidence, false) : NULL;
 }
 
-static void add_label(GPtrArray *labels, FindingKind kind, const char *symptom)
+// llvm-reduce likes to make a pointer null, and such a reproducer would fault on a GPU.
+static bool is_at_null(const Finding *finding)
 {
-    g_autofree char *label =
-        g_strconcat(finding_kind_name(kind), *symptom ? ": " : "", symptom, NULL);
+    return g_strcmp0(json_string_value(json_object_get(finding->facts, "buffer")),
+                     NULL_MEMORY_NAME) == 0;
+}
+
+static void add_label(GPtrArray *labels, FindingKind kind, const char *symptom, bool at_null)
+{
+    g_autofree char *label = g_strconcat(finding_kind_name(kind), at_null ? " at null" : "",
+                                         *symptom ? ": " : "", symptom, NULL);
     g_ptr_array_add(labels, g_strndup(label, sizeof((Goal){0}).finding - 1));
 }
 
@@ -50,7 +58,7 @@ static GPtrArray *list_findings(const ReduceQuery *query, const IrModule *module
     }
     GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
     if (cause)
-        add_label(labels, cause->code == ERROR_TOOL_HANG ? FINDING_HANG : FINDING_CRASH, "");
+        add_label(labels, cause->code == ERROR_TOOL_HANG ? FINDING_HANG : FINDING_CRASH, "", false);
     for (guint i = 0; reports && i < reports->len; i++) {
         Report *report = reports->pdata[i];
         if (query->strict)
@@ -58,7 +66,7 @@ static GPtrArray *list_findings(const ReduceQuery *query, const IrModule *module
         for (guint j = 0; j < report->findings->len; j++) {
             const Finding *finding = report->findings->pdata[j];
             g_autofree char *symptom = symptom_of(module, verdicts, finding);
-            add_label(labels, finding->kind, symptom);
+            add_label(labels, finding->kind, symptom, query->compiler->llc && is_at_null(finding));
         }
     }
     return labels;

@@ -74,7 +74,7 @@ static void make_segment(Object *object, Region region, const char *name, uint64
     object->key = key;
 }
 
-// From gfx12 on, shaders have these too.
+// Only code for gfx12, or with the feature architected-sgprs, reads these. Shaders have them too.
 static void set_trap_registers(MachineWave *wave)
 {
     const Place *place = &wave->wave.place;
@@ -102,8 +102,7 @@ static void start(Wave *base)
     wave->next = code->entry;
     wave->last_jump = NULL;
     waits_reset(&wave->waits);
-    if (code->generation >= 12)
-        set_trap_registers(wave);
+    set_trap_registers(wave);
     if (!code->is_shader)
         start_kernel(wave);
     if (code->places->len)

@@ -159,7 +159,7 @@ static Object *place_spare(const Arguments *arguments, FixedSlot slot, const cha
 
 void arguments_place_at_null(const Arguments *arguments)
 {
-    place_spare(arguments, SLOT_NULL, "the memory at address 0")->base = 0;
+    place_spare(arguments, SLOT_NULL, NULL_MEMORY_NAME)->base = 0;
 }
 
 static void place_fixed_objects(const Arguments *arguments)

@@ -100,6 +100,20 @@ void program_free(Program *program)
     g_free(program);
 }
 
+bool program_has_ordered_access(const Program *program)
+{
+    for (uint32_t i = 0; i < program_function_count(program); i++) {
+        const IrFunction *function = program_function(program, i);
+        for (const IrValue *at = function->values; at < function->values + function->value_count;
+             at++)
+            if ((at->opcode == LLVMLoad || at->opcode == LLVMStore) &&
+                (LLVMGetVolatile(at->llvm) ||
+                 LLVMGetOrdering(at->llvm) != LLVMAtomicOrderingNotAtomic))
+                return true;
+    }
+    return false;
+}
+
 bool program_prints(const Program *program)
 {
     return program->prints;

@@ -16,6 +16,8 @@ typedef enum {
     SLOT_RETURNED,  // what the entry function returns, by work-item
 } FixedSlot;
 
+#define NULL_MEMORY_NAME "the memory at address 0"
+
 enum { FIRST_FREE_SLOT = 7, FUNCTION_SPACING = 256 };
 
 #endif

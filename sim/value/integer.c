@@ -165,8 +165,11 @@ bool compare_integers(IntPredicate predicate, Word a, Word b, unsigned width)
 
 static Word compare(Evaluation *e)
 {
-    bool ordered = !is_equality(e->immediate);
-    if (e->source.kind == KIND_POINTER && ordered &&
+    // In local and private memory an object may lie at 0.
+    bool is_placed =
+        !is_equality(e->immediate) ||
+        ((!e->a || !e->b) && (e->source.space == SPACE_LOCAL || e->source.space == SPACE_PRIVATE));
+    if (e->source.kind == KIND_POINTER && is_placed &&
         slot_of(address_of(e->a, e->source.space)) != slot_of(address_of(e->b, e->source.space)))
         e->marks |= MARK_ADDRESS;
     Word holds = compare_integers(e->immediate, e->a, e->b, e->width);

@@ -189,18 +189,33 @@ static bool may_become_equal(const Operation *operation, const Evaluation *e)
     return a != b && fabs(a - b) < near * (a == 0 || b == 0 ? 1 : fmin(fabs(a), fabs(b)));
 }
 
+// A product that was rounded to zero gives its sign to a sum with zero, once they are fused.
+static bool adds_underflow(const Operation *operation, const Evaluation *e)
+{
+    if (operation->id == OP_FMULADD)
+        return float_c(e) == 0 && float_a(e) != 0 && float_b(e) != 0 &&
+               float_class(float_result(e, float_a(e) * float_b(e)), e->type) & CLASS_ZERO;
+    return is_sum(operation) && e->flags & FLAG_RELAXED && float_a(e) == 0 && float_b(e) == 0 &&
+           (e->in[0].marks | e->in[1].marks) & MARK_FLOAT;
+}
+
 Word float_leave_open(const Operation *operation, Evaluation *e, Word bits, bool is_ambiguous)
 {
     if (!is_float(e->type))
         return is_ambiguous || (e->perturbation.is_wide && may_become_equal(operation, e))
                    ? unbounded(e, bits)
                    : bits;
+    // It may become a - trunc(a / b) * b, which jumps with the last bit of the quotient.
+    if (operation->id == OP_FREM && e->flags & FLAG_LOOSE)
+        return unbounded(e, bits);
     FloatClass class = float_class(bits, e->type);
     // A quotient that is refined from a reciprocal loses the sign of a zero.
-    if (is_ambiguous || (operation->id == OP_FDIV && e->flags & FLAG_LOOSE && class & CLASS_ZERO &&
-                         float_a(e) == 0 && !is_extreme(e->b, e->type)))
-        return class & CLASS_ZERO ? with_either_sign(e, bits, e->type, CHOICE_SIGN)
-                                  : unbounded(e, bits);
+    if (is_ambiguous || adds_underflow(operation, e) ||
+        (operation->id == OP_FDIV && e->flags & FLAG_LOOSE && class & CLASS_ZERO &&
+         float_a(e) == 0 && !is_extreme(e->b, e->type)))
+        return class & CLASS_ZERO
+                   ? with_either_sign(e, e->perturbation.direction ? 0 : bits, e->type, CHOICE_SIGN)
+                   : unbounded(e, bits);
     bool is_open = (e->flags & FLAG_RELAXED || operation->traits & TRAIT_APPROXIMATE) &&
                    !(e->flags & FLAG_FIXED);
     if (is_open && !is_exact(operation, e, bits))

@@ -269,6 +269,7 @@ static bool has_no_effect(const Binder *b)
                "s_prefetch_inst_pc_rel s_buffer_prefetch_data s_incperflevel s_decperflevel "
                "s_ttracedata s_ttracedata_imm global_wb global_wbinv buffer_gl0_inv "
                "buffer_gl1_inv") ||
+           g_str_has_prefix(b->encoding->text, "exp null ") ||
            (bind_is(b, "s_sendmsg") && strstr(b->encoding->text, "MSG_DEALLOC_VGPRS"));
 }
 

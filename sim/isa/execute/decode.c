@@ -42,11 +42,11 @@ static const Instruction *run_undecodable(MachineWave *wave, const Instruction *
 static const Instruction *run_beyond_registers(MachineWave *wave, const Instruction *instruction)
 {
     const KernelDescriptor *descriptor = &wave->code->descriptor;
-    return machine_fault(
-        wave, instruction, NO_LANE, FAULT_UNDEFINED_BEHAVIOUR,
-        "a register is used that the kernel does not have: its descriptor asks for "
-        "%u VGPRs and %u AGPRs",
-        descriptor->vector_count, descriptor->accumulator_count);
+    return machine_fault(wave, instruction, NO_LANE, FAULT_UNDEFINED_BEHAVIOUR,
+                         "a register is used that the kernel does not have: its descriptor asks "
+                         "for %u VGPRs, %u AGPRs and %u SGPRs",
+                         descriptor->vector_count, descriptor->accumulator_count,
+                         descriptor->scalar_count ? descriptor->scalar_count : SGPR_VCC);
 }
 
 // `families` ends with NULL. So does this, if none knows the statement in this form.

@@ -117,13 +117,26 @@ static bool points_nowhere(const MachineWave *wave, BufferResource resource)
            !view_find(&wave->wave.memory, machine_address(wave, resource.base, SPACE_GLOBAL));
 }
 
+static bool is_near_scratch(uint64_t base)
+{
+    return base - SCRATCH_BASE + ((uint64_t)1 << 32) < (uint64_t)1 << 33;
+}
+
+// Its upper words are those that the kernel was given, but its address has been overwritten.
+static bool is_damaged_scratch(const MachineWave *wave, const MemoryOperation *operation,
+                               BufferResource resource)
+{
+    return wave->code->checks_scratch_base && !is_near_scratch(resource.base) &&
+           scalar_read(wave, scalar_pair(operation->resource + 2)) == scratch_resource(0) >> 64;
+}
+
 // The scalar offset, and what is added to the base, count the bytes of the whole wave.
 static const Instruction *access_scratch(MachineWave *wave, const Instruction *instruction,
                                          BufferResource resource)
 {
     const MemoryOperation *operation = &instruction->memory;
     uint64_t moved = wave->code->checks_scratch_base ? resource.base - SCRATCH_BASE : 0;
-    if (moved + ((uint64_t)1 << 32) >= (uint64_t)1 << 33)
+    if (!is_near_scratch(SCRATCH_BASE + moved))
         return machine_fault(wave, instruction, NO_LANE, FAULT_UNMODELLED,
                              "a swizzled buffer that is not scratch memory is not modelled");
     int32_t offset = (int32_t)(moved + scalar_read(wave, operation->scalar_offset));
@@ -177,6 +190,8 @@ const Instruction *run_buffer(MachineWave *wave, const Instruction *instruction)
     waits_issue(&wave->waits, instruction, wave->wave.exec ? COUNTER_VECTOR : 0);
     if (!wave->wave.exec)
         return instruction->next;
+    if (is_damaged_scratch(wave, operation, resource))
+        return lacks_scratch(wave, instruction, "the scratch descriptor");
     if (resource.is_swizzled)
         return access_scratch(wave, instruction, resource);
     const VectorRegister operands[] = {*vector_or_zero(wave, operation->index),

@@ -14,6 +14,8 @@ void bind_require(Binder *b, bool condition)
 void bind_touch(Binder *b, RegisterSpan span)
 {
     Instruction *instruction = b->instruction;
+    unsigned scalars = b->code->descriptor.scalar_count;
+    b->exceeds_registers |= scalars && span.first < SGPR_VCC && span.first + span.count > scalars;
     for (unsigned i = 0; i < instruction->span_count; i++)
         if (memcmp(&instruction->spans[i], &span, sizeof span) == 0)
             return;

@@ -22,6 +22,7 @@ static void count_registers(const StoredDescriptor *stored, unsigned gfx, Kernel
     unsigned total =
         (field(stored->resources1, 0, 6) + 1) * (is_unified || into->wave_size == 32 ? 8 : 4);
     into->vector_count = MIN(total, is_unified ? 4 * (field(stored->resources3, 0, 6) + 1) : 256);
+    into->scalar_count = gfx < 0x1000 ? (field(stored->resources1, 6, 4) / 2 + 1) * 16 : 0;
     into->accumulator_count = gfx == 0x908 ? total : is_unified ? total - into->vector_count : 0;
 }
 

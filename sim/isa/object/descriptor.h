@@ -37,6 +37,7 @@ typedef struct {
     uint32_t local_bytes, private_bytes;
     bool has_dynamic_stack;
     unsigned vector_count, accumulator_count; // of VGPRs and AGPRs
+    unsigned scalar_count;                    // of SGPRs; 0 where a wave always has all
     uint8_t user_inputs;                      // a bit for each UserInput
     unsigned preload_start, preload_count;    // words of the kernel arguments that follow those
     unsigned user_register_count;

@@ -123,6 +123,14 @@ RegisterList lower_buffer_store(LowerBuilder *b, LLVMValueRef call)
 
 static const MemoryOrder buffer_atomic = {.is_atomic = true, .scope = SCOPE_AGENT};
 
+// Out of range it gives zero too, but not once the atomic optimizer has added the lanes' shares.
+static Reg atomic_result(LowerBuilder *b, Reg in_range, Reg value)
+{
+    Marks marks = b->program->options.track_nondeterminism ? MARK_UNDEF | MARK_UNMODELLED : 0;
+    Lane otherwise = with_marks(defined_lane(0), marks, value.type.width);
+    return select_register(b, in_range, value, builder_constant(b, value.type, otherwise));
+}
+
 RegisterList lower_buffer_update(LowerBuilder *b, LLVMValueRef call, OperationId operation)
 {
     RegisterList data = builder_operand_registers(b, call, 0),
@@ -139,7 +147,8 @@ RegisterList lower_buffer_update(LowerBuilder *b, LLVMValueRef call, OperationId
                  .order = buffer_atomic,
                  .flags = is_float(type) ? FLAG_RELAXED | FLAG_LOOSE : 0,
                  .detail = operation ? lanewise_operation(operation) : NULL};
-        result.regs[i] = or_zero(b, guard, builder_emit_value(b, run_guarded_update, type, op));
+        result.regs[i] =
+            atomic_result(b, guard, builder_emit_value(b, run_guarded_update, type, op));
     }
     return result;
 }

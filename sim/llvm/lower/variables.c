@@ -82,9 +82,14 @@ static void write_leaf(LowerBuilder *b, Object *image, uint64_t offset, LLVMValu
         return;
     RegisterList stored = lower_as_stored(b, lower_constant(b, constant), &type);
     g_auto(Shape) shape = shape_of(b->module, type);
-    for (uint32_t i = 0; i < stored.count; i++)
+    for (uint32_t i = 0; i < stored.count; i++) {
+        Lane value = builder_virtual(b, stored.regs[i])->value;
+        if (b->program->options.track_nondeterminism && stored.regs[i].type.kind == KIND_POINTER &&
+            value.bits)
+            value.marks |= MARK_ADDRESS;
         object_write(image, offset + shape.elements[i].offset, size_in_memory(stored.regs[i].type),
-                     0, builder_virtual(b, stored.regs[i])->value);
+                     0, value);
+    }
 }
 
 static void write_constant(LowerBuilder *b, Object *image, uint64_t offset, LLVMValueRef constant)

@@ -379,9 +379,8 @@ static Handler *choose_arithmetic(const Op *op)
         return handler || type.width & (type.width - 1) ? handler
                                                         : ENGINE(find_row)(funnel_rows, op);
     }
-    // The order of two objects is nondeterministic.
-    if (type.kind == KIND_POINTER && op->flags & FLAG_TRACK_NONDETERMINISM &&
-        !is_equality(op->immediate))
+    // Where objects lie is nondeterministic.
+    if (type.kind == KIND_POINTER && op->flags & FLAG_TRACK_NONDETERMINISM)
         return NULL;
     return ENGINE(choose_from_row)(&comparison_rows[op->immediate], op);
 }
