@@ -67,9 +67,9 @@ static Execute *bind(Instruction *instruction, const Disassembly *encoding)
     if (second)
         *second = '\0';
     Binder b = {instruction->code, encoding, &(Statement){0}, instruction};
-    Execute *execute = bind_text(
-        &b, text,
-        (Bind *[]){bind_control, bind_scalar, bind_cross_lane, bind_memory, bind_alu, NULL});
+    Execute *execute = bind_text(&b, text,
+                                 (Bind *[]){bind_control, bind_scalar, bind_cross_lane, bind_matrix,
+                                            bind_memory, bind_alu, NULL});
     if (execute && second)
         execute = bind_text(&b, second + strlen(PAIR_SEPARATOR), (Bind *[]){bind_second_alu, NULL});
     return !execute ? run_unmodelled : b.exceeds_registers ? run_beyond_registers : execute;
