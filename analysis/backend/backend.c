@@ -32,6 +32,14 @@ static void free_listed_compilation(void *compilation)
     compilation_unref(compilation);
 }
 
+static bool uses_global_isel(const Tool *llc)
+{
+    bool is_global = false;
+    for (char *const *flag = llc->flags; flag && *flag; flag++)
+        is_global |= g_regex_match_simple("^--?global-isel(=(1|true))?$", *flag, G_REGEX_RAW, 0);
+    return is_global;
+}
+
 Backend *backend_new(const IrModule *module, BackendSettings settings, GError **error)
 {
     unsigned generation = gpu_generation(gpu_gfx_number(module->cpu));
@@ -52,8 +60,11 @@ Backend *backend_new(const IrModule *module, BackendSettings settings, GError **
             g_strdup_printf(
                 "the machine code of %s is not modelled, so it is compiled for " IR_SOURCE_CPU,
                 module->cpu));
+    // GlobalISel makes a trap of a local variable that only one function uses.
     GBytes *edited =
-        settings.replaces_undef_pointers ? harness_replace_undef_pointers(backend->text) : NULL;
+        settings.replaces_undef_pointers
+            ? harness_replace_undef_pointers(backend->text, !uses_global_isel(settings.llc))
+            : NULL;
     if (edited) {
         g_bytes_unref(backend->text);
         backend->text = edited;

@@ -29,14 +29,23 @@ static LLVMTypeRef type_at(const IrFunction *function, uint32_t position)
                : LLVMGetReturnType(LLVMGlobalGetValueType(function->llvm));
 }
 
-// The elements of a vector that are no whole bytes lie in memory as wider ones.
+// Loads and stores of these are often compiled wrongly, which is not the callee's fault.
+static bool is_odd_vector(const IrFunction *function, LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind ||
+        LLVMGetTypeKind(LLVMGetElementType(type)) != LLVMIntegerTypeKind)
+        return false;
+    unsigned width = scalar_type_of(function->module, type).width;
+    return width < 8 || width & (width - 1);
+}
+
+// The elements of a vector of an odd width lie in memory as wider ones.
 static LLVMTypeRef stored_type(const IrFunction *function, uint32_t position)
 {
     LLVMTypeRef type = type_at(function, position);
-    unsigned width = LLVMGetTypeKind(type) == LLVMVectorTypeKind
-                         ? scalar_type_of(function->module, type).width
-                         : 0;
-    return width % 8 && position < function->argument_count
+    unsigned width =
+        is_odd_vector(function, type) ? scalar_type_of(function->module, type).width : 0;
+    return width && position < function->argument_count
                ? LLVMVectorType(LLVMIntTypeInContext(function->module->context,
                                                      MAX(8, 1U << g_bit_storage(width))),
                                 LLVMGetVectorSize(type))
@@ -67,7 +76,7 @@ GArray *caller_places(const IrFunction *function)
             shape_count(type) > MAX_ELEMENTS || offset > MAX_NARROW_OBJECT_BYTES / 2)
             return NULL;
         g_auto(Shape) shape = shape_of(function->module, type);
-        if (shape.bit_packed)
+        if (shape.bit_packed || is_odd_vector(function, type))
             return NULL;
         for (uint32_t j = 0; j < shape.count; j++)
             if (shape.elements[j].type.kind != KIND_OPAQUE)

@@ -27,6 +27,7 @@ GBytes *harness_text_of(const IrModule *module, unsigned version)
 
 typedef struct {
     GString *declarations;
+    bool in_local_memory_too;
     unsigned count;
 } UndefPointers;
 
@@ -36,7 +37,13 @@ static gboolean replace_pointer(const GMatchInfo *match, GString *text, void *co
     UndefPointers *pointers = context;
     g_autofree char *before = g_match_info_fetch(match, 1), *type = g_match_info_fetch(match, 2),
                     *digit = g_match_info_fetch(match, 3);
-    unsigned space = digit && *digit ? *digit - '0' : SPACE_FLAT, number = ++pointers->count;
+    unsigned space = digit && *digit ? *digit - '0' : SPACE_FLAT;
+    if (space == SPACE_LOCAL && !pointers->in_local_memory_too) {
+        g_autofree char *whole = g_match_info_fetch(match, 0);
+        g_string_append(text, whole);
+        return false;
+    }
+    unsigned number = ++pointers->count;
     g_string_append(text, before);
     g_string_append_printf(text,
                            space ? "@undef.pointer.%u"
@@ -50,7 +57,7 @@ static gboolean replace_pointer(const GMatchInfo *match, GString *text, void *co
     return false;
 }
 
-GBytes *harness_replace_undef_pointers(GBytes *text)
+GBytes *harness_replace_undef_pointers(GBytes *text, bool in_local_memory_too)
 {
     g_autoptr(GRegex) pattern =
         g_regex_new("^([ \\t]*(?:%\\S+ *= *)?(?:load|store) (?:atomic |volatile )*(?:(?:<\\d+ x "
@@ -59,7 +66,7 @@ GBytes *harness_replace_undef_pointers(GBytes *text)
                     G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autofree char *original = string_of(text);
     g_autoptr(GString) declarations = g_string_new(NULL);
-    UndefPointers pointers = {declarations};
+    UndefPointers pointers = {declarations, in_local_memory_too};
     g_autofree char *edited =
         g_regex_replace_eval(pattern, original, -1, 0, 0, replace_pointer, &pointers, NULL);
     char *whole =

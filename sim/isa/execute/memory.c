@@ -249,7 +249,8 @@ const Instruction *run_scalar_load(MachineWave *wave, const Instruction *instruc
     uint64_t pointer = scalar_read(wave, operation->base) +
                        scalar_read(wave, operation->scalar_offset) + operation->offsets[0];
     words[0] = 0;
-    if (operation->transfer.bytes <= sizeof(Word) && is_driver_table(wave, pointer))
+    if (operation->transfer.bytes <= sizeof(Word) &&
+        is_driver_table(wave, scalar_read(wave, operation->base)))
         memcpy(words, &(Word){scratch_resource(SCRATCH_BASE)}, sizeof(Word));
     else if (!load_scalars(wave, instruction, &operation->transfer, pointer, words))
         return NULL;
