@@ -233,9 +233,7 @@ IrModule *backend_ir_at(const Backend *backend, const Compilation *like, const c
 // GlobalISel falls back on the other selector, which comes later.
 IrModule *backend_ir_before_selection(const Backend *backend, const Compilation *like)
 {
-    bool is_global = false;
-    for (char *const *flag = backend->llc->flags; flag && *flag; flag++)
-        is_global |= g_regex_match_simple("^--?global-isel(=(1|true))?$", *flag, G_REGEX_RAW, 0);
+    bool is_global = uses_global_isel(backend->llc);
     // Its pass has had two names.
     const char *const options[] = {"-stop-before=irtranslator", "-stop-before=ir-translator"};
     IrModule *module = is_global ? NULL : backend_ir_at(backend, like, "-stop-before=amdgpu-isel");
