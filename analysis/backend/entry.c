@@ -133,6 +133,9 @@ static char *find_data_mismatch(const Executable *executable)
             region_of_space(parameter_space(at)) != REGION_GLOBAL)
             return g_strdup_printf(
                 "%s cannot point to the kernel's arguments from its address space", at->name);
+        if (at->shape.count && parameter_space(at) == SPACE_BUFFER_FAT)
+            return g_strdup_printf(
+                "it is not modelled where machine code takes a fat pointer such as %s", at->name);
         if (at->shape.count && parameter_space(at) == SPACE_REGION)
             return g_strdup_printf("%s points to GDS, which is not modelled in machine code",
                                    at->name);
@@ -168,21 +171,18 @@ void entry_append_caller(GString *text, const IrFunction *function)
         caller_append(text, function);
 }
 
-// "preserve-sign,ieee" names what becomes of results, and then of operands.
-static uint32_t denormal_bits(const char *modes)
+static uint32_t denormal_bits(const IrFunction *function, bool single)
 {
-    const char *operands = strchr(modes, ',') ? strchr(modes, ',') + 1 : modes;
-    return (*modes != 'p') << 1 | (*operands != 'p');
+    Flushing flushing = ir_flushing(function->llvm, single);
+    return !flushing.results << 1 | !flushing.inputs;
 }
 
 static uint32_t shader_mode(const IrFunction *function)
 {
-    g_autofree char *all = ir_denormal_modes(function->llvm, false),
-                    *single = ir_denormal_modes(function->llvm, true),
-                    *ieee = ir_string_attribute(function->llvm, "amdgpu-ieee"),
+    g_autofree char *ieee = ir_string_attribute(function->llvm, "amdgpu-ieee"),
                     *clamp = ir_string_attribute(function->llvm, "amdgpu-dx10-clamp");
-    uint32_t mode = denormal_bits(single) << MODE_DENORMAL_SINGLE | denormal_bits(all)
-                                                                        << MODE_DENORMAL_OTHERS;
+    uint32_t mode = denormal_bits(function, true) << MODE_DENORMAL_SINGLE |
+                    denormal_bits(function, false) << MODE_DENORMAL_OTHERS;
     return ir_target(function).generation >= 12
                ? mode
                : mode |
@@ -190,12 +190,15 @@ static uint32_t shader_mode(const IrFunction *function)
                      (g_strcmp0(clamp, "false") != 0) << MODE_DX10_CLAMP;
 }
 
+// LDS at absolute addresses is what the launch gives beyond the kernel's own, too.
 static bool has_dynamic_local(const GPtrArray *variables)
 {
-    for (guint i = 0; i < variables->len; i++)
-        if (((const Variable *)variables->pdata[i])->image.base ==
-            slot_address(REGION_LOCAL, SLOT_DYNAMIC_LOCAL))
+    for (guint i = 0; i < variables->len; i++) {
+        const Object *image = &((const Variable *)variables->pdata[i])->image;
+        if (image->region == REGION_LOCAL &&
+            slot_of((Address){REGION_LOCAL, image->base}) <= SLOT_DYNAMIC_LOCAL)
             return true;
+    }
     return false;
 }
 

@@ -105,19 +105,34 @@ void report_note(Report *report, const char *format, ...)
         g_ptr_array_add(report->notes, note);
 }
 
-static void note_operations(Report *report, const GArray *sites, const char *field,
-                            const char *what)
+// Adds a name to a list among the facts. False if it is there already.
+static bool list_once(Report *report, const char *field, const char *name)
 {
-    for (guint i = 0; i < sites->len; i++) {
-        g_autofree char *label = site_label(g_array_index(sites, Site, i));
-        guint known = report->notes->len;
-        report_note(report, "%s %s", label, what);
-        if (report->notes->len == known)
-            continue;
-        if (!json_object_get(report->facts, field))
-            json_object_set_new(report->facts, field, json_array());
-        json_array_append_new(json_object_get(report->facts, field), json_text(label));
-    }
+    if (!json_object_get(report->facts, field))
+        json_object_set_new(report->facts, field, json_array());
+    json_t *list = json_object_get(report->facts, field), *text = json_text(name);
+    bool is_new = true;
+    for (size_t i = 0; i < json_array_size(list); i++)
+        is_new &= !json_equal(json_array_get(list, i), text);
+    if (is_new)
+        json_array_append(list, text);
+    json_decref(text);
+    return is_new;
+}
+
+static void note_gap(Report *report, Unmodelled gap)
+{
+    g_autofree char *name = gap.cause ? g_strdup(gap.cause) : site_label(gap.site);
+    g_autofree char *where = list_once(report, "unmodelled", name) ? site_where(gap.site) : NULL;
+    if (where)
+        report_note(report, "%s is not modelled (%s)", name, where);
+}
+
+static void note_stand_in(Report *report, Site site)
+{
+    g_autofree char *label = site_label(site);
+    if (list_once(report, "stand_ins", label))
+        report_note(report, "%s is not defined; a stand-in invents its results", label);
 }
 
 bool may_lack_library(Site site)
@@ -130,10 +145,10 @@ bool may_lack_library(Site site)
 
 void report_note_gaps(Report *report, const Outcome *outcome)
 {
-    note_operations(report, outcome->unmodelled, "unmodelled",
-                    "is not modelled here, so its result is undef");
-    note_operations(report, outcome->stand_ins, "stand_ins",
-                    "is not defined; a stand-in invents its results");
+    for (guint i = 0; i < outcome->unmodelled->len; i++)
+        note_gap(report, g_array_index(outcome->unmodelled, Unmodelled, i));
+    for (guint i = 0; i < outcome->stand_ins->len; i++)
+        note_stand_in(report, g_array_index(outcome->stand_ins, Site, i));
     for (guint i = 0; i < outcome->stand_ins->len; i++)
         if (may_lack_library(g_array_index(outcome->stand_ins, Site, i)))
             report_note(report, "to run built-in functions, install " IR_LIBRARY_PACKAGE);

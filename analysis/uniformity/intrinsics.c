@@ -111,7 +111,7 @@ static Rule rule_of_workitem_id(const Rules *rules, LLVMValueRef call)
 
 static Rule rule_of_bpermute(const GpuTarget *target)
 {
-    if (target->wave_size == 64 && (target->generation == 10 || target->generation == 11))
+    if (target->wave_size == 64 && target->generation >= 10 && target->generation != 12)
         return rule_source("each half of the wave reads a lane of its own, which may be idle");
     return (Rule){.kind = RULE_FOLLOWS};
 }

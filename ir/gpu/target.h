@@ -21,6 +21,12 @@ typedef enum {
     SPACE_VECTOR_REGISTERS = 13, // after LLVM 22
 } AddressSpace;
 
+// Whether its pointers hold a buffer resource.
+static inline bool space_has_resource(unsigned space)
+{
+    return space == SPACE_BUFFER_FAT || space == SPACE_BUFFER_RESOURCE;
+}
+
 typedef enum {
     CONVENTION_KERNEL,   // arguments are the same in all lanes
     CONVENTION_SHADER,   // an entry point whose arguments are per lane unless inreg

@@ -58,8 +58,10 @@ char *ir_denormal_modes(LLVMValueRef function, bool single)
     return mode ? mode : g_strdup("ieee");
 }
 
-bool ir_flushes_subnormals(LLVMValueRef function, bool single)
+// Both "preserve-sign" and "positive-zero" flush.
+Flushing ir_flushing(LLVMValueRef function, bool single)
 {
     g_autofree char *modes = ir_denormal_modes(function, single);
-    return strstr(modes, "preserve-sign") || strstr(modes, "positive-zero");
+    const char *inputs = strchr(modes, ',') ? strchr(modes, ',') + 1 : modes;
+    return (Flushing){*modes == 'p', *inputs == 'p'};
 }

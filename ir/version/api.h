@@ -27,8 +27,11 @@ char *ir_string_attribute(LLVMValueRef function, const char *name);
 // What becomes of subnormal floats, or of those of other formats, as "denormal-fp-math" spells it.
 // Free with g_free.
 char *ir_denormal_modes(LLVMValueRef function, bool single);
-// Whether a function may flush subnormal inputs or results to zero: those of float if `single`, and
-// otherwise those of the other formats.
-bool ir_flushes_subnormals(LLVMValueRef function, bool single);
+
+// Where those modes let a function flush them to zero.
+typedef struct {
+    bool results, inputs;
+} Flushing;
+Flushing ir_flushing(LLVMValueRef function, bool single);
 
 #endif

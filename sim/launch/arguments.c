@@ -1,6 +1,7 @@
 #include "sim/launch/arguments.h"
 
 #include "sim/value/floats.h"
+#include "sim/value/resource.h"
 
 enum { SPARE_KEY = 1 << 20, PRIVATE_SLICE_BYTES = 512 };
 
@@ -200,15 +201,18 @@ Object *arguments_buffer(const Arguments *arguments, uint32_t argument)
                          slot_of((Address){REGION_GLOBAL, arguments->addresses[argument]}));
 }
 
-static Word pointer_bits(const Arguments *arguments, uint32_t argument, uint64_t item)
+static Word pointer_bits(const Arguments *arguments, uint32_t argument, unsigned space,
+                         uint64_t item)
 {
     const Input *input = &arguments->launch->inputs[argument];
-    unsigned space = parameter_space(input->parameter);
     uint64_t address = arguments->addresses[argument];
+    if (space == SPACE_BUFFER_FAT)
+        return item * input->lane_stride;
     if (space == SPACE_BUFFER_RESOURCE) {
         const Object *buffer = arguments_buffer(arguments, argument);
-        return buffer_resource(address, buffer ? buffer->base + buffer->limit - address : 0,
-                               input->spec.kind == ARGUMENT_INVENTED);
+        return resource_for_buffer(input->inventor.gfx, address,
+                                   buffer ? buffer->base + buffer->limit - address : 0,
+                                   input->spec.kind == ARGUMENT_INVENTED);
     }
     uint64_t aperture = space != SPACE_FLAT || input->region == REGION_GLOBAL ? 0
                         : input->region == REGION_LOCAL                       ? LOCAL_APERTURE
@@ -223,7 +227,7 @@ static bool breaks_promise(const Parameter *own, const Parameter *launched, Word
     Word span = (own->range.high - own->range.low) & low_bits(type.width);
     return (own->has_range && span && ((bits - own->range.low) & low_bits(type.width)) >= span) ||
            (is_float(type) && float_class(bits, type) & own->excluded_classes) ||
-           (own->non_null && !launched->non_null && !bits) ||
+           (own->non_null && !launched->non_null && !bits && type.space != SPACE_BUFFER_FAT) ||
            (own->alignment > launched->alignment && bits % own->alignment);
 }
 
@@ -235,7 +239,7 @@ Lane arguments_value(const Arguments *arguments, uint32_t argument, uint32_t ele
     if (type.kind == KIND_OPAQUE)
         return with_marks(defined_lane(0), MARK_UNDEF | MARK_UNMODELLED, type.width);
     Word bits = input->is_buffer || input->spec.kind == ARGUMENT_POINTER
-                    ? pointer_bits(arguments, argument, item) & low_bits(type.width)
+                    ? pointer_bits(arguments, argument, type.space, item) & low_bits(type.width)
                     : launch_scalar(arguments->launch, argument, element, item);
     bool is_poison = input->is_poison ||
                      (own != input->parameter && breaks_promise(own, input->parameter, bits, type));

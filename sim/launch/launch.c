@@ -73,7 +73,7 @@ static void make_room(Input *input, Room room)
 {
     const Parameter *parameter = input->parameter;
     if (room == ROOM_PLAIN || parameter->by_reference ||
-        parameter_space(parameter) == SPACE_BUFFER_RESOURCE)
+        space_has_resource(parameter_space(parameter)))
         return;
     uint64_t unit = input->contents.stride * MAX(parameter->alignment, POINTER_ALIGNMENT);
     uint64_t margin = room == ROOM_HUGE ? HUGE_MARGIN : WIDE_MARGIN;
@@ -196,7 +196,7 @@ bool launch_allows_tweak(const Signature *signature, const LaunchRequest *reques
     const Parameter *parameter = &signature->parameters[tweak->argument];
     bool is_free = launch_invents_buffer(signature, request, tweak->argument) &&
                    !parameter->by_reference && !parameter->is_callees_own &&
-                   parameter_space(parameter) != SPACE_BUFFER_RESOURCE;
+                   !space_has_resource(parameter_space(parameter));
     bool is_called = signature->target.convention == CONVENTION_FUNCTION;
     uint64_t number = tweak->number.integer;
     switch (tweak->kind) {
@@ -264,7 +264,7 @@ Launch *launch_new(const Signature *signature, const LaunchRequest *request, con
     launch->uses_null = signature->uses_null;
     launch->dynamic_local_bytes =
         request->dynamic_local_bytes ? request->dynamic_local_bytes : DEFAULT_LOCAL_BYTES;
-    launch->inventor = (Inventor){seed, .favourites = signature->favourites};
+    launch->inventor = (Inventor){seed, .favourites = signature->favourites, target.gfx};
     launch->input_count = signature->parameter_count;
     launch->inputs = g_new0(Input, signature->parameter_count);
     for (uint32_t i = 0; i < signature->parameter_count; i++)

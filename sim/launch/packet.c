@@ -60,11 +60,12 @@ static void fill_grid_sizes(Object *segment, const Launch *launch)
 static void write_packed(const Arguments *arguments, uint32_t index, Object *segment)
 {
     const Parameter *parameter = &arguments->signature->parameters[index];
-    unsigned width = parameter->shape.elements[0].type.width;
     g_autofree uint8_t *bytes = g_new0(uint8_t, parameter->segment_size);
-    for (uint64_t bit = 0; bit < (uint64_t)parameter->shape.count * width; bit++)
-        bytes[bit / 8] |=
-            (arguments_value(arguments, index, bit / width, 0).bits >> bit % width & 1) << bit % 8;
+    for (uint32_t element = 0, at = 0; element < parameter->shape.count; element++) {
+        Word bits = arguments_value(arguments, index, element, 0).bits;
+        for (unsigned bit = 0; bit < parameter->shape.elements[element].type.width; bit++, at++)
+            bytes[at / 8] |= (bits >> bit & 1) << at % 8;
+    }
     for (uint64_t i = 0; i < parameter->segment_size; i++)
         put(segment, parameter->segment_offset + i, 1, bytes[i]);
 }

@@ -62,6 +62,7 @@ Program *program_new(const IrFunction *entry, ProgramOptions options, GError **e
                                         .memory = options.memory,
                                         .variables = variable_list_new(),
                                         .local_slot_count = first_variable,
+                                        .has_strict_barriers = entry->module->is_compiled,
                                         .is_mirrored = options.mirrored,
                                         .tracks_nondeterminism = options.track_nondeterminism},
                          .module = entry->module,
@@ -82,6 +83,7 @@ Program *program_new(const IrFunction *entry, ProgramOptions options, GError **e
         guard_atomics(program->codes->pdata[i]);
     }
     program->executable.signature = ir_signature(entry);
+    allow_absolute_local(program);
     return g_steal_pointer(&program);
 }
 

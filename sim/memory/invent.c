@@ -2,6 +2,7 @@
 
 #include "sim/memory/slots.h"
 #include "sim/value/floats.h"
+#include "sim/value/resource.h"
 
 #include <math.h>
 
@@ -125,10 +126,13 @@ static Word invent_number(const Inventor *inventor, uint64_t key, uint64_t posit
 
 Word invent_scalar(const Inventor *inventor, uint64_t key, uint64_t position, ScalarType type)
 {
+    if (type.kind == KIND_POINTER && type.space == SPACE_BUFFER_FAT)
+        return key % 8 * 256;
     if (type.kind == KIND_POINTER && region_of_space(type.space) == REGION_GLOBAL) {
         uint64_t address = slot_address(REGION_GLOBAL, SLOT_SPARE) + key % 8 * (SPARE_BYTES / 8);
         return type.space == SPACE_BUFFER_RESOURCE
-                   ? buffer_resource(address, SPARE_BYTES / 8, true) & low_bits(type.width)
+                   ? resource_for_buffer(inventor->gfx, address, SPARE_BYTES / 8, true) &
+                         low_bits(type.width)
                    : address;
     }
     if (inventor->only_zeros && type.kind != KIND_POINTER)

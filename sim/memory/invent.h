@@ -45,6 +45,7 @@ typedef struct {
     ValuePattern pattern;
     Number number; // of the pattern
     Favourites favourites;
+    unsigned gfx; // decides the layout of a buffer resource
 } Inventor;
 
 // The first ones get the places.

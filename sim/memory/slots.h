@@ -6,7 +6,7 @@
 
 // The objects in these are made afresh for each launch.
 typedef enum {
-    SLOT_NULL,              // in each region; it is empty but for arguments_place_at_null
+    SLOT_NULL, // in each region; empty but for arguments_place_at_null and absolute LDS addresses
     SLOT_DYNAMIC_LOCAL = 1, // in local memory; the others are in global memory
     SLOT_DISPATCH_PACKET = 1,
     SLOT_KERNEL_ARGUMENTS,

@@ -16,7 +16,7 @@ static void fault_out_of_bounds(Wave *wave, Site site, unsigned lane, const Acce
 {
     uint64_t address = start_of(range).value;
     const Object *object = view_nearest(&wave->memory, start_of(range));
-    if (address >> 32 == HOST_SERVICE_ADDRESS >> 32)
+    if (is_host_service(address))
         wave_fault(wave, site, lane, FAULT_UNMODELLED,
                    "what the host does for printf, assert and malloc is not modelled here");
     else if (object)

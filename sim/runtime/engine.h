@@ -48,6 +48,7 @@ struct Executable {
     GPtrArray *variables; // Variable
     uint32_t local_slot_count;
     bool reads_launch;          // it uses the dispatch packet or the kernel argument segment
+    bool has_strict_barriers;   // as in OpenCL and HIP, all work-items must reach the same one
     bool is_mirrored;           // lanes and waves go in the opposite order
     bool tracks_nondeterminism; // values carry MARKS_NONDETERMINISTIC
 };

@@ -7,7 +7,7 @@ Outcome *outcome_new(void)
 {
     Outcome *outcome = g_new(Outcome, 1);
     *outcome = (Outcome){.reports = g_array_new(false, false, sizeof(Fault)),
-                         .unmodelled = g_array_new(false, false, sizeof(Site)),
+                         .unmodelled = g_array_new(false, false, sizeof(Unmodelled)),
                          .stand_ins = g_array_new(false, false, sizeof(Site))};
     return outcome;
 }

@@ -42,9 +42,14 @@ typedef struct {
 } RunOptions;
 
 typedef struct {
+    Site site;
+    const char *cause; // "address space 9"; NULL if that is the instruction itself
+} Unmodelled;
+
+typedef struct {
     Fault stop;            // what ended the run early, if anything did
     GArray *reports;       // Fault: those that a diagnosing run went on from, once per instruction
-    GArray *unmodelled;    // Site: executed instructions that are not modelled
+    GArray *unmodelled;    // Unmodelled: executed instructions that are not modelled
     GArray *stand_ins;     // Site: executed calls of undefined functions
     bool skipped_effect;   // something unmodelled may write memory, or an undef pointer was read
     bool has_approximated; // machine code ran v_rcp or its kin, whose last bit is open

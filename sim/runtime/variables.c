@@ -52,6 +52,7 @@ void variables_set_up_local(const Executable *executable, const Launch *launch, 
         object_reuse(object, REGION_LOCAL, slot, variable->name,
                      slot == SLOT_DYNAMIC_LOCAL ? launch->dynamic_local_bytes
                                                 : variable->image.limit);
+        object->base = variable->image.base;
         object->is_output = executable->signature->target.convention == CONVENTION_FUNCTION;
         object->read_only = variable->image.read_only;
         object->record = &variable->record;

@@ -70,10 +70,16 @@ bool wave_may_rely_on(Wave *wave, Site site, unsigned lane, Marks marks, const c
     return false;
 }
 
-void wave_note(Wave *wave, Site site, GArray *list)
+void wave_note_gap(Wave *wave, Site site, const char *cause)
 {
     if (g_hash_table_add(wave->worker->noted, (void *)site.handle))
-        g_array_append_val(list, site);
+        g_array_append_vals(wave->worker->outcome->unmodelled, &(Unmodelled){site, cause}, 1);
+}
+
+void wave_note_stand_in(Wave *wave, Site site)
+{
+    if (g_hash_table_add(wave->worker->noted, (void *)site.handle))
+        g_array_append_val(wave->worker->outcome->stand_ins, site);
 }
 
 Lane wave_uniform_operand(Wave *wave, Site site, unsigned operand, const Register *source,

@@ -17,6 +17,7 @@ struct Worker {
     bool has_local_buffers, has_private_buffers; // among its arguments
     Wave **waves;
     uint32_t wave_count;
+    uint64_t barriers_passed; // by this workgroup
     void *engine_state;
     GHashTable *noted; // sites that the outcome's lists have already
     // Called between turns, each time that the worker has done some tens of thousands of steps.
@@ -40,15 +41,20 @@ struct Wave {
     unsigned depth; // of calls; 0 in the entry function
     uint64_t steps; // in its turns so far
     Place place;
-    Site barrier; // where it waits
+    Site barrier;       // where it waits
+    uint64_t arrivals;  // how often it has signalled the workgroup's barrier
+    bool has_signalled; // since it last waited
 };
 
-// The engine then returns from `resume`.
-static inline void wave_wait_at_barrier(Wave *wave, Site barrier)
+// The workgroup's barrier counts arrivals, wherever the waves stand. One that has ended drops out.
+static inline void wave_signal_barrier(Wave *wave)
 {
-    wave->state = WAVE_AT_BARRIER;
-    wave->barrier = barrier;
+    wave->arrivals++;
+    wave->has_signalled = true;
 }
+
+// Waits for the barrier that the wave last signalled. The engine then returns from `resume`.
+void wave_wait_at_barrier(Wave *wave, Site barrier);
 
 // Calls a callback of each observer that has it.
 #define NOTIFY(wave, callback, ...)                                                                \
@@ -124,8 +130,9 @@ void wave_report(Wave *wave, Site site, unsigned lane, FaultKind kind, const cha
 // A marked value decides a "branch" or an "address". False if that ends the run.
 bool wave_may_rely_on(Wave *wave, Site site, unsigned lane, Marks marks, const char *use);
 
-// Adds a site to one of the outcome's lists, once.
-void wave_note(Wave *wave, Site site, GArray *list);
+// These add to one of the outcome's lists, once for each site.
+void wave_note_gap(Wave *wave, Site site, const char *cause);
+void wave_note_stand_in(Wave *wave, Site site);
 
 // The value of an operand that must be uniform: the first active lane's. It is undefined if any
 // lane is, or if lanes differ; the observers hear of that.

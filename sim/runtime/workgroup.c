@@ -1,5 +1,6 @@
 #include "sim/runtime/workgroup.h"
 
+#include "sim/runtime/barrier.h"
 #include "sim/runtime/variables.h"
 
 #include <inttypes.h>
@@ -171,51 +172,6 @@ static void take_turn(Wave *wave)
     } while (left && wave->fuel + left >= 0 && wave->state == WAVE_READY && !stopped(worker));
 }
 
-// A barrier in a function is another one for each call of that function.
-static bool wait_together(const Wave *left, const Wave *right)
-{
-    bool same = left->depth == right->depth && same_site(left->barrier, right->barrier);
-    for (unsigned up = 0; same && up < left->depth; up++)
-        same = same_site(wave_caller(left, up), wave_caller(right, up));
-    return same;
-}
-
-static void check_barrier(Worker *worker, Wave *waiting)
-{
-    for (uint32_t i = 0; i < worker->wave_count; i++) {
-        Wave *wave = worker->waves[i];
-        bool here = wave->state == WAVE_AT_BARRIER && wait_together(wave, waiting);
-        Mask missing = wave->launched & ~(here ? wave->exec : 0);
-        if (!missing)
-            continue;
-        wave_report(waiting, waiting->barrier, first_lane(waiting->exec), FAULT_BARRIER,
-                    "only part of the workgroup reaches this barrier: lane %u of wave %u %s",
-                    first_lane(missing), i,
-                    wave->state == WAVE_DONE ? "has ended"
-                    : here                   ? "is not active"
-                                             : "waits at another");
-        return;
-    }
-}
-
-// Called when no wave can run. False if all have ended.
-static bool release_barrier(Worker *worker)
-{
-    Wave *waiting = NULL;
-    for (uint32_t i = worker->wave_count; i-- > 0;)
-        if (worker->waves[i]->state == WAVE_AT_BARRIER)
-            waiting = worker->waves[i];
-    if (!waiting)
-        return false;
-    if (worker->options.mode == MODE_DIAGNOSING)
-        check_barrier(worker, waiting);
-    NOTIFY(waiting, barrier, waiting);
-    for (uint32_t i = 0; i < worker->wave_count; i++)
-        if (worker->waves[i]->state == WAVE_AT_BARRIER)
-            worker->waves[i]->state = WAVE_READY;
-    return true;
-}
-
 // Gives each ready wave a turn. False if none is ready afterwards.
 static bool take_turns(Worker *worker)
 {
@@ -236,12 +192,16 @@ static void make_ready(Wave *wave, Mask lanes)
     wave->has_started = false;
     wave->alive = lanes;
     wave->steps = 0;
+    wave->arrivals = wave->worker->barriers_passed;
+    wave->has_signalled = false;
 }
 
 static void run_ready_waves(Worker *worker)
 {
-    for (bool more = true; more && !stopped(worker);)
-        more = take_turns(worker) || (!stopped(worker) && release_barrier(worker));
+    for (bool more = true; more && !stopped(worker);) {
+        more = take_turns(worker);
+        more |= !stopped(worker) && barrier_release(worker);
+    }
     for (uint32_t i = 0; i < worker->wave_count; i++)
         worker->outcome->longest_wave = MAX(worker->outcome->longest_wave, worker->waves[i]->steps);
 }

@@ -3,6 +3,7 @@
 //
 //   global, constant   slot << 36, plus a stagger
 //   local, private     slot << 19, plus a stagger, in 32 bits
+//   32-bit constant    as local; the upper half of the slots stands for the first global ones
 //   flat               a global address, or a 32-bit one under an aperture in the high word
 //
 // The stagger differs from slot to slot, so that a round wild index does not land on the start of
@@ -25,6 +26,7 @@ enum {
     GLOBAL_SLOT_SHIFT = 36,
     NARROW_SLOT_SHIFT = 19,
     MAX_NARROW_SLOTS = (1 << (32 - NARROW_SLOT_SHIFT)) - 1,
+    FIRST_ALIAS_SLOT = (MAX_NARROW_SLOTS + 1) / 2,
     MAX_NARROW_OBJECT_BYTES = 1 << (NARROW_SLOT_SHIFT - 1),
     DEFAULT_LOCAL_BYTES = 1 << 16, // for local or private memory of unknown size
     MAX_VARIABLE_BYTES = 1 << 30,
@@ -36,6 +38,11 @@ enum {
 
 // Where the hidden arguments point for what a host would serve: printf, hostcalls and the heap.
 #define HOST_SERVICE_ADDRESS (UINT64_C(0x7f030000) << 32)
+
+static inline bool is_host_service(uint64_t address)
+{
+    return address >> 32 == HOST_SERVICE_ADDRESS >> 32;
+}
 
 typedef struct {
     Region region;
@@ -69,6 +76,11 @@ static inline uint64_t slot_of(Address address)
 static inline Address address_of(uint64_t pointer, unsigned space)
 {
     Region region = region_of_space(space);
+    if (space == SPACE_CONSTANT_32 && pointer >> NARROW_SLOT_SHIFT >= FIRST_ALIAS_SLOT) {
+        uint64_t slot = pointer >> NARROW_SLOT_SHIFT;
+        return (Address){REGION_GLOBAL, slot_address(REGION_GLOBAL, slot - FIRST_ALIAS_SLOT) +
+                                            pointer - slot_address(region, slot)};
+    }
     if (region == REGION_GLOBAL && space != SPACE_GLOBAL) {
         if (pointer >> 32 == LOCAL_APERTURE)
             return (Address){REGION_LOCAL, (uint32_t)pointer};
@@ -76,14 +88,6 @@ static inline Address address_of(uint64_t pointer, unsigned space)
             return (Address){REGION_PRIVATE, (uint32_t)pointer};
     }
     return (Address){region, pointer};
-}
-
-// A buffer resource for `size` bytes; sim/value/resource.h has the fields. An invented one
-// has a stride, so that an index matters.
-static inline Word buffer_resource(uint64_t base, uint64_t size, bool is_invented)
-{
-    Word stride = is_invented ? 16 : 0;
-    return (Word)3 << 124 | (Word)MIN(size, UINT32_MAX) << 64 | stride << 48 | base;
 }
 
 #endif

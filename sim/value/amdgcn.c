@@ -125,12 +125,12 @@ MEANING(signed_field, extract_field(e, true))
 // clang-format on
 
 const Operation amdgcn_operations[] = {
-    {"llvm.amdgcn.rcp", reciprocal, .traits = TRAIT_APPROXIMATE, .id = OP_RCP},
-    {"llvm.amdgcn.rsq", reciprocal_root, .traits = TRAIT_APPROXIMATE},
-    {"llvm.amdgcn.sqrt", square_root, .traits = TRAIT_APPROXIMATE},
+    {"llvm.amdgcn.rcp", reciprocal, .traits = TRAIT_APPROXIMATE | TRAIT_FLUSHES, .id = OP_RCP},
+    {"llvm.amdgcn.rsq", reciprocal_root, .traits = TRAIT_APPROXIMATE | TRAIT_FLUSHES},
+    {"llvm.amdgcn.sqrt", square_root, .traits = TRAIT_APPROXIMATE | TRAIT_FLUSHES},
     {"llvm.amdgcn.fdiv.fast", divide, .traits = TRAIT_APPROXIMATE},
-    {"llvm.amdgcn.exp2", exponential2, .traits = TRAIT_APPROXIMATE},
-    {"llvm.amdgcn.log", logarithm2, .traits = TRAIT_APPROXIMATE},
+    {"llvm.amdgcn.exp2", exponential2, .traits = TRAIT_APPROXIMATE | TRAIT_FLUSHES},
+    {"llvm.amdgcn.log", logarithm2, .traits = TRAIT_APPROXIMATE | TRAIT_FLUSHES},
     {"llvm.amdgcn.sin", sine, .traits = TRAIT_APPROXIMATE},
     {"llvm.amdgcn.cos", cosine, .traits = TRAIT_APPROXIMATE},
     {"llvm.amdgcn.tanh", hyperbolic_tangent, .traits = TRAIT_APPROXIMATE},

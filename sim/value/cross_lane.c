@@ -9,7 +9,7 @@ const CrossLaneOp *cross_lane_find(const char *intrinsic, size_t length)
 {
     for (size_t i = 0; cross_lane_tables[i]; i++)
         for (const CrossLaneOp *row = cross_lane_tables[i]; row->meaning; row++)
-            if (strncmp(row->intrinsic, intrinsic, length) == 0 && !row->intrinsic[length])
+            if (is_named(row->intrinsic, intrinsic, length))
                 return row;
     return NULL;
 }
@@ -25,7 +25,8 @@ Lane cross_lane_evaluate(Exchange *x, unsigned lane, Marks common)
 
 unsigned cross_lane_permute_span(unsigned gfx, unsigned wave_size)
 {
-    return gpu_generation(gfx) == 10 || gpu_generation(gfx) == 11 ? 32 : wave_size;
+    unsigned generation = gpu_generation(gfx);
+    return generation >= 10 && generation != 12 ? 32 : wave_size;
 }
 
 Word exchange_steer(Exchange *x, unsigned operand)

@@ -34,7 +34,7 @@ struct Exchange {
     unsigned gfx;
     ScalarType type, source; // of the result and of the first operand
     unsigned operand_count;
-    uint16_t flags; // a set of OpFlag
+    OpFlags flags;
     Perturbation perturbation;
     bool old_is_unspecified; // the first operand stands for whatever its register held
     Word scalars[MAX_CROSS_LANE_OPERANDS]; // the operands that must be uniform
@@ -81,7 +81,8 @@ extern const CrossLaneOp *const cross_lane_tables[]; // all of them, then NULL
 // The result in one lane. It also gets the `common` marks.
 Lane cross_lane_evaluate(Exchange *x, unsigned lane, Marks common);
 
-// How many neighbouring lanes a permute can reach. On gfx10 and gfx11 each half is on its own.
+// How many neighbouring lanes a permute can reach. On gfx10, gfx11 and gfx13 each half is on its
+// own.
 unsigned cross_lane_permute_span(unsigned gfx, unsigned wave_size);
 
 // An operand in any lane, active or not.

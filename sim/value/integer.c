@@ -205,6 +205,7 @@ MEANING(increment_wrapping, e->a >= e->b ? 0 : e->a + 1)
 MEANING(decrement_wrapping, !e->a || e->a > e->b ? e->b : e->a - 1)
 MEANING(subtract_if_no_borrow, e->a >= e->b ? e->a - e->b : e->a)
 MEANING(in_range, ((e->a - e->b) & low_bits(e->width)) < ((e->c - e->b) & low_bits(e->width)))
+MEANING(first_operand, e->a)
 MEANING(poison_unless, poison_if(e, !e->b, e->a))
 // clang-format on
 
@@ -248,6 +249,12 @@ static Lane compare_rule(const Evaluation *e, Lane result, G_GNUC_UNUSED Marks o
     bool decided = (e->a ^ e->b) & ~(e->in[0].undefined | e->in[1].undefined);
     return equality && decided && !(e->flags & FLAG_SAME_SIGN) ? with_undefined_bits(result, 0)
                                                                : result;
+}
+
+static Lane share_poison_rule(const Evaluation *e, G_GNUC_UNUSED Lane result,
+                              G_GNUC_UNUSED Marks own)
+{
+    return with_marks(e->in[0], e->in[1].marks & MARK_POISON, e->width);
 }
 
 MOVES_BITS(shift_left, 1)
@@ -304,6 +311,7 @@ const Operation integer_operations[] = {
     {NULL, increment_wrapping, .id = OP_ATOMIC_UINC_WRAP},
     {NULL, decrement_wrapping, .id = OP_ATOMIC_UDEC_WRAP},
     {NULL, subtract_if_no_borrow, .id = OP_ATOMIC_USUB_COND},
+    {NULL, first_operand, share_poison_rule, .id = OP_SHARE_POISON},
     {NULL, in_range, .id = OP_IN_RANGE},
     {NULL, poison_unless, .traits = TRAIT_BITWISE, .id = OP_POISON_UNLESS},
     {NULL},

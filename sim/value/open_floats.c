@@ -29,7 +29,15 @@ static Word with_either_sign(Evaluation *e, Word bits, ScalarType type, OpenChoi
     return chooses(e, choice) ? bits ^ sign_bit(type.width) : bits;
 }
 
-Word float_screen(const Operation *operation, Evaluation *e, Word bits, ScalarType type)
+static OpFlag flush_flag(ScalarType type, bool is_result)
+{
+    if (type.kind == KIND_FLOAT)
+        return is_result ? FLAG_FLUSH_SINGLE_RESULTS : FLAG_FLUSH_SINGLE_INPUTS;
+    return is_result ? FLAG_FLUSH_OTHER_RESULTS : FLAG_FLUSH_OTHER_INPUTS;
+}
+
+Word float_screen(const Operation *operation, Evaluation *e, Word bits, ScalarType type,
+                  bool is_result)
 {
     if (!is_float(type) || !e->flags)
         return bits;
@@ -41,8 +49,7 @@ Word float_screen(const Operation *operation, Evaluation *e, Word bits, ScalarTy
         return with_either_sign(e, e->perturbation.direction ? 0 : bits, type, CHOICE_SIGN);
     if (operation->traits & TRAIT_BITWISE)
         return bits;
-    bool flushes = e->flags & (type.kind == KIND_FLOAT ? FLAG_FLUSH_SINGLE : FLAG_FLUSH_OTHERS);
-    if (flushes && class & CLASS_SUBNORMAL) {
+    if (e->flags & flush_flag(type, is_result) && class & CLASS_SUBNORMAL) {
         e->marks |= MARK_FLOAT;
         return chooses(e, CHOICE_FLUSH)
                    ? bits

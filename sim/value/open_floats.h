@@ -7,7 +7,8 @@
 #include "sim/value/operation.h"
 
 // An operand or a result, as the flags and the denormal mode have it.
-Word float_screen(const Operation *operation, Evaluation *e, Word bits, ScalarType type);
+Word float_screen(const Operation *operation, Evaluation *e, Word bits, ScalarType type,
+                  bool is_result);
 
 // A result whose meaning has just been evaluated, with FLAG_TRACK_NONDETERMINISM. `is_ambiguous`
 // says that the meaning itself added MARK_FLOAT.

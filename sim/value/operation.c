@@ -9,8 +9,7 @@ const Operation *operation_find(const Operation *const *tables, const char *intr
 {
     for (; *tables; tables++)
         for (const Operation *row = *tables; row->meaning; row++)
-            if (row->intrinsic && strncmp(row->intrinsic, intrinsic, length) == 0 &&
-                !row->intrinsic[length])
+            if (is_named(row->intrinsic, intrinsic, length))
                 return row;
     return NULL;
 }
@@ -31,7 +30,7 @@ Lane operation_evaluate(const Operation *operation, Evaluation *e, const ScalarT
     for (unsigned i = 0; i < e->count; i++) {
         *bits[i] = operation->traits & TRAIT_CHOOSES
                        ? e->in[i].bits
-                       : float_screen(operation, e, e->in[i].bits, types[i]);
+                       : float_screen(operation, e, e->in[i].bits, types[i], false);
         incoming |= e->in[i].marks;
     }
     Marks screened = e->marks;
@@ -41,14 +40,14 @@ Lane operation_evaluate(const Operation *operation, Evaluation *e, const ScalarT
     e->marks |= screened;
     if (e->flags & FLAG_TRACK_NONDETERMINISM)
         result = float_leave_open(operation, e, result, is_ambiguous);
-    result = float_screen(operation, e, result, e->type);
+    result = float_screen(operation, e, result, e->type, true);
     if (!(e->flags & FLAG_TRACK_NONDETERMINISM))
         e->marks &= ~MARKS_NONDETERMINISTIC;
     Lane lane = with_marks(defined_lane(result), incoming | e->marks, e->type.width);
     return incoming && operation->rule ? operation->rule(e, lane, e->marks) : lane;
 }
 
-Lane operation_combine(const Operation *operation, ScalarType type, uint16_t flags,
+Lane operation_combine(const Operation *operation, ScalarType type, OpFlags flags,
                        Perturbation perturbation, Lane a, Lane b)
 {
     Evaluation e = {.in = (Lane[]){a, b},

@@ -10,6 +10,7 @@
 #include "sim/value/operation_ids.h"
 
 #include <glib.h>
+#include <string.h>
 
 enum { MAX_LANEWISE_OPERANDS = 4 };
 
@@ -23,17 +24,23 @@ typedef enum {
     FLAG_IN_BOUNDS = 1 << 6,
     FLAG_NO_NANS = 1 << 7,
     FLAG_NO_INFINITIES = 1 << 8,
-    FLAG_RELAXED = 1 << 9,       // it may round otherwise: contract or !fpmath, and with FLAG_LOOSE
-    FLAG_FLUSH_SINGLE = 1 << 10, // the function flushes subnormal floats
-    FLAG_FLUSH_OTHERS = 1 << 11, // and those of the other formats
-    FLAG_TRACK_NONDETERMINISM = 1 << 12, // results get MARKS_NONDETERMINISTIC
-    FLAG_NO_SIGNED_ZEROS = 1 << 13,
-    FLAG_LOOSE = 1 << 14, // reassoc, arcp or afn
-    FLAG_FIXED = 1 << 15, // no pass sees this code, so its rounding is not open
-
+    FLAG_RELAXED = 1 << 9, // it may round otherwise: contract or !fpmath, and with FLAG_LOOSE
+    FLAG_LOOSE = 1 << 10,  // reassoc, arcp or afn
+    FLAG_NO_SIGNED_ZEROS = 1 << 11,
+    FLAG_FIXED = 1 << 12,                // no pass sees this code, so its rounding is not open
+    FLAG_TRACK_NONDETERMINISM = 1 << 13, // results get MARKS_NONDETERMINISTIC
+    // Where subnormals are flushed: of float, and of the other formats.
+    FLAG_FLUSH_SINGLE_INPUTS = 1 << 14,
+    FLAG_FLUSH_SINGLE_RESULTS = 1 << 15,
+    FLAG_FLUSH_OTHER_INPUTS = 1 << 16,
+    FLAG_FLUSH_OTHER_RESULTS = 1 << 17,
+    FLAGS_FLUSH_SINGLE = FLAG_FLUSH_SINGLE_INPUTS | FLAG_FLUSH_SINGLE_RESULTS,
+    FLAGS_FLUSH_OTHERS = FLAG_FLUSH_OTHER_INPUTS | FLAG_FLUSH_OTHER_RESULTS,
     FLAGS_OPEN = FLAG_RELAXED | FLAG_NO_SIGNED_ZEROS | FLAG_LOOSE |
                  FLAG_FIXED, // they never change a plain run
 } OpFlag;
+
+typedef uint32_t OpFlags; // a set of OpFlag
 
 // Makes the choices that the IR leaves open to a float operation otherwise, to see what rests on
 // them. A result that could then be anything becomes undef.
@@ -67,7 +74,7 @@ typedef struct {
     unsigned count;
     ScalarType type, source, second; // of the result, of `a` and of `b`
     unsigned width;                  // of `a`
-    uint16_t flags;
+    OpFlags flags;
     uint64_t immediate; // a predicate, a scale, or the field of a struct result
     unsigned gfx;       // as in GpuTarget
     // The math libraries count on the GPU where IR promises nothing: exp(NaN) converts a NaN to an
@@ -78,6 +85,7 @@ typedef struct {
     // What the meaning found:
     Marks marks;
     const char *undefined_behaviour;
+    const char *unmodelled; // why it added MARK_UNMODELLED
 } Evaluation;
 
 // The result's bits. Those beyond its width are dropped.
@@ -93,6 +101,7 @@ typedef enum {
     TRAIT_DIVIDES = 1 << 2,     // an undefined `b` is undefined behaviour
     TRAIT_CHOOSES = 1 << 3,     // nnan and ninf speak only of its result
     TRAIT_PACKED = 1 << 4,      // a vector operand or result is not split, but taken as one integer
+    TRAIT_FLUSHES = 1 << 5,     // it knows no subnormal float, whatever the function's mode
 } OperationTrait;
 
 typedef struct {
@@ -111,6 +120,12 @@ extern const Operation integer_operations[], floating_operations[], cast_operati
         packed_operations, step_operations
 extern const Operation *const operation_tables[]; // all of them, then NULL
 
+// Whether the name of a row, which may be NULL, is the first `length` characters of `name`.
+static inline bool is_named(const char *own, const char *name, size_t length)
+{
+    return own && strncmp(own, name, length) == 0 && !own[length];
+}
+
 // These look through a list of tables that ends with NULL. NULL if there is no such row.
 const Operation *operation_find(const Operation *const *tables, const char *intrinsic,
                                 size_t length);
@@ -121,7 +136,7 @@ const Operation *operation_with_id(const Operation *const *tables, OperationId i
 Lane operation_evaluate(const Operation *operation, Evaluation *e, const ScalarType *types);
 
 // Applies a binary operation to two values of one type, for atomics and reductions.
-Lane operation_combine(const Operation *operation, ScalarType type, uint16_t flags,
+Lane operation_combine(const Operation *operation, ScalarType type, OpFlags flags,
                        Perturbation perturbation, Lane a, Lane b);
 
 // A rule for operations that only move the bits of their first `data` operands: undef bits move
@@ -141,6 +156,13 @@ static inline Word poison_if(Evaluation *e, bool condition, Word result)
 {
     e->marks |= condition ? MARK_POISON : 0;
     return result;
+}
+
+static inline Word not_modelled(Evaluation *e, const char *cause)
+{
+    e->marks |= MARK_UNDEF | MARK_UNMODELLED;
+    e->unmodelled = cause;
+    return 0;
 }
 
 static inline double float_a(const Evaluation *e)

@@ -6,7 +6,7 @@ static Lane fold_into(Exchange *x, Lane total, Mask lanes)
     const Operation *fold = operation_with_id(operation_tables, x->operation->fold);
     ScalarType type = x->type;
     // No order is promised for floats.
-    uint16_t flags =
+    OpFlags flags =
         (x->flags & FLAG_TRACK_NONDETERMINISM) | (is_float(type) ? FLAG_RELAXED | FLAG_LOOSE : 0);
     FOR_EACH_LANE (lane, lanes)
         total =

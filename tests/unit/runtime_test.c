@@ -62,10 +62,12 @@ static void resume(Wave *wave)
         if (!execute(wave, toy->next, lane))
             return;
     wave->fuel--;
-    if (toy->next == STORE)
+    if (toy->next == STORE) {
+        wave_signal_barrier(wave);
         wave_wait_at_barrier(wave, site_at(BARRIER));
-    else
+    } else {
         wave->state = WAVE_DONE;
+    }
     toy->next = LOAD;
 }
 

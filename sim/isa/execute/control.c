@@ -76,11 +76,23 @@ static const Instruction *run_padding(MachineWave *wave, const Instruction *inst
                          "a wave runs past the end of its code");
 }
 
-static const Instruction *run_barrier(MachineWave *wave, const Instruction *instruction)
+static const Instruction *run_signal_barrier(MachineWave *wave, const Instruction *instruction)
+{
+    wave_signal_barrier(&wave->wave);
+    return instruction->next;
+}
+
+static const Instruction *run_wait_at_barrier(MachineWave *wave, const Instruction *instruction)
 {
     wave_wait_at_barrier(&wave->wave, machine_site(instruction));
     wave->next = instruction->next;
     return NULL;
+}
+
+static const Instruction *run_barrier(MachineWave *wave, const Instruction *instruction)
+{
+    run_signal_barrier(wave, instruction);
+    return run_wait_at_barrier(wave, instruction);
 }
 
 static const Instruction *run_wait(MachineWave *wave, const Instruction *instruction)
@@ -244,16 +256,17 @@ static Execute *bind_field(Binder *b)
     return bind_is(b, "s_set_gpr_idx_on") ? run_start_indexing : run_set_field;
 }
 
-// On gfx12 the workgroup's barrier is -1. Waves meet where they wait for it.
+// On gfx12 the workgroup's barrier is -1.
 static Execute *bind_barrier(Binder *b)
 {
     if (bind_is(b, "s_barrier_signal"))
         bind_require(b, bind_operand(b, 0)->integer == -1);
     if (bind_is(b, "s_barrier_wait"))
         bind_require(b, (int16_t)b->instruction->immediate == -1);
-    return bind_is(b, "s_barrier_signal")           ? run_nothing
-           : bind_is(b, "s_barrier s_barrier_wait") ? run_barrier
-                                                    : NULL;
+    return bind_is(b, "s_barrier_signal") ? run_signal_barrier
+           : bind_is(b, "s_barrier_wait") ? run_wait_at_barrier
+           : bind_is(b, "s_barrier")      ? run_barrier
+                                          : NULL;
 }
 
 // Hints on timing, and waits for what gives no register. Hazards are not modelled.

@@ -24,8 +24,7 @@ const Instruction *instruction_at(MachineCode *code, uint64_t address)
 
 static const Instruction *run_unmodelled(MachineWave *wave, const Instruction *instruction)
 {
-    Outcome *outcome = wave->wave.worker->outcome;
-    wave_note(&wave->wave, machine_site(instruction), outcome->unmodelled);
+    wave_note_gap(&wave->wave, machine_site(instruction), NULL);
     return machine_fault(wave, instruction, NO_LANE, FAULT_UNMODELLED,
                          "'%.100s' is not modelled%s%s", instruction->text,
                          instruction->obstacle ? ": " : "",

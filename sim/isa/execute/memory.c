@@ -103,11 +103,12 @@ const Instruction *run_memory_twice(MachineWave *wave, const Instruction *instru
     return transfer_lanes(wave, instruction, &second, &addresses) ? instruction->next : NULL;
 }
 
-static BufferResource resource_of(const MachineWave *wave, const MemoryOperation *operation)
+static BufferResource resource_of(const MachineWave *wave, const MemoryOperation *operation,
+                                  BufferAddressing addressing)
 {
     Word bits;
     memcpy(&bits, &wave->scalars[operation->resource], sizeof bits);
-    return resource_decode(bits);
+    return resource_decode(bits, wave->code->gfx, addressing);
 }
 
 // Invented bits point nowhere, and the IR has no result there either.
@@ -158,8 +159,8 @@ static bool access_buffer_part(MachineWave *wave, const Instruction *instruction
     part.result += part.result == NO_VECTOR ? 0 : start / 4;
     part.data[0] += part.data[0] == NO_VECTOR ? 0 : start / 4;
     VectorRegister words[2];
-    LaneAddresses addresses = {&words[0], &words[1],
-                               resource.base + scalar_read(wave, operation->scalar_offset) + start,
+    uint32_t scalar_offset = scalar_read(wave, operation->scalar_offset);
+    LaneAddresses addresses = {&words[0], &words[1], resource.base + scalar_offset + start,
                                SPACE_GLOBAL};
     bool is_nowhere = points_nowhere(wave, resource);
     for (unsigned lane = 0; lane < MAX_LANES; lane++) {
@@ -168,9 +169,8 @@ static bool access_buffer_part(MachineWave *wave, const Instruction *instruction
         words[0].lanes[lane] = index * resource.stride + offset;
         words[1].lanes[lane] = (index * resource.stride + offset) >> 32;
         addresses.lanes |=
-            (Mask)(!is_nowhere && resource_is_in_range(resource, wave->code->generation,
-                                                       operation->index != NO_VECTOR, index,
-                                                       offset + start + part.bytes))
+            (Mask)(!is_nowhere &&
+                   start + part.bytes <= resource_room(&resource, index, offset, scalar_offset))
             << lane;
     }
     FOR_EACH_LANE (lane, part.result == NO_VECTOR ? 0 : wave->wave.exec & ~addresses.lanes)
@@ -186,7 +186,8 @@ const Instruction *run_buffer(MachineWave *wave, const Instruction *instruction)
 {
     const MemoryOperation *operation = &instruction->memory;
     const Transfer *transfer = &operation->transfer;
-    BufferResource resource = resource_of(wave, operation);
+    BufferResource resource =
+        resource_of(wave, operation, operation->index == NO_VECTOR ? BUFFER_RAW : BUFFER_INDEXED);
     waits_issue(&wave->waits, instruction, wave->wave.exec ? COUNTER_VECTOR : 0);
     if (!wave->wave.exec)
         return instruction->next;
@@ -260,7 +261,7 @@ const Instruction *run_scalar_load(MachineWave *wave, const Instruction *instruc
 const Instruction *run_scalar_buffer_load(MachineWave *wave, const Instruction *instruction)
 {
     const MemoryOperation *operation = &instruction->memory;
-    BufferResource resource = resource_of(wave, operation);
+    BufferResource resource = resource_of(wave, operation, BUFFER_SCALAR);
     Transfer part = operation->transfer;
     part.bytes = MIN(part.bytes, 4);
     uint32_t words[MAX_SCALAR_WORDS] = {0};
@@ -270,8 +271,7 @@ const Instruction *run_scalar_buffer_load(MachineWave *wave, const Instruction *
         wave->wave.worker->outcome->void_reason = "an s.buffer.load whose offset is not aligned";
     for (unsigned start = 0; start < operation->transfer.bytes && !points_nowhere(wave, resource);
          start += 4)
-        if (resource_is_in_range(resource, wave->code->generation, false, 0,
-                                 offset + start + part.bytes) &&
+        if (start + part.bytes <= resource_room(&resource, 0, offset, 0) &&
             !load_scalars(wave, instruction, &part, resource.base + offset + start,
                           &words[start / 4]))
             return NULL;

@@ -1,5 +1,14 @@
 #include "sim/llvm/describe/literal.h"
 
+// The C API reads only 64 bits of a constant.
+Wide literal_wide_bits(LLVMValueRef constant)
+{
+    char *text = LLVMPrintValueToString(constant);
+    Wide bits = wide_parse(strchr(text, ' ') + 1);
+    LLVMDisposeMessage(text);
+    return bits;
+}
+
 Word literal_bits(LLVMValueRef constant)
 {
     LLVMTypeRef type = LLVMTypeOf(constant);
@@ -12,12 +21,7 @@ Word literal_bits(LLVMValueRef constant)
     }
     if (LLVMGetIntTypeWidth(type) <= 64)
         return LLVMConstIntGetZExtValue(constant);
-    // The C API reads only 64 bits of a constant.
-    char *text = LLVMPrintValueToString(constant);
-    Word bits = 0;
-    lane_parse_integer(strchr(text, ' ') + 1, LLVMGetIntTypeWidth(type), &bits);
-    LLVMDisposeMessage(text);
-    return bits;
+    return literal_wide_bits(constant).low & low_bits(LLVMGetIntTypeWidth(type));
 }
 
 // The C API cannot read a range, so the attribute is printed on a scratch declaration.

@@ -105,7 +105,7 @@ static Parameter describe_parameter(const IrValue *argument)
 {
     const IrModule *module = argument->function->module;
     LLVMTypeRef type = LLVMTypeOf(argument->llvm);
-    LLVMAttributeRef range = ir_argument_attribute(argument, "range");
+    LLVMAttributeRef range = is_wide_type(type) ? NULL : ir_argument_attribute(argument, "range");
     Parameter parameter = {.name = module->is_compiled ? ir_argument_label(argument)
                                                        : ir_value_name(argument),
                            .label = ir_argument_label(argument),
@@ -119,8 +119,7 @@ static Parameter describe_parameter(const IrValue *argument)
                            .has_range = range != NULL,
                            .range = range ? literal_range(range, type) : (Range){0},
                            .excluded_classes = attribute_number(argument, "nofpclass")};
-    parameter.is_bit_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind &&
-                              parameter.shape.count && parameter.shape.elements[0].type.width % 8;
+    parameter.is_bit_vector = parameter.shape.count && is_bit_vector(module, type);
     if (parameter.is_pointer) {
         parameter.non_null = ir_argument_attribute(argument, "nonnull") != NULL;
         unsigned space = LLVMGetPointerAddressSpace(type);
@@ -135,7 +134,7 @@ static Parameter describe_parameter(const IrValue *argument)
         parameter.dereferenceable = attribute_number(argument, "dereferenceable");
         parameter.pointee = guess_contents(argument);
     }
-    if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind &&
+    if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind && !is_wide_type(type) &&
         parameter.shape.elements[0].type.kind == KIND_INTEGER)
         find_triggers(argument, &parameter);
     return parameter;

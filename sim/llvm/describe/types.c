@@ -1,4 +1,6 @@
 #include "sim/llvm/describe/types.h"
+#include "ir/gpu/target.h"
+#include "sim/value/wide.h"
 
 bool has_members(LLVMTypeRef type)
 {
@@ -32,12 +34,31 @@ uint64_t member_offset(const IrModule *module, LLVMTypeRef type, uint64_t index)
     }
 }
 
+LLVMTypeRef element_type(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+}
+
+bool is_fat_pointer_type(LLVMTypeRef type)
+{
+    type = element_type(type);
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
+           LLVMGetPointerAddressSpace(type) == SPACE_BUFFER_FAT;
+}
+
+bool is_wide_type(LLVMTypeRef type)
+{
+    type = element_type(type);
+    unsigned width = LLVMGetTypeKind(type) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
+    return (width > WORD_BITS && width <= MAX_WIDE_BITS) || is_fat_pointer_type(type);
+}
+
 // Named types can nest far deeper than their text does, and can double at each level while staying
 // empty, so the walk has a budget.
 static uint32_t count_within(LLVMTypeRef type, unsigned depth, int *budget)
 {
     if (!has_members(type))
-        return LLVMGetTypeKind(type) != LLVMVoidTypeKind;
+        return is_wide_type(type) ? 2 : LLVMGetTypeKind(type) != LLVMVoidTypeKind;
     uint64_t members = member_count(type), count = 0;
     if (members > MAX_ELEMENTS || depth >= IR_MAX_NESTING || --*budget < 0)
         return MAX_ELEMENTS + 1;
@@ -68,19 +89,66 @@ ScalarType scalar_type_of(const IrModule *module, LLVMTypeRef type)
     case LLVMPointerTypeKind: {
         unsigned space = LLVMGetPointerAddressSpace(type);
         unsigned width = 8 * LLVMPointerSizeForAS(module->layout, space);
-        return width <= 128 ? (ScalarType){KIND_POINTER, width, MIN(space, UINT8_MAX)} : opaque;
+        return width <= 128 && space != SPACE_BUFFER_FAT
+                   ? (ScalarType){KIND_POINTER, width, MIN(space, UINT8_MAX)}
+                   : opaque;
     }
     default: return opaque;
     }
 }
 
+char *name_unmodelled_type(const IrModule *module, LLVMTypeRef type)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    char *name = NULL;
+    if (has_members(type)) {
+        uint64_t count = kind == LLVMStructTypeKind ? member_count(type) : 1;
+        for (uint64_t i = 0; !name && i < count && shape_count(type) - 1 < MAX_ELEMENTS; i++)
+            name = name_unmodelled_type(module, member_type(type, i));
+        return name;
+    }
+    if (is_wide_type(type))
+        return NULL;
+    ScalarType scalar = scalar_type_of(module, type);
+    if (kind == LLVMPointerTypeKind &&
+        (scalar.kind == KIND_OPAQUE || scalar.space == SPACE_VECTOR_REGISTERS))
+        return g_strdup_printf("address space %u", LLVMGetPointerAddressSpace(type));
+    if (scalar.kind != KIND_OPAQUE || !LLVMTypeIsSized(type))
+        return NULL;
+    char *text = LLVMPrintTypeToString(type);
+    name = g_strconcat("the type ", text, NULL);
+    LLVMDisposeMessage(text);
+    return name;
+}
+
+bool is_bit_vector(const IrModule *module, LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind &&
+           LLVMSizeOfTypeInBits(module->layout, element_type(type)) % 8;
+}
+
+static void flatten_wide(LLVMTypeRef type, uint64_t offset, Shape *shape)
+{
+    bool is_pointer = is_fat_pointer_type(type);
+    ScalarType low =
+        is_pointer ? (ScalarType){KIND_POINTER, 32, SPACE_BUFFER_FAT} : integer_type(WORD_BITS);
+    shape->elements[shape->count++] = (Element){low, offset};
+    shape->elements[shape->count++] =
+        (Element){is_pointer ? (ScalarType){KIND_POINTER, WORD_BITS, SPACE_BUFFER_RESOURCE}
+                             : integer_type(LLVMGetIntTypeWidth(type) - WORD_BITS),
+                  offset + size_in_memory(low)};
+}
+
 static void flatten(const IrModule *module, LLVMTypeRef type, uint64_t offset, Shape *shape)
 {
     if (!has_members(type)) {
-        shape->elements[shape->count++] = (Element){scalar_type_of(module, type), offset};
+        if (is_wide_type(type))
+            flatten_wide(type, offset, shape);
+        else
+            shape->elements[shape->count++] = (Element){scalar_type_of(module, type), offset};
         return;
     }
-    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind && scalar_type_of(module, type).width % 8)
+    if (is_bit_vector(module, type))
         shape->bit_packed = true;
     if (!shape_count(type))
         return;

@@ -84,6 +84,11 @@ RegisterList builder_single(LowerBuilder *b, Reg reg)
     return list;
 }
 
+RegisterList builder_pair(LowerBuilder *b, Reg first, Reg second)
+{
+    return builder_concatenate(b, &(RegisterList){(Reg[]){first, second}, 2}, 1);
+}
+
 RegisterList builder_concatenate(LowerBuilder *b, const RegisterList *parts, uint32_t count)
 {
     uint32_t total = 0;
@@ -142,21 +147,27 @@ static Reg fold(LowerBuilder *b, ScalarType type, Op op)
     Lane operands[MAX_LANEWISE_OPERANDS] = {0};
     for (unsigned i = 0; i < op.operand_count; i++)
         operands[i] = builder_virtual(b, op.operands[i])->value;
-    const char *undefined_behaviour;
     return builder_constant(
         b, type,
-        lanewise_evaluate(&op, operands, &(EvaluationContext){b->program}, &undefined_behaviour));
+        lanewise_evaluate(&op, operands, &(EvaluationContext){b->program}, &(Evaluation){0}));
 }
 
 Reg builder_emit_row(LowerBuilder *b, const Operation *operation, ScalarType type, Op op)
 {
     op.detail = operation;
+    op.flags |= operation->traits & TRAIT_FLUSHES ? FLAGS_FLUSH_SINGLE : 0;
     return b->folding ? fold(b, type, op) : builder_emit_value(b, run_lanewise, type, op);
 }
 
 Reg builder_emit_operation(LowerBuilder *b, OperationId id, ScalarType type, Op op)
 {
     return builder_emit_row(b, lanewise_operation(id), type, op);
+}
+
+Reg builder_select(LowerBuilder *b, Reg condition, Reg if_true, Reg if_false)
+{
+    return builder_emit_operation(b, OP_SELECT, if_true.type,
+                                  (Op){.operands = {condition, if_true, if_false}});
 }
 
 RegisterList builder_emit_each(LowerBuilder *b, Handler *handler, RegisterList operand,
@@ -175,11 +186,33 @@ void builder_emit_stop(LowerBuilder *b, FaultKind kind, const char *message)
     builder_emit(b, run_stop, (Op){.immediate = kind, .detail = message});
 }
 
+const char *builder_keep_text(LowerBuilder *b, char *text)
+{
+    if (text)
+        g_ptr_array_add(b->code->allocations, text);
+    return text;
+}
+
+const char *builder_unmodelled_type(LowerBuilder *b, LLVMValueRef value)
+{
+    char *name = name_unmodelled_type(b->module, LLVMTypeOf(value));
+    for (int i = 0; !name && i < LLVMGetNumOperands(value); i++)
+        name = name_unmodelled_type(b->module, LLVMTypeOf(LLVMGetOperand(value, i)));
+    return builder_keep_text(b, name);
+}
+
 RegisterList builder_emit_unmodelled(LowerBuilder *b, LLVMValueRef value, bool has_effect)
+{
+    return builder_emit_gap(b, value, has_effect, builder_unmodelled_type(b, value));
+}
+
+RegisterList builder_emit_gap(LowerBuilder *b, LLVMValueRef value, bool has_effect,
+                              const char *cause)
 {
     RegisterList result = builder_new_registers(b, LLVMTypeOf(value));
     if (!b->folding)
-        builder_emit(b, run_unmodelled, (Op){.outputs = result, .immediate = has_effect});
+        builder_emit(b, run_unmodelled,
+                     (Op){.outputs = result, .immediate = has_effect, .detail = cause});
     for (uint32_t i = 0; b->folding && i < result.count; i++)
         result.regs[i] = builder_constant(
             b, result.regs[i].type,

@@ -41,7 +41,7 @@ typedef struct {
     bool is_structured;
     const IrValue *origin; // the instruction being lowered
     bool folding;          // a constant expression is being lowered: ops are evaluated at once
-    uint16_t flags;        // those that every op of the function has
+    OpFlags flags;         // those that every op of the function has
     GError *error;
 } LowerBuilder;
 
@@ -56,6 +56,7 @@ Reg builder_integer(LowerBuilder *b, unsigned width, Word bits);
 RegisterList builder_new_list(LowerBuilder *b, uint32_t count);        // with its registers unset
 RegisterList builder_new_registers(LowerBuilder *b, LLVMTypeRef type); // one for each element
 RegisterList builder_single(LowerBuilder *b, Reg reg);
+RegisterList builder_pair(LowerBuilder *b, Reg first, Reg second);
 RegisterList builder_concatenate(LowerBuilder *b, const RegisterList *parts, uint32_t count);
 RegisterList builder_registers_of(LowerBuilder *b, LLVMValueRef value);
 RegisterList builder_operand_registers(LowerBuilder *b, LLVMValueRef user, unsigned position);
@@ -74,11 +75,19 @@ Reg builder_emit_value(LowerBuilder *b, Handler *handler, ScalarType type, Op op
 // The same for a lanewise operation, by its row or its id.
 Reg builder_emit_row(LowerBuilder *b, const Operation *operation, ScalarType type, Op op);
 Reg builder_emit_operation(LowerBuilder *b, OperationId id, ScalarType type, Op op);
+Reg builder_select(LowerBuilder *b, Reg condition, Reg if_true, Reg if_false);
 RegisterList builder_emit_each(LowerBuilder *b, Handler *handler, RegisterList operand,
                                uint64_t immediate);
 void builder_emit_stop(LowerBuilder *b, FaultKind kind, const char *message);
-// Makes the result undef and has the run name the instruction.
+// Takes a string, which may be NULL, for as long as the code lasts.
+const char *builder_keep_text(LowerBuilder *b, char *text);
+// The name of the first type of a value or its operands that is not modelled, or NULL.
+const char *builder_unmodelled_type(LowerBuilder *b, LLVMValueRef value);
+// These make the result undef. The run names the cause: in the first a type that is not modelled,
+// or else the instruction itself.
 RegisterList builder_emit_unmodelled(LowerBuilder *b, LLVMValueRef value, bool has_effect);
+RegisterList builder_emit_gap(LowerBuilder *b, LLVMValueRef value, bool has_effect,
+                              const char *cause);
 
 // constants.c
 RegisterList lower_constant(LowerBuilder *b, LLVMValueRef constant);
@@ -86,6 +95,9 @@ Word function_address(Program *program, LLVMValueRef function);
 
 // variables.c
 Word variable_address(LowerBuilder *b, LLVMValueRef global);
+// Gives numbers as addresses in local memory a meaning, unless they might hit a variable or an
+// argument that the compiler has yet to place.
+void allow_absolute_local(Program *program);
 bool initialize_variable(Program *program, uint32_t index, GError **error);
 
 // instructions.c: an instruction or a constant expression that is no phi and no terminator.
@@ -93,18 +105,30 @@ RegisterList lower_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpcode opc
 // Applies an operation to each element. `count` operands are used.
 RegisterList lower_lanewise(LowerBuilder *b, LLVMValueRef value, const Operation *operation,
                             unsigned count, uint64_t immediate);
-uint16_t lower_flags(LLVMValueRef value);
+OpFlags lower_flags(LLVMValueRef value);
 bool has_opaque_element(RegisterList list);
 
 // elements.c
 RegisterList lower_element_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpcode opcode);
-RegisterList builder_reinterpret(LowerBuilder *b, RegisterList source,
-                                 LLVMTypeRef type); // a bitcast; empty if not modelled
+
+// bits.c
+// A bitcast that also truncates or extends with zeros. Empty if it is not modelled.
+RegisterList builder_reinterpret(LowerBuilder *b, RegisterList source, LLVMTypeRef type);
+// Makes both elements of a wide scalar poison if either is. Other values stay as they are.
+RegisterList builder_join_poison(LowerBuilder *b, RegisterList value, LLVMTypeRef type);
+
+// wide.c
+bool involves_wide_type(LLVMValueRef value); // as its result or an operand
+// The elements of member `index` of a vector, or of a scalar whatever the index.
+RegisterList builder_member(LowerBuilder *b, LLVMValueRef value, uint32_t index);
+// A lanewise instruction with this id, or a lanewise intrinsic.
+RegisterList lower_wide(LowerBuilder *b, LLVMValueRef value, OperationId id);
 
 // memory.c
 RegisterList lower_memory_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpcode opcode);
 // A value as it lies in memory; *type becomes the type of the result.
 RegisterList lower_as_stored(LowerBuilder *b, RegisterList value, LLVMTypeRef *type);
+RegisterList lower_fat_transfer(LowerBuilder *b, LLVMValueRef call); // memcpy and its kin
 Reg emit_alloca(LowerBuilder *b, LLVMTypeRef allocated, Reg count, ScalarType pointer);
 
 // promises.c: what attributes and metadata promise. A broken one gives poison, or with noundef is
@@ -120,12 +144,20 @@ RegisterList lower_call(LowerBuilder *b, LLVMValueRef call);
 RegisterList lower_intrinsic(LowerBuilder *b, LLVMValueRef call, const char *name, size_t length);
 void list_special_intrinsics(GPtrArray *names); // adds those that have their own lowering
 
+// constrained.c
+#define CONSTRAINED "llvm.experimental.constrained."
+RegisterList lower_constrained(LowerBuilder *b, LLVMValueRef call, const char *name, size_t length);
+
 // cross_lane.c
 RegisterList lower_cross_lane(LowerBuilder *b, LLVMValueRef call, const CrossLaneOp *operation,
                               const IrIntrinsic *intrinsic);
 
-// guarded.c
+// masked.c
 RegisterList lower_masked_access(LowerBuilder *b, LLVMValueRef call);
+
+// buffer_calls.c
+RegisterList builder_fat_pointer(LowerBuilder *b, Reg resource);
+RegisterList lower_make_resource(LowerBuilder *b, LLVMValueRef call);
 RegisterList lower_buffer_load(LowerBuilder *b, LLVMValueRef call);
 RegisterList lower_buffer_store(LowerBuilder *b, LLVMValueRef call);
 RegisterList lower_buffer_update(LowerBuilder *b, LLVMValueRef call,

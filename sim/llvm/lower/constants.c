@@ -45,6 +45,14 @@ static RegisterList lower_expression(LowerBuilder *b, LLVMValueRef constant)
     return result;
 }
 
+static RegisterList lower_wide_integer(LowerBuilder *b, LLVMValueRef constant)
+{
+    Wide bits = literal_wide_bits(constant);
+    return builder_pair(
+        b, builder_integer(b, WORD_BITS, bits.low),
+        builder_integer(b, LLVMGetIntTypeWidth(LLVMTypeOf(constant)) - WORD_BITS, bits.high));
+}
+
 static RegisterList lower_anew(LowerBuilder *b, LLVMValueRef constant)
 {
     LLVMTypeRef type = LLVMTypeOf(constant);
@@ -58,6 +66,8 @@ static RegisterList lower_anew(LowerBuilder *b, LLVMValueRef constant)
         return lower_expression(b, constant);
     if (has_members(type))
         return lower_members(b, constant);
+    if (is_wide_type(type) && LLVMIsAConstantInt(constant))
+        return lower_wide_integer(b, constant);
     ScalarType scalar = scalar_type_of(b->module, type);
     bool is_number = LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant);
     if (scalar.kind == KIND_OPAQUE ||

@@ -217,7 +217,7 @@ void lower_terminator(LowerBuilder *b, const IrValue *terminator)
     } else if (terminator->opcode == LLVMUnreachable) {
         builder_emit_stop(b, FAULT_UNDEFINED_BEHAVIOUR, "unreachable code is reached");
     } else if ((terminator->opcode == IR_BRANCH || terminator->opcode == LLVMSwitch) &&
-               !has_opaque_element(shown)) {
+               !has_opaque_element(shown) && shown.count <= 1) {
         lower_branch(b, terminator, shown);
     } else {
         b->values[terminator->index] = builder_emit_unmodelled(b, terminator->llvm, true);

@@ -1,4 +1,4 @@
-// Instructions that pick, replace or regroup the elements of vectors and aggregates.
+// Instructions that pick or replace the elements of vectors and aggregates.
 #include "sim/llvm/lower/builder.h"
 
 static Reg poison_register(LowerBuilder *b, ScalarType type)
@@ -38,12 +38,6 @@ static Reg compare_index(LowerBuilder *b, LLVMIntPredicate predicate, Reg index,
              .immediate = predicate});
 }
 
-static Reg choose(LowerBuilder *b, Reg condition, Reg if_true, Reg if_false)
-{
-    return builder_emit_operation(b, OP_SELECT, if_true.type,
-                                  (Op){.operands = {condition, if_true, if_false}});
-}
-
 // A constant index within the vector, or -1.
 static int64_t known_index(const LowerBuilder *b, Reg index, RegisterList vector)
 {
@@ -59,7 +53,7 @@ static RegisterList extract_element(LowerBuilder *b, RegisterList vector, Reg in
         return builder_single(b, vector.regs[known_index(b, index, vector)]);
     Reg result = poison_register(b, vector.regs[0].type);
     for (uint32_t i = 0; i < vector.count; i++)
-        result = choose(b, compare_index(b, LLVMIntEQ, index, i), vector.regs[i], result);
+        result = builder_select(b, compare_index(b, LLVMIntEQ, index, i), vector.regs[i], result);
     return builder_single(b, result);
 }
 
@@ -71,20 +65,18 @@ static RegisterList insert_element(LowerBuilder *b, RegisterList vector, Registe
     Reg inside = compare_index(b, LLVMIntULT, index, vector.count);
     RegisterList result = builder_new_list(b, vector.count);
     for (uint32_t i = 0; i < vector.count; i++) {
-        Reg chosen =
-            choose(b, compare_index(b, LLVMIntEQ, index, i), element.regs[0], vector.regs[i]);
+        Reg chosen = builder_select(b, compare_index(b, LLVMIntEQ, index, i), element.regs[0],
+                                    vector.regs[i]);
         result.regs[i] = builder_emit_operation(b, OP_POISON_UNLESS, chosen.type,
                                                 (Op){.operands = {chosen, inside}});
     }
     return result;
 }
 
-static RegisterList shuffle(LowerBuilder *b, LLVMValueRef value, RegisterList first)
+static RegisterList shuffle(LowerBuilder *b, LLVMValueRef value, RegisterList first,
+                            RegisterList second)
 {
-    if (b->folding)
-        return builder_emit_unmodelled(b, value, false);
-    RegisterList both =
-        builder_concatenate(b, (RegisterList[]){first, builder_operand_registers(b, value, 1)}, 2);
+    RegisterList both = builder_concatenate(b, (RegisterList[]){first, second}, 2);
     RegisterList result = builder_new_list(b, LLVMGetNumMaskElements(value));
     for (uint32_t i = 0; i < result.count; i++) {
         int source = LLVMGetMaskValue(value, i);
@@ -93,11 +85,45 @@ static RegisterList shuffle(LowerBuilder *b, LLVMValueRef value, RegisterList fi
     return result;
 }
 
+static RegisterList move_elements(LowerBuilder *b, LLVMValueRef value, LLVMOpcode opcode,
+                                  RegisterList vector, RegisterList second)
+{
+    switch (opcode) {
+    case LLVMExtractElement: return extract_element(b, vector, second.regs[0]);
+    case LLVMInsertElement: return insert_element(b, vector, second, builder_operand(b, value, 2));
+    default: return shuffle(b, value, vector, second);
+    }
+}
+
+// The first or the second element of each member of a wide value. Any other value as it is.
+static RegisterList half_of(LowerBuilder *b, LLVMValueRef value, unsigned half)
+{
+    RegisterList whole = builder_registers_of(b, value);
+    if (!is_wide_type(LLVMTypeOf(value)))
+        return whole;
+    RegisterList halves = builder_new_list(b, whole.count / 2);
+    for (uint32_t i = 0; i < halves.count; i++)
+        halves.regs[i] = whole.regs[2 * i + half];
+    return halves;
+}
+
+static RegisterList lower_vector_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpcode opcode)
+{
+    unsigned count = is_wide_type(LLVMTypeOf(value)) ? 2 : 1;
+    RegisterList result = builder_new_list(b, shape_count(LLVMTypeOf(value)));
+    for (unsigned half = 0; half < count; half++) {
+        RegisterList part =
+            move_elements(b, value, opcode, half_of(b, LLVMGetOperand(value, 0), half),
+                          half_of(b, LLVMGetOperand(value, 1), half));
+        for (uint32_t i = 0; i < part.count; i++)
+            result.regs[count * i + half] = part.regs[i];
+    }
+    return result;
+}
+
 RegisterList lower_element_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpcode opcode)
 {
     RegisterList whole = builder_operand_registers(b, value, 0);
-    if (has_opaque_element(whole) && opcode != LLVMExtractValue && opcode != LLVMInsertValue)
-        return builder_emit_unmodelled(b, value, false);
     switch (opcode) {
     case LLVMExtractValue: {
         uint32_t count = shape_count(LLVMTypeOf(value));
@@ -105,55 +131,9 @@ RegisterList lower_element_operation(LowerBuilder *b, LLVMValueRef value, LLVMOp
     }
     case LLVMInsertValue:
         return replace(b, whole, first_element(value), builder_operand_registers(b, value, 1));
-    case LLVMExtractElement: return extract_element(b, whole, builder_operand(b, value, 1));
-    case LLVMInsertElement:
-        return insert_element(b, whole, builder_operand_registers(b, value, 1),
-                              builder_operand(b, value, 2));
-    default: return shuffle(b, value, whole);
+    default:
+        return has_opaque_element(whole) || (b->folding && opcode == LLVMShuffleVector)
+                   ? builder_emit_unmodelled(b, value, false)
+                   : lower_vector_operation(b, value, opcode);
     }
-}
-
-static Reg as_integer(Reg reg)
-{
-    return (Reg){reg.offset, integer_type(reg.type.width)};
-}
-
-static Reg shift(LowerBuilder *b, OperationId direction, Reg value, unsigned amount)
-{
-    if (!amount)
-        return value;
-    return builder_emit_operation(
-        b, direction, value.type,
-        (Op){.operands = {value, builder_integer(b, value.type.width, amount)}});
-}
-
-// Bits `start` to `start + width` of the elements laid end to end.
-static Reg gather_bits(LowerBuilder *b, RegisterList source, unsigned start, unsigned width)
-{
-    unsigned source_width = source.regs[0].type.width;
-    Reg result = {0};
-    for (unsigned i = start / source_width; i * source_width < start + width; i++) {
-        unsigned position = i * source_width;
-        Reg piece = shift(b, OP_LSHR, as_integer(source.regs[i]), MAX(start, position) - position);
-        if (width != source_width)
-            piece = builder_emit_operation(b, width < source_width ? OP_TRUNC : OP_ZEXT,
-                                           integer_type(width), (Op){.operands = {piece}});
-        piece = shift(b, OP_SHL, piece, MAX(start, position) - start);
-        result = result.type.width ? builder_emit_operation(b, OP_OR, piece.type,
-                                                            (Op){.operands = {result, piece}})
-                                   : piece;
-    }
-    return result;
-}
-
-RegisterList builder_reinterpret(LowerBuilder *b, RegisterList source, LLVMTypeRef type)
-{
-    ScalarType element = scalar_type_of(b->module, type);
-    if (element.kind == KIND_OPAQUE || has_opaque_element(source))
-        return (RegisterList){0};
-    RegisterList result = builder_new_list(b, shape_count(type));
-    for (uint32_t i = 0; i < result.count; i++)
-        result.regs[i] =
-            (Reg){gather_bits(b, source, i * element.width, element.width).offset, element};
-    return result;
 }

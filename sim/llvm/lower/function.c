@@ -94,7 +94,7 @@ static RegisterList lower_phi(LowerBuilder *b, const IrValue *phi)
     RegisterList value = b->values[phi->index], scalar = b->scalars[phi->index];
     for (uint32_t i = 0; i < scalar.count; i++)
         builder_emit(b, run_copy, (Op){.result = value.regs[i], .operands = {scalar.regs[i]}});
-    uint16_t flags = lower_flags(phi->llvm);
+    OpFlags flags = lower_flags(phi->llvm);
     if (!flags)
         return value;
     RegisterList screened = builder_new_list(b, value.count);
@@ -169,7 +169,7 @@ static bool is_set(LLVMValueRef function, const char *attribute)
 }
 
 // Older passes take these for fast-math flags on every instruction.
-static uint16_t openness_flags(const IrFunction *function)
+static OpFlags openness_flags(const IrFunction *function)
 {
     return (is_set(function->llvm, "unsafe-fp-math")
                 ? FLAG_RELAXED | FLAG_LOOSE | FLAG_NO_SIGNED_ZEROS
@@ -178,16 +178,19 @@ static uint16_t openness_flags(const IrFunction *function)
            (ir_is_linked_in(function) ? FLAG_FIXED : 0);
 }
 
-static uint16_t promised_flags(LLVMValueRef function)
+static OpFlags promised_flags(LLVMValueRef function)
 {
     return (is_set(function, "no-nans-fp-math") ? FLAG_NO_NANS : 0) |
            (is_set(function, "no-infs-fp-math") ? FLAG_NO_INFINITIES : 0);
 }
 
-static uint16_t denormal_flags(LLVMValueRef function)
+static OpFlags denormal_flags(LLVMValueRef function)
 {
-    return (ir_flushes_subnormals(function, true) ? FLAG_FLUSH_SINGLE : 0) |
-           (ir_flushes_subnormals(function, false) ? FLAG_FLUSH_OTHERS : 0);
+    Flushing single = ir_flushing(function, true), others = ir_flushing(function, false);
+    return (single.inputs ? FLAG_FLUSH_SINGLE_INPUTS : 0) |
+           (single.results ? FLAG_FLUSH_SINGLE_RESULTS : 0) |
+           (others.inputs ? FLAG_FLUSH_OTHER_INPUTS : 0) |
+           (others.results ? FLAG_FLUSH_OTHER_RESULTS : 0);
 }
 
 static bool is_too_large(LLVMValueRef value)

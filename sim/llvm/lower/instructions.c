@@ -42,18 +42,18 @@ static const OperationId operation_ids[] = {
 };
 
 // The C API reads wrap flags only from instructions.
-static uint16_t wrap_flags_of_constant(LLVMValueRef constant)
+static OpFlags wrap_flags_of_constant(LLVMValueRef constant)
 {
     char *text = LLVMPrintValueToString(constant);
     const char *operands = strchr(text, '(');
     gssize head = operands ? operands - text : 0;
-    uint16_t flags = (g_strstr_len(text, head, " nuw") ? FLAG_NO_UNSIGNED_WRAP : 0) |
-                     (g_strstr_len(text, head, " nsw") ? FLAG_NO_SIGNED_WRAP : 0);
+    OpFlags flags = (g_strstr_len(text, head, " nuw") ? FLAG_NO_UNSIGNED_WRAP : 0) |
+                    (g_strstr_len(text, head, " nsw") ? FLAG_NO_SIGNED_WRAP : 0);
     LLVMDisposeMessage(text);
     return flags;
 }
 
-static uint16_t fast_math_flags(LLVMValueRef value)
+static OpFlags fast_math_flags(LLVMValueRef value)
 {
     if (!LLVMCanValueUseFastMathFlags(value))
         return 0;
@@ -67,7 +67,7 @@ static uint16_t fast_math_flags(LLVMValueRef value)
            (relaxed ? FLAG_RELAXED : 0) | (loose ? FLAG_LOOSE : 0);
 }
 
-uint16_t lower_flags(LLVMValueRef value)
+OpFlags lower_flags(LLVMValueRef value)
 {
     if (!LLVMIsAInstruction(value))
         return wrap_flags_of_constant(value);
@@ -112,6 +112,8 @@ static RegisterList lanewise_operand(LowerBuilder *b, LLVMValueRef value,
 RegisterList lower_lanewise(LowerBuilder *b, LLVMValueRef value, const Operation *operation,
                             unsigned count, uint64_t immediate)
 {
+    if (involves_wide_type(value))
+        return lower_wide(b, value, operation->id);
     LLVMTypeRef type = LLVMTypeOf(value);
     g_auto(Shape) shape = shape_of(b->module, type);
     RegisterList operands[MAX_LANEWISE_OPERANDS], result = builder_new_list(b, shape.count);
@@ -126,7 +128,7 @@ RegisterList lower_lanewise(LowerBuilder *b, LLVMValueRef value, const Operation
     // An intrinsic that returns a struct is evaluated once for each field.
     bool by_field = !is_select && LLVMGetTypeKind(type) == LLVMStructTypeKind;
     uint32_t field_size = by_field ? shape.count / member_count(type) : shape.count;
-    uint16_t flags = lower_flags(value);
+    OpFlags flags = lower_flags(value);
     for (uint32_t i = 0; i < shape.count; i++) {
         Op op = {.flags = flags, .immediate = by_field ? i / field_size : immediate};
         for (unsigned j = 0; j < count; j++)
@@ -140,7 +142,7 @@ static RegisterList lower_comparison(LowerBuilder *b, LLVMValueRef value, Operat
                                      unsigned predicate)
 {
     if (!b->folding && b->program->options.events & EVENT_COMPARISON &&
-        !has_members(LLVMTypeOf(value))) {
+        !has_members(LLVMTypeOf(value)) && !involves_wide_type(value)) {
         RegisterList operands[] = {builder_operand_registers(b, value, 0),
                                    builder_operand_registers(b, value, 1)};
         emit_observation(b, EVENT_COMPARISON, builder_concatenate(b, operands, 2));

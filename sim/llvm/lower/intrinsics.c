@@ -46,6 +46,10 @@ static RegisterList copy_for_active_lanes(LowerBuilder *b, LLVMValueRef call,
 // One op of the row's handler, on the first `number` operands.
 static RegisterList statement(LowerBuilder *b, LLVMValueRef call, const Special *row)
 {
+    if (involves_wide_type(call) && LLVMIsAMemIntrinsic(call))
+        return lower_fat_transfer(b, call);
+    if (builder_unmodelled_type(b, call))
+        return builder_emit_unmodelled(b, call, true);
     Op op = {.detail = row->text};
     for (unsigned i = 0; i < row->number; i++)
         op.operands[i] = builder_operand(b, call, i);
@@ -88,6 +92,20 @@ static RegisterList end_program(LowerBuilder *b, G_GNUC_UNUSED LLVMValueRef call
     return (RegisterList){0};
 }
 
+enum { BARRIER_SIGNAL = 1, BARRIER_WAIT = 2, WORKGROUP_BARRIER = -1 };
+
+static RegisterList barrier(LowerBuilder *b, LLVMValueRef call, const Special *row)
+{
+    if (LLVMGetNumArgOperands(call) &&
+        LLVMConstIntGetSExtValue(LLVMGetOperand(call, 0)) != WORKGROUP_BARRIER)
+        return builder_emit_gap(b, call, true, "a barrier other than the workgroup's");
+    if (row->number & BARRIER_SIGNAL)
+        builder_emit(b, run_signal_barrier, (Op){0});
+    if (row->number & BARRIER_WAIT)
+        builder_emit(b, run_wait_at_barrier, (Op){0});
+    return (RegisterList){0};
+}
+
 static RegisterList wave_barrier(LowerBuilder *b, G_GNUC_UNUSED LLVMValueRef call,
                                  G_GNUC_UNUSED const Special *row)
 {
@@ -110,6 +128,20 @@ static RegisterList wavefront_size(LowerBuilder *b, G_GNUC_UNUSED LLVMValueRef c
                                    G_GNUC_UNUSED const Special *row)
 {
     return builder_single(b, builder_integer(b, 32, b->program->target.wave_size));
+}
+
+// The pass that lays local memory out numbers the kernels.
+static RegisterList kernel_id(LowerBuilder *b, LLVMValueRef call)
+{
+    const Code *entry = b->program->codes->pdata[0];
+    LLVMValueRef node = ir_metadata(entry->function->llvm, "llvm.amdgcn.lds.kernel.id"),
+                 number = NULL;
+    if (node && LLVMGetMDNodeNumOperands(node) == 1)
+        LLVMGetMDNodeOperands(node, &number);
+    return number && LLVMIsAConstantInt(number)
+               ? builder_single(b, builder_integer(b, 32, literal_bits(number)))
+               : builder_emit_gap(b, call, false,
+                                  "@llvm.amdgcn.lds.kernel.id outside a kernel that has an id");
 }
 
 // The answer is up to the optimizer.
@@ -144,7 +176,7 @@ static RegisterList reduce_vector(LowerBuilder *b, LLVMValueRef call, const Spec
     RegisterList parts[] = {builder_operand_registers(b, call, 0),
                             builder_operand_registers(b, call, count - 1)};
     RegisterList terms = builder_concatenate(b, parts, count);
-    if (has_opaque_element(terms))
+    if (has_opaque_element(terms) || involves_wide_type(call))
         return builder_emit_unmodelled(b, call, false);
     Reg total = terms.regs[0];
     for (uint32_t i = 1; i < terms.count; i++)
@@ -154,7 +186,7 @@ static RegisterList reduce_vector(LowerBuilder *b, LLVMValueRef call, const Spec
     return builder_single(b, total);
 }
 
-static RegisterList buffer_update(LowerBuilder *b, LLVMValueRef call, const Special *row)
+static RegisterList update_buffer(LowerBuilder *b, LLVMValueRef call, const Special *row)
 {
     return lower_buffer_update(b, call, row->operation);
 }
@@ -176,6 +208,7 @@ static const Special specials[] = {
     {AMDGCN "workgroup.id.y", query, 1, .handler = run_workgroup_id},
     {AMDGCN "workgroup.id.z", query, 2, .handler = run_workgroup_id},
     {AMDGCN "wave.id", query, .handler = run_wave_id},
+    {AMDGCN "lds.kernel.id", .plain = kernel_id},
     {AMDGCN "wavefrontsize", wavefront_size},
     {AMDGCN "dispatch.ptr", launch_pointer, SLOT_DISPATCH_PACKET},
     {AMDGCN "kernarg.segment.ptr", launch_pointer, SLOT_KERNEL_ARGUMENTS},
@@ -183,9 +216,9 @@ static const Special specials[] = {
     {"llvm.read_register", read_register},
     {"llvm.read_volatile_register", read_register},
 
-    {AMDGCN "s.barrier", statement, .handler = run_barrier},
-    {AMDGCN "s.barrier.wait", statement, .handler = run_barrier},
-    {AMDGCN "s.barrier.signal", nothing},
+    {AMDGCN "s.barrier", barrier, BARRIER_SIGNAL | BARRIER_WAIT},
+    {AMDGCN "s.barrier.signal", barrier, BARRIER_SIGNAL},
+    {AMDGCN "s.barrier.wait", barrier, BARRIER_WAIT},
     {AMDGCN "wave.barrier", wave_barrier},
     {AMDGCN "kill", statement, 1, .handler = run_kill},
     {AMDGCN "endpgm", end_program},
@@ -215,27 +248,32 @@ static const Special specials[] = {
     {"llvm.masked.store", .plain = lower_masked_access},
     {"llvm.masked.gather", .plain = lower_masked_access},
     {"llvm.masked.scatter", .plain = lower_masked_access},
+    {AMDGCN "make.buffer.rsrc", .plain = lower_make_resource},
     {AMDGCN "s.buffer.load", .plain = lower_buffer_load},
     BUFFER("load", .plain = lower_buffer_load),
+    {AMDGCN "raw.atomic.buffer.load", .plain = lower_buffer_load},
+    {AMDGCN "raw.ptr.atomic.buffer.load", .plain = lower_buffer_load},
+    {AMDGCN "struct.atomic.buffer.load", .plain = lower_buffer_load},
+    {AMDGCN "struct.ptr.atomic.buffer.load", .plain = lower_buffer_load},
     BUFFER("store", .plain = lower_buffer_store),
     BUFFER("atomic.cmpswap", .plain = lower_buffer_compare_exchange),
-    BUFFER("atomic.swap", buffer_update),
-    BUFFER("atomic.add", buffer_update, .operation = OP_ADD),
-    BUFFER("atomic.and", buffer_update, .operation = OP_AND),
-    BUFFER("atomic.cond.sub.u32", buffer_update, .operation = OP_ATOMIC_USUB_COND),
-    BUFFER("atomic.dec", buffer_update, .operation = OP_ATOMIC_UDEC_WRAP),
-    BUFFER("atomic.fadd", buffer_update, .operation = OP_FADD),
-    BUFFER("atomic.fmax", buffer_update, .operation = OP_MAXNUM),
-    BUFFER("atomic.fmin", buffer_update, .operation = OP_MINNUM),
-    BUFFER("atomic.inc", buffer_update, .operation = OP_ATOMIC_UINC_WRAP),
-    BUFFER("atomic.or", buffer_update, .operation = OP_OR),
-    BUFFER("atomic.smax", buffer_update, .operation = OP_SMAX),
-    BUFFER("atomic.smin", buffer_update, .operation = OP_SMIN),
-    BUFFER("atomic.sub", buffer_update, .operation = OP_SUB),
-    BUFFER("atomic.sub.clamp.u32", buffer_update, .operation = OP_USUB_SAT),
-    BUFFER("atomic.umax", buffer_update, .operation = OP_UMAX),
-    BUFFER("atomic.umin", buffer_update, .operation = OP_UMIN),
-    BUFFER("atomic.xor", buffer_update, .operation = OP_XOR),
+    BUFFER("atomic.swap", update_buffer),
+    BUFFER("atomic.add", update_buffer, .operation = OP_ADD),
+    BUFFER("atomic.and", update_buffer, .operation = OP_AND),
+    BUFFER("atomic.cond.sub.u32", update_buffer, .operation = OP_ATOMIC_USUB_COND),
+    BUFFER("atomic.dec", update_buffer, .operation = OP_ATOMIC_UDEC_WRAP),
+    BUFFER("atomic.fadd", update_buffer, .operation = OP_FADD),
+    BUFFER("atomic.fmax", update_buffer, .operation = OP_MAXNUM),
+    BUFFER("atomic.fmin", update_buffer, .operation = OP_MINNUM),
+    BUFFER("atomic.inc", update_buffer, .operation = OP_ATOMIC_UINC_WRAP),
+    BUFFER("atomic.or", update_buffer, .operation = OP_OR),
+    BUFFER("atomic.smax", update_buffer, .operation = OP_SMAX),
+    BUFFER("atomic.smin", update_buffer, .operation = OP_SMIN),
+    BUFFER("atomic.sub", update_buffer, .operation = OP_SUB),
+    BUFFER("atomic.sub.clamp.u32", update_buffer, .operation = OP_USUB_SAT),
+    BUFFER("atomic.umax", update_buffer, .operation = OP_UMAX),
+    BUFFER("atomic.umin", update_buffer, .operation = OP_UMIN),
+    BUFFER("atomic.xor", update_buffer, .operation = OP_XOR),
 
     {"llvm.vector.reduce.add", reduce_vector, .operation = OP_ADD},
     {"llvm.vector.reduce.mul", reduce_vector, .operation = OP_MUL},
@@ -329,15 +367,19 @@ RegisterList lower_intrinsic(LowerBuilder *b, LLVMValueRef call, const char *nam
 {
     const IrIntrinsic *intrinsic = ir_intrinsic_named(name, length);
     if (!ir_intrinsic_is_available(intrinsic, b->program->target.gfx))
-        return builder_emit_unmodelled(b, call, false);
+        return builder_emit_gap(b, call, false,
+                                builder_keep_text(b, g_strdup_printf("@%.*s on a GPU that lacks it",
+                                                                     (int)length, name)));
     const Operation *operation = operation_find(lanewise_tables, name, length);
     if (operation)
         return lower_row(b, call, operation);
+    if (g_str_has_prefix(name, CONSTRAINED) && LLVMGetIntrinsicID(ir_callee(call)))
+        return lower_constrained(b, call, name, length);
     const CrossLaneOp *cross_lane = cross_lane_find(name, length);
     if (cross_lane)
         return lower_cross_lane(b, call, cross_lane, intrinsic);
     for (size_t i = 0; i < G_N_ELEMENTS(specials); i++)
-        if (strncmp(specials[i].name, name, length) == 0 && !specials[i].name[length])
+        if (is_named(specials[i].name, name, length))
             return specials[i].plain ? specials[i].plain(b, call)
                                      : specials[i].lower(b, call, &specials[i]);
     return builder_emit_unmodelled(b, call, ir_call_may_write(call));

@@ -1,5 +1,5 @@
 // Instructions on pointers and memory.
-#include "sim/llvm/lower/builder.h"
+#include "sim/llvm/lower/buffers.h"
 
 #include "ir/pointers.h"
 #include "ir/text.h"
@@ -28,7 +28,7 @@ static const OperationId atomic_operations[] = {
     [LLVMAtomicRMWBinOpFMinimum] = OP_MINIMUM,
 };
 
-static uint16_t gep_flags(LLVMValueRef gep)
+static OpFlags gep_flags(LLVMValueRef gep)
 {
     LLVMGEPNoWrapFlags flags = LLVMGEPGetNoWrapFlags(gep);
     return (flags & LLVMGEPFlagInBounds ? FLAG_IN_BOUNDS : 0) |
@@ -36,13 +36,14 @@ static uint16_t gep_flags(LLVMValueRef gep)
            (flags & LLVMGEPFlagNUW ? FLAG_NO_UNSIGNED_WRAP : 0);
 }
 
+// Of a fat pointer this moves the offset, and an access out of range has a meaning.
 static Reg lower_gep_element(LowerBuilder *b, LLVMValueRef gep, uint32_t element)
 {
-    Reg base = element_or_scalar(builder_operand_registers(b, gep, 0), element), pointer = base;
-    uint16_t flags = gep_flags(gep);
+    Reg base = builder_member(b, LLVMGetOperand(gep, 0), element).regs[0], pointer = base;
+    OpFlags flags = gep_flags(gep) & ~(base.type.space == SPACE_BUFFER_FAT ? FLAG_IN_BOUNDS : 0);
     LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
     for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
-        Reg index = element_or_scalar(builder_operand_registers(b, gep, i), element);
+        Reg index = builder_member(b, LLVMGetOperand(gep, i), element).regs[0];
         uint64_t scale = 1;
         if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
             uint64_t field = builder_virtual(b, index)->value.bits;
@@ -67,12 +68,15 @@ static Reg lower_gep_element(LowerBuilder *b, LLVMValueRef gep, uint32_t element
 
 static RegisterList lower_gep(LowerBuilder *b, LLVMValueRef gep)
 {
-    if (scalar_type_of(b->module, LLVMTypeOf(gep)).kind == KIND_OPAQUE)
+    if (scalar_type_of(b->module, LLVMTypeOf(gep)).kind == KIND_OPAQUE &&
+        !is_wide_type(LLVMTypeOf(gep)))
         return builder_emit_unmodelled(b, gep, false);
+    uint32_t size = shape_count(element_type(LLVMTypeOf(gep)));
     RegisterList result = builder_new_list(b, shape_count(LLVMTypeOf(gep)));
     for (uint32_t i = 0; i < result.count; i++)
-        result.regs[i] = lower_gep_element(b, gep, i);
-    return result;
+        result.regs[i] = i % size ? builder_member(b, LLVMGetOperand(gep, 0), i / size).regs[1]
+                                  : lower_gep_element(b, gep, i / size);
+    return builder_join_poison(b, result, LLVMTypeOf(gep));
 }
 
 Reg emit_alloca(LowerBuilder *b, LLVMTypeRef allocated, Reg count, ScalarType pointer)
@@ -85,12 +89,11 @@ Reg emit_alloca(LowerBuilder *b, LLVMTypeRef allocated, Reg count, ScalarType po
                                    .detail = name});
 }
 
-// A vector whose elements are not whole bytes lies in memory as one integer.
 static LLVMTypeRef stored_type(const IrModule *module, LLVMTypeRef type)
 {
-    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind || scalar_type_of(module, type).width % 8 == 0)
-        return type;
-    return LLVMIntTypeInContext(module->context, LLVMSizeOfTypeInBits(module->layout, type));
+    return is_bit_vector(module, type)
+               ? LLVMIntTypeInContext(module->context, LLVMSizeOfTypeInBits(module->layout, type))
+               : type;
 }
 
 RegisterList lower_as_stored(LowerBuilder *b, RegisterList value, LLVMTypeRef *type)
@@ -106,6 +109,16 @@ static bool is_test_idiom(LLVMValueRef pointer)
     return LLVMIsUndef(ir_underlying_pointer(pointer));
 }
 
+static bool is_absolute_local(LLVMValueRef pointer)
+{
+    LLVMValueRef base = ir_underlying_pointer(pointer);
+    while (LLVMIsAConstantExpr(base) && LLVMGetConstOpcode(base) == LLVMGetElementPtr)
+        base = LLVMGetOperand(base, 0);
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(base)) == SPACE_LOCAL &&
+           (LLVMIsNull(base) || LLVMIsAIntToPtrInst(base) ||
+            (LLVMIsAConstantExpr(base) && LLVMGetConstOpcode(base) == LLVMIntToPtr));
+}
+
 static RegisterList skip_idiom(LowerBuilder *b, LLVMValueRef access)
 {
     if (LLVMIsAStoreInst(access))
@@ -116,15 +129,21 @@ static RegisterList skip_idiom(LowerBuilder *b, LLVMValueRef access)
                                           : (RegisterList){0};
 }
 
-static bool can_access(const LowerBuilder *b, LLVMValueRef pointer, LLVMTypeRef type)
+// Why an access is not modelled, or NULL.
+static const char *find_obstacle(LowerBuilder *b, LLVMValueRef access, LLVMValueRef pointer,
+                                 LLVMTypeRef type)
 {
-    ScalarType address = scalar_type_of(b->module, LLVMTypeOf(pointer));
+    const char *name = builder_unmodelled_type(b, access);
+    if (name)
+        return name;
+    if (LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == SPACE_BUFFER_RESOURCE)
+        return "a plain access through address space 8";
+    if (is_wide_type(type) && !LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access))
+        return "an atomic of more than 128 bits";
     g_auto(Shape) shape = shape_of(b->module, stored_type(b->module, type));
-    bool modelled = address.kind == KIND_POINTER && address.width <= 64 &&
-                    address.space != SPACE_VECTOR_REGISTERS && !shape.bit_packed;
-    for (uint32_t i = 0; i < shape.count; i++)
-        modelled &= shape.elements[i].type.kind != KIND_OPAQUE;
-    return modelled;
+    return shape.bit_packed || (shape.count && shape.elements[0].type.kind == KIND_OPAQUE)
+               ? "this vector of odd-width integers in memory"
+               : NULL;
 }
 
 // One element's part of an access. The first checks the alignment of the whole.
@@ -144,7 +163,9 @@ static RegisterList lower_load(LowerBuilder *b, LLVMValueRef load)
     for (uint32_t i = 0; i < shape.count; i++)
         result.regs[i] = builder_emit_value(b, run_load, shape.elements[i].type,
                                             access_op(b, load, 0, &shape.elements[i]));
-    return keep_metadata_promises(b, stored == type ? result : builder_reinterpret(b, result, type),
+    return keep_metadata_promises(b,
+                                  stored == type ? builder_join_poison(b, result, type)
+                                                 : builder_reinterpret(b, result, type),
                                   load);
 }
 
@@ -179,8 +200,6 @@ static void lower_store(LowerBuilder *b, LLVMValueRef store)
 static RegisterList lower_atomic_update(LowerBuilder *b, LLVMValueRef atomic)
 {
     LLVMAtomicRMWBinOp kind = LLVMGetAtomicRMWBinOp(atomic);
-    if (kind >= G_N_ELEMENTS(atomic_operations))
-        return builder_emit_unmodelled(b, atomic, true);
     g_auto(Shape) shape = shape_of(b->module, LLVMTypeOf(atomic));
     RegisterList value = builder_operand_registers(b, atomic, 1),
                  result = builder_new_list(b, shape.count);
@@ -205,6 +224,23 @@ static RegisterList lower_compare_exchange(LowerBuilder *b, LLVMValueRef atomic)
     return op.outputs;
 }
 
+static RegisterList lower_fat_access(LowerBuilder *b, LLVMValueRef access, LLVMValueRef pointer,
+                                     LLVMValueRef moved)
+{
+    BufferPlace place = buffer_place_of_pointer(b, pointer);
+    place.alignment = LLVMGetAlignment(access);
+    place.order = ir_memory_order(b->module, access);
+    if (LLVMIsALoadInst(access))
+        return keep_metadata_promises(b, buffer_load(b, place, LLVMTypeOf(access)), access);
+    RegisterList value = builder_registers_of(b, moved);
+    if (LLVMIsAAtomicRMWInst(access))
+        return buffer_update(b, place, value, atomic_operations[LLVMGetAtomicRMWBinOp(access)]);
+    if (LLVMIsAAtomicCmpXchgInst(access))
+        return buffer_compare_exchange(b, place, value.regs[0], builder_operand(b, access, 2));
+    buffer_store(b, place, value, LLVMTypeOf(moved));
+    return (RegisterList){0};
+}
+
 static RegisterList lower_access(LowerBuilder *b, LLVMValueRef access, LLVMOpcode opcode)
 {
     LLVMValueRef pointer = LLVMGetOperand(access, opcode == LLVMStore);
@@ -213,8 +249,13 @@ static RegisterList lower_access(LowerBuilder *b, LLVMValueRef access, LLVMOpcod
         return (RegisterList){0};
     if (is_test_idiom(pointer))
         return skip_idiom(b, access);
-    if (!can_access(b, pointer, LLVMTypeOf(moved)))
-        return builder_emit_unmodelled(b, access, opcode != LLVMLoad);
+    const char *obstacle = find_obstacle(b, access, pointer, LLVMTypeOf(moved));
+    if (obstacle || (opcode == LLVMAtomicRMW &&
+                     LLVMGetAtomicRMWBinOp(access) >= G_N_ELEMENTS(atomic_operations)))
+        return builder_emit_gap(b, access, opcode != LLVMLoad, obstacle);
+    if (is_wide_type(LLVMTypeOf(pointer)))
+        return lower_fat_access(b, access, pointer, moved);
+    b->program->uses_absolute_local |= is_absolute_local(pointer);
     switch (opcode) {
     case LLVMLoad: return lower_load(b, access);
     case LLVMAtomicRMW: return lower_atomic_update(b, access);
@@ -236,4 +277,37 @@ RegisterList lower_memory_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpc
         return (RegisterList){0};
     default: return lower_access(b, value, opcode);
     }
+}
+
+// All bytes are read before any is written.
+static void transfer_in_parts(LowerBuilder *b, LLVMValueRef call, uint64_t size)
+{
+    LLVMTypeRef bytes = LLVMVectorType(LLVMInt8TypeInContext(b->module->context), size);
+    LLVMValueRef target = LLVMGetOperand(call, 0), source = LLVMGetOperand(call, 1);
+    RegisterList value = builder_new_list(b, size);
+    if (is_wide_type(LLVMTypeOf(source)))
+        value = buffer_load(b, buffer_place_of_pointer(b, source), bytes);
+    for (uint64_t i = 0; !is_wide_type(LLVMTypeOf(source)) && i < size; i++)
+        value.regs[i] = LLVMIsAMemSetInst(call)
+                            ? builder_operand(b, call, 1)
+                            : builder_emit_value(
+                                  b, run_load, integer_type(8),
+                                  (Op){.operands = {builder_operand(b, call, 1)}, .immediate = i});
+    if (is_wide_type(LLVMTypeOf(target)))
+        buffer_store(b, buffer_place_of_pointer(b, target), value, bytes);
+    for (uint64_t i = 0; !is_wide_type(LLVMTypeOf(target)) && i < size; i++)
+        builder_emit(
+            b, run_store,
+            (Op){.operands = {builder_operand(b, call, 0), value.regs[i]}, .immediate = i});
+}
+
+RegisterList lower_fat_transfer(LowerBuilder *b, LLVMValueRef call)
+{
+    LLVMValueRef size = LLVMGetOperand(call, 2);
+    if (!LLVMIsAConstantInt(size) || literal_bits(size) > MAX_ELEMENTS)
+        return builder_emit_gap(
+            b, call, true, "a transfer through a fat pointer whose size varies or is past 4 KiB");
+    if (!LLVMIsNull(size))
+        transfer_in_parts(b, call, literal_bits(size));
+    return (RegisterList){0};
 }

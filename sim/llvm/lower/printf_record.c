@@ -94,10 +94,8 @@ bool lower_printf_store(LowerBuilder *b, LLVMValueRef store)
         parts[i] = builder_operand_registers(b, stores->pdata[i], 0);
     RegisterList fields = builder_concatenate(b, parts, stores->len);
     const VirtualRegister *number = fields.count ? builder_virtual(b, fields.regs[0]) : NULL;
-    char *format =
-        number && number->is_constant ? find_format(b->module, number->value.bits) : NULL;
-    if (format)
-        g_ptr_array_add(b->code->allocations, format);
+    const char *format = builder_keep_text(
+        b, number && number->is_constant ? find_format(b->module, number->value.bits) : NULL);
     builder_emit(b, format ? run_print_record : run_unmodelled,
                  (Op){.inputs = fields, .detail = format});
     return true;

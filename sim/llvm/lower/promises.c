@@ -64,6 +64,12 @@ static RegisterList keep(LowerBuilder *b, RegisterList value, Promises promises)
     return result;
 }
 
+// The other promises speak of a wide value as a whole, and are not checked.
+static RegisterList keep_only_noundef(LowerBuilder *b, RegisterList value, bool noundef)
+{
+    return keep(b, value, (Promises){g_array_new(false, false, sizeof(Range)), .noundef = noundef});
+}
+
 static bool has_attributes(LLVMValueRef call, LLVMAttributeIndex index)
 {
     LLVMValueRef callee = ir_callee(call);
@@ -77,6 +83,8 @@ RegisterList keep_attribute_promises(LowerBuilder *b, RegisterList value, LLVMTy
     if (LLVMIsAFunction(holder) ? !LLVMGetAttributeCountAtIndex(holder, index)
                                 : !has_attributes(holder, index))
         return value;
+    if (is_wide_type(type))
+        return keep_only_noundef(b, value, ir_attribute(holder, index, "noundef"));
     // On a byval argument `align` describes the copy.
     Promises promises = {.ranges = g_array_new(false, false, sizeof(Range)),
                          .nonnull = ir_attribute(holder, index, "nonnull"),
@@ -105,6 +113,8 @@ RegisterList keep_metadata_promises(LowerBuilder *b, RegisterList value, LLVMVal
 {
     if (!LLVMHasMetadata(instruction) || has_opaque_element(value))
         return value;
+    if (is_wide_type(LLVMTypeOf(instruction)))
+        return keep_only_noundef(b, value, ir_metadata(instruction, "noundef"));
     Promises promises = {.ranges = g_array_new(false, false, sizeof(Range)),
                          .nonnull = ir_metadata(instruction, "nonnull"),
                          .noundef = ir_metadata(instruction, "noundef")};

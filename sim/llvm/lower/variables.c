@@ -1,6 +1,7 @@
 // The module's variables: their addresses and their initial contents.
 #include "sim/llvm/lower/builder.h"
 
+#include "ir/attributes.h"
 #include "ir/text.h"
 
 static bool is_dynamic_local(LLVMValueRef global, uint64_t size)
@@ -39,11 +40,11 @@ static Variable *add_variable(LowerBuilder *b, LLVMValueRef global)
     uint64_t most = region == REGION_GLOBAL ? MAX_VARIABLE_BYTES : MAX_NARROW_OBJECT_BYTES;
     uint32_t slot =
         is_dynamic_local(global, size) ? SLOT_DYNAMIC_LOCAL : next_slot(program, global, region);
-    if (!b->error && (size > most || (region == REGION_LOCAL && slot >= MAX_NARROW_SLOTS)))
+    if (!b->error && (size > most || (region == REGION_LOCAL && slot >= FIRST_ALIAS_SLOT)))
         error_fail(&b->error, ERROR_INPUT,
                    "%s: @%s is past the limit of %" G_GUINT64_FORMAT
                    " KiB for one variable, or of %d local variables",
-                   b->module->path, ir_raw_name(global), most >> 10, MAX_NARROW_SLOTS);
+                   b->module->path, ir_raw_name(global), most >> 10, FIRST_ALIAS_SLOT - 1);
     bool external = LLVMIsDeclaration(global);
     LLVMLinkage linkage = LLVMGetLinkage(global);
     Variable *variable = g_new(Variable, 1);
@@ -63,8 +64,61 @@ static Variable *add_variable(LowerBuilder *b, LLVMValueRef global)
     return variable;
 }
 
+// Local memory from address 0 on, as one object.
+static void add_absolute_local(Program *program)
+{
+    if (g_hash_table_contains(program->variable_of, program))
+        return;
+    Variable *variable = g_new(Variable, 1);
+    *variable = (Variable){{.region = REGION_LOCAL, .limit = MAX_NARROW_OBJECT_BYTES},
+                           g_strdup("LDS"),
+                           .record = shape_of_scalar(integer_type(32))};
+    g_ptr_array_add(program->executable.variables, variable);
+    g_ptr_array_add(program->globals, NULL);
+    g_hash_table_insert(program->variable_of, program, variable);
+}
+
+static bool has_unplaced_local(const Program *program, const Signature *signature)
+{
+    bool has = false;
+    for (guint i = 0; i < program->executable.variables->len; i++)
+        has |= ((const Variable *)program->executable.variables->pdata[i])->image.region ==
+               REGION_LOCAL;
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        has |= signature->parameters[i].is_pointer &&
+               parameter_space(&signature->parameters[i]) == SPACE_LOCAL;
+    return has;
+}
+
+void allow_absolute_local(Program *program)
+{
+    if (program->uses_absolute_local && !program->module->is_compiled &&
+        !has_unplaced_local(program, program->executable.signature))
+        add_absolute_local(program);
+}
+
+// The address that !absolute_symbol gives a variable in local memory, or NULL.
+static LLVMValueRef absolute_address(LLVMValueRef global)
+{
+    LLVMValueRef node = LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_LOCAL
+                            ? ir_metadata(global, "absolute_symbol")
+                            : NULL,
+                 bounds[2];
+    if (!node || LLVMGetMDNodeNumOperands(node) != G_N_ELEMENTS(bounds))
+        return NULL;
+    LLVMGetMDNodeOperands(node, bounds);
+    return literal_bits(bounds[0]) + 1 == literal_bits(bounds[1]) &&
+                   literal_bits(bounds[0]) < MAX_NARROW_OBJECT_BYTES
+               ? bounds[0]
+               : NULL;
+}
+
 Word variable_address(LowerBuilder *b, LLVMValueRef global)
 {
+    if (absolute_address(global)) {
+        add_absolute_local(b->program);
+        return literal_bits(absolute_address(global));
+    }
     // All dynamic local arrays of a kernel start at one address.
     void *key = is_dynamic_local(global, size_of_variable(b->module, global)) ? NULL : global;
     Variable *variable = g_hash_table_lookup(b->program->variable_of, key);
@@ -113,7 +167,8 @@ static void write_constant(LowerBuilder *b, Object *image, uint64_t offset, LLVM
 bool initialize_variable(Program *program, uint32_t index, GError **error)
 {
     Variable *variable = program->executable.variables->pdata[index];
-    LLVMValueRef initializer = LLVMGetInitializer(program->globals->pdata[index]);
+    LLVMValueRef global = program->globals->pdata[index],
+                 initializer = global ? LLVMGetInitializer(global) : NULL;
     if (!initializer || LLVMIsUndef(initializer))
         return true;
     g_autoptr(GPtrArray) allocations = g_ptr_array_new_with_free_func(g_free);

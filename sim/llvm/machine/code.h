@@ -9,6 +9,7 @@
 #include "sim/llvm/describe/site.h"
 #include "sim/llvm/machine/options.h"
 #include "sim/runtime/engine.h"
+#include "sim/value/operation.h"
 
 typedef struct Op Op;
 
@@ -28,8 +29,8 @@ struct Op {
     Handler *run; // `reference`, or a vector handler that falls back on it
     Reg result, operands[MAX_OPERANDS];
     uint64_t immediate;
-    uint16_t flags; // a set of OpFlag
-    uint8_t keep;   // a set of Keep
+    OpFlags flags;
+    uint8_t keep; // a set of Keep
     uint8_t operand_count;
     uint32_t alignment; // of a memory access
     MemoryOrder order;  // of that, or of a fence
@@ -112,6 +113,7 @@ struct Program {
     uint32_t max_edges;
     Program *observed; // the same with more `events`, once a run has needed that
     bool prints;
+    bool uses_absolute_local; // an access to local memory has a number for its address
 };
 
 #endif

@@ -7,7 +7,8 @@ static const Op *run_guarded(Wave *wave, const Op *op, Handler *access)
     FOR_EACH_LANE (lane, exec) {
         Lane guard = wave_read(wave, op->operands[op->operand_count - 1], lane);
         if (guard.marks & MARK_UNMODELLED) {
-            wave_note(wave, op_site(op), wave->worker->outcome->unmodelled);
+            if (!wave->worker->outcome->unmodelled->len)
+                wave_note_gap(wave, op_site(op), NULL);
             wave->worker->outcome->skipped_effect |= access != run_load;
             continue;
         }

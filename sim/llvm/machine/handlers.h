@@ -4,11 +4,19 @@
 #define SIM_LLVM_MACHINE_HANDLERS_H
 
 #include "sim/llvm/machine/wave.h"
+#include "sim/value/wide.h"
 
 // lanewise.c
 Handler run_lanewise; // detail: the Operation
 // The same for some of the active lanes; the others keep their results.
 const Op *run_lanewise_in(Wave *wave, const Op *op, Mask lanes);
+
+// wide.c
+typedef struct {
+    const WideOperation *operation;
+    WideEvaluation start; // without the operands
+} WideCall;
+Handler run_wide; // inputs: two for each operand; outputs; detail: the WideCall
 
 // cross_lane.c
 Handler run_cross_lane;    // detail: the CrossLaneCall; immediate: the element of the result
@@ -23,7 +31,7 @@ Handler run_assume;
 Handler run_scalar_argument; // an inreg operand; immediate: its position
 Handler run_enter_whole_wave, run_leave_whole_wave;
 Handler run_widen;      // an ordinary value as whole-wave code sees it; immediate: it is scalar
-Handler run_unmodelled; // outputs become undef; immediate: it may have an effect
+Handler run_unmodelled; // outputs become undef; immediate: it may have an effect; detail: why
 Handler run_skip_idiom; // a read through a literal undef pointer
 Handler run_discard;    // a store through one; inputs: the value
 Handler run_stop;       // immediate: the FaultKind; detail: the message
@@ -32,7 +40,7 @@ Handler run_stop;       // immediate: the FaultKind; detail: the message
 Handler run_jump, run_branch, run_switch; // detail: the Branch
 Handler run_end_of_edge;                  // the same; immediate: the edge whose copies end here
 Handler run_kill;                         // the lanes in which operand 0 is false end
-Handler run_barrier;
+Handler run_signal_barrier, run_wait_at_barrier;
 
 // calls.c
 typedef enum {
@@ -69,6 +77,9 @@ Handler run_exclusively;      // calls Op.exclusive while no other thread makes 
 
 // guarded.c: the same four with one more operand, the guard.
 Handler run_guarded_load, run_guarded_store, run_guarded_update, run_guarded_compare_exchange;
+
+// resource.c
+Handler run_locate_in_buffer; // as resource.h says
 
 // print.c
 typedef enum { PRINT_WHOLE, PRINT_BEGIN, PRINT_STRING, PRINT_NUMBERS, PRINT_HOST_CALL } PrintStep;

@@ -31,15 +31,13 @@ Evaluation lanewise_prepare(const Op *op, const Lane *operands, const Evaluation
 }
 
 Lane lanewise_evaluate(const Op *op, const Lane *operands, const EvaluationContext *context,
-                       const char **undefined_behaviour)
+                       Evaluation *e)
 {
     ScalarType types[MAX_LANEWISE_OPERANDS] = {0};
     for (unsigned i = 0; i < op->operand_count; i++)
         types[i] = op->operands[i].type;
-    Evaluation e = lanewise_prepare(op, operands, context);
-    Lane result = operation_evaluate(op->detail, &e, types);
-    *undefined_behaviour = e.undefined_behaviour;
-    return result;
+    *e = lanewise_prepare(op, operands, context);
+    return operation_evaluate(op->detail, e, types);
 }
 
 // Evaluates one lane. False if that ends the run.
@@ -49,9 +47,11 @@ static bool run_lane(Wave *wave, const Op *op, unsigned lane, Lane *result)
     Lane operands[MAX_LANEWISE_OPERANDS] = {0};
     for (unsigned i = 0; i < op->operand_count; i++)
         operands[i] = wave_read(wave, op->operands[i], lane);
-    const char *undefined_behaviour;
-    *result = lanewise_evaluate(op, operands, &(EvaluationContext){wave_program(wave), wave},
-                                &undefined_behaviour);
+    Evaluation e;
+    *result = lanewise_evaluate(op, operands, &(EvaluationContext){wave_program(wave), wave}, &e);
+    const char *undefined_behaviour = e.undefined_behaviour;
+    if (e.unmodelled)
+        wave_note_gap(wave, op_site(op), e.unmodelled);
     if (is_idle_lane(wave, lane)) {
         *result = with_marks(*result, undefined_behaviour ? MARK_UNDEF : 0, op->result.type.width);
         return true;

@@ -20,8 +20,8 @@ const Operation *lanewise_operation(OperationId id);
 // An op's Evaluation, without the bits of its operands.
 Evaluation lanewise_prepare(const Op *op, const Lane *operands, const EvaluationContext *context);
 
-// Sets *undefined_behaviour to its description, or to NULL.
+// Leaves in *e what the meaning found.
 Lane lanewise_evaluate(const Op *op, const Lane *operands, const EvaluationContext *context,
-                       const char **undefined_behaviour);
+                       Evaluation *e);
 
 #endif

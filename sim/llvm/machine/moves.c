@@ -103,7 +103,7 @@ const Op *run_widen(Wave *wave, const Op *op)
 const Op *run_unmodelled(Wave *wave, const Op *op)
 {
     Outcome *outcome = wave->worker->outcome;
-    wave_note(wave, op_site(op), outcome->unmodelled);
+    wave_note_gap(wave, op_site(op), op->detail);
     outcome->skipped_effect |= op->immediate;
     for (uint32_t i = 0; i < op->outputs.count; i++) {
         Reg result = op->outputs.regs[i];

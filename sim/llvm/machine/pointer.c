@@ -17,11 +17,13 @@ static const Object *object_at(const Evaluation *e, Address address)
     return NULL;
 }
 
-// Both must lie in one object or just past its end.
+// Both must lie in one object or just past its end. How large the host's objects are is not known.
 static bool stays_in_bounds(const Evaluation *e, Word from, Word to)
 {
     Address start = address_of(from, e->source.space), end = address_of(to, e->source.space);
     const Object *object = object_at(e, start);
+    if (is_host_service(start.value) && is_host_service(end.value))
+        return true;
     return object && start.region == end.region && start.value - object->base <= object->limit &&
            end.value - object->base <= object->limit;
 }
@@ -70,16 +72,25 @@ static Word null_in(ScalarType type)
     return zero ? 0 : low_bits(type.width);
 }
 
+// It is right only if the object happens to lie in the 4 GiB that such pointers reach.
+static Word shorten(Evaluation *e, Address address)
+{
+    uint64_t slot = slot_of(address), offset = address.value - slot_address(REGION_GLOBAL, slot);
+    if (slot >= MAX_NARROW_SLOTS - FIRST_ALIAS_SLOT || offset >= MAX_NARROW_OBJECT_BYTES)
+        return not_modelled(e, "a 32-bit pointer that is not to the first 256 KiB of an object");
+    e->marks |= MARK_ADDRESS;
+    return slot_address(REGION_LOCAL, FIRST_ALIAS_SLOT + slot) + offset;
+}
+
 static Word change_space(Evaluation *e)
 {
     if (e->a == null_in(e->source))
         return null_in(e->type);
     Address address = address_of(e->a, e->source.space);
+    if (e->type.space == SPACE_CONSTANT_32 && address.region == REGION_GLOBAL)
+        return shorten(e, address);
     if (region_of_space(e->type.space) != REGION_GLOBAL) {
-        // The pointer is not in the space it is cast to, or needs the high half of a 32-bit
-        // constant one.
-        if (address.region != region_of_space(e->type.space))
-            e->marks |= MARK_UNDEF | (e->type.space == SPACE_CONSTANT_32 ? MARK_UNMODELLED : 0);
+        e->marks |= address.region != region_of_space(e->type.space) ? MARK_UNDEF : 0;
         return address.value;
     }
     uint64_t aperture = address.region == REGION_LOCAL ? LOCAL_APERTURE : PRIVATE_APERTURE;

@@ -1,42 +1,60 @@
 // The operations that make and use buffer resources.
-#include "sim/value/resource.h"
+#include "sim/llvm/machine/resource.h"
+
+#include "sim/llvm/machine/handlers.h"
 #include "sim/llvm/machine/lanewise.h"
 
-static Word make_resource(Evaluation *e)
-{
-    if (e->gfx >= 0x1250)
-        e->marks |= MARK_UNDEF | MARK_UNMODELLED;
-    return e->d << 96 | (e->c & low_bits(32)) << 64 | e->b << 48 | (e->a & low_bits(48));
-}
-
-// Operands: the resource, the index, the offset and the scalar offset.
-static Word address_in_buffer(Evaluation *e)
-{
-    BufferResource resource = resource_decode(e->a);
-    return resource.base + e->b * resource.stride + e->c + e->d;
-}
-
-// Operands: the resource, the index, the offset, and whether there is an index. The immediate is
-// where this part of the access ends, from the offset.
-static Word is_in_range(Evaluation *e)
-{
-    BufferResource resource = resource_decode(e->a);
-    const Wave *wave = ((const EvaluationContext *)e->context)->wave;
-    // Invented bits point nowhere; that should not end the run.
-    bool is_invented = wave->worker->options.mode != MODE_DIAGNOSING &&
-                       !view_find(&wave->memory, (Address){REGION_GLOBAL, resource.base});
-    if (resource.is_swizzled || is_invented || e->gfx >= 0x1250)
-        e->marks |= MARK_UNDEF | MARK_UNMODELLED;
-    Word end = e->c + e->immediate;
-    // Passes take it that the offset wraps, which the manuals do not say.
-    if (end >> 32 && e->flags & FLAG_TRACK_NONDETERMINISM)
-        e->marks |= MARK_UNDEF | MARK_UNMODELLED;
-    return resource_is_in_range(resource, gpu_generation(e->gfx), e->d, e->b, end);
-}
+MEANING(make_resource, resource_encode(e->gfx, e->a, e->b, e->c, e->d))
 
 const Operation resource_operations[] = {
-    {"llvm.amdgcn.make.buffer.rsrc", make_resource},
-    {NULL, address_in_buffer, .id = OP_BUFFER_ADDRESS},
-    {NULL, is_in_range, .id = OP_BUFFER_IN_RANGE},
+    {NULL, make_resource, .id = OP_MAKE_RESOURCE},
     {NULL},
 };
+
+// Invented bits point nowhere; that should not end the run.
+const char *resource_obstacle(const Wave *wave, const BufferResource *resource)
+{
+    if (wave->worker->options.mode != MODE_DIAGNOSING &&
+        !view_find(&wave->memory, (Address){REGION_GLOBAL, resource->base}))
+        return "a buffer resource that points to no object";
+    return resource->is_swizzled ? "a swizzled buffer" : NULL;
+}
+
+static void locate_lane(Wave *wave, const Op *op, unsigned lane)
+{
+    const BufferAccess *access = op->detail;
+    Word in[BUFFER_INPUT_COUNT];
+    Marks marks = 0;
+    for (unsigned i = 0; i < BUFFER_INPUT_COUNT; i++) {
+        Lane value = wave_read(wave, op->inputs.regs[i], lane);
+        in[i] = value.bits;
+        marks |= value.marks;
+    }
+    BufferResource resource =
+        resource_decode(in[INPUT_RESOURCE], wave_program(wave)->target.gfx, access->addressing);
+    uint64_t offset = in[INPUT_OFFSET] + in[INPUT_SCALAR_OFFSET], end = access->start;
+    uint64_t address = resource.base + in[INPUT_INDEX] * resource.stride + offset;
+    uint64_t room =
+        resource_room(&resource, in[INPUT_INDEX], in[INPUT_OFFSET], in[INPUT_SCALAR_OFFSET]);
+    wave_write(wave, op->outputs.regs[0], lane, with_marks(defined_lane(address), marks, 64));
+    for (uint32_t part = 1; part < op->outputs.count; part++) {
+        end += access->part_bytes;
+        // Passes take it that the offset wraps, which the manuals do not say.
+        const char *obstacle = (offset + end) >> 32 && op->flags & FLAG_TRACK_NONDETERMINISM
+                                   ? "a buffer offset past 4 GiB"
+                                   : resource_obstacle(wave, &resource);
+        if (obstacle && !(marks & MARK_UNMODELLED) && !is_idle_lane(wave, lane))
+            wave_note_gap(wave, op_site(op), obstacle);
+        wave_write(wave, op->outputs.regs[part], lane,
+                   with_marks(defined_lane(end <= room),
+                              marks | (obstacle ? MARK_UNDEF | MARK_UNMODELLED : 0), 1));
+    }
+}
+
+const Op *run_locate_in_buffer(Wave *wave, const Op *op)
+{
+    wave_count_lane_steps(wave, (uint64_t)count_lanes(wave->exec) * op->outputs.count);
+    FOR_EACH_LANE (lane, wave->exec)
+        locate_lane(wave, op, lane);
+    return op + 1;
+}

@@ -243,7 +243,13 @@ const Op *run_kill(Wave *wave, const Op *op)
     return wave->exec ? op + 1 : schedule_next(wave);
 }
 
-const Op *run_barrier(Wave *wave, const Op *op)
+const Op *run_signal_barrier(Wave *wave, const Op *op)
+{
+    wave_signal_barrier(wave);
+    return op + 1;
+}
+
+const Op *run_wait_at_barrier(Wave *wave, const Op *op)
 {
     wave_wait_at_barrier(wave, op_site(op));
     ir_wave(wave)->resume = op + 1;

@@ -138,7 +138,7 @@ bool call_stand_in(Wave *wave, const Op *op, LLVMValueRef callee, Mask lanes)
         return wave_fault(wave, op_site(op), NO_LANE, FAULT_EXTERNAL,
                           "@%s is called but not defined", name);
     if (!ir_is_random_condition(op->origin))
-        wave_note(wave, op_site(op), wave->worker->outcome->stand_ins);
+        wave_note_stand_in(wave, op_site(op));
     wave_count_lane_steps(wave, (uint64_t)count_lanes(lanes) *
                                     (1 + op->inputs.count + op->outputs.count));
     Sample arguments = op_sample(wave, op, lanes);

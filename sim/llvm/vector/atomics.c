@@ -115,7 +115,7 @@ Handler *ENGINE(choose_atomic)(const Program *program, const Op *op)
         return NULL;
     if (!op->detail)
         return atomic_swap;
-    bool flushes = is_float(type) && op->flags & (FLAG_FLUSH_SINGLE | FLAG_FLUSH_OTHERS);
+    bool flushes = is_float(type) && op->flags & (FLAGS_FLUSH_SINGLE | FLAGS_FLUSH_OTHERS);
     Handler *handler = flushes ? NULL : ENGINE(find_row)(rows, op);
     return handler ? handler : atomic_other;
 }

@@ -63,6 +63,8 @@ Handler *ENGINE(choose)(const Program *program, const Op *op)
         return NULL;
     if (op->reference == run_lanewise)
         return choose_lanewise(program, op);
+    if (op->reference == run_locate_in_buffer)
+        return ENGINE(choose_buffer)(program, op);
     if (op->reference == run_cross_lane)
         return ENGINE(choose_cross_lane)(program, op);
     Handler *handler = ENGINE(choose_move)(program, op);

@@ -7,7 +7,7 @@
 typedef struct {
     Chunk a, b, c;
     unsigned width, result_width; // `width` is that of `a`
-    uint16_t flags;
+    OpFlags flags;
     uint64_t immediate;
     Chunk doubt; // the kernel sets the top bit of each lane that it leaves to the reference
 } Chunks;
@@ -33,7 +33,7 @@ SPECIALIZED Sources sources_of(const Wave *wave, const Op *op, OperandLayout lay
     return (Sources){{a, b, c}, {reach_of(a), reach_of(b), reach_of(c)}};
 }
 
-SPECIALIZED Chunks chunks_of(const Op *op, uint16_t flags)
+SPECIALIZED Chunks chunks_of(const Op *op, OpFlags flags)
 {
     return (Chunks){.width = op->operands[0].type.width,
                     .result_width = op->result.type.width,
@@ -187,7 +187,7 @@ SPECIALIZED Chunk screen_floats(const Chunks *k, Chunk bits, unsigned size)
 {
     if (!k->flags)
         return (Chunk){0};
-    bool flushes = k->flags & (size == 4 ? FLAG_FLUSH_SINGLE : FLAG_FLUSH_OTHERS);
+    bool flushes = k->flags & (size == 4 ? FLAGS_FLUSH_SINGLE : FLAGS_FLUSH_OTHERS);
     bool finite = k->flags & FLAG_NO_INFINITIES;
     if (size == 4) {
         S32 magnitude = (S32)(bits & INT32_MAX);

@@ -21,14 +21,14 @@ Handler *ENGINE(find_row)(const HandlerRow *rows, const Op *op);
 
 Chooser ENGINE(choose_32), ENGINE(choose_64); // arithmetic and comparisons, by lane size
 Chooser ENGINE(choose_cast), ENGINE(choose_move), ENGINE(choose_pointer), ENGINE(choose_scalar);
-Chooser ENGINE(choose_half), ENGINE(choose_cross_lane);
+Chooser ENGINE(choose_half), ENGINE(choose_cross_lane), ENGINE(choose_buffer);
 Chooser ENGINE(choose_load), ENGINE(choose_store), ENGINE(choose_atomic), ENGINE(choose_bytes);
 
 // The flags that can change a lanewise op's result or marks.
-static inline uint16_t telling_flags(const Op *op)
+static inline OpFlags telling_flags(const Op *op)
 {
     bool floats = is_float(op->result.type) || is_float(op->operands[0].type);
-    uint16_t of_floats = FLAG_FLUSH_SINGLE | FLAG_FLUSH_OTHERS | FLAG_TRACK_NONDETERMINISM;
+    OpFlags of_floats = FLAGS_FLUSH_SINGLE | FLAGS_FLUSH_OTHERS | FLAG_TRACK_NONDETERMINISM;
     return op->flags & ~FLAGS_OPEN & ~(floats ? 0 : of_floats);
 }
 
