@@ -6,7 +6,6 @@
 #define PLAIN ROLE_PLAIN
 #define DATA ROLE_DATA
 #define UNIFORM ROLE_UNIFORM
-#define VECTOR ROLE_VECTOR
 #define VARIES .varies_by_gpu = true
 
 // clang-format off
@@ -61,9 +60,12 @@ static const IrIntrinsic table[] = {
     {AMDGCN "if.break", {PLAIN, PLAIN}, GPUS_ALL, VARIES},
     {AMDGCN "loop", {PLAIN}, GPUS_ALL, VARIES},
 
-    // Matrices
-    {AMDGCN "mfma.f32.16x16x4f32", {PLAIN, PLAIN, VECTOR, PLAIN, PLAIN, PLAIN},
-     GPUS_WITH_MFMA, VARIES},
+    // Matrices and small floats. The rows of a family give no roles.
+    {AMDGCN "mfma.*", {0}, GPUS_WITH_MFMA, VARIES},
+    {AMDGCN "wmma.*", {0}, GPUS_FROM_GFX11, VARIES},
+    {AMDGCN "ds.read.tr*", {0}, GPUS_GFX950, VARIES},
+    {AMDGCN "cvt.*fp8*", {0}, GPUS_ALL, VARIES},
+    {AMDGCN "cvt.*bf8*", {0}, GPUS_ALL, VARIES},
 
     // Scalar instructions
     {AMDGCN "s.bitreplicate", {UNIFORM}, GPUS_ALL},
@@ -94,8 +96,10 @@ const IrIntrinsic *ir_intrinsic_named(const char *name, size_t length)
 {
     if (!g_str_has_prefix(name, AMDGCN))
         return NULL;
+    g_autofree char *whole = g_strndup(name, length);
     for (const IrIntrinsic *row = table; row->name; row++)
-        if (strncmp(row->name, name, length) == 0 && !row->name[length])
+        if (row->operands[0] ? g_str_equal(row->name, whole)
+                             : g_pattern_match_simple(row->name, whole))
             return row;
     return NULL;
 }

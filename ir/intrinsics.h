@@ -6,7 +6,7 @@
 
 #include "ir/target.h"
 
-enum { IR_MAX_INTRINSIC_OPERANDS = 12 };
+enum { IR_MAX_INTRINSIC_OPERANDS = 6 };
 
 // An operand's role is a set of these.
 typedef enum __attribute__((packed)) {
@@ -14,7 +14,6 @@ typedef enum __attribute__((packed)) {
     ROLE_PLAIN = 1 << 0,   // a scalar of each lane's own, or an immediate
     ROLE_DATA = 1 << 1,    // it has the result's type, and a vector goes element by element
     ROLE_UNIFORM = 1 << 2, // it is read from a scalar register, so it must be uniform
-    ROLE_VECTOR = 1 << 3,  // a vector that is taken whole, as a matrix instruction's are
 } OperandRole;
 
 typedef enum {
@@ -30,7 +29,7 @@ typedef enum {
 } GpuSet;
 
 typedef struct {
-    const char *name;                                // without type suffixes
+    const char *name;                                // without type suffixes; a * matches any text
     OperandRole operands[IR_MAX_INTRINSIC_OPERANDS]; // the rest are ROLE_NONE
     GpuSet gpus;
     bool varies_by_gpu; // what it gives depends on the wave size or the generation

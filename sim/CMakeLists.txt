@@ -1,23 +1,25 @@
 wavesim_part(value value USES gpu)
 target_link_libraries(value PUBLIC m)
+wavesim_part(matrix matrix USES value)
 wavesim_part(memory memory USES value)
 wavesim_part(launch launch USES memory support)
 wavesim_part(runtime runtime USES launch)
 
 wavesim_part(describe llvm/describe USES runtime ir)
-wavesim_part(machine llvm/machine USES describe)
+wavesim_part(machine llvm/machine USES describe matrix)
 wavesim_part(lower llvm/lower USES machine)
 wavesim_part(vector llvm/vector USES machine)
 wavesim_part(ir_engine llvm USES lower vector)
 
 wavesim_part(code_object isa/object USES launch PkgConfig::ELF PkgConfig::MSGPACK)
 wavesim_part(decode isa/decode USES code_object llvm)
-wavesim_part(isa_machine isa/machine USES decode runtime)
+wavesim_part(isa_machine isa/machine USES decode runtime matrix)
 wavesim_part(lanes isa/lanes USES isa_machine)
 wavesim_part(execute isa/execute USES lanes)
 wavesim_part(isa_engine isa USES execute)
 
-# Compiles a part a second time for AVX2, but for the file that chooses between the two at run time.
+# Compiles a part a second time for AVX2, but for the files that `chooser` matches.
+# One of those chooses between the two at run time.
 function(compile_for_avx2_too part folder chooser uses options)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
   list(FILTER sources EXCLUDE REGEX "/${chooser}$")
@@ -35,3 +37,4 @@ endfunction()
 
 compile_for_avx2_too(vector llvm/vector handler_set.c machine "$<$<CONFIG:Release>:-O2>")
 compile_for_avx2_too(lanes isa/lanes kit.c isa_machine "")
+compile_for_avx2_too(matrix matrix "(matrix|form|transpose).c" value -ffp-contract=fast)

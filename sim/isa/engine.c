@@ -33,8 +33,9 @@ static void attach(Worker *worker)
         PreparedWave *own = (PreparedWave *)worker->waves[i];
         MachineWave *wave = &own->wave;
         wave->code = (MachineCode *)worker->executable;
-        wave->vectors = g_aligned_alloc(2, vector_bytes(wave), VECTOR_BYTES);
-        own->first_vectors = wave->vectors + code_vector_count(wave->code);
+        wave->vectors = g_aligned_alloc(2 * code_vector_count(wave->code) + SPARE_VECTORS,
+                                        sizeof(VectorRegister), VECTOR_BYTES);
+        own->first_vectors = wave->vectors + code_vector_count(wave->code) + SPARE_VECTORS;
     }
 }
 

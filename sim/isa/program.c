@@ -92,6 +92,7 @@ MachineCode *machine_code_new(const MachineModule *module, const MachineEntry *e
                                                   : g_array_new(false, false, sizeof(ValuePlace)),
                           .kit = lane_kit(),
                           .instructions = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                          .details = g_ptr_array_new_with_free_func(g_free),
                           .strings = g_string_chunk_new(4096)};
     g_mutex_init(&code->lock);
     if (!(code->is_shader ? describe_shader(code, entry, error)
@@ -117,6 +118,7 @@ void machine_code_free(MachineCode *code)
     g_array_unref(code->windows);
     g_array_unref(code->places);
     g_hash_table_unref(code->instructions);
+    g_ptr_array_unref(code->details);
     g_string_chunk_free(code->strings);
     g_mutex_clear(&code->lock);
     g_free(code);

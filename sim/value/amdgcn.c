@@ -108,6 +108,16 @@ static Word any_logic(Evaluation *e)
 // clang-format off
 MEANING(sine, sine_of_turns(e, false))
 MEANING(cosine, sine_of_turns(e, true))
+MEANING(replicate_bits, regroup_bits(e->a, 1, 2, 32))
+MEANING(quad_mask, regroup_bits(e->a, 4, 1, 16))
+MEANING(fill_quads, whole_quads(e->a))
+// The face of a cube map that (a, b, c) points to, and where on it.
+#define BY_AXIS(x, y, z) (fabs(c) >= fabs(a) && fabs(c) >= fabs(b) ? (z) : fabs(b) >= fabs(a) ? (y) : (x))
+FLOAT_MEANING(cube_face, BY_AXIS(a < 0, 2 + (b < 0), 4 + (c < 0)))
+FLOAT_MEANING(cube_s, BY_AXIS(a < 0 ? c : -c, a, c < 0 ? -a : a))
+FLOAT_MEANING(cube_t, BY_AXIS(-b, b < 0 ? -c : c, -b))
+FLOAT_MEANING(cube_major_axis, 2 * BY_AXIS(a, b, c))
+MEANING(sixteenths, float_result(e, (double)sign_extend(e->a, 4) / 16))
 MEANING(same, e->a)
 FLOAT_MEANING(hyperbolic_tangent, tanh(a))
 FLOAT_MEANING(legacy_multiply, a == 0 || b == 0 ? 0 : a * b)
@@ -135,6 +145,14 @@ const Operation amdgcn_operations[] = {
     {"llvm.amdgcn.cos", cosine, .traits = TRAIT_APPROXIMATE},
     {"llvm.amdgcn.tanh", hyperbolic_tangent, .traits = TRAIT_APPROXIMATE},
     {NULL, same, .traits = TRAIT_APPROXIMATE | TRAIT_BITWISE, .id = OP_LIBRARY_RESULT},
+    {"llvm.amdgcn.s.bitreplicate", replicate_bits},
+    {"llvm.amdgcn.s.quadmask", quad_mask},
+    {"llvm.amdgcn.s.wqm", fill_quads},
+    {"llvm.amdgcn.cubeid", cube_face},
+    {"llvm.amdgcn.cubesc", cube_s},
+    {"llvm.amdgcn.cubetc", cube_t},
+    {"llvm.amdgcn.cubema", cube_major_axis},
+    {"llvm.amdgcn.cvt.off.f32.i4", sixteenths},
     {"llvm.amdgcn.fmed3", median},
     {"llvm.amdgcn.fmul.legacy", legacy_multiply},
     {"llvm.amdgcn.fma.legacy", legacy_multiply_add},

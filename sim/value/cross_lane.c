@@ -3,7 +3,7 @@
 #include "ir/gpu/names.h"
 
 const CrossLaneOp *const cross_lane_tables[] = {route_operations, mask_operations,
-                                                reduction_operations, matrix_operations, NULL};
+                                                reduction_operations, NULL};
 
 const CrossLaneOp *cross_lane_find(const char *intrinsic, size_t length)
 {
@@ -36,15 +36,10 @@ Word exchange_steer(Exchange *x, unsigned operand)
     return value.bits;
 }
 
-Lane exchange_element_from(Exchange *x, unsigned operand, unsigned element, unsigned source)
+Lane exchange_from(Exchange *x, unsigned operand, unsigned source)
 {
     if (x->access->routed)
         x->access->routed(x, source);
-    return exchange_is_active(x, source) ? x->access->read(x, operand, element, source)
+    return exchange_is_active(x, source) ? exchange_read(x, operand, source)
                                          : x->access->garbage(x, source, MARK_UNDEF | MARK_STALE);
-}
-
-Lane exchange_from(Exchange *x, unsigned operand, unsigned source)
-{
-    return exchange_element_from(x, operand, 0, source);
 }

@@ -1,22 +1,20 @@
 // Operations that look at other lanes or at the exec mask (docs/cross-lane.md).
 //
 // Each has one row in a table beside its meaning: routes.c for those that move values between
-// lanes, masks.c for those that make or read lane masks, reductions.c for wave.reduce, and
-// matrices.c for those that take and give whole vectors.
+// lanes, masks.c for those that make or read lane masks, and reductions.c for wave.reduce.
 #ifndef SIM_VALUE_CROSS_LANE_H
 #define SIM_VALUE_CROSS_LANE_H
 
 #include "sim/value/operation.h"
 
-enum { MAX_CROSS_LANE_OPERANDS = 12 };
+enum { MAX_CROSS_LANE_OPERANDS = 6 };
 
 typedef struct CrossLaneOp CrossLaneOp;
 typedef struct Exchange Exchange;
 
 // How a meaning reaches the wave of an engine.
 typedef struct {
-    // `element` is 0 unless the operand is a whole vector.
-    Lane (*read)(const Exchange *x, unsigned operand, unsigned element, unsigned lane);
+    Lane (*read)(const Exchange *x, unsigned operand, unsigned lane);
     Mask (*marked_lanes)(const Exchange *x, unsigned operand);
     // Seeded bits of the result's type.
     Lane (*garbage)(const Exchange *x, unsigned lane, Marks marks);
@@ -64,18 +62,16 @@ struct CrossLaneOp {
     CrossLaneKind kind;
     bool wave_wide;   // all lanes get the same result
     OperationId fold; // of a reduction
-    // Optional. `constants` has those of the operands that are. The first gives why the GPU has no
-    // such instruction, or NULL. The second is false for a form that has no meaning here.
+    // Optional: why the GPU has no such instruction, or NULL. `constants` has those of the operands
+    // that are.
     const char *(*reject)(const uint64_t *constants, unsigned count, unsigned gfx);
-    bool (*is_modelled)(const uint64_t *constants, unsigned wave_size);
 };
 
 // NULL if there is none.
 const CrossLaneOp *cross_lane_find(const char *intrinsic, size_t length);
 
 // The tables, each ended by a row without a meaning.
-extern const CrossLaneOp route_operations[], mask_operations[], reduction_operations[],
-    matrix_operations[];
+extern const CrossLaneOp route_operations[], mask_operations[], reduction_operations[];
 extern const CrossLaneOp *const cross_lane_tables[]; // all of them, then NULL
 
 // The result in one lane. It also gets the `common` marks.
@@ -88,7 +84,7 @@ unsigned cross_lane_permute_span(unsigned gfx, unsigned wave_size);
 // An operand in any lane, active or not.
 static inline Lane exchange_read(const Exchange *x, unsigned operand, unsigned lane)
 {
-    return x->access->read(x, operand, 0, lane);
+    return x->access->read(x, operand, lane);
 }
 
 // An operand in the lane being computed.
@@ -100,10 +96,9 @@ static inline Lane exchange_own(const Exchange *x, unsigned operand)
 // The same, for an operand that decides where the result comes from.
 Word exchange_steer(Exchange *x, unsigned operand);
 
-// An operand in another lane, or one element of a whole vector there. An inactive lane's register
+// An operand in another lane. An inactive lane's register
 // is stale: undef garbage.
 Lane exchange_from(Exchange *x, unsigned operand, unsigned source);
-Lane exchange_element_from(Exchange *x, unsigned operand, unsigned element, unsigned source);
 
 static inline Lane exchange_undefined(const Exchange *x, Marks marks)
 {

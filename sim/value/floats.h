@@ -4,6 +4,11 @@
 
 #include "sim/value/lane.h"
 
+#define HALF_TYPE ((ScalarType){KIND_HALF, 16})
+#define BFLOAT_TYPE ((ScalarType){KIND_BFLOAT, 16})
+#define FLOAT_TYPE ((ScalarType){KIND_FLOAT, 32})
+#define DOUBLE_TYPE ((ScalarType){KIND_DOUBLE, 64})
+
 unsigned float_fraction_bits(ScalarType type);
 double float_decode(Word bits, ScalarType type);
 
@@ -33,5 +38,11 @@ FloatClass float_class(Word bits, ScalarType type);
 
 // A subnormal becomes the zero of its sign.
 Word float_flush(Word bits, ScalarType type);
+
+// An infinity that only rounding has made becomes the largest finite value of its sign.
+static inline Word float_saturate(Word bits, ScalarType type, bool was_finite)
+{
+    return bits - (was_finite && float_class(bits, type) & CLASS_INFINITY);
+}
 
 #endif

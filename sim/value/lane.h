@@ -101,6 +101,22 @@ static inline SignedWord sign_extend(Word bits, unsigned width)
     return (SignedWord)(bits << (128 - width)) >> (128 - width);
 }
 
+// Each of the first `groups` groups of `from` bits becomes one of `to` bits, which are set if any
+// of them was.
+static inline uint64_t regroup_bits(uint64_t bits, unsigned from, unsigned to, unsigned groups)
+{
+    uint64_t result = 0;
+    for (unsigned group = 0; group < groups; group++)
+        result |= bits >> group * from & low_bits(from) ? low_bits(to) << group * to : 0;
+    return result;
+}
+
+// All lanes of each quad that has one.
+static inline Mask whole_quads(Mask lanes)
+{
+    return regroup_bits(lanes, 4, 4, MAX_LANES / 4);
+}
+
 static inline ScalarType integer_type(unsigned width)
 {
     return (ScalarType){.kind = KIND_INTEGER, .width = width};

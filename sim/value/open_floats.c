@@ -166,6 +166,15 @@ static double error_scale(const Operation *operation, const Evaluation *e, doubl
                : fabs(x);
 }
 
+// A few units in the last place of `scale`.
+static Word step_away(const Evaluation *e, double x, double scale)
+{
+    double widening = !e->perturbation.is_wide ? 1 : e->type.width < 32 ? 6 : 128;
+    double steps = (double)(1 + stir(e->perturbation.key, 0) / 2 % MAX_STEPS) * widening;
+    double unit = fmax(ldexp(scale, -(int)float_fraction_bits(e->type)), float_decode(1, e->type));
+    return float_result(e, x + (chooses(e, CHOICE_STEP) ? steps : -steps) * unit);
+}
+
 static Word round_otherwise(const Operation *operation, Evaluation *e, Word bits)
 {
     e->marks |= MARK_FLOAT;
@@ -174,12 +183,7 @@ static Word round_otherwise(const Operation *operation, Evaluation *e, Word bits
     if (is_unbounded(operation, e, bits))
         return unbounded(e, bits);
     double x = float_decode(bits, e->type), scale = isfinite(x) ? error_scale(operation, e, x) : 0;
-    if (scale == 0)
-        return bits;
-    double widening = !e->perturbation.is_wide ? 1 : e->type.width < 32 ? 6 : 128;
-    double steps = (double)(1 + stir(e->perturbation.key, 0) / 2 % MAX_STEPS) * widening;
-    double unit = fmax(ldexp(scale, -(int)float_fraction_bits(e->type)), float_decode(1, e->type));
-    return float_result(e, x + (chooses(e, CHOICE_STEP) ? steps : -steps) * unit);
+    return scale == 0 ? bits : step_away(e, x, scale);
 }
 
 // No perturbation is likely to make two numbers equal, but another rounding may.
@@ -235,4 +239,14 @@ Word float_leave_open(const Operation *operation, Evaluation *e, Word bits, bool
            (e->perturbation.direction
                 ? random_bits(e->perturbation.key, float_fraction_bits(e->type) - 1)
                 : 0);
+}
+
+Lane float_leave_sum_open(Lane sum, ScalarType type, double bound, Perturbation perturbation)
+{
+    Evaluation e = {.type = type, .perturbation = perturbation, .marks = MARK_FLOAT};
+    if (float_class(float_encode(bound, type), type) & (CLASS_NAN | CLASS_INFINITY))
+        unbounded(&e, sum.bits);
+    else if (perturbation.direction)
+        sum.bits = step_away(&e, float_decode(sum.bits, type), bound);
+    return with_marks(sum, e.marks, type.width);
 }

@@ -14,4 +14,7 @@ Word float_screen(const Operation *operation, Evaluation *e, Word bits, ScalarTy
 // says that the meaning itself added MARK_FLOAT.
 Word float_leave_open(const Operation *operation, Evaluation *e, Word bits, bool is_ambiguous);
 
+// The result of a sum whose order and width are open. `bound` is the sum of its terms' magnitudes.
+Lane float_leave_sum_open(Lane sum, ScalarType type, double bound, Perturbation perturbation);
+
 #endif

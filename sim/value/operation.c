@@ -23,6 +23,18 @@ const Operation *operation_with_id(const Operation *const *tables, OperationId i
     return NULL;
 }
 
+// An infinity that comes from one, or from a zero, is a true one. LLVM's folder knows no such mode.
+static Word saturate_half(Evaluation *e, const ScalarType *types, Word result)
+{
+    bool overflows = true;
+    for (unsigned i = 0; i < e->count; i++)
+        overflows &= !is_float(types[i]) || !(float_class(e->in[i].bits, types[i]) &
+                                              (CLASS_INFINITY | (i < 2 ? CLASS_ZERO : 0)));
+    Word saturated = float_saturate(result, e->type, overflows);
+    e->marks |= saturated != result ? MARK_FLOAT : 0;
+    return saturated;
+}
+
 Lane operation_evaluate(const Operation *operation, Evaluation *e, const ScalarType *types)
 {
     Word *const bits[] = {&e->a, &e->b, &e->c, &e->d};
@@ -36,6 +48,9 @@ Lane operation_evaluate(const Operation *operation, Evaluation *e, const ScalarT
     Marks screened = e->marks;
     e->marks = 0;
     Word result = operation->meaning(e) & low_bits(e->type.width);
+    if (e->saturates && e->type.kind == KIND_HALF &&
+        !(operation->traits & (TRAIT_BITWISE | TRAIT_PACKED)))
+        result = saturate_half(e, types, result);
     bool is_ambiguous = e->marks & MARK_FLOAT;
     e->marks |= screened;
     if (e->flags & FLAG_TRACK_NONDETERMINISM)

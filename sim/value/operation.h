@@ -1,8 +1,8 @@
 // Operations whose result in a lane depends only on that lane's operands.
 //
 // Each has one row in a table beside its meaning: integer.c, floating.c and cast.c, and amdgcn.c,
-// packed.c and steps.c for the GPU's own. An intrinsic is modelled by adding a row under its name.
-// The engine splits vectors, and repeats a scalar operand for each element.
+// packed.c, conversions.c and steps.c for the GPU's own. An intrinsic is modelled by adding a row
+// under its name. The engine splits vectors, and repeats a scalar operand for each element.
 #ifndef SIM_VALUE_OPERATION_H
 #define SIM_VALUE_OPERATION_H
 
@@ -75,11 +75,12 @@ typedef struct {
     ScalarType type, source, second; // of the result, of `a` and of `b`
     unsigned width;                  // of `a`
     OpFlags flags;
-    uint64_t immediate; // a predicate, a scale, or the field of a struct result
+    uint64_t immediate; // a predicate, a scale, a fifth operand, or the field of a struct result
     unsigned gfx;       // as in GpuTarget
     // The math libraries count on the GPU where IR promises nothing: exp(NaN) converts a NaN to an
     // integer, and fmod takes the exponent of an infinity. This asks for the GPU's result there.
     bool as_on_gpu;
+    bool saturates; // MODE.FP16_OVFL is set
     Perturbation perturbation;
     const void *context; // for the meanings that an engine adds
     // What the meaning found:
@@ -95,6 +96,9 @@ typedef Word Meaning(Evaluation *e);
 // operands; `own` are those that the meaning added.
 typedef Lane MarkRule(const Evaluation *e, Lane result, Marks own);
 
+// The fourth operand of a dot product of integers.
+enum { DOT_CLAMPS = 1, DOT_SIGNED_A = 2, DOT_SIGNED_B = 4 };
+
 typedef enum {
     TRAIT_APPROXIMATE = 1 << 0, // a GPU or a pass may round it otherwise
     TRAIT_BITWISE = 1 << 1,     // it works on a float's bits and never flushes subnormals
@@ -102,6 +106,7 @@ typedef enum {
     TRAIT_CHOOSES = 1 << 3,     // nnan and ninf speak only of its result
     TRAIT_PACKED = 1 << 4,      // a vector operand or result is not split, but taken as one integer
     TRAIT_FLUSHES = 1 << 5,     // it knows no subnormal float, whatever the function's mode
+    TRAIT_SIGNS_APART = 1 << 6, // its call has the bits of the fourth operand as three of their own
 } OperationTrait;
 
 typedef struct {
@@ -114,10 +119,10 @@ typedef struct {
 
 // The tables, each ended by a row without a meaning.
 extern const Operation integer_operations[], floating_operations[], cast_operations[],
-    amdgcn_operations[], packed_operations[], step_operations[];
+    amdgcn_operations[], packed_operations[], conversion_operations[], step_operations[];
 #define VALUE_OPERATION_TABLES                                                                     \
     integer_operations, cast_operations, floating_operations, amdgcn_operations,                   \
-        packed_operations, step_operations
+        packed_operations, conversion_operations, step_operations
 extern const Operation *const operation_tables[]; // all of them, then NULL
 
 // Whether the name of a row, which may be NULL, is the first `length` characters of `name`.

@@ -1,9 +1,8 @@
 // The target's operations on bytes and halves that are packed in a word.
 #include "sim/value/operation.h"
+#include "sim/value/small_floats.h"
 
 #include <math.h>
-
-static const ScalarType half = {.kind = KIND_HALF, .width = 16};
 
 static int64_t field(Word bits, unsigned index, unsigned width, bool is_signed)
 {
@@ -44,29 +43,48 @@ static Word sum_of_differences(const Evaluation *e, unsigned width, bool skip_ze
     return sum;
 }
 
-// a . b + c, which saturates if `d` is set.
-static Word dot(const Evaluation *e, unsigned width, bool is_signed)
+// a . b + c. `options` is a set of DOT_CLAMPS and its kin.
+static Word dot(const Evaluation *e, unsigned width, bool is_signed, unsigned options)
 {
     int64_t sum = field(e->c, 0, 32, is_signed);
     for (unsigned i = 0; i < 32 / width; i++)
-        sum += field(e->a, i, width, is_signed) * field(e->b, i, width, is_signed);
-    return !e->d ? sum : is_signed ? CLAMP(sum, INT32_MIN, INT32_MAX) : MIN(sum, UINT32_MAX);
+        sum += field(e->a, i, width, options & DOT_SIGNED_A) *
+               field(e->b, i, width, options & DOT_SIGNED_B);
+    return !(options & DOT_CLAMPS) ? sum
+           : is_signed             ? CLAMP(sum, INT32_MIN, INT32_MAX)
+                                   : MIN(sum, UINT32_MAX);
 }
 
-static Word dot_halves(Evaluation *e)
+// `d` clamps.
+static Word dot_of_pairs(const Evaluation *e, ScalarType part)
 {
     double sum = float_decode(e->c, e->type);
     for (unsigned i = 0; i < 2; i++)
-        sum += float_decode(field(e->a, i, 16, false), half) *
-               float_decode(field(e->b, i, 16, false), half);
+        sum += float_decode(field(e->a, i, 16, false), part) *
+               float_decode(field(e->b, i, 16, false), part);
     return float_result(e, e->d ? fmin(fmax(sum, 0), 1) : sum);
+}
+
+static Word dot_of_bytes(const Evaluation *e, SmallFloat first, SmallFloat second)
+{
+    double sum = float_decode(e->c, e->type);
+    for (unsigned i = 0; i < 4; i++)
+        sum += small_float_decode(e->a >> 8 * i, first) * small_float_decode(e->b >> 8 * i, second);
+    return float_result(e, sum);
+}
+
+// `a`, saturated, takes the place of byte `b` in `c`.
+static Word insert_byte(Evaluation *e)
+{
+    unsigned start = 8 * (e->b & 3), byte = (unsigned)fmin(fmax(float_a(e), 0), UINT8_MAX);
+    return (e->c & ~(0xffU << start)) | byte << start;
 }
 
 static Word half_towards_zero(Evaluation *e, double value)
 {
-    Word nearest = float_encode(value, half);
+    Word nearest = float_encode(value, HALF_TYPE);
     e->marks |= isnan(value) ? MARK_FLOAT : 0;
-    return nearest - (fabs(float_decode(nearest, half)) > fabs(value));
+    return nearest - (fabs(float_decode(nearest, HALF_TYPE)) > fabs(value));
 }
 
 static Word pair(Word low, Word high)
@@ -90,12 +108,20 @@ MEANING(byte_differences, sum_of_differences(e, 8, false) + e->c)
 MEANING(high_byte_differences, (sum_of_differences(e, 8, false) << 16) + e->c)
 MEANING(masked_byte_differences, sum_of_differences(e, 8, true) + e->c)
 MEANING(half_differences, sum_of_differences(e, 16, false) + e->c)
-MEANING(signed_dot2, dot(e, 16, true))
-MEANING(signed_dot4, dot(e, 8, true))
-MEANING(signed_dot8, dot(e, 4, true))
-MEANING(unsigned_dot2, dot(e, 16, false))
-MEANING(unsigned_dot4, dot(e, 8, false))
-MEANING(unsigned_dot8, dot(e, 4, false))
+MEANING(signed_dot2, dot(e, 16, true, e->d | DOT_SIGNED_A | DOT_SIGNED_B))
+MEANING(signed_dot4, dot(e, 8, true, e->d | DOT_SIGNED_A | DOT_SIGNED_B))
+MEANING(signed_dot8, dot(e, 4, true, e->d | DOT_SIGNED_A | DOT_SIGNED_B))
+MEANING(unsigned_dot2, dot(e, 16, false, e->d))
+MEANING(unsigned_dot4, dot(e, 8, false, e->d))
+MEANING(unsigned_dot8, dot(e, 4, false, e->d))
+MEANING(mixed_dot4, dot(e, 8, true, e->d))
+MEANING(mixed_dot8, dot(e, 4, true, e->d))
+MEANING(dot_halves, dot_of_pairs(e, HALF_TYPE))
+MEANING(dot_bfloats, dot_of_pairs(e, BFLOAT_TYPE))
+MEANING(dot_fp8_fp8, dot_of_bytes(e, SMALL_FP8, SMALL_FP8))
+MEANING(dot_fp8_bf8, dot_of_bytes(e, SMALL_FP8, SMALL_BF8))
+MEANING(dot_bf8_fp8, dot_of_bytes(e, SMALL_BF8, SMALL_FP8))
+MEANING(dot_bf8_bf8, dot_of_bytes(e, SMALL_BF8, SMALL_BF8))
 MEANING(pack_halves, pair(half_towards_zero(e, float_a(e)), half_towards_zero(e, float_b(e))))
 MEANING(pack_signed, pair(saturated(e->a), saturated(e->b)))
 MEANING(pack_unsigned, pair(MIN(e->a, UINT16_MAX), MIN(e->b, UINT16_MAX)))
@@ -120,6 +146,17 @@ const Operation packed_operations[] = {
     {"llvm.amdgcn.udot4", unsigned_dot4},
     {"llvm.amdgcn.udot8", unsigned_dot8},
     {"llvm.amdgcn.fdot2", dot_halves, .traits = TRAIT_PACKED | TRAIT_APPROXIMATE},
+    {"llvm.amdgcn.sudot4", mixed_dot4, .traits = TRAIT_SIGNS_APART},
+    {"llvm.amdgcn.sudot8", mixed_dot8, .traits = TRAIT_SIGNS_APART},
+    {"llvm.amdgcn.fdot2.f16.f16", dot_halves, .traits = TRAIT_PACKED | TRAIT_APPROXIMATE},
+    {"llvm.amdgcn.fdot2.bf16.bf16", dot_bfloats, .traits = TRAIT_PACKED | TRAIT_APPROXIMATE},
+    {"llvm.amdgcn.fdot2.f32.bf16", dot_bfloats, .traits = TRAIT_PACKED | TRAIT_APPROXIMATE},
+    {"llvm.amdgcn.fdot2c.f32.bf16", dot_bfloats, .traits = TRAIT_PACKED | TRAIT_APPROXIMATE},
+    {"llvm.amdgcn.dot4.f32.fp8.fp8", dot_fp8_fp8, .traits = TRAIT_PACKED | TRAIT_APPROXIMATE},
+    {"llvm.amdgcn.dot4.f32.fp8.bf8", dot_fp8_bf8, .traits = TRAIT_PACKED | TRAIT_APPROXIMATE},
+    {"llvm.amdgcn.dot4.f32.bf8.fp8", dot_bf8_fp8, .traits = TRAIT_PACKED | TRAIT_APPROXIMATE},
+    {"llvm.amdgcn.dot4.f32.bf8.bf8", dot_bf8_bf8, .traits = TRAIT_PACKED | TRAIT_APPROXIMATE},
+    {"llvm.amdgcn.cvt.pk.u8.f32", insert_byte},
     {"llvm.amdgcn.cvt.pkrtz", pack_halves, .traits = TRAIT_PACKED},
     {"llvm.amdgcn.cvt.pk.i16", pack_signed, .traits = TRAIT_PACKED},
     {"llvm.amdgcn.cvt.pk.u16", pack_unsigned, .traits = TRAIT_PACKED},

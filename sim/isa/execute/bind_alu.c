@@ -178,15 +178,38 @@ static void bind_dot(Binder *b, AluStep *step)
             gives_float ? (negated_low >> i & 1) << 15 | (negated_high >> i & 1) << 31 : 0;
     }
     step->in[2].flip = gives_float && negated_low & 4 ? sign_of(ALU_F32) : 0;
+    step->in[2].clear =
+        step->row->in[0] == ALU_U32 && gives_float && negated_high & 4 ? sign_of(ALU_F32) : 0;
     step->parameter |= gives_float ? 0 : (negated_low & 3) * DOT_SIGNED_A;
-    bind_require(b, gives_float || !step->shared || !negated_low);
+    bind_require(b, gives_float || !negated_low || strstr(step->row->suffix, "_iu"));
+}
+
+// The text leaves some bits of op_sel out. The lower two pick the source's field, and the upper two
+// the result's.
+static void bind_small_fields(Binder *b, AluStep *step)
+{
+    const AluRow *row = step->row;
+    unsigned selects =
+        statement_take(b->statement, "op_sel") ? b->encoding->words[0] >> 11 & 15 : 0;
+    bool has_nibbles = strstr(b->statement->mnemonic, "fp4");
+    if (row->in[0] == ALU_U32 && !step->in[0].shift) {
+        step->in[0].width = strstr(row->names, "_pk_") && !has_nibbles ? 16 : 8;
+        step->in[0].shift = ((selects & 3) | statement_take_number(b->statement, "byte_sel")) *
+                            step->in[0].width % 32;
+    }
+    if (row->out == ALU_U16) {
+        step->out.width = has_nibbles ? 8 : 16;
+        step->out.shift |= has_nibbles ? 8 * (selects >> 2) : 16 * (selects >> 3);
+    }
 }
 
 static void bind_single(Binder *b, AluStep *step, unsigned first_source)
 {
     bind_sources(b, step, first_source);
     bind_output_modifiers(b, step);
-    (step->row->traits & ALU_DOT ? bind_dot : bind_halves)(b, step);
+    (step->row->traits & ALU_DOT            ? bind_dot
+     : step->row->traits & ALU_SMALL_FLOATS ? bind_small_fields
+                                            : bind_halves)(b, step);
     if (b->statement->is_sdwa)
         bind_sdwa(b, step);
 }

@@ -144,6 +144,10 @@ static Execute *bind_local(Binder *b, const char *verb)
     g_autoptr(GString) name = g_string_new(verb);
     unsigned stride = remove_part(name, "st64") || remove_part(name, "_stride64") ? 64 : 1;
     bool is_pair = remove_part(name, "_2addr") || g_string_replace(name, "2_", "_", 1);
+    unsigned transposed_bits = remove_part(name, "_tr_b16")  ? 16
+                               : remove_part(name, "_tr_b8") ? 8
+                               : remove_part(name, "_tr_b4") ? 4
+                                                             : 0;
     int count = describe(b, name->str, true);
     if (count < 0)
         return NULL;
@@ -164,7 +168,8 @@ static Execute *bind_local(Binder *b, const char *verb)
             (int32_t)statement_take_number(b->statement, i ? "offset1" : "offset0") * stride *
             transfer->bytes;
     b->instruction->counters = COUNTER_LOCAL;
-    return is_pair ? run_memory_twice : run_memory;
+    operation->transposed_bits = transposed_bits;
+    return is_pair ? run_memory_twice : transposed_bits ? run_transposed_load : run_memory;
 }
 
 static void bind_resource(Binder *b, const AsmOperand *operand)
@@ -174,7 +179,7 @@ static void bind_resource(Binder *b, const AsmOperand *operand)
     bind_touch(b, (RegisterSpan){operand->first, 4});
 }
 
-// data, address, resource, scalar offset. An atomic returns in its data if asked to.
+// [data,] address, resource, scalar offset. An atomic returns in its data if asked to.
 static Execute *bind_buffer(Binder *b, const char *verb)
 {
     Statement *statement = b->statement;
@@ -186,19 +191,20 @@ static Execute *bind_buffer(Binder *b, const char *verb)
     const char *hint = statement_take(statement, "th");
     bool returns = statement_take_any(statement, "glc sc0") ||
                    (hint && (strstr(hint, "RETURN") || strstr(hint, "_RT")));
+    unsigned address = statement->operand_count - 3;
     if (count)
         transfer->data[0] = bind_data(b, 0, count);
     AsmOperand result = *bind_operand(b, 0);
     result.count = count ? words_of(transfer) : result.count;
-    if (!count || (transfer->kind == ACCESS_UPDATE && returns))
+    if (address && (!count || (transfer->kind == ACCESS_UPDATE && returns)))
         transfer->result = bind_loaded_vector(b, &result, words_of(transfer), half_of(transfer));
     bool has_index = statement_take(statement, "idxen"),
          has_offset = statement_take(statement, "offen");
-    uint16_t first = bind_vector(b, bind_operand(b, 1), has_index + has_offset);
+    uint16_t first = bind_vector(b, bind_operand(b, address), has_index + has_offset);
     operation->index = has_index ? first : NO_VECTOR;
     operation->vector = has_offset ? first + has_index : NO_VECTOR;
-    bind_resource(b, bind_operand(b, 2));
-    operation->scalar_offset = bind_scalar_source(b, bind_operand(b, 3), ALU_U32);
+    bind_resource(b, bind_operand(b, address + 1));
+    operation->scalar_offset = bind_scalar_source(b, bind_operand(b, address + 2), ALU_U32);
     b->instruction->counters = vector_counter(b);
     return run_buffer;
 }
@@ -229,9 +235,8 @@ static Execute *bind_scalar_load(Binder *b, const char *verb)
     return is_buffer ? run_scalar_buffer_load : run_scalar_load;
 }
 
-Execute *bind_memory(Binder *b)
+static Execute *bind_family(Binder *b, const char *name)
 {
-    const char *name = b->statement->mnemonic;
     return skip(&name, "global_")    ? bind_flat(b, name, SPACE_GLOBAL)
            : skip(&name, "flat_")    ? bind_flat(b, name, SPACE_FLAT)
            : skip(&name, "scratch_") ? bind_flat(b, name, SPACE_PRIVATE)
@@ -239,4 +244,21 @@ Execute *bind_memory(Binder *b)
            : skip(&name, "buffer_")  ? bind_buffer(b, name)
            : skip(&name, "s_")       ? bind_scalar_load(b, name)
                                      : NULL;
+}
+
+// A load to LDS is the plain one without a destination, and then a store.
+Execute *bind_memory(Binder *b)
+{
+    g_autoptr(GString) name = g_string_new(b->statement->mnemonic);
+    bool goes_to_local = remove_part(name, "_lds") || statement_take(b->statement, "lds");
+    Execute *execute = bind_family(b, name->str);
+    if (!execute || !goes_to_local)
+        return execute;
+    MemoryOperation *operation = &b->instruction->memory;
+    bind_require(b, operation->transfer.kind == ACCESS_READ && operation->transfer.bytes >= 4 &&
+                        operation->transfer.result == NO_VECTOR);
+    operation->transfer.result = code_vector_count(b->code);
+    operation->load = execute;
+    b->instruction->counters = COUNTER_VECTOR;
+    return run_load_to_local;
 }

@@ -204,6 +204,39 @@ const Instruction *run_buffer(MachineWave *wave, const Instruction *instruction)
     return instruction->next;
 }
 
+const Instruction *run_transposed_load(MachineWave *wave, const Instruction *instruction)
+{
+    const MemoryOperation *operation = &instruction->memory;
+    if (!run_memory(wave, instruction))
+        return NULL;
+    if (wave->wave.exec != wave->wave.all && wave->wave.worker->options.mode == MODE_DIAGNOSING)
+        wave_note_gap(&wave->wave, machine_site(instruction),
+                      "a transposing load with inactive lanes");
+    VectorRegister *result = &wave->vectors[operation->transfer.result], moved[2];
+    matrix_transpose(operation->transposed_bits, (const LaneWords *)result, (LaneWords *)moved);
+    FOR_EACH_LANE (lane, wave->wave.exec)
+        for (unsigned word = 0; word < 2; word++)
+            result[word].lanes[lane] = moved[word].lanes[lane];
+    return instruction->next;
+}
+
+// M0 says where the first lane's data goes.
+const Instruction *run_load_to_local(MachineWave *wave, const Instruction *instruction)
+{
+    const MemoryOperation *operation = &instruction->memory;
+    if (!operation->load(wave, instruction))
+        return NULL;
+    Transfer store = {ACCESS_WRITE, .bytes = operation->transfer.bytes, .result = NO_VECTOR,
+                      .data = {operation->transfer.result, NO_VECTOR}};
+    VectorRegister by_lane;
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
+        by_lane.lanes[lane] = lane * (store.bytes == 4 ? 4 : 16);
+    LaneAddresses addresses = {&by_lane, &zero_vector,
+                               wave->scalars[SGPR_M0] + operation->offsets[0], SPACE_LOCAL,
+                               wave->wave.exec};
+    return transfer_lanes(wave, instruction, &store, &addresses) ? instruction->next : NULL;
+}
+
 // A load of whole words ignores the two low bits of its address.
 static bool load_scalars(MachineWave *wave, const Instruction *instruction,
                          const Transfer *transfer, uint64_t pointer, uint32_t *words)

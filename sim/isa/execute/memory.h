@@ -7,6 +7,7 @@
 // flat, global, scratch and ds; then ds with two addresses.
 Execute run_memory, run_memory_twice;
 Execute run_buffer;
+Execute run_transposed_load, run_load_to_local;
 Execute run_scalar_load, run_scalar_buffer_load;
 
 #endif

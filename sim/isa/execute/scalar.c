@@ -19,15 +19,6 @@ static uint64_t reversed(uint64_t bits, unsigned width)
         ->meaning(&(Evaluation){bits, .width = width});
 }
 
-// Each group of `from` bits becomes one of `to` bits, which are set if any of them was.
-static uint64_t regroup(uint64_t bits, unsigned from, unsigned to, unsigned groups)
-{
-    uint64_t result = 0;
-    for (unsigned group = 0; group < groups; group++)
-        result |= bits >> group * from & low_bits(from) ? low_bits(to) << group * to : 0;
-    return result;
-}
-
 static bool compare_as(const MachineWave *wave, unsigned predicate, uint64_t a, uint64_t b,
                        AluType format)
 {

@@ -71,9 +71,9 @@ ROW("s_ff1_i32 s_ctz_i32", scc, lowest_one(a))
 ROW("s_flbit_i32_b32 s_flbit_i32_b64 s_clz_i32_u32 s_clz_i32_u64", scc, leading_zeros(a, width))
 ROW("s_flbit_i32 s_flbit_i32_i64 s_cls_i32 s_cls_i32_i64", scc, leading_zeros(SIGNED(a) ^ SIGNED(a) >> 63, width))
 ROW("s_brev", scc, reversed(a, width))
-ROW("s_bitreplicate_b64", scc, regroup(a, 1, 2, 32))
-ROW("s_quadmask", r, regroup(a, 4, 1, 16))
-ROW("s_wqm", r, regroup(a, 4, 4, 16))
+ROW("s_bitreplicate_b64", scc, regroup_bits(a, 1, 2, 32))
+ROW("s_quadmask", r, regroup_bits(a, 4, 1, 16))
+ROW("s_wqm", r, whole_quads(a))
 
 // A comparison's name leaves out its predicate.
 #define COMPARISON(names, x, y) ROW(names, HOLDS(predicate, x == y, x > y, x < y, false), 0)

@@ -105,7 +105,7 @@ ROW("v_cvt_f32", _ubyte0, F32, U32, NONE, NONE, 0, (uint8_t)a)
 ROW("v_cvt_f32", _ubyte1, F32, U32, NONE, NONE, 0, (uint8_t)(a >> 8))
 ROW("v_cvt_f32", _ubyte2, F32, U32, NONE, NONE, 0, (uint8_t)(a >> 16))
 ROW("v_cvt_f32", _ubyte3, F32, U32, NONE, NONE, 0, (uint8_t)(a >> 24))
-ROW("v_cvt_off_f32", _i4, F32, U32, NONE, NONE, 0, (float)((int32_t)(a << 28) >> 28) / 16)
+SHARED("v_cvt_off_f32", _i4, F32, U32, NONE, NONE, 0, "llvm.amdgcn.cvt.off.f32.i4")
 // These saturate with or without the clamp modifier.
 #define TO_INTEGER(names, suffix, result, source, value) \
     ROW(names, suffix, result, source, NONE, NONE, ALU_SELF_CLAMPS, to_integer(value, ALU_##result))
@@ -123,7 +123,7 @@ ROW("v_cvt_pk_f16", _f32, U32, F32, F32, NONE, ALU_SLOW, encode_bits(a, ALU_F16)
 ROW("v_cvt_pk_bf16", _f32, U32, F32, F32, NONE, ALU_SLOW, encode_bits(a, ALU_BF16) | encode_bits(b, ALU_BF16) << 16)
 ROW("v_cvt_pk_u16", _f32, U32, F32, F32, NONE, ALU_SLOW, to_integer(a, ALU_U16) | (uint32_t)to_integer(b, ALU_U16) << 16)
 ROW("v_cvt_pk_i16", _f32, U32, F32, F32, NONE, ALU_SLOW, (uint16_t)to_integer(a, ALU_I16) | (uint32_t)to_integer(b, ALU_I16) << 16)
-ROW("v_cvt_pk_u8", _f32, U32, F32, U32, U32, ALU_SLOW, choose_bits(0xffU << 8 * (b & 3), MIN(to_integer(a, ALU_U16), 255) << 8 * (b & 3), c))
+SHARED("v_cvt_pk_u8", _f32, U32, F32, U32, U32, 0, "llvm.amdgcn.cvt.pk.u8.f32")
 SHARED("v_cvt_pkrtz_f16 v_cvt_pk_rtz_f16", _f32, F16X2, F32, F32, NONE, 0, "llvm.amdgcn.cvt.pkrtz")
 #define NORMALIZED(type, intrinsic) \
     SHARED("v_cvt_pknorm_" type " v_cvt_pk_norm_" type, _f32, U32, F32, F32, NONE, 0, intrinsic) \
@@ -134,14 +134,42 @@ NORMALIZED("u16", "llvm.amdgcn.cvt.pknorm.u16")
 
 SHARED("v_dot2_f32", _f16, F32, F16X2, F16X2, F32, ALU_DOT, "llvm.amdgcn.fdot2")
 SHARED("v_dot2c_f32 v_dot2acc_f32", _f16, F32, F16X2, F16X2, F32, ALU_ACCUMULATES, "llvm.amdgcn.fdot2")
-ROW("v_dot2_f16", _f16, F16, F16X2, F16X2, F16, 0, dot_of_pairs(a, b, c, ALU_F16))
-ROW("v_dot2_bf16", _bf16, BF16, BF16X2, BF16X2, BF16, 0, dot_of_pairs(a, b, c, ALU_BF16))
-ROW("v_dot2_f32", _bf16, F32, BF16X2, BF16X2, F32, ALU_DOT | ALU_SLOW, dot_of_pairs(a, b, c, ALU_BF16))
-ROW("v_dot2c_f32 v_dot2acc_f32", _bf16, F32, BF16X2, BF16X2, F32, ALU_ACCUMULATES | ALU_SLOW, dot_of_pairs(a, b, c, ALU_BF16))
+SHARED("v_dot2_f16", _f16, F16, F16X2, F16X2, F16, 0, "llvm.amdgcn.fdot2.f16.f16")
+SHARED("v_dot2_bf16", _bf16, BF16, BF16X2, BF16X2, BF16, 0, "llvm.amdgcn.fdot2.bf16.bf16")
+SHARED("v_dot2_f32", _bf16, F32, BF16X2, BF16X2, F32, ALU_DOT, "llvm.amdgcn.fdot2.f32.bf16")
+SHARED("v_dot2c_f32 v_dot2acc_f32", _bf16, F32, BF16X2, BF16X2, F32, ALU_ACCUMULATES, "llvm.amdgcn.fdot2.f32.bf16")
+SHARED("v_dot4_f32_fp8", _fp8, F32, U32, U32, F32, ALU_DOT, "llvm.amdgcn.dot4.f32.fp8.fp8")
+SHARED("v_dot4_f32_fp8", _bf8, F32, U32, U32, F32, ALU_DOT, "llvm.amdgcn.dot4.f32.fp8.bf8")
+SHARED("v_dot4_f32_bf8", _fp8, F32, U32, U32, F32, ALU_DOT, "llvm.amdgcn.dot4.f32.bf8.fp8")
+SHARED("v_dot4_f32_bf8", _bf8, F32, U32, U32, F32, ALU_DOT, "llvm.amdgcn.dot4.f32.bf8.bf8")
 
-// The face of a cube map that (a, b, c) points to, and where on it.
-ROW("v_cubeid", _f32, F32, F32, F32, F32, 0, BY_AXIS(a < 0, 2 + (b < 0), 4 + (c < 0)))
-ROW("v_cubesc", _f32, F32, F32, F32, F32, 0, BY_AXIS(a < 0 ? c : -c, a, c < 0 ? -a : a))
-ROW("v_cubetc", _f32, F32, F32, F32, F32, 0, BY_AXIS(-b, b < 0 ? -c : c, -b))
-ROW("v_cubema", _f32, F32, F32, F32, F32, 0, 2 * BY_AXIS(a, b, c))
+SHARED("v_cubeid", _f32, F32, F32, F32, F32, 0, "llvm.amdgcn.cubeid")
+SHARED("v_cubesc", _f32, F32, F32, F32, F32, 0, "llvm.amdgcn.cubesc")
+SHARED("v_cubetc", _f32, F32, F32, F32, F32, 0, "llvm.amdgcn.cubetc")
+SHARED("v_cubema", _f32, F32, F32, F32, F32, 0, "llvm.amdgcn.cubema")
+
+// Small floats. A field of the source is in its low bits by now, and one of the result is placed later.
+#define SMALL(names, suffix, R, A, B, C, value) \
+    ROW(names, suffix, R, A, B, C, ALU_SLOW | ALU_NEVER_FLUSHES | ALU_KEEPS_HIGH | ALU_SMALL_FLOATS, value)
+#define WIDENING(names, R, B, count, to, scale) \
+    SMALL(names, _fp8, R, U32, B, NONE, widen(w, a, SMALL_FP8, count, ALU_##to, scale)) \
+    SMALL(names, _bf8, R, U32, B, NONE, widen(w, a, SMALL_BF8, count, ALU_##to, scale))
+#define WIDENING_PAIR(names, R, to) \
+    WIDENING(names, R, F32, 2, to, raw_b) SMALL(names, _fp4, R, U32, F32, NONE, widen(w, a, SMALL_FP4, 2, ALU_##to, raw_b))
+#define NARROWING(names, format) \
+    SMALL(names, _f32, U16, F32, F32, F32, narrow(w, raw_b << 32 | raw_a, ALU_F32, format, raw_c)) \
+    SMALL(names, _f16, U16, F16X2, F32, NONE, narrow(w, a, ALU_F16, format, raw_b)) \
+    SMALL(names, _bf16, U16, BF16X2, F32, NONE, narrow(w, a, ALU_BF16, format, raw_b))
+WIDENING("v_cvt_f32", U32, NONE, 1, F32, SCALE_OF_ONE)
+WIDENING("v_cvt_pk_f32", U64, NONE, 2, F32, SCALE_OF_ONE)
+WIDENING("v_cvt_scalef32_f32", U32, F32, 1, F32, raw_b)
+WIDENING("v_cvt_scalef32_f16", U16, F32, 1, F16, raw_b)
+WIDENING_PAIR("v_cvt_scalef32_pk_f32", U64, F32)
+WIDENING_PAIR("v_cvt_scalef32_pk_f16", U32, F16)
+WIDENING_PAIR("v_cvt_scalef32_pk_bf16", U32, BF16)
+SMALL("v_cvt_pk_fp8", _f32, U16, F32, F32, NONE, narrow(w, raw_b << 32 | raw_a, ALU_F32, SMALL_FP8, SCALE_OF_ONE))
+SMALL("v_cvt_pk_bf8", _f32, U16, F32, F32, NONE, narrow(w, raw_b << 32 | raw_a, ALU_F32, SMALL_BF8, SCALE_OF_ONE))
+NARROWING("v_cvt_scalef32_pk_fp8", SMALL_FP8)
+NARROWING("v_cvt_scalef32_pk_bf8", SMALL_BF8)
+NARROWING("v_cvt_scalef32_pk_fp4", SMALL_FP4)
 // clang-format on

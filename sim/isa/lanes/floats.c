@@ -3,8 +3,6 @@
 #define SAME_TYPE(function, x) _Generic(x, float: function##f, default: (function))(x)
 // A double holds a product of halves plus a half, wherever that could matter to its rounding.
 #define FMA(a, b, c) _Generic(a, float: fmaf, default: fma)(a, b, c)
-#define BY_AXIS(x, y, z)                                                                           \
-    (fabsf(c) >= fabsf(a) && fabsf(c) >= fabsf(b) ? (z) : fabsf(b) >= fabsf(a) ? (y) : (x))
 
 typedef enum { NAN_LOSES, NAN_WINS } NanRule;
 
@@ -71,10 +69,18 @@ static uint64_t division_scale(const LaneWork *w, uint64_t scaled, uint64_t deno
         ->meaning(&e);
 }
 
-static double dot_of_pairs(uint32_t a, uint32_t b, double sum, AluType type)
+static uint64_t widen(const LaneWork *w, uint32_t bits, SmallFloat format, unsigned count,
+                      AluType to, uint32_t scale)
 {
-    return sum + decode_bits(a, type) * decode_bits(b, type) +
-           decode_bits(a >> 16, type) * decode_bits(b >> 16, type);
+    return small_floats_widen(bits, small_float_on(w->gfx, format), count, alu_scalar_type(to),
+                              scale, w->mode >> MODE_HALF_OVERFLOW & 1);
+}
+
+static uint32_t narrow(const LaneWork *w, uint64_t pair, AluType from, SmallFloat format,
+                       uint32_t scale)
+{
+    return small_floats_narrow(pair, alu_scalar_type(from), small_float_on(w->gfx, format), scale,
+                               w->mode >> MODE_HALF_OVERFLOW & 1);
 }
 
 uint32_t OF_KIT(encode_half)(double value, uint32_t mode)
@@ -87,10 +93,10 @@ uint32_t OF_KIT(encode_half)(double value, uint32_t mode)
         bool outwards = rounding == (signbit(value) ? DOWNWARDS : UPWARDS);
         bits += outwards ? nearest < fabs(value) : -(nearest > fabs(value));
     }
-    return bits -
-           (mode >> MODE_HALF_OVERFLOW & 1 && isfinite(value) && isinf(decode_bits(bits, ALU_F16)));
+    return float_saturate(bits, HALF_TYPE, mode >> MODE_HALF_OVERFLOW & 1 && isfinite(value));
 }
 
 #define ROWS "sim/isa/lanes/float_rows.h"
 #define TABLE OF_KIT(float_rows)
 #include "sim/isa/lanes/lane_function.h"
+#include "sim/value/small_floats.h"

@@ -29,21 +29,6 @@ static inline bool is_below(WordPair a, WordPair b)
     return (a.high < b.high) | ((a.high == b.high) & (a.low < b.low));
 }
 
-static int64_t part_of(uint32_t bits, unsigned first, unsigned width, bool is_signed)
-{
-    return (int64_t)(is_signed ? sign_extend(bits >> first, width)
-                               : (SignedWord)(bits >> first & low_bits(width)));
-}
-
-// A dot product in which each side has its own signedness.
-static int64_t mixed_dot(uint32_t a, uint32_t b, int64_t sum, unsigned width, uint32_t parameter)
-{
-    for (unsigned first = 0; first < 32; first += width)
-        sum += part_of(a, first, width, parameter & DOT_SIGNED_A) *
-               part_of(b, first, width, parameter & DOT_SIGNED_B);
-    return parameter & PARAMETER_CLAMP ? saturate(sum, ALU_I32) : sum;
-}
-
 #define ROWS "sim/isa/lanes/integer_rows.h"
 #define TABLE OF_KIT(integer_rows)
 #include "sim/isa/lanes/lane_function.h"

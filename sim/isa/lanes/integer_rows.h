@@ -126,8 +126,8 @@ DOT("v_dot8_u32", _u4, U32, "llvm.amdgcn.udot8")
 SHARED("v_dot2c_i32", _i16, I32, U32, U32, I32, ALU_ACCUMULATES, "llvm.amdgcn.sdot2")
 SHARED("v_dot4c_i32", _i8, I32, U32, U32, I32, ALU_ACCUMULATES, "llvm.amdgcn.sdot4")
 SHARED("v_dot8c_i32", _i4, I32, U32, U32, I32, ALU_ACCUMULATES, "llvm.amdgcn.sdot8")
-ROW("v_dot4_i32", _iu8, I32, U32, U32, I32, ALU_DOT | ALU_SELF_CLAMPS | ALU_SLOW, mixed_dot(a, b, c, 8, parameter))
-ROW("v_dot8_i32", _iu4, I32, U32, U32, I32, ALU_DOT | ALU_SELF_CLAMPS | ALU_SLOW, mixed_dot(a, b, c, 4, parameter))
+DOT("v_dot4_i32", _iu8, I32, "llvm.amdgcn.sudot4")
+DOT("v_dot8_i32", _iu4, I32, "llvm.amdgcn.sudot8")
 
 #define COMPARISON(suffix, type) \
     ROW("v_cmp", suffix, MASK, type, type, NONE, 0, HOLDS(parameter, a == b, a > b, a < b, false))

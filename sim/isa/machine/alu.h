@@ -31,14 +31,15 @@ typedef enum {
     ALU_KEEPS_HIGH = 1 << 4,  // on gfx9 too, a 16-bit result leaves the other half alone
     ALU_NEVER_FLUSHES = 1 << 5,
     ALU_ALWAYS_FLUSHES = 1 << 6,
-    ALU_DOT = 1 << 7,          // it has the modifiers of a packed instruction
-    ALU_REVERSED = 1 << 8,     // the hardware swaps its two sources
-    ALU_SLOW = 1 << 9,         // it is computed for the active lanes only
-    ALU_SELF_CLAMPS = 1 << 10, // its lane function sees to the clamp modifier
+    ALU_DOT = 1 << 7,           // it has the modifiers of a packed instruction
+    ALU_REVERSED = 1 << 8,      // the hardware swaps its two sources
+    ALU_SLOW = 1 << 9,          // it is computed for the active lanes only
+    ALU_SELF_CLAMPS = 1 << 10,  // its lane function sees to the clamp modifier
+    ALU_SMALL_FLOATS = 1 << 11, // it converts them, and op_sel picks their field
 } AluTrait;
 
-// Bits of LaneWork.parameter.
-enum { PARAMETER_CLAMP = 1, DOT_SIGNED_A = 2, DOT_SIGNED_B = 4 };
+// A bit of LaneWork.parameter.
+enum { PARAMETER_CLAMP = DOT_CLAMPS };
 
 typedef struct AluRow AluRow;
 typedef struct Instruction Instruction;

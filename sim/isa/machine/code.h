@@ -51,9 +51,13 @@ struct MachineCode {
     GMutex lock;
     Disassembler *disassembler;
     GHashTable *instructions; // by address
+    GPtrArray *details;       // what instructions point to
     GStringChunk *strings;
     CodeLines *lines; // made on demand
 };
+
+// After its own, a wave has a few registers through which a load to LDS goes.
+enum { SPARE_VECTORS = 4 };
 
 static inline unsigned code_vector_count(const MachineCode *code)
 {

@@ -4,6 +4,7 @@
 
 #include "sim/isa/decode/statement.h"
 #include "sim/isa/machine/alu.h"
+#include "sim/matrix/matrix.h"
 #include "sim/runtime/observer.h"
 
 typedef struct MachineCode MachineCode;
@@ -92,6 +93,12 @@ typedef struct {
     bool fetches_inactive, gives_zero;
 } LaneOperation;
 
+typedef struct {
+    const MatrixForm *form;
+    AluSource in[MATRIX_OPERAND_COUNT]; // each of all its words
+    uint16_t out;
+} MatrixOperation;
+
 // The new contents of memory, from the old and the two data operands.
 typedef struct AtomicRow AtomicRow;
 
@@ -128,6 +135,8 @@ typedef struct {
     ScalarOperand base, scalar_offset;
     uint8_t resource; // its first SGPR
     int32_t offsets[2];
+    uint8_t transposed_bits; // of the items that ds_read_*_tr moves between lanes
+    Execute *load;           // the first half of a load to LDS
 } MemoryOperation;
 
 // Scalar registers, or vector ones from VECTOR_SPAN on.
@@ -171,6 +180,7 @@ struct Instruction {
         ScalarOperation scalar;
         AluOperation alu;
         LaneOperation lane;
+        MatrixOperation matrix;
         MemoryOperation memory;
         WaitLimits wait;
         RegisterField field;

@@ -30,7 +30,7 @@ RegisterList lower_make_resource(LowerBuilder *b, LLVMValueRef call)
 static BufferPlace place_from(LowerBuilder *b, LLVMValueRef call, unsigned first)
 {
     unsigned last = LLVMGetNumArgOperands(call) - 1;
-    BufferPlace place = buffer_place_of_call(b, call, first, last - first);
+    BufferPlace place = buffer_place_of_call(b, call, first, first + 1, last - first - 1);
     place.order.is_volatile = LLVMConstIntGetSExtValue(LLVMGetOperand(call, last)) < 0;
     return place;
 }

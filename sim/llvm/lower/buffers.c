@@ -1,18 +1,20 @@
 #include "sim/llvm/lower/buffers.h"
 
-BufferPlace buffer_place_of_call(LowerBuilder *b, LLVMValueRef call, unsigned first, unsigned count)
+BufferPlace buffer_place_of_call(LowerBuilder *b, LLVMValueRef call, unsigned resource_position,
+                                 unsigned first, unsigned count)
 {
-    RegisterList resource = builder_operand_registers(b, call, first);
+    RegisterList resource = builder_operand_registers(b, call, resource_position);
     if (resource.count > 1)
         resource = builder_reinterpret(b, resource, LLVMInt128TypeInContext(b->module->context));
-    bool has_index = count == BUFFER_INPUT_COUNT;
+    bool has_index = count == 3;
     Reg zero = builder_integer(b, 32, 0);
     BufferPlace place = {{resource.regs[0], zero, zero, zero},
                          has_index    ? BUFFER_INDEXED
-                         : count == 2 ? BUFFER_SCALAR
+                         : count == 1 ? BUFFER_SCALAR
                                       : BUFFER_RAW};
-    for (unsigned i = 1; i < count; i++)
-        place.inputs[i + !has_index] = builder_operand(b, call, first + i);
+    for (unsigned i = 0; i < count; i++)
+        place.inputs[(has_index ? INPUT_INDEX : INPUT_OFFSET) + i] =
+            builder_operand(b, call, first + i);
     return place;
 }
 

@@ -13,10 +13,9 @@ typedef struct {
     MemoryOrder order;
 } BufferPlace;
 
-// Where a call points whose `count` operands from `first` on are: resource, [index,] offset,
-// [scalar offset].
-BufferPlace buffer_place_of_call(LowerBuilder *b, LLVMValueRef call, unsigned first,
-                                 unsigned count);
+// Where a call points. Its `count` operands from `first` on are: [index,] offset, [scalar offset].
+BufferPlace buffer_place_of_call(LowerBuilder *b, LLVMValueRef call, unsigned resource_position,
+                                 unsigned first, unsigned count);
 BufferPlace buffer_place_of_pointer(LowerBuilder *b, LLVMValueRef fat_pointer);
 
 // The range is checked word by word, and what is out of it reads as zero. The type must be one

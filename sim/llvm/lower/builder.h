@@ -152,6 +152,11 @@ RegisterList lower_constrained(LowerBuilder *b, LLVMValueRef call, const char *n
 RegisterList lower_cross_lane(LowerBuilder *b, LLVMValueRef call, const CrossLaneOp *operation,
                               const IrIntrinsic *intrinsic);
 
+// matrices.c
+RegisterList lower_matrix(LowerBuilder *b, LLVMValueRef call, const char *name, size_t length);
+RegisterList lower_transposed_load(LowerBuilder *b, LLVMValueRef call, unsigned item_bits);
+RegisterList lower_load_to_local(LowerBuilder *b, LLVMValueRef call);
+
 // masked.c
 RegisterList lower_masked_access(LowerBuilder *b, LLVMValueRef call);
 

@@ -6,8 +6,9 @@
 
 #include <llvm-c/DebugInfo.h>
 
-_Static_assert((int)IR_MAX_INTRINSIC_OPERANDS <= (int)MAX_CROSS_LANE_OPERANDS,
-               "an Exchange holds the operands of any row");
+_Static_assert((int)IR_MAX_INTRINSIC_OPERANDS <= (int)MAX_CROSS_LANE_OPERANDS &&
+                   (int)IR_MAX_INTRINSIC_OPERANDS <= (int)MAX_OPERANDS,
+               "an Exchange and an Op hold the operands of any row");
 
 static void reject(LowerBuilder *b, const char *reason)
 {
@@ -17,7 +18,7 @@ static void reject(LowerBuilder *b, const char *reason)
                    reason);
 }
 
-// False if the call's constants make it one that has no meaning here.
+// False for a call that a library never makes on this GPU.
 static bool check_constants(LowerBuilder *b, LLVMValueRef call, const CrossLaneOp *operation)
 {
     uint64_t constants[MAX_CROSS_LANE_OPERANDS] = {0};
@@ -37,7 +38,7 @@ static bool check_constants(LowerBuilder *b, LLVMValueRef call, const CrossLaneO
         return false;
     if (reason)
         reject(b, reason);
-    return !operation->is_modelled || operation->is_modelled(constants, target->wave_size);
+    return true;
 }
 
 static uint16_t operands_with(const IrIntrinsic *intrinsic, OperandRole role)
@@ -59,40 +60,24 @@ static void emit_by_element(LowerBuilder *b, const CrossLaneCall *detail,
     }
 }
 
-static void emit_whole(LowerBuilder *b, CrossLaneCall *detail, const RegisterList *operands,
-                       RegisterList result)
-{
-    for (unsigned i = 1; i < detail->operand_count; i++)
-        detail->first_input[i] = detail->first_input[i - 1] + operands[i - 1].count;
-    builder_emit(b, run_whole_vectors,
-                 (Op){.inputs = builder_concatenate(b, operands, detail->operand_count),
-                      .outputs = result,
-                      .detail = detail});
-}
-
 RegisterList lower_cross_lane(LowerBuilder *b, LLVMValueRef call, const CrossLaneOp *operation,
                               const IrIntrinsic *intrinsic)
 {
     unsigned count = LLVMGetNumArgOperands(call);
-    uint16_t data = operands_with(intrinsic, ROLE_DATA),
-             vectors = operands_with(intrinsic, ROLE_VECTOR);
+    uint16_t data = operands_with(intrinsic, ROLE_DATA);
     if (!intrinsic || count != ir_intrinsic_operand_count(intrinsic) ||
-        (!vectors && count > MAX_OPERANDS) || !check_constants(b, call, operation))
+        !check_constants(b, call, operation))
         return builder_emit_unmodelled(b, call, false);
     RegisterList operands[MAX_CROSS_LANE_OPERANDS] = {0},
                  result = builder_new_registers(b, LLVMTypeOf(call));
     for (unsigned i = 0; i < count; i++) {
         operands[i] = builder_operand_registers(b, call, i);
-        if (has_opaque_element(operands[i]) ||
-            (!((data | vectors) & OPERAND(i)) && operands[i].count != 1))
+        if (has_opaque_element(operands[i]) || (!(data & OPERAND(i)) && operands[i].count != 1))
             return builder_emit_unmodelled(b, call, false);
     }
     CrossLaneCall *detail = builder_allocate(b, sizeof *detail);
     *detail = (CrossLaneCall){operation, count, data, operands_with(intrinsic, ROLE_UNIFORM),
                               .old_is_unspecified = LLVMIsUndef(LLVMGetOperand(call, 0))};
-    if (vectors)
-        emit_whole(b, detail, operands, result);
-    else
-        emit_by_element(b, detail, operands, result);
+    emit_by_element(b, detail, operands, result);
     return result;
 }

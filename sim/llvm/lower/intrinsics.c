@@ -186,6 +186,20 @@ static RegisterList reduce_vector(LowerBuilder *b, LLVMValueRef call, const Spec
     return builder_single(b, total);
 }
 
+static RegisterList transposed_load(LowerBuilder *b, LLVMValueRef call, const Special *row)
+{
+    return lower_transposed_load(b, call, row->number);
+}
+
+static RegisterList set_register(LowerBuilder *b, LLVMValueRef call)
+{
+    enum { FP16_OVFL_OF_MODE = 23 << 6 | 1 };
+    if (LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0)) != FP16_OVFL_OF_MODE)
+        return builder_emit_gap(b, call, true, "a hardware register other than MODE.FP16_OVFL");
+    builder_emit(b, run_set_saturation, (Op){.operands = {builder_operand(b, call, 1)}});
+    return (RegisterList){0};
+}
+
 static RegisterList update_buffer(LowerBuilder *b, LLVMValueRef call, const Special *row)
 {
     return lower_buffer_update(b, call, row->operation);
@@ -219,6 +233,7 @@ static const Special specials[] = {
     {AMDGCN "s.barrier", barrier, BARRIER_SIGNAL | BARRIER_WAIT},
     {AMDGCN "s.barrier.signal", barrier, BARRIER_SIGNAL},
     {AMDGCN "s.barrier.wait", barrier, BARRIER_WAIT},
+    {AMDGCN "s.setreg", .plain = set_register},
     {AMDGCN "wave.barrier", wave_barrier},
     {AMDGCN "kill", statement, 1, .handler = run_kill},
     {AMDGCN "endpgm", end_program},
@@ -255,6 +270,12 @@ static const Special specials[] = {
     {AMDGCN "raw.ptr.atomic.buffer.load", .plain = lower_buffer_load},
     {AMDGCN "struct.atomic.buffer.load", .plain = lower_buffer_load},
     {AMDGCN "struct.ptr.atomic.buffer.load", .plain = lower_buffer_load},
+    BUFFER("load.lds", .plain = lower_load_to_local),
+    {AMDGCN "global.load.lds", .plain = lower_load_to_local},
+    {AMDGCN "load.to.lds", .plain = lower_load_to_local},
+    {AMDGCN "ds.read.tr4.b64", transposed_load, 4},
+    {AMDGCN "ds.read.tr8.b64", transposed_load, 8},
+    {AMDGCN "ds.read.tr16.b64", transposed_load, 16},
     BUFFER("store", .plain = lower_buffer_store),
     BUFFER("atomic.cmpswap", .plain = lower_buffer_compare_exchange),
     BUFFER("atomic.swap", update_buffer),
@@ -339,28 +360,51 @@ static const Special specials[] = {
     {AMDGCN "iglp.opt", nothing},
 };
 
+static LLVMTypeRef as_one_integer(const LowerBuilder *b, LLVMTypeRef type)
+{
+    return has_members(type) ? LLVMIntTypeInContext(b->module->context,
+                                                    LLVMSizeOfTypeInBits(b->module->layout, type))
+                             : type;
+}
+
+// A fifth operand is always a constant.
 static RegisterList lower_packed(LowerBuilder *b, LLVMValueRef call, const Operation *operation)
 {
-    LLVMTypeRef word = LLVMInt32TypeInContext(b->module->context), type = LLVMTypeOf(call);
     Op op = {.flags = lower_flags(call)};
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-        RegisterList operand = builder_operand_registers(b, call, i);
-        op.operands[i] =
-            (operand.count > 1 ? builder_reinterpret(b, operand, word) : operand).regs[0];
+        LLVMValueRef operand = LLVMGetOperand(call, i);
+        if (i < MAX_LANEWISE_OPERANDS)
+            op.operands[i] = builder_reinterpret(b, builder_registers_of(b, operand),
+                                                 as_one_integer(b, LLVMTypeOf(operand)))
+                                 .regs[0];
+        else
+            op.immediate = LLVMConstIntGetZExtValue(operand);
     }
-    RegisterList result = builder_single(
-        b, builder_emit_row(b, operation,
-                            has_members(type) ? integer_type(32) : result_type(b, call), op));
-    return has_members(type) ? builder_reinterpret(b, result, type) : result;
+    Reg result = builder_emit_row(
+        b, operation, scalar_type_of(b->module, as_one_integer(b, LLVMTypeOf(call))), op);
+    return builder_reinterpret(b, builder_single(b, result), LLVMTypeOf(call));
+}
+
+// The operands are: a is signed, a, b is signed, b, c, clamp.
+static RegisterList lower_mixed_dot(LowerBuilder *b, LLVMValueRef call, const Operation *operation)
+{
+    unsigned options = (LLVMIsNull(LLVMGetOperand(call, 0)) ? 0 : DOT_SIGNED_A) |
+                       (LLVMIsNull(LLVMGetOperand(call, 2)) ? 0 : DOT_SIGNED_B) |
+                       (LLVMIsNull(LLVMGetOperand(call, 5)) ? 0 : DOT_CLAMPS);
+    Op op = {.operands = {builder_operand(b, call, 1), builder_operand(b, call, 3),
+                          builder_operand(b, call, 4), builder_integer(b, 32, options)}};
+    return builder_single(b, builder_emit_row(b, operation, integer_type(32), op));
 }
 
 static RegisterList lower_row(LowerBuilder *b, LLVMValueRef call, const Operation *operation)
 {
     unsigned count = LLVMGetNumArgOperands(call);
-    if (count > MAX_LANEWISE_OPERANDS)
-        return builder_emit_unmodelled(b, call, false);
-    return operation->traits & TRAIT_PACKED ? lower_packed(b, call, operation)
-                                            : lower_lanewise(b, call, operation, count, 0);
+    bool is_known = LLVMGetIntrinsicID(ir_callee(call));
+    if (is_known && operation->traits & (TRAIT_PACKED | TRAIT_SIGNS_APART))
+        return (operation->traits & TRAIT_PACKED ? lower_packed : lower_mixed_dot)(b, call,
+                                                                                   operation);
+    return count > MAX_LANEWISE_OPERANDS ? builder_emit_unmodelled(b, call, false)
+                                         : lower_lanewise(b, call, operation, count, 0);
 }
 
 RegisterList lower_intrinsic(LowerBuilder *b, LLVMValueRef call, const char *name, size_t length)
@@ -375,6 +419,8 @@ RegisterList lower_intrinsic(LowerBuilder *b, LLVMValueRef call, const char *nam
         return lower_row(b, call, operation);
     if (g_str_has_prefix(name, CONSTRAINED) && LLVMGetIntrinsicID(ir_callee(call)))
         return lower_constrained(b, call, name, length);
+    if (g_str_has_prefix(name, AMDGCN "mfma.") || g_str_has_prefix(name, AMDGCN "wmma."))
+        return lower_matrix(b, call, name, length);
     const CrossLaneOp *cross_lane = cross_lane_find(name, length);
     if (cross_lane)
         return lower_cross_lane(b, call, cross_lane, intrinsic);

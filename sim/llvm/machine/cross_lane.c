@@ -10,23 +10,16 @@ typedef struct {
     const Op *op;
 } Execution;
 
-static Reg operand_of(const Op *op, unsigned operand, unsigned element)
-{
-    const CrossLaneCall *call = op->detail;
-    return op->inputs.count ? op->inputs.regs[call->first_input[operand] + element]
-                            : op->operands[operand];
-}
-
-static Lane read_operand(const Exchange *x, unsigned operand, unsigned element, unsigned lane)
+static Lane read_operand(const Exchange *x, unsigned operand, unsigned lane)
 {
     const Execution *execution = x->context;
-    return wave_read(execution->wave, operand_of(execution->op, operand, element), lane);
+    return wave_read(execution->wave, execution->op->operands[operand], lane);
 }
 
 static Mask marked_lanes(const Exchange *x, unsigned operand)
 {
     const Execution *execution = x->context;
-    return wave_register(execution->wave, operand_of(execution->op, operand, 0))->marked;
+    return wave_register(execution->wave, execution->op->operands[operand])->marked;
 }
 
 static Lane garbage(const Exchange *x, unsigned lane, Marks marks)
@@ -57,7 +50,7 @@ static Exchange exchange_of(Execution *execution, const LaneAccess *access)
                       .size = wave->size,
                       .gfx = wave_program(wave)->target.gfx,
                       .type = op->result.type,
-                      .source = operand_of(op, 0, 0).type,
+                      .source = op->operands[0].type,
                       .operand_count = call->operand_count,
                       .flags = op->flags,
                       .perturbation = op_perturbation(wave, op),
@@ -70,10 +63,9 @@ static Exchange exchange_of(Execution *execution, const LaneAccess *access)
 static Marks convention_marks(const Wave *wave, const Op *op)
 {
     Marks marks = 0;
-    const Reg *regs = op->inputs.count ? op->inputs.regs : op->operands;
-    for (uint32_t i = 0; i < op->inputs.count + op->operand_count; i++)
-        FOR_EACH_LANE (lane, wave_register(wave, regs[i])->marked & wave->exec)
-            marks |= wave_read(wave, regs[i], lane).marks & MARK_CONVENTION;
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        FOR_EACH_LANE (lane, wave_register(wave, op->operands[i])->marked & wave->exec)
+            marks |= wave_read(wave, op->operands[i], lane).marks & MARK_CONVENTION;
     return marks;
 }
 
@@ -82,7 +74,7 @@ static Marks read_scalars(Wave *wave, const Op *op, Exchange *x)
 {
     Marks common = op->flags & FLAG_TRACK_NONDETERMINISM ? convention_marks(wave, op) : 0;
     FOR_EACH_LANE (i, ((const CrossLaneCall *)op->detail)->uniform) {
-        Lane scalar = wave_read_uniform(wave, op, operand_of(op, i, 0), i);
+        Lane scalar = wave_read_uniform(wave, op, op->operands[i], i);
         x->scalars[i] = scalar.bits;
         // A poison lane select makes the result unknown, but LLVM does not promise poison.
         common |= (scalar.marks & ~MARK_POISON) | (is_defined(scalar) ? 0 : MARK_UNDEF);
@@ -117,32 +109,18 @@ const Op *run_cross_lane(Wave *wave, const Op *op)
     return run_cross_lane_in(wave, op, wave->exec);
 }
 
-const Op *run_whole_vectors(Wave *wave, const Op *op)
-{
-    Exchange x = exchange_of(&(Execution){wave, op}, &plain_access);
-    Marks common = read_scalars(wave, op, &x);
-    for (x.element = 0; x.element < op->outputs.count; x.element++) {
-        Reg result = op->outputs.regs[x.element];
-        x.type = result.type;
-        wave_count_lane_steps(wave, (uint64_t)count_lanes(wave->exec) * op->inputs.count);
-        FOR_EACH_LANE (lane, wave->exec)
-            wave_write(wave, result, lane, cross_lane_evaluate(&x, lane, common));
-    }
-    return op + 1;
-}
-
 // Stands for a lane of an operand. Never 0, which some operations give.
 static Lane trace_of(unsigned operand, unsigned lane)
 {
     return defined_lane((operand + 1) * MAX_LANES + lane);
 }
 
-static Lane read_trace(const Exchange *x, unsigned operand, unsigned element, unsigned lane)
+static Lane read_trace(const Exchange *x, unsigned operand, unsigned lane)
 {
     const CrossLaneCall *call = ((const Execution *)x->context)->op->detail;
     // ds.swizzle moves a first operand that is always one word.
     bool is_moved = operand == 0 || call->data & OPERAND(operand);
-    return is_moved ? trace_of(operand, lane) : read_operand(x, operand, element, lane);
+    return is_moved ? trace_of(operand, lane) : read_operand(x, operand, lane);
 }
 
 static void trace_route(Exchange *x, Route *route)

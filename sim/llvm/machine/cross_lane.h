@@ -13,8 +13,6 @@ typedef struct {
     unsigned operand_count;
     uint16_t data, uniform; // the sets of OPERAND with ROLE_DATA and ROLE_UNIFORM
     bool old_is_unspecified;
-    uint32_t
-        first_input[MAX_CROSS_LANE_OPERANDS]; // for run_whole_vectors: where each operand starts
 } CrossLaneCall;
 
 // Where each lane's result comes from, when that depends only on the mask and on uniform operands.

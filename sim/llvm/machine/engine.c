@@ -54,6 +54,7 @@ static void pass_arguments(Wave *wave, Frame *frame)
 void machine_start(Wave *wave)
 {
     Frame *frame = frame_push(wave, wave_program(wave)->codes->pdata[0], wave->alive);
+    ir_wave(wave)->saturates = false;
     if (!frame->has_arguments)
         pass_arguments(wave, frame);
     schedule_entry(wave);

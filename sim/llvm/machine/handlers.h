@@ -4,6 +4,7 @@
 #define SIM_LLVM_MACHINE_HANDLERS_H
 
 #include "sim/llvm/machine/wave.h"
+#include "sim/matrix/matrix.h"
 #include "sim/value/wide.h"
 
 // lanewise.c
@@ -19,8 +20,16 @@ typedef struct {
 Handler run_wide; // inputs: two for each operand; outputs; detail: the WideCall
 
 // cross_lane.c
-Handler run_cross_lane;    // detail: the CrossLaneCall; immediate: the element of the result
-Handler run_whole_vectors; // the same with inputs and outputs, for all elements at once
+Handler run_cross_lane; // detail: the CrossLaneCall; immediate: the element of the result
+
+// matrices.c. Operands and results are lists of elements, which are packed into words.
+typedef struct {
+    MatrixForm form;
+    uint32_t counts[MATRIX_OPERAND_COUNT]; // of each operand's inputs
+    bool is_tied;                          // a half of D that is not written is C's
+} MatrixCall;
+Handler run_matrix;    // inputs and outputs; detail: the MatrixCall
+Handler run_transpose; // two inputs and two outputs; immediate: the bits of an item
 
 // moves.c
 Handler run_copy;
@@ -29,6 +38,7 @@ Handler run_freeze;
 Handler run_require_defined; // noundef; immediate: the module uses the device libraries
 Handler run_assume;
 Handler run_scalar_argument; // an inreg operand; immediate: its position
+Handler run_set_saturation;  // MODE.FP16_OVFL takes the operand's low bit
 Handler run_enter_whole_wave, run_leave_whole_wave;
 Handler run_widen;      // an ordinary value as whole-wave code sees it; immediate: it is scalar
 Handler run_unmodelled; // outputs become undef; immediate: it may have an effect; detail: why
@@ -56,7 +66,7 @@ Handler run_export, run_return;
 
 // identity.c
 Handler run_work_item_id, run_workgroup_id; // immediate: the dimension
-Handler run_wave_id;
+Handler run_wave_id, run_lane_id;
 Handler run_read_exec; // immediate: the first lane
 
 // observe.c

@@ -48,3 +48,14 @@ const Op *run_read_exec(Wave *wave, const Op *op)
 {
     return give_all_lanes(wave, op, wave->exec >> op->immediate);
 }
+
+const Op *run_lane_id(Wave *wave, const Op *op)
+{
+    Register *ids = ir_wave(wave)->scratch;
+    *ids = (Register){.step = VECTOR_BYTES};
+    for (uint32_t lane = 0; lane < MAX_LANES; lane++)
+        ((uint32_t *)ids->lanes)[lane] = lane;
+    register_copy(wave_register(wave, op->result), ids, op->result.type, wave->exec,
+                  must_keep(wave, op));
+    return op + 1;
+}

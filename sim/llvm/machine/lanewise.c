@@ -25,6 +25,7 @@ Evaluation lanewise_prepare(const Op *op, const Lane *operands, const Evaluation
                         .gfx = context->program->target.gfx,
                         .as_on_gpu = context->program->uses_libraries && context->wave &&
                                      context->wave->worker->options.mode == MODE_DIAGNOSING,
+                        .saturates = context->wave && ir_wave(context->wave)->saturates,
                         .perturbation =
                             context->wave ? op_perturbation(context->wave, op) : (Perturbation){0},
                         .context = context};

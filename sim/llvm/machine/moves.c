@@ -100,6 +100,16 @@ const Op *run_widen(Wave *wave, const Op *op)
     return op + 1;
 }
 
+const Op *run_set_saturation(Wave *wave, const Op *op)
+{
+    Lane value = wave_read_uniform(wave, op, op->operands[0], 1);
+    ir_wave(wave)->saturates = value.bits & 1;
+    return wave_may_rely_on(wave, op_site(op), first_lane(wave->exec), value.marks,
+                            "the MODE register")
+               ? op + 1
+               : NULL;
+}
+
 const Op *run_unmodelled(Wave *wave, const Op *op)
 {
     Outcome *outcome = wave->worker->outcome;

@@ -38,6 +38,7 @@ typedef struct {
     uint8_t *registers; // the frame's
     uint8_t keep;       // the set of Keep that holds now
     bool goes_straight; // the current branch sends all live lanes one way
+    bool saturates;     // MODE.FP16_OVFL
     Register *scratch;  // the worker's
     Frame *frame;
     Mask *taken;    // by edge of the current branch

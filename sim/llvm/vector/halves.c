@@ -10,14 +10,13 @@ enum {
     REBIAS = (127 - 15) << 23,
 };
 
-// Doubts NaNs, and with any flag also infinities and subnormals.
+// Doubts NaNs, and infinities, which MODE may clamp. With any flag it also doubts subnormals.
 SPECIALIZED void screen_halves(Chunks *k, U32 bits)
 {
     S32 magnitude = (S32)(bits & (HALF_SIGN - 1));
-    k->doubt |= (Chunk)(magnitude > HALF_INFINITY);
+    k->doubt |= (Chunk)(magnitude >= HALF_INFINITY);
     if (k->flags & ~FLAGS_OPEN)
-        k->doubt |= (Chunk)((magnitude == HALF_INFINITY) |
-                            ((magnitude > 0) & (magnitude < HALF_LEAST_NORMAL)));
+        k->doubt |= (Chunk)((magnitude > 0) & (magnitude < HALF_LEAST_NORMAL));
 }
 
 SPECIALIZED F32 decode(Chunks *k, U32 bits)

@@ -33,7 +33,8 @@ static const Op *finish_column(Wave *wave, const Op *op, const Column column, Ma
 static Mask screen_column(const Op *op, const Column column, ScalarType type, Mask lanes)
 {
     Mask unusual = 0;
-    FOR_EACH_LANE (lane, is_float(type) && telling_flags(op) ? lanes : 0)
+    FOR_EACH_LANE (lane,
+                   (is_float(type) && telling_flags(op)) || type.kind == KIND_HALF ? lanes : 0)
         if (float_class(column[lane], type) & (CLASS_NAN | CLASS_INFINITY | CLASS_SUBNORMAL))
             unusual |= lane_bit(lane);
     return unusual;
