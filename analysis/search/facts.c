@@ -60,6 +60,8 @@ static void note_call(FactFinder *finder, const IrValue *call, bool is_own)
                                              : dimension_asked(call->llvm, name);
     if (is_own)
         facts->dimensions = MAX(facts->dimensions, MIN(dimension, 3));
+    if (is_own && !is_group)
+        facts->block_dimensions = MAX(facts->block_dimensions, MIN(dimension, 3));
 }
 
 static bool comes_from_data(LLVMValueRef value, int depth)
@@ -154,7 +156,7 @@ static void add_shapes_of_array(KernelFacts *facts, const GpuTarget *target, LLV
     LLVMTypeRef row = LLVMGetElementType(type);
     bool has_rows = LLVMGetTypeKind(row) == LLVMArrayTypeKind;
     uint64_t outer = LLVMGetArrayLength2(type), inner = has_rows ? LLVMGetArrayLength2(row) : 0;
-    if (facts->dimensions == 1) {
+    if (facts->block_dimensions == 1) {
         add_shape(facts, target, power_of_two_in(MAX(outer, inner)), 1, 1);
         add_shape(facts, target, MAX(outer, inner), 1, 1);
         add_shape(facts, target, power_of_two_in(MAX(outer, inner)) / 2, 1, 1);
@@ -175,13 +177,15 @@ static void find_shapes(const FactFinder *finder, const GpuTarget *target)
     for (guint i = 0; i < finder->local_arrays->len; i++)
         add_shapes_of_array(facts, target, LLVMGlobalGetValueType(finder->local_arrays->pdata[i]));
     bool cooperates = finder->has_barrier || finder->local_arrays->len;
-    if (facts->dimensions == 3)
+    // Triton and others give the one size that works as the upper bound.
+    bool is_bounded = target->max_workgroup_size < GPU_MAX_WORKGROUP_SIZE;
+    if (facts->block_dimensions == 3)
         add_shape(facts, target, 4, 4, 4);
-    if (facts->dimensions > 1)
+    if (facts->block_dimensions > 1)
         add_shape(facts, target, cooperates ? 16 : 8, cooperates ? 16 : 8, 1);
-    if (cooperates && facts->dimensions == 1)
-        add_shape(facts, target, MIN(target->max_workgroup_size, 256), 1, 1);
-    if (facts->dimensions == 1)
+    if (cooperates && facts->block_dimensions == 1)
+        add_shape(facts, target, is_bounded ? target->max_workgroup_size : 256, 1, 1);
+    if (facts->block_dimensions == 1)
         add_shape(facts, target, target->wave_size, 1, 1);
     if (!facts->shapes->len)
         add_shape(facts, target, target->max_workgroup_size, 1, 1);
@@ -190,6 +194,7 @@ static void find_shapes(const FactFinder *finder, const GpuTarget *target)
 KernelFacts kernel_facts_of(const Program *first, const Program *second)
 {
     KernelFacts facts = {.dimensions = 1,
+                         .block_dimensions = 1,
                          .shapes = g_array_new(false, false, sizeof(BlockShape)),
                          .constants = g_array_new(false, false, sizeof(Number))};
     g_autoptr(GPtrArray) local_arrays = g_ptr_array_new();

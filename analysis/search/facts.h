@@ -9,9 +9,10 @@ typedef struct {
 } BlockShape;
 
 typedef struct {
-    bool uses_ids;       // of work-items or workgroups, or the sizes of the launch
-    bool uses_grid;      // the ids of workgroups, or those sizes
-    unsigned dimensions; // the highest that an id is asked for, from 1
+    bool uses_ids;             // of work-items or workgroups, or the sizes of the launch
+    bool uses_grid;            // the ids of workgroups, or those sizes
+    unsigned dimensions;       // the highest that an id is asked for, from 1
+    unsigned block_dimensions; // the same without the ids of workgroups
     bool has_loop, has_floats;
     bool has_variable_index; // an address is computed from data
     bool tests_null,

@@ -95,12 +95,12 @@ static void change_argument(const Mutation *m)
 static void change_shape(const Mutation *m)
 {
     const KernelFacts *facts = &m->space->facts;
-    uint32_t side = 1U << draw(m, facts->dimensions == 1 ? 11 : 6);
+    uint32_t side = 1U << draw(m, facts->block_dimensions == 1 ? 11 : 6);
     BlockShape shape = {{side,
-                         facts->dimensions == 1 ? 1
-                         : draw(m, 2)           ? side
-                                                : 1U << draw(m, 5),
-                         facts->dimensions == 3 ? 1 + draw(m, 4) : 1}};
+                         facts->block_dimensions == 1 ? 1
+                         : draw(m, 2)                 ? side
+                                                      : 1U << draw(m, 5),
+                         facts->block_dimensions == 3 ? 1 + draw(m, 4) : 1}};
     if (facts->shapes->len && draw(m, 2))
         shape = g_array_index(facts->shapes, BlockShape, draw(m, facts->shapes->len));
     if (draw(m, 3))
