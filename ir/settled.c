@@ -3,6 +3,7 @@
 #include "ir/attributes.h"
 #include "ir/cycles.h"
 #include "ir/dominators.h"
+#include "ir/tokens.h"
 
 typedef enum { IN_NO_CYCLE, IN_SIMPLE_CYCLE, UNSETTLED } Nesting;
 
@@ -14,7 +15,7 @@ struct IrSettled {
 bool ir_is_cross_lane_call(const IrValue *value)
 {
     size_t length;
-    if (value->opcode != LLVMCall || !ir_intrinsic_name(value->llvm, &length))
+    if (value->opcode != LLVMCall || !ir_intrinsic_name(value->llvm, &length) || ir_is_token(value))
         return false;
     bool matters = !ir_value_has_result(value) || LLVMGetFirstUse(value->llvm);
     return matters && (ir_attribute(value->llvm, LLVMAttributeFunctionIndex, "convergent") ||
@@ -62,10 +63,13 @@ bool ir_block_is_settled(const IrBlock *block)
     return nesting_in_function(block) != UNSETTLED;
 }
 
+// The cycles between a token's root and its use do not count. Which lanes meet at an anchor is as
+// open as for a call without a token.
 static Nesting nesting_at(const IrSettled *settled, const IrValue *value)
 {
     Nesting outer = settled->on_entry[value->function->index];
-    Nesting inner = nesting_in_function(value->block);
+    const IrValue *root = ir_root_token(value);
+    Nesting inner = nesting_in_function(root ? root->block : value->block);
     return outer == IN_NO_CYCLE ? inner : inner == IN_NO_CYCLE ? outer : UNSETTLED;
 }
 
@@ -94,7 +98,7 @@ static bool enter_callees(IrSettled *settled, const IrFunction *function)
                                        : NULL;
         if (!callee)
             continue;
-        bool pinned = callee != function &&
+        bool pinned = (callee != function || ir_control_token(call)) &&
                       ir_attribute(call->llvm, LLVMAttributeFunctionIndex, "convergent");
         changed |= enter(settled, callee, pinned ? nesting_at(settled, call) : UNSETTLED);
     }

@@ -8,12 +8,14 @@ void rules_init(Rules *rules, const IrFunction *function)
 {
     *rules = (Rules){.target = ir_target(function),
                      .whole_wave = find_whole_wave_values(function),
+                     .tokens = ir_live_tokens_new(function),
                      .intrinsics = g_hash_table_new(NULL, NULL)};
 }
 
 void rules_clear(Rules *rules)
 {
     g_free(rules->whole_wave);
+    ir_live_tokens_free(rules->tokens);
     g_hash_table_unref(rules->intrinsics);
 }
 
@@ -40,10 +42,20 @@ Rule rule_of_address_cast(const Rules *rules, const IrValue *cast)
     return (Rule){.kind = RULE_FOLLOWS};
 }
 
+static bool is_in_extended_cycle(const Rules *rules, const IrValue *call)
+{
+    g_autoptr(GPtrArray) live = rules->tokens && !ir_is_token(call) && ir_control_token(call)
+                                    ? ir_tokens_before(rules->tokens, call)
+                                    : NULL;
+    return live && live->len;
+}
+
 static Rule rule_of_call(const Rules *rules, const IrValue *call)
 {
     if (!ir_value_has_result(call))
         return (Rule){.kind = RULE_FOLLOWS};
+    if (is_in_extended_cycle(rules, call))
+        return rule_source("lanes with different convergence tokens make this call apart");
     if (LLVMIsAInlineAsm(LLVMGetCalledValue(call->llvm)))
         return rule_of_inline_asm(call->llvm, ALL_OUTPUTS);
     LLVMValueRef callee = ir_callee(call->llvm);

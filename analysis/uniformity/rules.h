@@ -3,6 +3,7 @@
 #define ANALYSIS_UNIFORMITY_RULES_H
 
 #include "ir/target.h"
+#include "ir/tokens.h"
 
 typedef enum {
     RULE_FOLLOWS,     // as uniform as its operands
@@ -33,6 +34,7 @@ static inline Rule rule_follows_one(LLVMValueRef input)
 typedef struct {
     GpuTarget target;
     bool *whole_wave;       // by value index
+    IrLiveTokens *tokens;   // NULL unless one extends a cycle
     GHashTable *intrinsics; // remembers the table row of each callee
 } Rules;
 

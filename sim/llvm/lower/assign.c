@@ -61,7 +61,7 @@ static void note_read(Assigner *assigner, Reg *reg)
 static bool is_reusable(const Assigner *assigner, Reg reg)
 {
     const VirtualRegister *virtual = builder_virtual(assigner->b, reg);
-    return !virtual->is_constant && !virtual->is_shared &&
+    return !virtual->is_constant && !virtual->is_shared && !assigner->b->live_tokens &&
            !assigner->lives[reg.offset].leaves_block;
 }
 
@@ -105,7 +105,8 @@ static void decide_keep(const Assigner *assigner, Op *op)
     bool leaves = op->result.type.width && assigner->lives[op->result.offset].leaves_cycle;
     for (uint32_t i = 0; i < op->outputs.count; i++)
         leaves |= assigner->lives[op->outputs.regs[i].offset].leaves_cycle;
-    if (leaves || (op->keep && assigner->b->parks_lanes))
+    // Lanes that tokens keep apart run the same ops one group after another.
+    if (leaves || assigner->b->live_tokens || (op->keep && assigner->b->parks_lanes))
         op->keep |= KEEP_LEFT;
 }
 

@@ -24,6 +24,8 @@ bool builder_finish(LowerBuilder *b, GError **error)
     g_free(b->wide_values);
     g_free(b->slot_of);
     g_free(b->parking_of);
+    ir_live_tokens_free(b->live_tokens);
+    g_free(b->tokens);
     if (b->error)
         g_propagate_error(error, b->error);
     return !b->error;

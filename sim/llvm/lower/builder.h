@@ -7,6 +7,7 @@
 
 #include "ir/cycles.h"
 #include "ir/intrinsics.h"
+#include "ir/tokens.h"
 #include "sim/llvm/describe/literal.h"
 #include "sim/llvm/describe/types.h"
 #include "sim/llvm/machine/handlers.h"
@@ -38,6 +39,8 @@ typedef struct {
     uint32_t *slot_of;         // by block index
     uint32_t *parking_of;      // by block index: how far its parking slot lies past the header's
     bool parks_lanes;
+    IrLiveTokens *live_tokens; // NULL unless one extends a cycle
+    Reg *tokens;               // by value index: which execution made a token
     bool is_structured;
     const IrValue *origin; // the instruction being lowered
     bool folding;          // a constant expression is being lowered: ops are evaluated at once
@@ -179,6 +182,14 @@ bool lower_printf_store(LowerBuilder *b, LLVMValueRef store); // false if it is 
 // control.c
 void assign_slots(LowerBuilder *b);
 void lower_terminator(LowerBuilder *b, const IrValue *terminator);
+
+// tokens.c: nothing is emitted unless a token extends a cycle.
+uint32_t count_rejoins(const LowerBuilder *b, const IrBlock *block); // each needs a slot
+RegisterList lower_token(LowerBuilder *b, LLVMValueRef call);
+// Parts the lanes of a slot by the tokens that are live at the instruction being lowered.
+void emit_split(LowerBuilder *b, uint32_t slot);
+// Goes on in the next slot if lanes rejoin at that instruction.
+void emit_rejoin(LowerBuilder *b, uint32_t *slot);
 
 // whole_wave.c
 bool *find_whole_wave_members(const IrFunction *function);

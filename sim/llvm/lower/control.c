@@ -19,7 +19,7 @@ static const IrCycle *parking_cycle(const LowerBuilder *b, const IrBlock *block)
 }
 
 // A parking slot comes right after its cycle's header, so it runs only if no lane is left to take
-// the back edge.
+// the back edge. Lanes never rejoin within a header.
 void assign_slots(LowerBuilder *b)
 {
     const IrCycles *cycles = b->cycles;
@@ -33,7 +33,7 @@ void assign_slots(LowerBuilder *b)
             b->parking_of[cycles->order[i]->index] = ++parking_count[cycle->header->index];
         b->parks_lanes |= cycle != NULL;
         b->slot_of[cycles->order[i]->index] = count;
-        count += 1 + parking_count[cycles->order[i]->index];
+        count += 1 + parking_count[cycles->order[i]->index] + count_rejoins(b, cycles->order[i]);
     }
     b->code->slot_count = count;
     b->code->slots = builder_allocate(b, count * sizeof(CodeSlot));

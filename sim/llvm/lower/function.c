@@ -107,7 +107,6 @@ static RegisterList lower_phi(LowerBuilder *b, const IrValue *phi)
 
 static void lower_instruction(LowerBuilder *b, const IrValue *value)
 {
-    b->origin = value;
     if (value == ir_block_terminator(value->block)) {
         lower_terminator(b, value);
         return;
@@ -128,15 +127,19 @@ static void lower_instruction(LowerBuilder *b, const IrValue *value)
 
 static void lower_block(LowerBuilder *b, const IrBlock *block)
 {
-    b->code->slots[b->slot_of[block->index]] =
-        (CodeSlot){block, b->ops->len, block->instruction_count};
+    uint32_t slot = b->slot_of[block->index];
+    b->code->slots[slot] = (CodeSlot){block, b->ops->len, block->instruction_count};
     b->origin = block->instructions;
+    emit_split(b, slot);
     if (b->program->options.events & EVENT_BLOCK)
         builder_emit(b, run_observe_block, (Op){0});
     if (block->index == 0)
         emit_prologue(b);
-    for (uint32_t i = 0; i < block->instruction_count; i++)
-        lower_instruction(b, &block->instructions[i]);
+    for (uint32_t i = 0; i < block->instruction_count; i++) {
+        b->origin = &block->instructions[i];
+        emit_rejoin(b, &slot);
+        lower_instruction(b, b->origin);
+    }
 }
 
 // The headers of the cycles that start at a place in the order, outermost first.
@@ -230,6 +233,8 @@ bool lower_function(Program *program, Code *code, GError **error)
                (program->options.track_nondeterminism ? openness_flags(function) : 0);
     b.whole_wave = find_whole_wave_members(function);
     b.wide_values = b.whole_wave ? g_new0(RegisterList, function->value_count) : NULL;
+    b.live_tokens = ir_live_tokens_new(function);
+    b.tokens = b.live_tokens ? g_new0(Reg, function->value_count) : NULL;
     b.is_structured =
         program->options.scalarize && ir_is_structured(function, program->options.scalarize);
     declare_values(&b);

@@ -22,7 +22,7 @@ static ScalarType result_type(const LowerBuilder *b, LLVMValueRef call)
     return scalar_type_of(b->module, LLVMTypeOf(call));
 }
 
-// The intrinsic changes nothing that the model has. A result, such as a token, is zero.
+// The intrinsic changes nothing that the model has. A result is zero.
 static RegisterList nothing(LowerBuilder *b, LLVMValueRef call, G_GNUC_UNUSED const Special *row)
 {
     if (!ir_value_has_result(b->origin))
@@ -330,9 +330,9 @@ static const Special specials[] = {
     {"llvm.invariant.start", nothing},
     {"llvm.invariant.end", nothing},
     {"llvm.experimental.noalias.scope.decl", nothing},
-    {"llvm.experimental.convergence.entry", nothing},
-    {"llvm.experimental.convergence.anchor", nothing},
-    {"llvm.experimental.convergence.loop", nothing},
+    {"llvm.experimental.convergence.entry", .plain = lower_token},
+    {"llvm.experimental.convergence.anchor", .plain = lower_token},
+    {"llvm.experimental.convergence.loop", .plain = lower_token},
     {AMDGCN "s.waitcnt", nothing},
     {AMDGCN "s.wait.bvhcnt", nothing},
     {AMDGCN "s.wait.dscnt", nothing},

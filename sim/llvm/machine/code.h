@@ -47,7 +47,8 @@ static inline Site op_site(const Op *op)
     return ir_site(op->origin);
 }
 
-// Lanes wait in slots, and the first slot with lanes runs next. Each block has a slot.
+// Lanes wait in slots, and the first slot with lanes runs next. Each block has a slot,
+// and one more for each place in it where lanes that tokens kept apart rejoin.
 typedef struct {
     const IrBlock *block; // NULL where lanes that left through llvm.amdgcn.loop are parked
     uint32_t first_op;

@@ -51,6 +51,9 @@ Handler run_jump, run_branch, run_switch; // detail: the Branch
 Handler run_end_of_edge;                  // the same; immediate: the edge whose copies end here
 Handler run_kill;                         // the lanes in which operand 0 is false end
 Handler run_signal_barrier, run_wait_at_barrier;
+Handler run_new_token;
+Handler run_split_by_tokens; // inputs; immediate: its slot, where lanes with other tokens go back
+Handler run_rejoin;          // immediate: the slot in which the block goes on
 
 // calls.c
 typedef enum {

@@ -255,3 +255,29 @@ const Op *run_wait_at_barrier(Wave *wave, const Op *op)
     ir_wave(wave)->resume = op + 1;
     return NULL;
 }
+
+const Op *run_new_token(Wave *wave, const Op *op)
+{
+    wave_fill(wave, op, defined_lane(ir_wave(wave)->token_count++));
+    return op + 1;
+}
+
+const Op *run_split_by_tokens(Wave *wave, const Op *op)
+{
+    unsigned leader = take_lane(wave, &(Mask){wave->exec});
+    Mask others = 0;
+    for (const Reg *token = op->inputs.regs; token < op->inputs.regs + op->inputs.count; token++)
+        FOR_EACH_LANE (lane, wave->exec)
+            if (wave_read(wave, *token, lane).bits != wave_read(wave, *token, leader).bits)
+                others |= lane_bit(lane);
+    if (others)
+        add_lanes(ir_wave(wave)->frame, op->immediate, others);
+    wave_set_exec(wave, wave->exec & ~others);
+    return op + 1;
+}
+
+const Op *run_rejoin(Wave *wave, const Op *op)
+{
+    add_lanes(ir_wave(wave)->frame, op->immediate, wave->exec);
+    return schedule_next(wave);
+}

@@ -44,6 +44,7 @@ typedef struct {
     Mask *taken;    // by edge of the current branch
     Mask contested; // bit i: edge i found other lanes waiting; the last bit stands for the rest
     const Op *resume;
+    uint64_t token_count;
     Register *item_ids[3]; // by dimension; NULL until they are asked for
 } IrWave;
 
