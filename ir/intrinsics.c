@@ -53,6 +53,7 @@ static const IrIntrinsic table[] = {
     {AMDGCN "icmp", {PLAIN, PLAIN, PLAIN}, GPUS_ALL, VARIES},
     {AMDGCN "fcmp", {PLAIN, PLAIN, PLAIN}, GPUS_ALL, VARIES},
     {AMDGCN "inverse.ballot", {UNIFORM}, GPUS_ALL, VARIES},
+    {AMDGCN "wqm.vote", {PLAIN}, GPUS_ALL},
     {AMDGCN "mbcnt.lo", {PLAIN, PLAIN}, GPUS_ALL, VARIES},
     {AMDGCN "mbcnt.hi", {PLAIN, PLAIN}, GPUS_ALL, VARIES},
     {AMDGCN "if", {PLAIN}, GPUS_ALL, VARIES},
@@ -66,6 +67,14 @@ static const IrIntrinsic table[] = {
     {AMDGCN "ds.read.tr*", {0}, GPUS_GFX950, VARIES},
     {AMDGCN "cvt.*fp8*", {0}, GPUS_ALL, VARIES},
     {AMDGCN "cvt.*bf8*", {0}, GPUS_ALL, VARIES},
+
+    // Attributes. The last operand goes to M0.
+    {AMDGCN "interp.mov", {PLAIN, PLAIN, PLAIN, UNIFORM}, GPUS_BEFORE_GFX11},
+    {AMDGCN "interp.p1", {PLAIN, PLAIN, PLAIN, UNIFORM}, GPUS_BEFORE_GFX11},
+    {AMDGCN "interp.p2", {PLAIN, PLAIN, PLAIN, PLAIN, UNIFORM}, GPUS_BEFORE_GFX11},
+    {AMDGCN "interp.p1.f16", {PLAIN, PLAIN, PLAIN, PLAIN, UNIFORM}, GPUS_BEFORE_GFX11},
+    {AMDGCN "interp.p2.f16", {PLAIN, PLAIN, PLAIN, PLAIN, PLAIN, UNIFORM}, GPUS_BEFORE_GFX11},
+    {AMDGCN "lds.param.load", {PLAIN, PLAIN, UNIFORM}, GPUS_FROM_GFX11},
 
     // Scalar instructions
     {AMDGCN "s.bitreplicate", {UNIFORM}, GPUS_ALL},
@@ -129,6 +138,7 @@ bool ir_intrinsic_is_available(const IrIntrinsic *intrinsic, unsigned gfx)
     if (!intrinsic || !gfx)
         return true;
     switch (intrinsic->gpus) {
+    case GPUS_BEFORE_GFX11: return gfx < 0x1100;
     case GPUS_FROM_GFX8: return gfx >= 0x800;
     case GPUS_FROM_GFX10: return gfx >= 0x1000;
     case GPUS_FROM_GFX11: return gfx >= 0x1100;

@@ -18,6 +18,7 @@ typedef enum __attribute__((packed)) {
 
 typedef enum {
     GPUS_ALL,
+    GPUS_BEFORE_GFX11,
     GPUS_FROM_GFX8,
     GPUS_FROM_GFX10,
     GPUS_FROM_GFX11,

@@ -5,18 +5,18 @@ wavesim_part(memory memory USES value)
 wavesim_part(launch launch USES memory support)
 wavesim_part(runtime runtime USES launch)
 
-wavesim_part(describe llvm/describe USES runtime ir)
-wavesim_part(machine llvm/machine USES describe matrix)
-wavesim_part(lower llvm/lower USES machine)
-wavesim_part(vector llvm/vector USES machine)
-wavesim_part(ir_engine llvm USES lower vector)
-
 wavesim_part(code_object isa/object USES launch PkgConfig::ELF PkgConfig::MSGPACK)
 wavesim_part(decode isa/decode USES code_object llvm)
 wavesim_part(isa_machine isa/machine USES decode runtime matrix)
 wavesim_part(lanes isa/lanes USES isa_machine)
 wavesim_part(execute isa/execute USES lanes)
 wavesim_part(isa_engine isa USES execute)
+
+wavesim_part(describe llvm/describe USES runtime ir code_object)
+wavesim_part(machine llvm/machine USES describe isa_engine)
+wavesim_part(lower llvm/lower USES machine)
+wavesim_part(vector llvm/vector USES machine)
+wavesim_part(ir_engine llvm USES lower vector)
 
 # Compiles a part a second time for AVX2, but for the files that `chooser` matches.
 # One of those chooses between the two at run time.

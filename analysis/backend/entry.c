@@ -2,6 +2,7 @@
 
 #include "analysis/backend/caller.h"
 #include "ir/attributes.h"
+#include "sim/llvm/describe/mode.h"
 #include "sim/llvm/describe/types.h"
 
 enum { SHADER_SGPRS = 44, SHADER_VGPRS = 136 };
@@ -171,25 +172,6 @@ void entry_append_caller(GString *text, const IrFunction *function)
         caller_append(text, function);
 }
 
-static uint32_t denormal_bits(const IrFunction *function, bool single)
-{
-    Flushing flushing = ir_flushing(function->llvm, single);
-    return !flushing.results << 1 | !flushing.inputs;
-}
-
-static uint32_t shader_mode(const IrFunction *function)
-{
-    g_autofree char *ieee = ir_string_attribute(function->llvm, "amdgpu-ieee"),
-                    *clamp = ir_string_attribute(function->llvm, "amdgpu-dx10-clamp");
-    uint32_t mode = denormal_bits(function, true) << MODE_DENORMAL_SINGLE |
-                    denormal_bits(function, false) << MODE_DENORMAL_OTHERS;
-    return ir_target(function).generation >= 12
-               ? mode
-               : mode |
-                     (ieee ? g_str_equal(ieee, "true") : caller_is_shader(function)) << MODE_IEEE |
-                     (g_strcmp0(clamp, "false") != 0) << MODE_DX10_CLAMP;
-}
-
 // LDS at absolute addresses is what the launch gives beyond the kernel's own, too.
 static bool has_dynamic_local(const GPtrArray *variables)
 {
@@ -219,7 +201,7 @@ MachineCode *entry_code(const MachineModule *module, const Program *program,
                           executable->variables,
                           places,
                           .high_address_bits = high_bits ? strtoul(high_bits, NULL, 0) : 0,
-                          shader_mode(function),
+                          ir_mode_register(function),
                           entry_is_for_graphics(function)};
     if (has_dynamic_local(executable->variables))
         entry.dynamic_local_bytes = dynamic_local_bytes ? dynamic_local_bytes : DEFAULT_LOCAL_BYTES;

@@ -38,8 +38,8 @@ static Report *judge_code(const MachineModule *machine, const IrFunction *functi
 {
     Trials trials = *given;
     trials.spec.crosses_4gib = true;
-    g_autoptr(Program) program = program_new(
-        function, (ProgramOptions){trials_events(&trials), .trusts_float_attributes = true}, error);
+    g_autoptr(Program) program =
+        program_new(function, (ProgramOptions){trials_events(&trials), .as_in_llc = true}, error);
     if (!program)
         return NULL;
     g_autofree char *mismatch = selected ? entry_find_mismatch(machine, program) : NULL;

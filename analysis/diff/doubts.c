@@ -114,6 +114,8 @@ static const char *find_machine_doubt(const Behaviour *before, const Behaviour *
     const Outcome *old = before->outcome;
     if (old->stand_ins->len)
         return "what a function that is not defined here does";
+    if (old->left_to_backend)
+        return old->left_to_backend;
     if (old->inactive_write.handle)
         return "a writelane to an inactive lane, which may overwrite whatever that lane keeps in "
                "the register";
@@ -136,6 +138,8 @@ const char *find_doubt(const Behaviour *before, const Behaviour *after,
         return "something that is not modelled, or an access through an undef pointer";
     if (new->stop.kind == FAULT_LIMIT || after->effects.is_full)
         return "a limit of the simulator";
+    if (old->left_to_passes)
+        return old->left_to_passes;
     if (!after->program)
         return find_machine_doubt(before, after);
     // The backend widens small loads and atomics to their aligned word.

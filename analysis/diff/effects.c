@@ -83,7 +83,8 @@ static void visit_variables(const Sample *call, unsigned lane, ReachableVisit *v
     for (uint32_t slot = 0, count = 0; slot < memory->slot_count && count < VARIABLES_READ;
          slot++) {
         Object *object = memory->objects[slot];
-        if (object && object->is_variable && object->is_output && !object->read_only && ++count)
+        if (object && object->is_variable && object->is_output && !object->is_export &&
+            !object->read_only && ++count)
             visit_range(call, lane, (Location){object, 0}, SHARED_BYTES_READ,
                         g_str_hash(object->name), visit, context);
     }

@@ -101,7 +101,8 @@ static void add_notes(Report *report, const DiffTally *tally, bool unchanged)
         report_note(report, "the effects of what is not modelled, and stores through undef "
                             "pointers that only one side makes, are not compared");
     if (tally->has_outside_effects)
-        report_note(report, "what is printed is not compared in machine code");
+        report_note(report, "what is printed, sent as a message or handed to assembly is not "
+                            "compared in machine code");
     if (tally->stops && !unchanged)
         report_note(report, "%u of %u old run%s ended early, the first because %s", tally->stops,
                     tally->runs, plural(tally->runs), tally->first_stop);

@@ -104,7 +104,7 @@ static void compare(Trial *trial)
 static Behaviour *run_old_as(const Trial *trial, Program **program, ProgramOptions options)
 {
     const Behaviour *old = trial->old;
-    options.trusts_float_attributes = trial->pair->machine != NULL;
+    options.as_in_llc = trial->pair->machine != NULL;
     if (!*program)
         *program = program_new(program_function(old->program, 0), options, NULL);
     RunOptions unlimited = old->options;

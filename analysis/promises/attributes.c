@@ -139,7 +139,7 @@ static void check_kind(const AttributeCheck *check, const Wave *wave, const Acce
 static void check_any_write(AttributeCheck *check, const Wave *wave, const Access *access)
 {
     bool is_seen = access->kind & ACCESS_WRITE && access->object->region != REGION_PRIVATE &&
-                   site_ir_value(access->site)->opcode != LLVMRet;
+                   !access->object->is_export && site_ir_value(access->site)->opcode != LLVMRet;
     for (unsigned depth = 0; is_seen && depth <= wave->depth; depth++) {
         const FunctionPromises *promises = promises_at(check, wave, depth);
         if (promises->is_checked &&

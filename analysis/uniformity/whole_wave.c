@@ -1,4 +1,5 @@
 // Whole-wave mode: what llvm.amdgcn.strict.wwm reads is computed with all lanes switched on.
+// strict.wqm switches fewer on, and counts as the same.
 #include "analysis/uniformity/rules.h"
 #include "ir/attributes.h"
 
@@ -18,7 +19,8 @@ bool *find_whole_wave_values(const IrFunction *function)
     for (uint32_t i = function->argument_count; i < function->value_count; i++) {
         const IrValue *value = &function->values[i];
         if (value->opcode == LLVMCall && (ir_is_intrinsic(value->llvm, "llvm.amdgcn.strict.wwm") ||
-                                          ir_is_intrinsic(value->llvm, "llvm.amdgcn.wwm")))
+                                          ir_is_intrinsic(value->llvm, "llvm.amdgcn.wwm") ||
+                                          ir_is_intrinsic(value->llvm, "llvm.amdgcn.strict.wqm")))
             add(function, LLVMGetOperand(value->llvm, 0), members, work);
     }
     while (work->len) {

@@ -1,6 +1,7 @@
 #include "programs/wavesim/buffers.h"
 
 #include "ir/support/quoting.h"
+#include "sim/runtime/graphics.h"
 #include "sim/value/floats.h"
 #include "sim/value/text.h"
 
@@ -115,7 +116,19 @@ bool buffers_check_options(const Buffers *buffers, GError **error)
     return true;
 }
 
-// Those of --print, or else all and what the function returned. Holds View.
+static void add_exports(GArray *views, const Memory *memory)
+{
+    for (uint32_t slot = 0; slot < memory->slot_count; slot++) {
+        Object *object = memory->objects[slot];
+        if (!object || !object->is_export || export_is_control(object->name))
+            continue;
+        object_reach(object, object->limit);
+        View view = view_of_object(object->name, object, true);
+        g_array_append_val(views, view);
+    }
+}
+
+// Those of --print, or else all and what the function returned or exported. Holds View.
 static GArray *shown_views(const Buffers *buffers)
 {
     GArray *views = g_array_new(false, false, sizeof(View));
@@ -137,6 +150,8 @@ static GArray *shown_views(const Buffers *buffers)
         "return", memory_object(buffers->outcome->arguments.memory, SLOT_RETURNED), true);
     if (!print && returned.count)
         g_array_append_val(views, returned);
+    if (!print)
+        add_exports(views, buffers->outcome->arguments.memory);
     return views;
 }
 

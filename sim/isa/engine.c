@@ -45,6 +45,14 @@ static void detach(Worker *worker)
         g_aligned_free(((MachineWave *)worker->waves[i])->vectors);
 }
 
+void set_constant_registers(MachineWave *wave)
+{
+    scalar_write(wave, scalar_pair(SGPR_LOCAL_BASE), (uint64_t)LOCAL_APERTURE << 32);
+    scalar_write(wave, scalar_pair(SGPR_PRIVATE_BASE), (uint64_t)PRIVATE_APERTURE << 32);
+    scalar_write(wave, scalar_pair(SGPR_SCC), wave->scalars[SGPR_SCC] & 1);
+    scalar_write(wave, scalar_pair(SGPR_ZERO), 0);
+}
+
 static void prepare(PreparedWave *own)
 {
     MachineWave *wave = &own->wave;
@@ -52,10 +60,7 @@ static void prepare(PreparedWave *own)
                   (uint8_t *)wave->scalars);
     garbage_bytes(garbage_key(&wave->wave, GARBAGE_VECTORS), 0, vector_bytes(wave),
                   (uint8_t *)wave->vectors);
-    scalar_write(wave, scalar_pair(SGPR_LOCAL_BASE), (uint64_t)LOCAL_APERTURE << 32);
-    scalar_write(wave, scalar_pair(SGPR_PRIVATE_BASE), (uint64_t)PRIVATE_APERTURE << 32);
-    scalar_write(wave, scalar_pair(SGPR_SCC), wave->scalars[SGPR_SCC] & 1);
-    scalar_write(wave, scalar_pair(SGPR_ZERO), 0);
+    set_constant_registers(wave);
     // A shader that is generated to call a function takes this as its argument.
     if (wave->code->is_shader)
         scalar_write(wave, scalar_pair(0), slot_address(REGION_GLOBAL, SLOT_KERNEL_ARGUMENTS));

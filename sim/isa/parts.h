@@ -7,6 +7,10 @@
 
 // engine.c
 extern const Engine machine_engine;
+void set_constant_registers(MachineWave *wave);
+
+// assembler.c: an object file of this text. The error holds LLVM's first complaint.
+GBytes *assemble_in_process(const char *text, unsigned gfx, const char *features, GError **error);
 
 // start.c: gives a wave the registers that its descriptor asks for. First those that are the same
 // in every workgroup, and then the others.

@@ -1,4 +1,5 @@
 // The arguments and results of shaders and of called functions, which have no kernel's segment.
+#include "sim/isa/execute/lane_access.h"
 #include "sim/isa/parts.h"
 #include "sim/runtime/access.h"
 
@@ -44,7 +45,7 @@ void place_arguments(MachineWave *wave)
         ScalarType type = type_at(arguments->signature, place);
         Mask lanes = place->argument == RETURNED_VALUE ? 0
                      : place->kind == PLACE_SGPR       ? 1
-                                                       : wave->wave.launched;
+                                                       : whole_quads(wave->wave.launched);
         FOR_EACH_LANE (lane, lanes) {
             uint64_t item = arguments->signature->parameters[place->argument].per_lane
                                 ? wave->wave.place.first_item + lane
@@ -70,16 +71,8 @@ static void collect_element(MachineWave *wave, const ValuePlace *place, unsigned
                              signature->returned.elements[place->element].offset,
                          size_in_memory(type),
                          .kind = ACCESS_WRITE};
-    Site site = machine_site(wave->last_jump && signature->target.convention == CONVENTION_FUNCTION
-                                 ? wave->last_jump
-                                 : wave->next);
-    Location at = wave_locate(&wave->wave, site, lane, 0, &range);
-    Lane value = defined_lane(bits & low_bits(type.width));
-    if (!at.object)
-        return;
-    wave_announce(&wave->wave, at,
-                  (Access){site, ACCESS_WRITE, .lane = lane, .type = type, .value = value});
-    wave_write_memory(&wave->wave, at, lane, type, value);
+    bool is_called = wave->last_jump && signature->target.convention == CONVENTION_FUNCTION;
+    machine_store(wave, is_called ? wave->last_jump : wave->next, lane, &range, type, bits);
 }
 
 void collect_returned(MachineWave *wave)

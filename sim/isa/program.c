@@ -86,6 +86,7 @@ MachineCode *machine_code_new(const MachineModule *module, const MachineEntry *e
                           object->gfx,
                           gpu_generation(object->gfx),
                           .is_shader = entry->is_shader,
+                          .knows_exports = entry->variables != NULL,
                           .high_address_bits = entry->high_address_bits,
                           .windows = g_array_new(false, false, sizeof(ImageWindow)),
                           .places = entry->places ? g_array_ref(entry->places)

@@ -1,15 +1,20 @@
 // The data of an image as variables. Each symbol is one, as in the IR, and so is each stretch
 // between symbols, where the constants without a name lie.
 #include "sim/isa/parts.h"
+#include "sim/runtime/graphics.h"
+
+static uint64_t next_address(const Executable *executable)
+{
+    return slot_address(REGION_GLOBAL, FIRST_FREE_SLOT + executable->signature->parameter_count +
+                                           executable->variables->len);
+}
 
 // Takes `name`.
 static Variable *add_variable(MachineCode *code, char *name, uint64_t address, uint64_t size)
 {
     Executable *executable = &code->executable;
-    uint32_t slot =
-        FIRST_FREE_SLOT + executable->signature->parameter_count + executable->variables->len;
     Variable *variable = g_new(Variable, 1);
-    *variable = (Variable){{.base = slot_address(REGION_GLOBAL, slot), .limit = size},
+    *variable = (Variable){{.base = next_address(executable), .limit = size},
                            .record = shape_of_scalar(integer_type(8))};
     variable->name = name;
     g_ptr_array_add(executable->variables, variable);
@@ -31,7 +36,8 @@ static const Variable *find_model(const GPtrArray *models, const char *symbol)
 {
     for (guint i = 0; models && i < models->len; i++) {
         const Variable *model = models->pdata[i];
-        if (model->image.region == REGION_GLOBAL && g_str_equal(model->name + 1, symbol))
+        if (model->image.region == REGION_GLOBAL && !model->image.is_export &&
+            g_str_equal(model->name + 1, symbol))
             return model;
     }
     return NULL;
@@ -75,6 +81,18 @@ static void add_undefined(MachineCode *code, const CodeSymbol *symbol, const Var
     object_copy_contents(&variable->image, &model->image);
 }
 
+static void add_exports(Executable *executable, const GPtrArray *models)
+{
+    for (guint i = 0; models && i < models->len; i++) {
+        const Variable *model = models->pdata[i];
+        if (!model->image.is_export)
+            continue;
+        Variable *variable = export_variable_new(model->name);
+        variable->image.base = next_address(executable);
+        g_ptr_array_add(executable->variables, variable);
+    }
+}
+
 static int by_window(const void *left, const void *right)
 {
     uint64_t a = ((const ImageWindow *)left)->address, b = ((const ImageWindow *)right)->address;
@@ -95,5 +113,6 @@ void make_variables(MachineCode *code, const GPtrArray *models)
         if (model)
             add_undefined(code, symbol, model);
     }
+    add_exports(&code->executable, models);
     g_array_sort(code->windows, by_window);
 }

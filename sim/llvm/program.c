@@ -1,6 +1,7 @@
 #include "sim/llvm/program.h"
 
 #include "ir/libraries.h"
+#include "sim/isa/fragment.h"
 #include "sim/llvm/lower/builder.h"
 #include "sim/llvm/machine/engine.h"
 #include "sim/llvm/vector/handler_set.h"
@@ -74,12 +75,17 @@ Program *program_new(const IrFunction *entry, ProgramOptions options, GError **e
                          .functions = g_ptr_array_new(),
                          .globals = g_ptr_array_new(),
                          .variable_of = g_hash_table_new(NULL, NULL),
-                         .global_slot_count = first_variable};
+                         .fragments = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                            (GDestroyNotify)fragment_free),
+                         .global_slot_count = first_variable,
+                         .has_helpers = asks_for_helpers(entry)};
     program_code(program, entry);
     if (!lower_all(program, error))
         return NULL;
     for (guint i = 0; i < program->codes->len; i++) {
-        vector_choose_handlers(program, program->codes->pdata[i]);
+        // Only the reference handlers know helper lanes.
+        if (!program->has_helpers)
+            vector_choose_handlers(program, program->codes->pdata[i]);
         guard_atomics(program->codes->pdata[i]);
     }
     program->executable.signature = ir_signature(entry);
@@ -97,6 +103,7 @@ void program_free(Program *program)
     g_ptr_array_unref(program->globals);
     g_ptr_array_unref(program->executable.variables);
     g_hash_table_unref(program->variable_of);
+    g_hash_table_unref(program->fragments);
     g_clear_pointer(&program->executable.signature, signature_free);
     program_free(program->observed);
     g_free(program);

@@ -76,6 +76,7 @@ Object *memory_place(Memory *memory, uint32_t slot, const Object *like)
                                   .read_only = like->read_only,
                                   .is_variable = like->is_variable,
                                   .is_output = like->is_output,
+                                  .is_export = like->is_export,
                                   .name = allocation->name,
                                   .inventor = allocation->inventor,
                                   .key = like->key,

@@ -28,6 +28,7 @@ typedef struct Object {
     bool read_only;
     bool is_variable; // the compiler chooses where it lies
     bool is_output;   // the caller can see it after the launch
+    bool is_export;   // no pointer of the program reaches it
     const char *name; // "%out" or "@table"
     // New bytes are invented if there is an inventor, and otherwise never written. With
     // `starts_as_garbage` they are unmarked bits that follow from `key`, as machine code finds

@@ -41,7 +41,7 @@ Location wave_locate(Wave *wave, Site site, unsigned lane, Marks marks, const Ac
     Location at;
     AccessVerdict verdict = view_check(&wave->memory, range, &at);
     bool outside = verdict == ACCESS_OUT_OF_BOUNDS;
-    if (is_idle_lane(wave, lane) && (outside || marks & MARKS_UNDEFINED))
+    if (is_idle_lane(wave, lane) && (verdict != ACCESS_ALLOWED || marks & MARKS_UNDEFINED))
         return failed;
     // Arithmetic that leaves its object may give poison, but the bounds explain more.
     bool plain_overrun = outside && (marks & MARKS_UNDEFINED) == MARK_POISON &&

@@ -89,7 +89,7 @@ typedef struct {
     void (*nonuniform_operand)(void *context, const Wave *wave,
                                const NonuniformOperand *nonuniform);
     // Lanes call a stand-in that may have an effect, with the elements of all its arguments; or
-    // they export these elements.
+    // they pass these to something else outside the model, such as s.sendmsg.
     void (*external_call)(void *context, const Sample *sample, const char *callee);
     void (*print)(void *context, const Wave *wave, const Printed *printed);
     // Optional. Once the observer sets it, the run ends with the current wave's turn.

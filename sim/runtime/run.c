@@ -24,7 +24,7 @@ static Outcome *attempt(const Executable *executable, const Launch *launch, RunO
     // LLVM's tests do that, and its passes take it for a real address. A kernel's author does not.
     if (launch->uses_null && options.mode != MODE_DIAGNOSING)
         arguments_place_at_null(&outcome->arguments);
-    variables_place_global(executable, launch, memory);
+    variables_place_global(executable, launch, options.mode, memory);
     if (executable->reads_launch)
         arguments_write_packets(&outcome->arguments);
     int64_t start = g_get_monotonic_time();

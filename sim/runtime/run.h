@@ -54,15 +54,17 @@ typedef struct {
     bool skipped_effect;   // something unmodelled may write memory, or an undef pointer was read
     bool has_approximated; // machine code ran v_rcp or its kin, whose last bit is open
     Site inactive_write;   // the first writelane to a lane that is alive but not active
-    const char *void_reason; // what machine code met that its IR has no meaning for, or NULL
-    Marks control_marks;     // of all that decided a branch or an address, or had to be uniform
-    uint64_t steps;          // instructions executed by all waves
-    uint64_t longest_wave;   // and by the busiest
-    uint64_t lane_steps;     // operations that were done for one lane at a time
-    uint64_t overhead_steps; // the like of observers
-    double seconds;          // execution alone
-    bool was_shared;         // workgroups ran at the same time
-    Arguments arguments;     // with global memory, as the run left it
+    const char *void_reason;     // what machine code met that its IR has no meaning for, or NULL
+    const char *left_to_backend; // what the IR did that llc is free to do otherwise, or NULL
+    const char *left_to_passes;  // the same for any pass
+    Marks control_marks;         // of all that decided a branch or an address, or had to be uniform
+    uint64_t steps;              // instructions executed by all waves
+    uint64_t longest_wave;       // and by the busiest
+    uint64_t lane_steps;         // operations that were done for one lane at a time
+    uint64_t overhead_steps;     // the like of observers
+    double seconds;              // execution alone
+    bool was_shared;             // workgroups ran at the same time
+    Arguments arguments;         // with global memory, as the run left it
 } Outcome;
 
 // The outcome refers to the executable and the launch, which must outlive it.

@@ -1,4 +1,5 @@
 #include "sim/runtime/variables.h"
+#include "sim/runtime/graphics.h"
 
 static void variable_free(void *pointer)
 {
@@ -24,7 +25,16 @@ static const Inventor *inventor_of(const Variable *variable, const Launch *launc
     return variable->is_unknown ? &launch->inventor : NULL;
 }
 
-void variables_place_global(const Executable *executable, const Launch *launch, Memory *memory)
+// With invented contents, two runs differ if only one of them exports.
+static void fit_export(Object *object, const Launch *launch, RunMode mode)
+{
+    object->limit =
+        MIN(volume(launch->grid) * volume(launch->block) * EXPORT_ITEM_BYTES, MAX_VARIABLE_BYTES);
+    object->inventor = mode == MODE_DIAGNOSING ? NULL : &launch->inventor;
+}
+
+void variables_place_global(const Executable *executable, const Launch *launch, RunMode mode,
+                            Memory *memory)
 {
     for (guint i = 0; i < executable->variables->len; i++) {
         const Variable *variable = executable->variables->pdata[i];
@@ -37,6 +47,8 @@ void variables_place_global(const Executable *executable, const Launch *launch, 
         like.key = g_str_hash(variable->name);
         like.inventor = inventor_of(variable, launch);
         like.is_variable = true;
+        if (like.is_export)
+            fit_export(&like, launch, mode);
         object_copy_contents(memory_place(memory, slot, &like), &variable->image);
     }
 }

@@ -4,9 +4,11 @@
 
 #include "sim/launch/launch.h"
 #include "sim/runtime/engine.h"
+#include "sim/runtime/run.h"
 
 // One that the memory has already keeps its contents.
-void variables_place_global(const Executable *executable, const Launch *launch, Memory *memory);
+void variables_place_global(const Executable *executable, const Launch *launch, RunMode mode,
+                            Memory *memory);
 
 // `locals` are a workgroup's objects, by slot.
 void variables_set_up_local(const Executable *executable, const Launch *launch, Object *locals);

@@ -37,10 +37,12 @@ struct Wave {
     MemoryView memory;
     Mask all, launched, alive;
     Mask outer_exec; // the ordinary mask during whole-wave mode; otherwise 0
+    Mask helpers;    // lanes that run only to fill their quads, and have no effects
     unsigned size;
     unsigned depth; // of calls; 0 in the entry function
     uint64_t steps; // in its turns so far
     Place place;
+    const Wave *host;   // of another engine, while this one runs its inline assembly; else NULL
     Site barrier;       // where it waits
     uint64_t arrivals;  // how often it has signalled the workgroup's barrier
     bool has_signalled; // since it last waited
@@ -69,7 +71,7 @@ void wave_wait_at_barrier(Wave *wave, Site barrier);
 // The call that led to the current function, or `up` further.
 static inline Site wave_caller(const Wave *wave, unsigned up)
 {
-    return wave->worker->executable->engine->caller(wave, up);
+    return wave->worker->executable->engine->caller(wave->host ? wave->host : wave, up);
 }
 
 static inline uint64_t wave_seed(const Wave *wave)
@@ -77,10 +79,11 @@ static inline uint64_t wave_seed(const Wave *wave)
     return wave->worker->launch->inventor.seed;
 }
 
-// Whether a lane runs only because of whole-wave mode. What goes wrong there is undef, not a fault.
+// Whether a lane runs only because of whole-wave or whole-quad mode. What goes wrong there is
+// undef, not a fault.
 static inline bool is_idle_lane(const Wave *wave, unsigned lane)
 {
-    return wave->outer_exec && !has_lane(wave->outer_exec, lane);
+    return (wave->outer_exec && !has_lane(wave->outer_exec, lane)) || has_lane(wave->helpers, lane);
 }
 
 // Takes the next lane out of a mask, in the order in which lanes take effect on memory.

@@ -42,7 +42,7 @@ struct Exchange {
     bool for_all;   // the result is that of all lanes
 };
 
-// The operations that have a faster handler somewhere.
+// The operations that have a faster handler or a rule of their own somewhere.
 typedef enum {
     CROSS_OTHER,
     CROSS_FIXED_ROUTE, // each lane's source follows from the mask and from uniform operands
@@ -54,6 +54,7 @@ typedef enum {
     CROSS_COUNT_LOW,
     CROSS_COUNT_HIGH,
     CROSS_PULL,
+    CROSS_CONTROL_FLOW,
 } CrossLaneKind;
 
 struct CrossLaneOp {

@@ -75,6 +75,18 @@ static Lane inverse_ballot(Exchange *x)
     return defined_lane(x->scalars[0] >> x->lane & 1);
 }
 
+// The hardware has a bit for an inactive lane too, and the backend does not always clear it.
+static Lane quad_vote(Exchange *x)
+{
+    Exchange whole = *x;
+    whole.type = integer_type(MAX_LANES);
+    Lane votes = collect(&whole, condition_of);
+    Mask quad = whole_quads(lane_bit(x->lane));
+    bool is_sure = votes.bits & ~votes.undefined & quad;
+    votes.bits = (votes.bits & quad) != 0;
+    return with_undefined_bits(votes, !is_sure && (votes.undefined | ~x->exec) & quad);
+}
+
 static Lane count_below(Exchange *x, unsigned bits)
 {
     Lane mask = exchange_own(x, 0);
@@ -145,11 +157,12 @@ const CrossLaneOp mask_operations[] = {
     {"llvm.amdgcn.icmp", compare, CROSS_COMPARE_INTEGERS, .wave_wide = true},
     {"llvm.amdgcn.fcmp", compare, .wave_wide = true},
     {"llvm.amdgcn.inverse.ballot", inverse_ballot},
+    {"llvm.amdgcn.wqm.vote", quad_vote},
     {"llvm.amdgcn.mbcnt.lo", count_low, CROSS_COUNT_LOW},
     {"llvm.amdgcn.mbcnt.hi", count_high, CROSS_COUNT_HIGH},
-    {"llvm.amdgcn.if", enter_if},
-    {"llvm.amdgcn.else", enter_else},
-    {"llvm.amdgcn.if.break", break_if},
-    {"llvm.amdgcn.loop", leave_loop},
+    {"llvm.amdgcn.if", enter_if, CROSS_CONTROL_FLOW},
+    {"llvm.amdgcn.else", enter_else, CROSS_CONTROL_FLOW},
+    {"llvm.amdgcn.if.break", break_if, CROSS_CONTROL_FLOW},
+    {"llvm.amdgcn.loop", leave_loop, CROSS_CONTROL_FLOW},
     {NULL},
 };

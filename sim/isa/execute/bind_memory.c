@@ -252,6 +252,9 @@ Execute *bind_memory(Binder *b)
     g_autoptr(GString) name = g_string_new(b->statement->mnemonic);
     bool goes_to_local = remove_part(name, "_lds") || statement_take(b->statement, "lds");
     Execute *execute = bind_family(b, name->str);
+    if (execute)
+        b->instruction->access =
+            goes_to_local ? ACCESS_UPDATE : b->instruction->memory.transfer.kind;
     if (!execute || !goes_to_local)
         return execute;
     MemoryOperation *operation = &b->instruction->memory;

@@ -16,7 +16,6 @@ static Mask vcc_of(const MachineWave *wave)
 
 // clang-format off
 BRANCH(run_branch, true)
-BRANCH(run_nothing, false)
 BRANCH(run_branch_if_scc, wave->scalars[SGPR_SCC])
 BRANCH(run_branch_unless_scc, !wave->scalars[SGPR_SCC])
 BRANCH(run_branch_if_vcc, vcc_of(wave))
@@ -24,6 +23,11 @@ BRANCH(run_branch_unless_vcc, !vcc_of(wave))
 BRANCH(run_branch_if_exec, wave->wave.exec)
 BRANCH(run_branch_unless_exec, !wave->wave.exec)
 // clang-format on
+
+const Instruction *run_nothing(G_GNUC_UNUSED MachineWave *wave, const Instruction *instruction)
+{
+    return instruction->next;
+}
 
 static const Instruction *run_get_pc(MachineWave *wave, const Instruction *instruction)
 {
@@ -84,7 +88,7 @@ static const Instruction *run_signal_barrier(MachineWave *wave, const Instructio
 
 static const Instruction *run_wait_at_barrier(MachineWave *wave, const Instruction *instruction)
 {
-    wave_wait_at_barrier(&wave->wave, machine_site(instruction));
+    wave_wait_at_barrier(&wave->wave, wave_site(wave, instruction));
     wave->next = instruction->next;
     return NULL;
 }
@@ -263,6 +267,8 @@ static Execute *bind_barrier(Binder *b)
         bind_require(b, bind_operand(b, 0)->integer == -1);
     if (bind_is(b, "s_barrier_wait"))
         bind_require(b, (int16_t)b->instruction->immediate == -1);
+    if (bind_is(b, "s_barrier s_barrier_signal s_barrier_wait"))
+        b->instruction->access = ACCESS_READ;
     return bind_is(b, "s_barrier_signal") ? run_signal_barrier
            : bind_is(b, "s_barrier_wait") ? run_wait_at_barrier
            : bind_is(b, "s_barrier")      ? run_barrier
@@ -277,12 +283,12 @@ static bool has_no_effect(const Binder *b)
                "s_nop v_nop ds_nop s_delay_alu s_clause s_sleep s_sleep_var s_wakeup s_setprio "
                "s_inst_prefetch s_set_inst_prefetch_distance s_waitcnt_depctr s_wait_alu "
                "s_waitcnt_vscnt s_waitcnt_expcnt s_wait_storecnt s_wait_expcnt s_wait_samplecnt "
-               "s_wait_bvhcnt s_version s_icache_inv s_dcache_inv s_dcache_inv_vol s_dcache_wb "
+               "s_wait_bvhcnt s_wait_event s_version s_icache_inv s_dcache_inv s_dcache_inv_vol "
+               "s_dcache_wb "
                "s_dcache_wb_vol s_gl1_inv s_prefetch_data s_prefetch_inst s_prefetch_data_pc_rel "
                "s_prefetch_inst_pc_rel s_buffer_prefetch_data s_incperflevel s_decperflevel "
                "s_ttracedata s_ttracedata_imm global_wb global_wbinv buffer_gl0_inv "
                "buffer_gl1_inv") ||
-           g_str_has_prefix(b->encoding->text, "exp null ") ||
            (bind_is(b, "s_sendmsg") && strstr(b->encoding->text, "MSG_DEALLOC_VGPRS"));
 }
 

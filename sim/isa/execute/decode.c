@@ -24,7 +24,7 @@ const Instruction *instruction_at(MachineCode *code, uint64_t address)
 
 static const Instruction *run_unmodelled(MachineWave *wave, const Instruction *instruction)
 {
-    wave_note_gap(&wave->wave, machine_site(instruction), NULL);
+    wave_note_gap(&wave->wave, wave_site(wave, instruction), NULL);
     return machine_fault(wave, instruction, NO_LANE, FAULT_UNMODELLED,
                          "'%.100s' is not modelled%s%s", instruction->text,
                          instruction->obstacle ? ": " : "",
@@ -68,7 +68,7 @@ static Execute *bind(Instruction *instruction, const Disassembly *encoding)
     Binder b = {instruction->code, encoding, &(Statement){0}, instruction};
     Execute *execute = bind_text(&b, text,
                                  (Bind *[]){bind_control, bind_scalar, bind_cross_lane, bind_matrix,
-                                            bind_memory, bind_alu, NULL});
+                                            bind_graphics, bind_memory, bind_alu, NULL});
     if (execute && second)
         execute = bind_text(&b, second + strlen(PAIR_SEPARATOR), (Bind *[]){bind_second_alu, NULL});
     return !execute ? run_unmodelled : b.exceeds_registers ? run_beyond_registers : execute;
@@ -89,6 +89,13 @@ static Execute *decode(Instruction *instruction)
     instruction->loaded_filter = filter_add((RegisterFilter){0}, instruction->loaded);
     __atomic_store_n(&instruction->execute, execute, __ATOMIC_RELEASE);
     return execute;
+}
+
+bool instruction_decode(const Instruction *instruction)
+{
+    Execute *execute = decode((Instruction *)instruction);
+    return execute != run_unmodelled && execute != run_undecodable &&
+           execute != run_beyond_registers;
 }
 
 // Free with g_free.
@@ -118,7 +125,8 @@ static bool check_waits(MachineWave *wave, const Instruction *instruction)
                         pending->load->text);
     if (wave->wave.worker->options.mode != MODE_DIAGNOSING)
         return machine_fault(wave, instruction, NO_LANE, FAULT_MISSING_WAIT, "%s", message);
-    wave_report(&wave->wave, machine_site(instruction), NO_LANE, FAULT_MISSING_WAIT, "%s", message);
+    wave_report(&wave->wave, wave_site(wave, instruction), NO_LANE, FAULT_MISSING_WAIT, "%s",
+                message);
     // One wait is missing, however many instructions follow it.
     waits_until(&wave->waits, pending->counter,
                 pending->counter == COUNTER_SCALAR

@@ -8,10 +8,14 @@
 const Instruction *instruction_at(MachineCode *code, uint64_t address);
 const Instruction *instruction_place(MachineCode *code, uint64_t address);
 
+// Decodes one at once. False if it is not modelled.
+bool instruction_decode(const Instruction *instruction);
+
 // Runs a wave as Engine.resume does.
 void machine_wave_run(MachineWave *wave);
 
 // control.c: ends the wave, whose `next` is then this instruction.
 Execute run_end;
+Execute run_nothing;
 
 #endif

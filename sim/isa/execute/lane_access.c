@@ -53,7 +53,8 @@ static bool fault_at(const LaneAccessRequest *request)
         return machine_fault(request->wave, request->instruction, request->lane, FAULT_LIMIT,
                              "the stack is past the limit of %u KiB for each lane",
                              code->private_limit >> 10);
-    wave_locate(&request->wave->wave, machine_site(request->instruction), request->lane, 0, &range);
+    wave_locate(&request->wave->wave, wave_site(request->wave, request->instruction), request->lane,
+                0, &range);
     return false;
 }
 
@@ -67,8 +68,8 @@ static bool find_piece(const LaneAccessRequest *request, unsigned start, unsigne
         return may_overrun(request, start) || fault_at(request);
     }
     AccessRange range = range_of(request, start, piece->size);
-    piece->at = wave_locate(&request->wave->wave, machine_site(request->instruction), request->lane,
-                            0, &range);
+    piece->at = wave_locate(&request->wave->wave, wave_site(request->wave, request->instruction),
+                            request->lane, 0, &range);
     return piece->at.object;
 }
 
@@ -78,9 +79,21 @@ static void announce(const LaneAccessRequest *request, const AccessPiece *piece,
     const Wave *wave = &request->wave->wave;
     if (wave_watches(wave, piece->at.object, transfer->kind != ACCESS_READ, transfer->order))
         wave_announce(wave, piece->at,
-                      (Access){machine_site(request->instruction), transfer->kind, transfer->order,
-                               request->lane, .type = integer_type(8 * piece->size),
+                      (Access){wave_site(request->wave, request->instruction), transfer->kind,
+                               transfer->order, request->lane,
+                               .type = integer_type(8 * piece->size),
                                .value = defined_lane(bits & low_bits(8 * piece->size))});
+}
+
+static uint64_t read_piece(const LaneAccessRequest *request, const AccessPiece *piece,
+                           unsigned start)
+{
+    const Wave *wave = &request->wave->wave;
+    if (!piece->at.object)
+        return random_bits(wave_seed(wave) + request->pointer + start, 8);
+    Lane value = wave_read_memory(wave, piece->at, request->lane, integer_type(8 * piece->size));
+    request->wave->loaded_marks |= value.marks;
+    return value.bits;
 }
 
 // Reads or writes up to eight bytes of the access. An atomic is announced as it reads.
@@ -99,11 +112,7 @@ static bool move_bytes(const LaneAccessRequest *request, unsigned start, unsigne
         if (piece.at.object && writes)
             wave_write_memory(wave, piece.at, request->lane, type, defined_lane(*bits >> 8 * done));
         else if (!writes)
-            read |=
-                (uint64_t)(piece.at.object
-                               ? wave_read_memory(wave, piece.at, request->lane, type).bits
-                               : random_bits(wave_seed(wave) + request->pointer + start + done, 8))
-                << 8 * done;
+            read |= read_piece(request, &piece, start + done) << 8 * done;
     }
     *bits = writes ? *bits : read;
     return true;
@@ -174,4 +183,18 @@ bool access_transfer(const LaneAccessRequest *request)
 {
     AccessKind kind = request->transfer->kind;
     return (kind == ACCESS_READ ? load : kind == ACCESS_WRITE ? store : update)(request);
+}
+
+bool machine_store(MachineWave *wave, const Instruction *instruction, unsigned lane,
+                   const AccessRange *range, ScalarType type, Word bits)
+{
+    Site site = wave_site(wave, instruction);
+    Location at = wave_locate(&wave->wave, site, lane, 0, range);
+    Lane value = defined_lane(bits & low_bits(type.width));
+    if (!at.object)
+        return false;
+    wave_announce(&wave->wave, at,
+                  (Access){site, ACCESS_WRITE, .lane = lane, .type = type, .value = value});
+    wave_write_memory(&wave->wave, at, lane, type, value);
+    return true;
 }

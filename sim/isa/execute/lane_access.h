@@ -21,4 +21,8 @@ bool access_load(const LaneAccessRequest *request, uint32_t *words);
 // Makes any transfer between memory and the lane's vector registers.
 bool access_transfer(const LaneAccessRequest *request);
 
+// Stores a result that leaves the shader other than through memory.
+bool machine_store(MachineWave *wave, const Instruction *instruction, unsigned lane,
+                   const AccessRange *range, ScalarType type, Word bits);
+
 #endif

@@ -28,7 +28,7 @@ static const Instruction *run_matrix(MachineWave *wave, const Instruction *instr
     }
     if (form->clamps && wave->wave.worker->options.mode == MODE_DIAGNOSING &&
         may_saturate_early(&product))
-        wave_note_gap(&wave->wave, machine_site(instruction), MATRIX_SATURATION);
+        wave_note_gap(&wave->wave, wave_site(wave, instruction), MATRIX_SATURATION);
     matrix_multiply(&product, (LaneWords *)&wave->vectors[operation->out]);
     wave_count_overhead_steps(&wave->wave, matrix_cost(form));
     return instruction->next;

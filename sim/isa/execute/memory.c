@@ -210,7 +210,7 @@ const Instruction *run_transposed_load(MachineWave *wave, const Instruction *ins
     if (!run_memory(wave, instruction))
         return NULL;
     if (wave->wave.exec != wave->wave.all && wave->wave.worker->options.mode == MODE_DIAGNOSING)
-        wave_note_gap(&wave->wave, machine_site(instruction),
+        wave_note_gap(&wave->wave, wave_site(wave, instruction),
                       "a transposing load with inactive lanes");
     VectorRegister *result = &wave->vectors[operation->transfer.result], moved[2];
     matrix_transpose(operation->transposed_bits, (const LaneWords *)result, (LaneWords *)moved);

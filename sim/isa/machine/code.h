@@ -39,6 +39,7 @@ struct MachineCode {
     unsigned gfx, generation;
     KernelDescriptor descriptor; // made up for a shader
     bool is_shader;
+    bool knows_exports;       // from its IR
     bool checks_scratch_base; // false where the driver sets it, or there is none
     uint64_t end; // of a shader, which gives its results by running past it; otherwise 0
     uint32_t local_limit, private_limit;

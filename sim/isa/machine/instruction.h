@@ -99,6 +99,25 @@ typedef struct {
     uint16_t out;
 } MatrixOperation;
 
+// slope * weight + start, of which the first and the last may be terms of an attribute, or lie in
+// another lane of the quad.
+typedef struct {
+    AluSource in[MAX_ALU_SOURCES];
+    int8_t terms[MAX_ALU_SOURCES];      // a PlaneTerm, or -1
+    int8_t quad_lanes[MAX_ALU_SOURCES]; // or -1 for the lane's own
+    AluDestination out;
+    uint8_t attribute, channel;
+    bool clamps;
+    int8_t scale; // as in AluStep
+} Interpolation;
+
+typedef struct {
+    uint64_t addresses[2]; // of the variables, by ExportPart
+    uint16_t vectors[4];   // by channel; NO_VECTOR if it is not enabled
+    bool is_compressed, has_row;
+    uint8_t flags;
+} Export;
+
 // The new contents of memory, from the old and the two data operands.
 typedef struct AtomicRow AtomicRow;
 
@@ -181,6 +200,8 @@ struct Instruction {
         AluOperation alu;
         LaneOperation lane;
         MatrixOperation matrix;
+        Interpolation interpolation;
+        Export export;
         MemoryOperation memory;
         WaitLimits wait;
         RegisterField field;
@@ -192,7 +213,8 @@ struct Instruction {
     unsigned span_count;
     RegisterSpan loaded; // what it writes later; it has no registers if there is nothing
     RegisterFilter loaded_filter;
-    uint8_t counters; // a set of WaitCounter: those that count it
+    AccessKind access; // what it does to memory, if anything; a barrier counts as a read
+    uint8_t counters;  // a set of WaitCounter: those that count it
     MachineCode *code;
     uint64_t address;
     unsigned size;

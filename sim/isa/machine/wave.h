@@ -23,6 +23,8 @@ struct MachineWave {
     uint32_t scalars[SGPR_COUNT];
     const Instruction *last_jump; // through a register, so in a called function its return
     Waits waits;
+    Site host_site;     // with Wave.host: the call of the assembly
+    Marks loaded_marks; // of all that it has read from memory
 };
 
 static inline uint64_t scalar_read(const MachineWave *wave, ScalarOperand operand)
@@ -59,8 +61,13 @@ static inline uint32_t source_word(const MachineWave *wave, const AluSource *sou
                                        : wave->vectors[source->vector].lanes[lane];
 }
 
+static inline Site wave_site(const MachineWave *wave, const Instruction *instruction)
+{
+    return wave->wave.host ? wave->host_site : machine_site(instruction);
+}
+
 // Ends the run at an instruction. Returns NULL.
 #define machine_fault(machine_wave, instruction, lane, ...)                                        \
-    wave_fault(&(machine_wave)->wave, machine_site(instruction), lane, __VA_ARGS__)
+    wave_fault(&(machine_wave)->wave, wave_site(machine_wave, instruction), lane, __VA_ARGS__)
 
 #endif

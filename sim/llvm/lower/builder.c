@@ -20,7 +20,7 @@ bool builder_finish(LowerBuilder *b, GError **error)
     g_hash_table_unref(b->constants);
     g_free(b->values);
     g_free(b->scalars);
-    g_free(b->whole_wave);
+    g_free(b->lane_modes);
     g_free(b->wide_values);
     g_free(b->slot_of);
     g_free(b->parking_of);
@@ -117,6 +117,15 @@ RegisterList builder_operand_registers(LowerBuilder *b, LLVMValueRef user, unsig
 Reg builder_operand(LowerBuilder *b, LLVMValueRef user, unsigned position)
 {
     return builder_operand_registers(b, user, position).regs[0];
+}
+
+RegisterList builder_argument_registers(LowerBuilder *b, LLVMValueRef call)
+{
+    unsigned count = LLVMGetNumArgOperands(call);
+    g_autofree RegisterList *arguments = g_new(RegisterList, count);
+    for (unsigned i = 0; i < count; i++)
+        arguments[i] = builder_operand_registers(b, call, i);
+    return builder_concatenate(b, arguments, count);
 }
 
 static Op complete(const LowerBuilder *b, Handler *handler, Op op)

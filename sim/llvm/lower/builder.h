@@ -12,6 +12,7 @@
 #include "sim/llvm/describe/types.h"
 #include "sim/llvm/machine/handlers.h"
 #include "sim/llvm/machine/lanewise.h"
+#include "sim/runtime/graphics.h"
 #include "sim/value/cross_lane.h"
 
 typedef struct {
@@ -21,6 +22,9 @@ typedef struct {
     const IrBlock *home; // where it is defined
     bool is_shared;      // several ops write it, as for a phi, or none does, as for an argument
 } VirtualRegister;
+
+// The lanes that an instruction needs besides the active ones, from few to many.
+typedef enum { LANES_WITH_HELPERS = 1, LANES_WHOLE_QUADS = 2, LANES_WHOLE_WAVE = 4 } LaneMode;
 
 typedef struct {
     Program *program;
@@ -35,7 +39,7 @@ typedef struct {
         *scalars; // by value index: the one register of a phi that the scalar model believes
     GHashTable *constants;     // LLVMValueRef to RegisterList
     RegisterList *wide_values; // by value index: a whole-wave member as other members see it
-    bool *whole_wave;          // by value index; NULL if there is no such region
+    uint8_t *lane_modes;       // by value index: a set of LaneMode
     uint32_t *slot_of;         // by block index
     uint32_t *parking_of;      // by block index: how far its parking slot lies past the header's
     bool parks_lanes;
@@ -63,7 +67,8 @@ RegisterList builder_pair(LowerBuilder *b, Reg first, Reg second);
 RegisterList builder_concatenate(LowerBuilder *b, const RegisterList *parts, uint32_t count);
 RegisterList builder_registers_of(LowerBuilder *b, LLVMValueRef value);
 RegisterList builder_operand_registers(LowerBuilder *b, LLVMValueRef user, unsigned position);
-Reg builder_operand(LowerBuilder *b, LLVMValueRef user, unsigned position); // of a scalar
+Reg builder_operand(LowerBuilder *b, LLVMValueRef user, unsigned position);  // of a scalar
+RegisterList builder_argument_registers(LowerBuilder *b, LLVMValueRef call); // of all, in a row
 
 // Element `index` of a vector, or a scalar whatever the index.
 static inline Reg element_or_scalar(RegisterList list, uint32_t index)
@@ -101,6 +106,7 @@ Word variable_address(LowerBuilder *b, LLVMValueRef global);
 // Gives numbers as addresses in local memory a meaning, unless they might hit a variable or an
 // argument that the compiler has yet to place.
 void allow_absolute_local(Program *program);
+uint64_t export_address(Program *program, unsigned target, ExportPart part);
 bool initialize_variable(Program *program, uint32_t index, GError **error);
 
 // instructions.c: an instruction or a constant expression that is no phi and no terminator.
@@ -140,6 +146,9 @@ RegisterList keep_attribute_promises(LowerBuilder *b, RegisterList value, LLVMTy
                                      LLVMValueRef holder, LLVMAttributeIndex index);
 RegisterList keep_metadata_promises(LowerBuilder *b, RegisterList value, LLVMValueRef instruction);
 
+// assembly.c
+RegisterList lower_assembly(LowerBuilder *b, LLVMValueRef call);
+
 // calls.c
 RegisterList lower_call(LowerBuilder *b, LLVMValueRef call);
 
@@ -159,6 +168,15 @@ RegisterList lower_cross_lane(LowerBuilder *b, LLVMValueRef call, const CrossLan
 RegisterList lower_matrix(LowerBuilder *b, LLVMValueRef call, const char *name, size_t length);
 RegisterList lower_transposed_load(LowerBuilder *b, LLVMValueRef call, unsigned item_bits);
 RegisterList lower_load_to_local(LowerBuilder *b, LLVMValueRef call);
+
+// shaders.c
+// Comes before an op that lets a value decide which lanes go on.
+void emit_helper_check(LowerBuilder *b, Reg condition);
+RegisterList lower_kill(LowerBuilder *b, LLVMValueRef call);
+RegisterList lower_export(LowerBuilder *b, LLVMValueRef call);
+RegisterList lower_parameter_load(LowerBuilder *b, LLVMValueRef call);
+RegisterList lower_interpolation(LowerBuilder *b, LLVMValueRef call);
+RegisterList lower_interpolation_in_quad(LowerBuilder *b, LLVMValueRef call);
 
 // masked.c
 RegisterList lower_masked_access(LowerBuilder *b, LLVMValueRef call);
@@ -192,7 +210,16 @@ void emit_split(LowerBuilder *b, uint32_t slot);
 void emit_rejoin(LowerBuilder *b, uint32_t *slot);
 
 // whole_wave.c
-bool *find_whole_wave_members(const IrFunction *function);
+bool asks_for_helpers(const IrFunction *function);
+uint8_t *find_lane_modes(const IrFunction *function);
+
+// The mode that turns inactive lanes on for a value, or 0.
+static inline uint8_t strict_mode(const LowerBuilder *b, const IrValue *value)
+{
+    uint8_t modes = b->lane_modes[value->index];
+    return modes & LANES_WHOLE_WAVE ? LANES_WHOLE_WAVE : modes & LANES_WHOLE_QUADS;
+}
+
 // The registers of an operand, as the instruction being lowered sees them.
 RegisterList widen_operand(LowerBuilder *b, const IrValue *operand);
 

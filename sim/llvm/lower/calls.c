@@ -1,40 +1,8 @@
-// Calls of functions and of inline assembly.
+// Calls of functions.
 #include "sim/llvm/lower/builder.h"
 
 #include "ir/attributes.h"
 #include "ir/libraries.h"
-
-#define BLANK "(\\s|;.*)*"
-#define IDLE "(" BLANK "(s_waitcnt|s_nop)\\b.*)*" BLANK
-
-static bool is_assembly(const char *text, const char *pattern)
-{
-    g_autofree char *whole = g_strconcat("\\A(?>", pattern, ")\\z", NULL);
-    return g_regex_match_simple(whole, text, 0, 0);
-}
-
-// Assembly that only waits does nothing, and hands a tied vector operand back. Libraries use that
-// to keep the optimizer from moving code. The one instruction that is known is a move.
-static RegisterList lower_assembly(LowerBuilder *b, LLVMValueRef call, LLVMValueRef assembly)
-{
-    size_t length;
-    const char *raw = LLVMGetInlineAsmAsmString(assembly, &length);
-    g_autofree char *text = g_strndup(raw, length);
-    raw = LLVMGetInlineAsmConstraintString(assembly, &length);
-    g_autofree char *constraints = g_strndup(raw, length);
-    bool idle = is_assembly(text, IDLE);
-    if (idle && !ir_value_has_result(b->origin))
-        return (RegisterList){0};
-    bool moves = is_assembly(text, BLANK "v_mov_b32(_e32|_e64)?\\s+\\$0\\s*,\\s*\\$1" BLANK) &&
-                 is_assembly(constraints, "=&?v,[v0](,~.*)?") &&
-                 LLVMSizeOfTypeInBits(b->module->layout, LLVMTypeOf(call)) <= 32;
-    if ((moves || (idle && is_assembly(constraints, "=v,0(,~.*)?"))) &&
-        LLVMTypeOf(call) == LLVMTypeOf(LLVMGetOperand(call, 0)))
-        return builder_operand_registers(b, call, 0);
-    return builder_emit_unmodelled(
-        b, call,
-        !idle && (LLVMGetInlineAsmHasSideEffects(assembly) || strstr(constraints, "memory")));
-}
 
 static RegisterList lower_arguments(LowerBuilder *b, LLVMValueRef call)
 {
@@ -116,6 +84,7 @@ static RegisterList lower_function_call(LowerBuilder *b, LLVMValueRef call)
     if (!callee || !ir_call_matches(call, callee)) {
         // A direct call that does not match its callee meets its fault there too.
         op.operands[0] = builder_registers_of(b, LLVMGetCalledValue(call)).regs[0];
+        emit_helper_check(b, op.operands[0]);
         builder_emit(b, run_indirect_call, op);
     } else if (defined) {
         op.detail = program_code(b->program, defined);
@@ -138,7 +107,7 @@ static RegisterList lower_function_call(LowerBuilder *b, LLVMValueRef call)
 RegisterList lower_call(LowerBuilder *b, LLVMValueRef call)
 {
     if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
-        return lower_assembly(b, call, LLVMGetCalledValue(call));
+        return lower_assembly(b, call);
     size_t length;
     const char *intrinsic = ir_intrinsic_name(call, &length);
     RegisterList result =

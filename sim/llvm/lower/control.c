@@ -174,6 +174,9 @@ static void lower_branch(LowerBuilder *b, const IrValue *terminator, RegisterLis
     Branch *branch = new_branch(b, block);
     if (condition.count && is_believed_uniform(b, terminator))
         condition = builder_emit_each(b, run_first_lane, condition, false);
+    if (condition.count)
+        emit_helper_check(b, condition.regs[0]);
+
     if (!condition.count) {
         builder_emit(b, run_jump, (Op){.detail = branch});
     } else if (terminator->opcode == LLVMSwitch) {

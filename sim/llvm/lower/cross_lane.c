@@ -49,6 +49,14 @@ static uint16_t operands_with(const IrIntrinsic *intrinsic, OperandRole role)
     return operands;
 }
 
+// Helper lanes take branches as all others do.
+static Handler *handler_for(const LowerBuilder *b, const CrossLaneOp *operation)
+{
+    return b->program->has_helpers && operation->kind != CROSS_CONTROL_FLOW
+               ? run_cross_lane_with_helpers
+               : run_cross_lane;
+}
+
 static void emit_by_element(LowerBuilder *b, const CrossLaneCall *detail,
                             const RegisterList *operands, RegisterList result)
 {
@@ -56,7 +64,7 @@ static void emit_by_element(LowerBuilder *b, const CrossLaneCall *detail,
         Op op = {.result = result.regs[element], .immediate = element, .detail = detail};
         for (unsigned i = 0; i < detail->operand_count; i++)
             op.operands[i] = operands[i].regs[detail->data & OPERAND(i) ? element : 0];
-        builder_emit(b, run_cross_lane, op);
+        builder_emit(b, handler_for(b, detail->operation), op);
     }
 }
 
@@ -76,8 +84,13 @@ RegisterList lower_cross_lane(LowerBuilder *b, LLVMValueRef call, const CrossLan
             return builder_emit_unmodelled(b, call, false);
     }
     CrossLaneCall *detail = builder_allocate(b, sizeof *detail);
-    *detail = (CrossLaneCall){operation, count, data, operands_with(intrinsic, ROLE_UNIFORM),
-                              .old_is_unspecified = LLVMIsUndef(LLVMGetOperand(call, 0))};
+    *detail =
+        (CrossLaneCall){operation,
+                        count,
+                        data,
+                        operands_with(intrinsic, ROLE_UNIFORM),
+                        .old_is_unspecified = LLVMIsUndef(LLVMGetOperand(call, 0)),
+                        .is_whole_quad = b->lane_modes[b->origin->index] & LANES_WITH_HELPERS};
     emit_by_element(b, detail, operands, result);
     return result;
 }

@@ -111,13 +111,13 @@ static void lower_instruction(LowerBuilder *b, const IrValue *value)
         lower_terminator(b, value);
         return;
     }
-    bool whole_wave = b->whole_wave && b->whole_wave[value->index];
-    if (whole_wave)
-        builder_emit(b, run_enter_whole_wave, (Op){0});
+    uint8_t mode = strict_mode(b, value);
+    if (mode)
+        builder_emit(b, run_enter_whole_wave, (Op){.immediate = mode == LANES_WHOLE_QUADS});
     finish_value(b, value,
                  value->opcode == LLVMPHI ? lower_phi(b, value)
                                           : lower_operation(b, value->llvm, value->opcode));
-    if (!whole_wave)
+    if (!mode)
         return;
     builder_emit(b, run_leave_whole_wave, (Op){0});
     // Ordinary users get a copy, so that a lane which has left a loop keeps its own round's value.
@@ -229,10 +229,10 @@ bool lower_function(Program *program, Code *code, GError **error)
     LowerBuilder b = builder_new(program, code);
     b.cycles = mirrored ? mirrored : ir_cycles(function);
     b.flags |= denormal_flags(function->llvm) |
-               (program->options.trusts_float_attributes ? promised_flags(function->llvm) : 0) |
+               (program->options.as_in_llc ? promised_flags(function->llvm) : 0) |
                (program->options.track_nondeterminism ? openness_flags(function) : 0);
-    b.whole_wave = find_whole_wave_members(function);
-    b.wide_values = b.whole_wave ? g_new0(RegisterList, function->value_count) : NULL;
+    b.lane_modes = find_lane_modes(function);
+    b.wide_values = g_new0(RegisterList, function->value_count);
     b.live_tokens = ir_live_tokens_new(function);
     b.tokens = b.live_tokens ? g_new0(Reg, function->value_count) : NULL;
     b.is_structured =

@@ -57,20 +57,22 @@ static RegisterList statement(LowerBuilder *b, LLVMValueRef call, const Special 
     return (RegisterList){0};
 }
 
-// Of the `number` channels after the target and the mask, only those that the mask enables count.
-static RegisterList export(LowerBuilder *b, LLVMValueRef call, const Special *row)
+// It goes to something outside the model. `number` says that results may rest on what that does.
+static RegisterList message(LowerBuilder *b, LLVMValueRef call, const Special *row)
 {
-    enum { FIRST_CHANNEL = 2, MASK_BITS = 4, MAX_EXPORT_OPERANDS = 8 };
-    uint64_t enabled = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1));
-    unsigned bits = MASK_BITS / row->number, count = 0;
-    RegisterList operands[MAX_EXPORT_OPERANDS];
-    for (unsigned i = 0; i < MIN(LLVMGetNumArgOperands(call), MAX_EXPORT_OPERANDS); i++) {
-        unsigned channel = i - FIRST_CHANNEL;
-        if (channel >= row->number || enabled >> channel * bits & low_bits(bits))
-            operands[count++] = builder_operand_registers(b, call, i);
-    }
-    builder_emit(b, run_export, (Op){.inputs = builder_concatenate(b, operands, count)});
+    builder_emit(b, run_message,
+                 (Op){.inputs = builder_argument_registers(b, call),
+                      .immediate = row->number,
+                      .detail = row->name});
     return (RegisterList){0};
+}
+
+// The backend keeps a mask of live lanes only for the function that asks.
+static RegisterList whole_quad(LowerBuilder *b, LLVMValueRef call, const Special *row)
+{
+    return b->code->index
+               ? builder_emit_gap(b, call, false, "whole-quad mode in a function that is called")
+               : first_operand(b, call, row);
 }
 
 static RegisterList query(LowerBuilder *b, LLVMValueRef call, const Special *row)
@@ -223,6 +225,7 @@ static const Special specials[] = {
     {AMDGCN "workgroup.id.z", query, 2, .handler = run_workgroup_id},
     {AMDGCN "wave.id", query, .handler = run_wave_id},
     {AMDGCN "lds.kernel.id", .plain = kernel_id},
+    {AMDGCN "dispatch.id", nothing},
     {AMDGCN "wavefrontsize", wavefront_size},
     {AMDGCN "dispatch.ptr", launch_pointer, SLOT_DISPATCH_PACKET},
     {AMDGCN "kernarg.segment.ptr", launch_pointer, SLOT_KERNEL_ARGUMENTS},
@@ -235,7 +238,6 @@ static const Special specials[] = {
     {AMDGCN "s.barrier.wait", barrier, BARRIER_WAIT},
     {AMDGCN "s.setreg", .plain = set_register},
     {AMDGCN "wave.barrier", wave_barrier},
-    {AMDGCN "kill", statement, 1, .handler = run_kill},
     {AMDGCN "endpgm", end_program},
     {AMDGCN "end.cf", nothing},
     {AMDGCN "strict.wwm", copy_for_active_lanes},
@@ -255,9 +257,31 @@ static const Special specials[] = {
     {"llvm.stacksave", query, .handler = run_stack_save},
     {"llvm.stackrestore", statement, 1, .handler = run_stack_restore},
 
-    {AMDGCN "exp", export, 4},
-    {AMDGCN "exp.row", export, 4},
-    {AMDGCN "exp.compr", export, 2},
+    {AMDGCN "kill", .plain = lower_kill},
+    {AMDGCN "wqm.demote", .plain = lower_kill},
+    {AMDGCN "wqm", whole_quad},
+    {AMDGCN "softwqm", first_operand},
+    {AMDGCN "strict.wqm", copy_for_active_lanes},
+    {AMDGCN "live.mask", query, .handler = run_is_live},
+    {AMDGCN "ps.live", query, true, .handler = run_is_live},
+    {AMDGCN "interp.mov", .plain = lower_parameter_load},
+    {AMDGCN "lds.param.load", .plain = lower_parameter_load},
+    {AMDGCN "interp.p1", .plain = lower_interpolation},
+    {AMDGCN "interp.p2", .plain = lower_interpolation},
+    {AMDGCN "interp.p1.f16", .plain = lower_interpolation},
+    {AMDGCN "interp.p2.f16", .plain = lower_interpolation},
+    {AMDGCN "interp.inreg.p10", .plain = lower_interpolation_in_quad},
+    {AMDGCN "interp.inreg.p2", .plain = lower_interpolation_in_quad},
+    {AMDGCN "interp.inreg.p10.f16", .plain = lower_interpolation_in_quad},
+    {AMDGCN "interp.inreg.p2.f16", .plain = lower_interpolation_in_quad},
+    {AMDGCN "exp", .plain = lower_export},
+    {AMDGCN "exp.row", .plain = lower_export},
+    {AMDGCN "exp.compr", .plain = lower_export},
+    {AMDGCN "s.sendmsg", message, true},
+    {AMDGCN "s.sendmsghalt", message, true},
+    {AMDGCN "s.ttracedata", message},
+    {AMDGCN "s.ttracedata.imm", message},
+    {"llvm.debugtrap", message},
 
     {"llvm.masked.load", .plain = lower_masked_access},
     {"llvm.masked.store", .plain = lower_masked_access},
@@ -323,7 +347,6 @@ static const Special specials[] = {
     {"llvm.objectsize", unspecified, true},
     {"llvm.donothing", nothing},
     {"llvm.sideeffect", nothing},
-    {"llvm.debugtrap", nothing},
     {"llvm.fake.use", nothing},
     {"llvm.prefetch", nothing},
     {"llvm.var.annotation", nothing},
@@ -341,7 +364,12 @@ static const Special specials[] = {
     {AMDGCN "s.wait.loadcnt", nothing},
     {AMDGCN "s.wait.samplecnt", nothing},
     {AMDGCN "s.wait.storecnt", nothing},
-    {AMDGCN "s.sendmsg", nothing},
+    {AMDGCN "s.wait.event.export.ready", nothing},
+    {AMDGCN "s.prefetch.data", nothing},
+    {AMDGCN "s.buffer.prefetch.data", nothing},
+    {AMDGCN "flat.prefetch", nothing},
+    {AMDGCN "global.prefetch", nothing},
+    {AMDGCN "s.setprio.inc.wg", nothing},
     {AMDGCN "s.dcache.inv", nothing},
     {AMDGCN "s.dcache.inv.vol", nothing},
     {AMDGCN "s.dcache.wb", nothing},

@@ -28,10 +28,7 @@ static RegisterList lower_print(LowerBuilder *b, LLVMValueRef call, const PrintF
     // The optimizer has dropped arguments, and nothing says which.
     if (count < printer->least_inputs)
         return builder_emit_unmodelled(b, call, false);
-    g_autofree RegisterList *arguments = g_new(RegisterList, count);
-    for (unsigned i = 0; i < count; i++)
-        arguments[i] = builder_operand_registers(b, call, i);
-    RegisterList inputs = builder_concatenate(b, arguments, count);
+    RegisterList inputs = builder_argument_registers(b, call);
     if (inputs.count < printer->least_inputs)
         return builder_emit_unmodelled(b, call, false);
     builder_emit(b, run_print, (Op){.inputs = inputs, .detail = &printer->step});

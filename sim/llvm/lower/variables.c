@@ -23,11 +23,11 @@ static Shape record_of(const IrModule *module, LLVMTypeRef type)
     return shape_of_record(module, type);
 }
 
-static uint32_t next_slot(Program *program, LLVMValueRef global, Region region)
+static uint32_t next_slot(Program *program, const void *key, Region region)
 {
     if (region == REGION_LOCAL)
         return program->executable.local_slot_count++;
-    return program->options.memory ? memory_symbol_slot(program->options.memory, global)
+    return program->options.memory ? memory_symbol_slot(program->options.memory, key)
                                    : program->global_slot_count++;
 }
 
@@ -76,6 +76,20 @@ static void add_absolute_local(Program *program)
     g_ptr_array_add(program->executable.variables, variable);
     g_ptr_array_add(program->globals, NULL);
     g_hash_table_insert(program->variable_of, program, variable);
+}
+
+uint64_t export_address(Program *program, unsigned target, ExportPart part)
+{
+    const Variable *known = export_variable(&program->executable, target, part);
+    if (known)
+        return known->image.base;
+    g_autofree char *name = export_name(target, part);
+    Variable *variable = export_variable_new(name);
+    variable->image.base =
+        slot_address(REGION_GLOBAL, next_slot(program, g_intern_string(name), REGION_GLOBAL));
+    g_ptr_array_add(program->executable.variables, variable);
+    g_ptr_array_add(program->globals, NULL);
+    return variable->image.base;
 }
 
 static bool has_unplaced_local(const Program *program, const Signature *signature)

@@ -1,55 +1,80 @@
-// Whole-wave mode: the instructions that a strict.wwm call's operand is computed from run with all
-// lanes on, each where it stands.
+// The instructions that an operand of strict.wwm, strict.wqm or wqm is computed from. They run with
+// more lanes on, each where it stands.
 #include "sim/llvm/lower/builder.h"
 
 #include "ir/attributes.h"
+#include "ir/version/api.h"
 
-static bool is_set_inactive(const IrValue *value)
+static bool calls(const IrValue *value, const char *intrinsic)
 {
-    return value->opcode == LLVMCall && ir_is_intrinsic(value->llvm, "llvm.amdgcn.set.inactive");
+    return value->opcode == LLVMCall && ir_is_intrinsic(value->llvm, intrinsic);
 }
 
-static bool ends_region(const IrValue *value)
+// The mode that a call asks for its operand, or 0.
+static LaneMode mode_asked(const IrValue *value)
 {
-    return value->opcode == LLVMCall && (ir_is_intrinsic(value->llvm, "llvm.amdgcn.strict.wwm") ||
-                                         ir_is_intrinsic(value->llvm, "llvm.amdgcn.wwm"));
+    return calls(value, "llvm.amdgcn.strict.wwm") || calls(value, "llvm.amdgcn.wwm")
+               ? LANES_WHOLE_WAVE
+           : calls(value, "llvm.amdgcn.strict.wqm") ? LANES_WHOLE_QUADS
+           : calls(value, "llvm.amdgcn.wqm") || calls(value, "llvm.amdgcn.softwqm")
+               ? LANES_WITH_HELPERS
+               : 0;
 }
 
-// Idle lanes must not take part in what has an effect.
-static bool can_join(const IrValue *value)
+bool asks_for_helpers(const IrFunction *function)
 {
-    if (!value || !value->block || value->opcode == LLVMPHI || value->opcode == LLVMAlloca ||
-        value->opcode == LLVMAtomicRMW || value->opcode == LLVMAtomicCmpXchg ||
-        LLVMIsATerminatorInst(value->llvm))
+    g_autofree char *of_results = ir_string_attribute(function->llvm, "amdgpu-ps-wqm-outputs");
+    bool asks = of_results != NULL;
+    for (const IrValue *at = function->values; at < function->values + function->value_count; at++)
+        asks |= calls(at, "llvm.amdgcn.wqm") && LLVMGetFirstUse(at->llvm);
+    return asks;
+}
+
+// Idle lanes must not take part in what has an effect. Helper lanes do follow branches.
+static bool can_join(const IrValue *value, LaneMode mode)
+{
+    if (!value || !value->block || value->opcode == LLVMAlloca || value->opcode == LLVMAtomicRMW ||
+        value->opcode == LLVMAtomicCmpXchg || LLVMIsATerminatorInst(value->llvm))
         return false;
+    if (value->opcode == LLVMPHI)
+        return mode == LANES_WITH_HELPERS;
     size_t length;
-    return value->opcode != LLVMCall || ir_intrinsic_name(value->llvm, &length);
+    return value->opcode != LLVMCall ||
+           (ir_intrinsic_name(value->llvm, &length) && !ir_is_token(value) &&
+            (mode != LANES_WHOLE_QUADS || !calls(value, "llvm.amdgcn.set.inactive")));
 }
 
-bool *find_whole_wave_members(const IrFunction *function)
+static void add_members(const IrValue *root, LaneMode mode, uint8_t *modes)
 {
     g_autoptr(GPtrArray) work = g_ptr_array_new();
-    for (uint32_t i = 0; i < function->value_count; i++)
-        if (ends_region(&function->values[i]))
-            g_ptr_array_add(work, LLVMGetOperand(function->values[i].llvm, 0));
-    bool *members = work->len ? g_new0(bool, function->value_count) : NULL;
+    g_ptr_array_add(work, LLVMGetOperand(root->llvm, 0));
     while (work->len) {
-        const IrValue *value = ir_function_value(function, work->pdata[--work->len]);
-        if (!can_join(value) || members[value->index])
+        const IrValue *value = ir_function_value(root->function, work->pdata[--work->len]);
+        if (!can_join(value, mode) || modes[value->index] & mode)
             continue;
-        members[value->index] = true;
-        for (int i = is_set_inactive(value); i < LLVMGetNumOperands(value->llvm); i++)
+        modes[value->index] |= mode;
+        int first = mode == LANES_WHOLE_WAVE && calls(value, "llvm.amdgcn.set.inactive");
+        for (int i = first; i < LLVMGetNumOperands(value->llvm); i++)
             g_ptr_array_add(work, LLVMGetOperand(value->llvm, i));
     }
-    return members;
+}
+
+uint8_t *find_lane_modes(const IrFunction *function)
+{
+    uint8_t *modes = g_new0(uint8_t, function->value_count);
+    for (const IrValue *at = function->values; at < function->values + function->value_count; at++)
+        if (mode_asked(at))
+            add_members(at, mode_asked(at), modes);
+    return modes;
 }
 
 RegisterList widen_operand(LowerBuilder *b, const IrValue *operand)
 {
     RegisterList list = b->values[operand->index];
-    if (!b->whole_wave || !b->whole_wave[b->origin->index])
+    uint8_t needed = strict_mode(b, b->origin);
+    if (!needed)
         return list;
-    if (b->whole_wave[operand->index])
+    if (strict_mode(b, operand) >= needed)
         return b->wide_values[operand->index];
     return builder_emit_each(b, run_widen, list, !operand->block && ir_argument_is_scalar(operand));
 }

@@ -1,5 +1,6 @@
 #include "sim/llvm/machine/access.h"
 
+#include "ir/attributes.h"
 #include "sim/llvm/machine/handlers.h"
 #include "sim/value/operation.h"
 
@@ -38,6 +39,27 @@ void store_element(Wave *wave, const Op *op, Location at, unsigned lane, Reg val
     store_lane(wave, op, at, lane, value.type, wave_read(wave, value, lane));
 }
 
+// The backend turns helper lanes off only for exports and for the writes of buffer intrinsics.
+static void note_helper_access(const Wave *wave, const Op *op, AccessKind kind)
+{
+    const char *callee =
+        ir_callee(op->origin->llvm) ? ir_raw_name(ir_callee(op->origin->llvm)) : "";
+    if (kind == ACCESS_READ ||
+        !(strstr(callee, ".buffer.") || g_str_has_prefix(callee, "llvm.amdgcn.exp.")))
+        wave->worker->outcome->left_to_backend = "whether helper lanes take part in an access";
+}
+
+// As op_locate, but a helper lane writes only to its private memory.
+static Location locate_write(Wave *wave, const Op *op, unsigned lane, uint64_t size,
+                             AccessKind kind)
+{
+    Location at = op_locate(wave, op, op->operands[0], lane, size, kind);
+    if (!has_lane(wave->helpers, lane) || (at.object && at.object->region == REGION_PRIVATE))
+        return at;
+    note_helper_access(wave, op, kind);
+    return (Location){0};
+}
+
 const Op *run_load(Wave *wave, const Op *op)
 {
     ScalarType type = op->result.type;
@@ -45,6 +67,8 @@ const Op *run_load(Wave *wave, const Op *op)
         Location at = op_locate(wave, op, op->operands[0], lane, size_in_memory(type), ACCESS_READ);
         if (!at.object && !is_idle_lane(wave, lane))
             return NULL;
+        if (!at.object && has_lane(wave->helpers, lane))
+            note_helper_access(wave, op, ACCESS_READ);
         wave_write(wave, op->result, lane,
                    at.object ? load_element(wave, op, at, lane, type)
                              : wave_garbage(wave, op, lane, MARK_UNDEF));
@@ -56,21 +80,29 @@ const Op *run_store(Wave *wave, const Op *op)
 {
     for (Mask left = wave->exec; left;) {
         unsigned lane = take_lane(wave, &left);
-        Location at = op_locate(wave, op, op->operands[0], lane,
-                                size_in_memory(op->operands[1].type), ACCESS_WRITE);
-        if (!at.object)
+        Location at =
+            locate_write(wave, op, lane, size_in_memory(op->operands[1].type), ACCESS_WRITE);
+        if (at.object)
+            store_element(wave, op, at, lane, op->operands[1]);
+        else if (!is_idle_lane(wave, lane))
             return NULL;
-        store_element(wave, op, at, lane, op->operands[1]);
     }
     return op + 1;
 }
 
+// The results are undef in a lane that makes no access.
 static Location locate_atomic(Wave *wave, const Op *op, unsigned lane)
 {
     ScalarType type = op->operands[1].type;
-    Location at = op_locate(wave, op, op->operands[0], lane, size_in_memory(type), ACCESS_UPDATE);
-    if (at.object)
+    Location at = locate_write(wave, op, lane, size_in_memory(type), ACCESS_UPDATE);
+    if (at.object) {
         observe(wave, op, at, lane, ACCESS_UPDATE, type, NULL);
+        return at;
+    }
+    const Reg *results = op->outputs.count ? op->outputs.regs : &op->result;
+    for (uint32_t i = 0; i < MAX(op->outputs.count, 1); i++)
+        wave_write(wave, results[i], lane,
+                   wave_garbage_of(wave, op, lane, MARK_UNDEF, results[i].type));
     return at;
 }
 
@@ -80,8 +112,10 @@ const Op *run_atomic_update(Wave *wave, const Op *op)
     for (Mask left = wave->exec; left;) {
         unsigned lane = take_lane(wave, &left);
         Location at = locate_atomic(wave, op, lane);
-        if (!at.object)
+        if (!at.object && !is_idle_lane(wave, lane))
             return NULL;
+        if (!at.object)
+            continue;
         Lane old = wave_read_memory(wave, at, lane, type),
              value = wave_read(wave, op->operands[1], lane);
         if (op->detail)
@@ -99,8 +133,10 @@ const Op *run_compare_exchange(Wave *wave, const Op *op)
     for (Mask left = wave->exec; left;) {
         unsigned lane = take_lane(wave, &left);
         Location at = locate_atomic(wave, op, lane);
-        if (!at.object)
+        if (!at.object && !is_idle_lane(wave, lane))
             return NULL;
+        if (!at.object)
+            continue;
         Lane old = wave_read_memory(wave, at, lane, type),
              expected = wave_read(wave, op->operands[1], lane);
         Marks doubt = old.marks | expected.marks;
@@ -131,8 +167,7 @@ static Location advance(Location at, uint64_t bytes)
 static bool move_bytes(Wave *wave, const Op *op, unsigned lane, uint64_t size)
 {
     Location from = op_locate(wave, op, op->operands[1], lane, size, ACCESS_READ);
-    Location to =
-        from.object ? op_locate(wave, op, op->operands[0], lane, size, ACCESS_WRITE) : from;
+    Location to = from.object ? locate_write(wave, op, lane, size, ACCESS_WRITE) : from;
     if (!to.object)
         return false;
     bool backwards = to.offset > from.offset;
@@ -150,7 +185,7 @@ static bool move_bytes(Wave *wave, const Op *op, unsigned lane, uint64_t size)
 
 static bool set_bytes(Wave *wave, const Op *op, unsigned lane, uint64_t size)
 {
-    Location to = op_locate(wave, op, op->operands[0], lane, size, ACCESS_WRITE);
+    Location to = locate_write(wave, op, lane, size, ACCESS_WRITE);
     for (uint64_t i = 0; to.object && i < size; i++)
         store_element(wave, op, advance(to, i), lane, op->operands[1]);
     return to.object;
@@ -163,7 +198,7 @@ static const Op *for_each_range(Wave *wave, const Op *op,
         unsigned lane = take_lane(wave, &left);
         uint64_t size;
         if (!wave_may_go_on(wave, op_site(op)) || !read_size(wave, op, lane, &size) ||
-            (size && !action(wave, op, lane, size)))
+            (size && !action(wave, op, lane, size) && wave->worker->outcome->stop.kind))
             return NULL;
     }
     return op + 1;

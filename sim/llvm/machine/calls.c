@@ -94,7 +94,7 @@ static void keep_returned(Wave *wave, const Op *op)
 {
     const Shape *shape = &wave->worker->executable->signature->returned;
     Object *object = memory_object(wave->memory.global, SLOT_RETURNED);
-    FOR_EACH_LANE (lane, op->inputs.count && shape->stride ? wave->exec : 0) {
+    FOR_EACH_LANE (lane, op->inputs.count && shape->stride ? wave->exec & ~wave->helpers : 0) {
         uint64_t start = (wave->place.first_item + lane) * shape->stride;
         if (!object_reach(object, start + shape->stride))
             continue;

@@ -110,10 +110,12 @@ struct Program {
     GPtrArray *functions; // LLVMValueRef: those whose address is taken, in address order
     GPtrArray *globals;   // LLVMValueRef: that of each of the executable's variables
     GHashTable *variable_of;
+    GHashTable *fragments;      // of inline assembly, by mode and text
     uint32_t global_slot_count; // without the caller's memory, variables lie after the arguments
     uint32_t max_edges;
     Program *observed; // the same with more `events`, once a run has needed that
     bool prints;
+    bool has_helpers;         // the entry asks for whole-quad mode
     bool uses_absolute_local; // an access to local memory has a number for its address
 };
 

@@ -8,6 +8,7 @@ enum { REMEMBERED_ROUTES = 31 };
 typedef struct {
     Wave *wave;
     const Op *op;
+    Mask unsure; // lanes that may or may not take part
 } Execution;
 
 static Lane read_operand(const Exchange *x, unsigned operand, unsigned lane)
@@ -107,6 +108,50 @@ const Op *run_cross_lane_in(Wave *wave, const Op *op, Mask lanes)
 const Op *run_cross_lane(Wave *wave, const Op *op)
 {
     return run_cross_lane_in(wave, op, wave->exec);
+}
+
+// Such a lane may not have computed its operands either.
+static Lane read_if_sure(const Exchange *x, unsigned operand, unsigned lane)
+{
+    const Execution *execution = x->context;
+    bool is_sure =
+        lane == x->lane || !has_lane(execution->unsure, lane) || execution->wave->outer_exec;
+    return with_marks(read_operand(x, operand, lane), is_sure ? 0 : MARK_UNDEF | MARK_STALE,
+                      execution->op->operands[operand].type.width);
+}
+
+static Exchange with_lanes(Exchange x, const Wave *wave, Mask lanes)
+{
+    *(wave->outer_exec ? &x.idle : &x.exec) = wave->outer_exec ? ~lanes : lanes;
+    return x;
+}
+
+// The backend turns helper lanes on and off as it likes, outside what llvm.amdgcn.wqm reads. It may
+// also turn killed lanes on again to fill a quad. Only what holds either way is defined.
+const Op *run_cross_lane_with_helpers(Wave *wave, const Op *op)
+{
+    static const LaneAccess access = {read_if_sure, marked_lanes, garbage, announce_route};
+    Mask active = wave->outer_exec ? wave->outer_exec : wave->exec,
+         live = wave->alive & ~wave->helpers;
+    Mask least = active &
+                 (((const CrossLaneCall *)op->detail)->is_whole_quad ? whole_quads(live) : live),
+         most = active | (whole_quads(active) & ~wave->alive);
+    if (least == most)
+        return run_cross_lane(wave, op);
+
+    Exchange x = exchange_of(&(Execution){wave, op, most & ~least}, &access);
+    Marks common = read_scalars(wave, op, &x);
+    Exchange few = with_lanes(x, wave, least), many = with_lanes(x, wave, most);
+    wave_count_lane_steps(wave, 2 * (uint64_t)count_lanes(wave->exec));
+    FOR_EACH_LANE (lane, wave->exec) {
+        Lane other = cross_lane_evaluate(&many, lane, common),
+             result = has_lane(few.exec, lane) ? cross_lane_evaluate(&few, lane, common) : other;
+        result.marks |= other.marks & ~MARK_POISON;
+        Word open = other.marks & MARK_POISON ? low_bits(x.type.width)
+                                              : other.undefined | (other.bits ^ result.bits);
+        wave_write(wave, op->result, lane, with_undefined_bits(result, result.undefined | open));
+    }
+    return op + 1;
 }
 
 // Stands for a lane of an operand. Never 0, which some operations give.

@@ -13,6 +13,7 @@ typedef struct {
     unsigned operand_count;
     uint16_t data, uniform; // the sets of OPERAND with ROLE_DATA and ROLE_UNIFORM
     bool old_is_unspecified;
+    bool is_whole_quad; // helper lanes are sure to take part
 } CrossLaneCall;
 
 // Where each lane's result comes from, when that depends only on the mask and on uniform operands.

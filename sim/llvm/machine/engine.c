@@ -1,5 +1,6 @@
 #include "sim/llvm/machine/engine.h"
 
+#include "sim/llvm/machine/assembly.h"
 #include "sim/llvm/machine/handlers.h"
 #include "sim/llvm/machine/schedule.h"
 
@@ -22,6 +23,7 @@ void machine_detach(Worker *worker)
     frames_free(worker);
     for (uint32_t i = 0; i < worker->wave_count; i++) {
         g_free(ir_wave(worker->waves[i])->taken);
+        g_clear_pointer(&ir_wave(worker->waves[i])->assembly, assembly_run_free);
         for (int dimension = 0; dimension < 3; dimension++)
             g_aligned_free(ir_wave(worker->waves[i])->item_ids[dimension]);
     }
@@ -30,6 +32,17 @@ void machine_detach(Worker *worker)
     g_clear_pointer(&own->messages, g_hash_table_unref);
     g_clear_pointer(&own->call_counts, g_hash_table_unref);
     g_free(own->routes);
+}
+
+// A function's caller sets no registers of helper lanes.
+static Lane lane_argument(const Wave *wave, uint32_t argument, uint32_t element, unsigned lane,
+                          ScalarType type)
+{
+    bool is_unset = has_lane(wave->helpers, lane) &&
+                    wave_program(wave)->target.convention == CONVENTION_FUNCTION;
+    return with_marks(
+        arguments_value(wave->worker->arguments, argument, element, wave->place.first_item + lane),
+        is_unset ? MARK_UNDEF | MARK_STALE : 0, type.width);
 }
 
 static void pass_arguments(Wave *wave, Frame *frame)
@@ -44,15 +57,16 @@ static void pass_arguments(Wave *wave, Frame *frame)
             if (!parameter->per_lane)
                 register_fill(wave_register(wave, *reg), reg->type, wave->all, false,
                               arguments_value(arguments, i, element, 0));
-            FOR_EACH_LANE (lane, parameter->per_lane ? wave->launched : 0)
-                wave_write(wave, *reg, lane,
-                           arguments_value(arguments, i, element, wave->place.first_item + lane));
+            FOR_EACH_LANE (lane, parameter->per_lane ? wave->launched | wave->helpers : 0)
+                wave_write(wave, *reg, lane, lane_argument(wave, i, element, lane, reg->type));
         }
     }
 }
 
 void machine_start(Wave *wave)
 {
+    wave->helpers = wave_program(wave)->has_helpers ? whole_quads(wave->alive) & ~wave->alive : 0;
+    wave->alive |= wave->helpers;
     Frame *frame = frame_push(wave, wave_program(wave)->codes->pdata[0], wave->alive);
     ir_wave(wave)->saturates = false;
     if (!frame->has_arguments)

@@ -21,6 +21,7 @@ Handler run_wide; // inputs: two for each operand; outputs; detail: the WideCall
 
 // cross_lane.c
 Handler run_cross_lane; // detail: the CrossLaneCall; immediate: the element of the result
+Handler run_cross_lane_with_helpers; // the same
 
 // matrices.c. Operands and results are lists of elements, which are packed into words.
 typedef struct {
@@ -37,9 +38,10 @@ Handler run_first_lane; // the scalar model's view of a value; immediate: write 
 Handler run_freeze;
 Handler run_require_defined; // noundef; immediate: the module uses the device libraries
 Handler run_assume;
-Handler run_scalar_argument; // an inreg operand; immediate: its position
-Handler run_set_saturation;  // MODE.FP16_OVFL takes the operand's low bit
-Handler run_enter_whole_wave, run_leave_whole_wave;
+Handler run_scalar_argument;  // an inreg operand; immediate: its position
+Handler run_set_saturation;   // MODE.FP16_OVFL takes the operand's low bit
+Handler run_enter_whole_wave; // immediate: only the quads of the active lanes
+Handler run_leave_whole_wave;
 Handler run_widen;      // an ordinary value as whole-wave code sees it; immediate: it is scalar
 Handler run_unmodelled; // outputs become undef; immediate: it may have an effect; detail: why
 Handler run_skip_idiom; // a read through a literal undef pointer
@@ -50,6 +52,7 @@ Handler run_stop;       // immediate: the FaultKind; detail: the message
 Handler run_jump, run_branch, run_switch; // detail: the Branch
 Handler run_end_of_edge;                  // the same; immediate: the edge whose copies end here
 Handler run_kill;                         // the lanes in which operand 0 is false end
+Handler run_demote;                       // they become helpers, and a quad of helpers ends
 Handler run_signal_barrier, run_wait_at_barrier;
 Handler run_new_token;
 Handler run_split_by_tokens; // inputs; immediate: its slot, where lanes with other tokens go back
@@ -61,11 +64,23 @@ typedef enum {
     STAND_IN_VARIES = 2, // from call to call
     STAND_IN_READS = 4,  // its answer depends on what its arguments point to
 } StandInTrait;
-// These have inputs, and all but the last two have outputs.
+// These have inputs, and those that give results have outputs.
 Handler run_call;          // detail: the Code
 Handler run_indirect_call; // operand 0: the function; immediate: a set of StandInTrait
 Handler run_external_call; // immediate: the same
-Handler run_export, run_return;
+Handler run_message;       // detail: what it is; immediate: a GPU would act on it
+Handler
+    run_unset_outputs; // of assembly without instructions; detail: its text; immediate: as above
+Handler run_return;
+
+// shaders.c
+Handler run_end_lost_helpers; // those in which operand 0 is undefined, before it decides anything
+Handler run_is_live;          // immediate: a demotion may or may not count
+// operands: the attribute, its channel and M0; immediate: the PlaneTerm, or PLANE_TERM_COUNT for
+// each lane's own
+Handler run_attribute_term;
+Handler run_from_quad;      // immediate: the lane of its quad that each lane reads
+Handler run_export_address; // immediate: the variable's
 
 // identity.c
 Handler run_work_item_id, run_workgroup_id; // immediate: the dimension

@@ -46,7 +46,11 @@ const Op *run_wave_id(Wave *wave, const Op *op)
 
 const Op *run_read_exec(Wave *wave, const Op *op)
 {
-    return give_all_lanes(wave, op, wave->exec >> op->immediate);
+    Word bits = low_bits(op->result.type.width);
+    wave_fill(wave, op,
+              with_undefined_bits(defined_lane(wave->exec >> op->immediate & bits),
+                                  (wave->exec & wave->helpers) >> op->immediate & bits));
+    return op + 1;
 }
 
 const Op *run_lane_id(Wave *wave, const Op *op)

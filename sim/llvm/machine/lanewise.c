@@ -81,7 +81,7 @@ const Op *run_lanewise_in(Wave *wave, const Op *op, Mask lanes)
 
 const Op *run_lanewise(Wave *wave, const Op *op)
 {
-    bool uniform = !wave->outer_exec;
+    bool uniform = !wave->outer_exec && !wave->helpers;
     for (unsigned i = 0; i < op->operand_count && uniform; i++)
         uniform = register_is_plainly_uniform(wave_register(wave, op->operands[i]),
                                               op->operands[i].type, wave->exec);

@@ -1,5 +1,6 @@
 // Ops that move values, or change their marks, without computing.
 #include "sim/llvm/machine/handlers.h"
+#include "sim/llvm/machine/schedule.h"
 
 const Op *run_copy(Wave *wave, const Op *op)
 {
@@ -57,7 +58,7 @@ const Op *run_require_defined(Wave *wave, const Op *op)
 const Op *run_assume(Wave *wave, const Op *op)
 {
     const Register *condition = wave_register(wave, op->operands[0]);
-    FOR_EACH_LANE (lane, wave->exec & (condition->marked | ~condition->truth)) {
+    FOR_EACH_LANE (lane, wave->exec & ~wave->helpers & (condition->marked | ~condition->truth)) {
         Lane value = wave_read(wave, op->operands[0], lane);
         if (!wave_may_rely_on(wave, op_site(op), lane, value.marks, "an assumption"))
             return NULL;
@@ -77,7 +78,7 @@ const Op *run_scalar_argument(Wave *wave, const Op *op)
 const Op *run_enter_whole_wave(Wave *wave, const Op *op)
 {
     wave->outer_exec = wave->exec;
-    wave->exec = wave->all;
+    wave->exec = op->immediate ? whole_quads(wave->exec) : wave->all;
     ir_wave(wave)->keep = 0;
     return op + 1;
 }
@@ -110,11 +111,10 @@ const Op *run_set_saturation(Wave *wave, const Op *op)
                : NULL;
 }
 
-const Op *run_unmodelled(Wave *wave, const Op *op)
+void wave_leave_unmodelled(Wave *wave, const Op *op, const char *cause, bool has_effect)
 {
-    Outcome *outcome = wave->worker->outcome;
-    wave_note_gap(wave, op_site(op), op->detail);
-    outcome->skipped_effect |= op->immediate;
+    wave_note_gap(wave, op_site(op), cause);
+    wave->worker->outcome->skipped_effect |= has_effect;
     for (uint32_t i = 0; i < op->outputs.count; i++) {
         Reg result = op->outputs.regs[i];
         FOR_EACH_LANE (lane, wave->exec)
@@ -122,6 +122,11 @@ const Op *run_unmodelled(Wave *wave, const Op *op)
                 wave, result, lane,
                 with_marks(defined_lane(0), MARK_UNDEF | MARK_UNMODELLED, result.type.width));
     }
+}
+
+const Op *run_unmodelled(Wave *wave, const Op *op)
+{
+    wave_leave_unmodelled(wave, op, op->detail, op->immediate);
     return op + 1;
 }
 
@@ -140,6 +145,9 @@ const Op *run_discard(Wave *wave, const Op *op)
 
 const Op *run_stop(Wave *wave, const Op *op)
 {
-    unsigned lane = fault_is_in_kernel(op->immediate) ? first_lane(wave->exec) : NO_LANE;
+    Mask lanes = wave->exec & ~wave->helpers;
+    if (!lanes)
+        return schedule_end_lanes(wave, op, wave->exec);
+    unsigned lane = fault_is_in_kernel(op->immediate) ? first_lane(lanes) : NO_LANE;
     return wave_fault(wave, op_site(op), lane, op->immediate, "%s", (const char *)op->detail);
 }

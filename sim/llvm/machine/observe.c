@@ -18,7 +18,7 @@ static inline const Op *show(const Wave *wave, const Op *op, size_t callback)
         Interest interest = !call                ? INTEREST_NONE
                             : observer->interest ? interest_in(observer->interest, op)
                                                  : INTEREST_ALWAYS;
-        if (interest == INTEREST_NONE)
+        if (interest == INTEREST_NONE || !(wave->exec & ~wave->helpers))
             continue;
         Sample sample = op_sample(wave, op, wave->exec);
         if (interest == INTEREST_ALWAYS || !sample_is_plainly_uniform(&sample))

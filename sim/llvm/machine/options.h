@@ -20,8 +20,9 @@ typedef struct {
     EventSet events;
     bool track_nondeterminism; // follow MARKS_NONDETERMINISTIC
     bool mirrored;             // run lanes, waves and sibling blocks in the opposite order
-    // Take "no-nans-fp-math" and "no-infs-fp-math" for flags on every instruction, as llc does.
-    bool trusts_float_attributes;
+    // Take "no-nans-fp-math" and "no-infs-fp-math" for flags on every instruction, and leave the
+    // outputs of assembly without instructions undef.
+    bool as_in_llc;
     // Run as the backend would if it believed these verdicts (docs/execution-model.md).
     const Verdicts *scalarize;
     HandlerSet handlers;

@@ -232,15 +232,30 @@ const Op *run_switch(Wave *wave, const Op *op)
     return follow_edges(wave, op);
 }
 
+const Op *schedule_end_lanes(Wave *wave, const Op *op, Mask lanes)
+{
+    wave->alive &= ~lanes;
+    ir_wave(wave)->frame->live &= ~lanes;
+    wave_set_exec(wave, wave->exec & ~lanes);
+    return wave->exec ? op + 1 : schedule_next(wave);
+}
+
+static Mask false_lanes(const Wave *wave, const Op *op)
+{
+    return wave->exec & ~wave_register(wave, op->operands[0])->truth;
+}
+
 const Op *run_kill(Wave *wave, const Op *op)
+{
+    return may_branch(wave, op) ? schedule_end_lanes(wave, op, false_lanes(wave, op)) : NULL;
+}
+
+const Op *run_demote(Wave *wave, const Op *op)
 {
     if (!may_branch(wave, op))
         return NULL;
-    Mask killed = wave->exec & ~wave_register(wave, op->operands[0])->truth;
-    wave->alive &= ~killed;
-    ir_wave(wave)->frame->live &= ~killed;
-    wave_set_exec(wave, wave->exec & ~killed);
-    return wave->exec ? op + 1 : schedule_next(wave);
+    wave->helpers |= false_lanes(wave, op);
+    return schedule_end_lanes(wave, op, wave->exec & ~whole_quads(wave->alive & ~wave->helpers));
 }
 
 const Op *run_signal_barrier(Wave *wave, const Op *op)

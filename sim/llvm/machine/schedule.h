@@ -10,6 +10,9 @@ const Op *schedule_next(Wave *wave);
 // Starts the entry block of the frame on top.
 const Op *schedule_entry(Wave *wave);
 
+// Ends some of the active lanes for good. The others go on after `op`.
+const Op *schedule_end_lanes(Wave *wave, const Op *op, Mask lanes);
+
 // calls.c: all lanes have left the function on top.
 const Op *call_finish(Wave *wave);
 

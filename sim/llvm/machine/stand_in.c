@@ -153,12 +153,31 @@ const Op *run_external_call(Wave *wave, const Op *op)
     return call_stand_in(wave, op, ir_callee(op->origin->llvm), wave->exec) ? op + 1 : NULL;
 }
 
-// There is no pipeline to export to. Two runs can be compared all the same.
-const Op *run_export(Wave *wave, const Op *op)
+// Nothing is there to hear it. Two runs can be compared all the same.
+const Op *run_message(Wave *wave, const Op *op)
 {
-    if (wave->worker->options.mode == MODE_DIAGNOSING)
-        return run_unmodelled(wave, op);
     Sample values = op_sample(wave, op, wave->exec);
-    NOTIFY(wave, external_call, &values, "llvm.amdgcn.exp");
+    if (wave->worker->options.mode != MODE_DIAGNOSING)
+        NOTIFY(wave, external_call, &values, op->detail);
+    else if (op->immediate)
+        wave_note_gap(wave, op_site(op), NULL);
+    return op + 1;
+}
+
+// LLVM's tests make values so. A pass knows no more of them than of a stand-in's answers.
+const Op *run_unset_outputs(Wave *wave, const Op *op)
+{
+    uint64_t key = stir(wave_seed(wave), g_str_hash(op->detail));
+    bool is_undef =
+        wave->worker->options.mode == MODE_DIAGNOSING || wave_program(wave)->options.as_in_llc;
+    wave_count_overhead_steps(wave, (uint64_t)count_lanes(wave->exec) * op->outputs.count);
+    FOR_EACH_LANE (lane, wave->exec) {
+        Lane digest = op->immediate & STAND_IN_VARIES ? digest_of_call(wave, key, lane)
+                                                      : digest_of_arguments(wave, op, key, lane);
+        digest.marks |= is_undef ? MARK_UNDEF : 0;
+        for (uint32_t i = 0; i < op->outputs.count; i++)
+            wave_write(wave, op->outputs.regs[i], lane,
+                       answer(wave, op, digest, i, op->outputs.regs[i].type, false));
+    }
     return op + 1;
 }

@@ -45,7 +45,8 @@ typedef struct {
     Mask contested; // bit i: edge i found other lanes waiting; the last bit stands for the rest
     const Op *resume;
     uint64_t token_count;
-    Register *item_ids[3]; // by dimension; NULL until they are asked for
+    struct AssemblyRun *assembly; // NULL until it runs inline assembly
+    Register *item_ids[3];        // by dimension; NULL until they are asked for
 } IrWave;
 
 static inline IrWave *ir_wave(const Wave *wave)
@@ -96,11 +97,15 @@ static inline void wave_set_exec(Wave *wave, Mask exec)
     ir_wave(wave)->keep = exec == ir_wave(wave)->frame->live ? 0 : KEEP_LEFT;
 }
 
-// The inputs of an op, for observers.
+// The inputs of an op, for observers. They never hear of helper lanes.
 static inline Sample op_sample(const Wave *wave, const Op *op, Mask lanes)
 {
-    return (Sample){
-        wave, op_site(op), lanes, op->inputs.count, op->inputs.regs, ir_wave(wave)->registers};
+    return (Sample){wave,
+                    op_site(op),
+                    lanes & ~wave->helpers,
+                    op->inputs.count,
+                    op->inputs.regs,
+                    ir_wave(wave)->registers};
 }
 
 static inline Perturbation op_perturbation(const Wave *wave, const Op *op)
@@ -121,6 +126,9 @@ static inline Lane wave_garbage(const Wave *wave, const Op *op, unsigned lane, M
 {
     return wave_garbage_of(wave, op, lane, marks, op->result.type);
 }
+
+// moves.c: notes the gap, and makes the op's outputs undef.
+void wave_leave_unmodelled(Wave *wave, const Op *op, const char *cause, bool has_effect);
 
 // wave_uniform_operand for a register. `position` counts the call's operands.
 static inline Lane wave_read_uniform(Wave *wave, const Op *op, Reg reg, unsigned position)

@@ -179,6 +179,7 @@ Handler *ENGINE(choose_cross_lane)(G_GNUC_UNUSED const Program *program, const O
     case CROSS_COUNT_HIGH: return count_high;
     case CROSS_PULL: return pull;
     case CROSS_WRITE_LANE:
+    case CROSS_CONTROL_FLOW:
     case CROSS_OTHER: break;
     }
     return NULL;

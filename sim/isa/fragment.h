@@ -1,0 +1,45 @@
+// A few instructions that a wave of another engine runs: its inline assembly. They share that
+// wave's memory, mask and barrier, and have registers of their own.
+#ifndef SIM_ISA_FRAGMENT_H
+#define SIM_ISA_FRAGMENT_H
+
+#include "sim/isa/machine/wave.h"
+
+// Registers are numbered as in a RegisterSpan.
+enum {
+    FIRST_VGPR = VECTOR_SPAN,
+    FIRST_AGPR = 2 * VECTOR_SPAN,
+    FRAGMENT_REGISTERS = 3 * VECTOR_SPAN
+};
+
+typedef struct {
+    MachineCode *code;
+    unsigned access; // a set of AccessKind: those of all its instructions
+    bool crosses_lanes, has_vector_work;
+    // By register: the first and the last instruction that names it, from 1 on; or 0.
+    uint32_t first_use[FRAGMENT_REGISTERS], last_use[FRAGMENT_REGISTERS];
+    GArray *vectors; // uint16_t: those of them that are no scalars
+} Fragment;
+
+// The error says what is not modelled, in words that can follow "inline assembly".
+Fragment *fragment_new(const char *text, const GpuTarget *target, uint32_t mode, GError **error);
+void fragment_free(Fragment *fragment);
+
+MachineWave *fragment_wave_new(void);
+void fragment_wave_free(MachineWave *wave);
+
+// The registers hold garbage, whose bits `flip` inverts.
+void fragment_start(MachineWave *wave, const Fragment *fragment, const Wave *host, Site site,
+                    uint32_t flip);
+// The same for one vector register that the fragment does not name.
+void fragment_spoil(MachineWave *wave, unsigned number, uint32_t flip);
+// True once it has ended. Otherwise the host has faulted, waits, or has no fuel.
+bool fragment_resume(MachineWave *wave, Wave *host);
+
+static inline uint32_t *fragment_word(MachineWave *wave, unsigned number, unsigned lane)
+{
+    return number < FIRST_VGPR ? &wave->scalars[number]
+                               : &wave->vectors[number - FIRST_VGPR].lanes[lane];
+}
+
+#endif

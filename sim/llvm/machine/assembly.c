@@ -1,0 +1,176 @@
+// Machine code has no undef. So assembly that leaves memory alone runs twice, with all the bits
+// inverted that it is not given, and what comes out differently is undef.
+#include "sim/llvm/machine/assembly.h"
+
+#include "sim/llvm/machine/wave.h"
+
+#include <string.h>
+
+enum { MAX_TRIAL_STEPS = 1 << 16 };
+
+struct AssemblyRun {
+    MachineWave *machine;
+    bool is_under_way; // it waits at a barrier, or for fuel
+    uint32_t first_scalars[SGPR_COUNT];
+    Marks marks[MAX_LANES], shared_marks; // of each lane's inputs, and those that reach all lanes
+};
+
+void assembly_run_free(AssemblyRun *run)
+{
+    fragment_wave_free(run->machine);
+    g_free(run);
+}
+
+static Marks without_poison(Marks marks)
+{
+    return (marks & ~MARK_POISON) | (marks & MARK_POISON ? MARK_UNDEF : 0);
+}
+
+static void pass_word(AssemblyRun *run, AssemblyWord word, unsigned lane, Lane value, uint32_t flip)
+{
+    uint32_t *place = fragment_word(run->machine, word.number, lane), own = low_bits(word.width);
+    *place = (*place & ~own) | ((value.bits ^ (is_defined(value) ? 0 : flip)) & own);
+    run->marks[lane] |= without_poison(value.marks);
+    run->shared_marks |= word.number < FIRST_VGPR
+                             ? without_poison(value.marks)
+                             : value.marks & (MARKS_NONDETERMINISTIC | MARK_UNMODELLED);
+}
+
+static void start(Wave *wave, const Op *op, uint32_t flip)
+{
+    const AssemblyCall *call = op->detail;
+    AssemblyRun *run = ir_wave(wave)->assembly;
+    fragment_start(run->machine, call->fragment, wave, op_site(op), flip);
+    run->machine->mode |= (uint32_t)ir_wave(wave)->saturates << MODE_HALF_OVERFLOW;
+    for (uint32_t i = 0; i < op->outputs.count; i++)
+        if (call->outputs[i].number >= FIRST_VGPR &&
+            !call->fragment->first_use[call->outputs[i].number])
+            fragment_spoil(run->machine, call->outputs[i].number, flip);
+
+    memset(run->marks, 0, sizeof run->marks);
+    run->shared_marks =
+        call->takes_pointer && !call->fragment->access && op->flags & FLAG_TRACK_NONDETERMINISM
+            ? MARK_ADDRESS
+            : 0;
+    for (uint32_t i = 0; i < op->inputs.count; i++) {
+        AssemblyWord word = call->inputs[i];
+        if (word.number < FIRST_VGPR)
+            pass_word(run, word, first_lane(wave->exec),
+                      wave_read_uniform(wave, op, op->inputs.regs[i], word.position), flip);
+        FOR_EACH_LANE (lane, word.number < FIRST_VGPR ? 0 : wave->exec)
+            pass_word(run, word, lane, wave_read(wave, op->inputs.regs[i], lane), flip);
+    }
+    memcpy(run->first_scalars, run->machine->scalars, sizeof run->first_scalars);
+    wave_count_overhead_steps(wave, (uint64_t)count_lanes(wave->exec) *
+                                        (op->inputs.count + op->outputs.count) / 4);
+}
+
+static Marks all_marks(const Wave *wave, const AssemblyRun *run)
+{
+    Marks marks = run->shared_marks | without_poison(run->machine->loaded_marks);
+    FOR_EACH_LANE (lane, wave->exec)
+        marks |= run->marks[lane];
+    return marks;
+}
+
+// With `after_trial` the results hold those of the other run.
+static void take_outputs(Wave *wave, const Op *op, bool after_trial)
+{
+    const AssemblyCall *call = op->detail;
+    const AssemblyRun *run = ir_wave(wave)->assembly;
+    Marks all = all_marks(wave, run),
+          shared = run->shared_marks | without_poison(run->machine->loaded_marks);
+    for (uint32_t i = 0; i < op->outputs.count; i++) {
+        AssemblyWord word = call->outputs[i];
+        FOR_EACH_LANE (lane, wave->exec) {
+            Word bits = *fragment_word(run->machine, word.number, lane) & low_bits(word.width);
+            Marks marks = word.number < FIRST_VGPR ? all : shared | run->marks[lane];
+            if (marks & MARK_UNMODELLED ||
+                (after_trial && wave_read(wave, op->outputs.regs[i], lane).bits != bits))
+                marks |= MARK_UNDEF;
+            wave_write(wave, op->outputs.regs[i], lane,
+                       with_marks(defined_lane(bits), marks, word.width));
+        }
+    }
+}
+
+static bool changes_undeclared(const Wave *wave, const Op *op)
+{
+    const AssemblyCall *call = op->detail;
+    const AssemblyRun *run = ir_wave(wave)->assembly;
+    bool changes = false;
+    for (unsigned number = 0; number <= SGPR_SCC; number++)
+        changes |= !call->may_change[number] &&
+                   run->machine->scalars[number] != run->first_scalars[number];
+    for (uint32_t i = 0; i < op->inputs.count; i++) {
+        AssemblyWord word = call->inputs[i];
+        FOR_EACH_LANE (lane,
+                       word.number < FIRST_VGPR || call->may_change[word.number] ? 0 : wave->exec)
+            changes |= (*fragment_word(run->machine, word.number, lane) & low_bits(word.width)) !=
+                       wave_read(wave, op->inputs.regs[i], lane).bits;
+    }
+    return changes;
+}
+
+static const Op *give_up(Wave *wave, const Op *op, const char *cause)
+{
+    wave_leave_unmodelled(wave, op, cause, true);
+    return op + 1;
+}
+
+static const Op *finish(Wave *wave, const Op *op)
+{
+    const AssemblyCall *call = op->detail;
+    const AssemblyRun *run = ir_wave(wave)->assembly;
+    Outcome *outcome = wave->worker->outcome;
+    if (run->machine->wave.exec != wave->exec ||
+        (run->machine->mode ^ run->machine->code->descriptor.mode) & ~(1U << MODE_HALF_OVERFLOW))
+        return give_up(wave, op, "inline assembly that leaves EXEC or MODE changed");
+    if (call->fragment->access & ACCESS_WRITE && all_marks(wave, run))
+        return give_up(wave, op,
+                       "a store by inline assembly that reads undefined or inexact values");
+
+    take_outputs(wave, op, !call->fragment->access);
+    if (call->left_to_passes)
+        outcome->left_to_passes = call->left_to_passes;
+    if (call->left_to_backend ||
+        (wave_program(wave)->options.as_in_llc && changes_undeclared(wave, op)))
+        outcome->left_to_backend =
+            call->left_to_backend ? call->left_to_backend : UNDECLARED_REGISTER;
+    return op + 1;
+}
+
+// False if it does not end soon.
+static bool run_trial(Wave *wave, const Op *op)
+{
+    int64_t fuel = wave->fuel;
+    start(wave, op, UINT32_MAX);
+    wave->fuel = MAX_TRIAL_STEPS;
+    bool has_ended = fragment_resume(ir_wave(wave)->assembly->machine, wave);
+    wave_count_overhead_steps(wave, MAX_TRIAL_STEPS - wave->fuel);
+    wave->fuel = fuel;
+    take_outputs(wave, op, false);
+    return has_ended;
+}
+
+const Op *run_assembly(Wave *wave, const Op *op)
+{
+    const Fragment *fragment = ((const AssemblyCall *)op->detail)->fragment;
+    if (!ir_wave(wave)->assembly)
+        ir_wave(wave)->assembly =
+            g_memdup2(&(AssemblyRun){fragment_wave_new()}, sizeof(AssemblyRun));
+    AssemblyRun *run = ir_wave(wave)->assembly;
+    if (!run->is_under_way) {
+        if (!fragment->access && op->outputs.count && !run_trial(wave, op))
+            return wave->worker->outcome->stop.kind
+                       ? NULL
+                       : give_up(wave, op, "a long loop in inline assembly");
+        start(wave, op, 0);
+        if (fragment->access && (wave->exec & wave->helpers || all_marks(wave, run) & MARK_UNDEF))
+            return give_up(wave, op,
+                           "an access by inline assembly with helper lanes or undefined operands");
+    }
+    run->is_under_way = !fragment_resume(run->machine, wave);
+    ir_wave(wave)->resume = op;
+    return run->is_under_way ? NULL : finish(wave, op);
+}
