@@ -8,7 +8,8 @@
 typedef enum { IN_NO_CYCLE, IN_SIMPLE_CYCLE, UNSETTLED } Nesting;
 
 struct IrSettled {
-    Nesting *on_entry; // by function index
+    Nesting *on_entry;   // by function index
+    bool *extends_cycle; // by function index, of those that are reached
     GPtrArray *reached;
 };
 
@@ -64,12 +65,13 @@ bool ir_block_is_settled(const IrBlock *block)
 }
 
 // The cycles between a token's root and its use do not count. Which lanes meet at an anchor is as
-// open as for a call without a token.
+// open as for a call without a token, and also rests on which other tokens stay live there.
 static Nesting nesting_at(const IrSettled *settled, const IrValue *value)
 {
     Nesting outer = settled->on_entry[value->function->index];
     const IrValue *root = ir_root_token(value);
-    Nesting inner = nesting_in_function(root ? root->block : value->block);
+    bool is_open = root && root->block->index && settled->extends_cycle[value->function->index];
+    Nesting inner = is_open ? UNSETTLED : nesting_in_function(root ? root->block : value->block);
     return outer == IN_NO_CYCLE ? inner : inner == IN_NO_CYCLE ? outer : UNSETTLED;
 }
 
@@ -78,8 +80,11 @@ static bool enter(IrSettled *settled, const IrFunction *callee, Nesting nesting)
 {
     Nesting *known = &settled->on_entry[callee->index];
     bool is_new = !g_ptr_array_find(settled->reached, callee, NULL);
-    if (is_new)
+    if (is_new) {
+        g_autoptr(IrLiveTokens) live = ir_live_tokens_new(callee);
+        settled->extends_cycle[callee->index] = live != NULL;
         g_ptr_array_add(settled->reached, (void *)callee);
+    }
     if (nesting == *known || nesting == IN_NO_CYCLE || *known == UNSETTLED)
         return is_new;
     *known = nesting;
@@ -109,7 +114,8 @@ IrSettled *ir_settled_new(const IrFunction *entry)
 {
     const IrModule *module = entry->module;
     IrSettled *settled = g_new(IrSettled, 1);
-    *settled = (IrSettled){g_new0(Nesting, module->function_count), g_ptr_array_new()};
+    *settled = (IrSettled){g_new0(Nesting, module->function_count),
+                           g_new0(bool, module->function_count), g_ptr_array_new()};
     enter(settled, entry, IN_NO_CYCLE);
     // A call through a pointer may lead to any function whose address is taken.
     for (uint32_t i = 0; i < module->function_count; i++)
@@ -132,5 +138,6 @@ void ir_settled_free(IrSettled *settled)
 {
     g_ptr_array_unref(settled->reached);
     g_free(settled->on_entry);
+    g_free(settled->extends_cycle);
     g_free(settled);
 }

@@ -8,7 +8,7 @@
 #define CONVERGENCE "llvm.experimental.convergence."
 #define CONTROL_BUNDLE "convergencectrl"
 
-// A token that is live at the start of a block.
+// A token that is live somewhere in a block.
 typedef struct {
     const IrValue *token;
     uint32_t last_use; // a value's index; UINT32_MAX if it is live at the block's end too
@@ -62,11 +62,11 @@ static bool extends_cycle(const IrValue *user)
     return cycle && is_reachable(user->block) && !ir_cycle_contains(cycles, cycle, user->block);
 }
 
-// True if that is news of the block's start.
+// True if it is news that the token is live at the block's start.
 static bool note_live(IrLiveTokens *live, const IrBlock *block, LiveToken use)
 {
     GArray *tokens = live->by_block->pdata[block->index];
-    if (block == use.token->block || !is_reachable(block))
+    if (!is_reachable(block))
         return false;
     for (guint i = 0; i < tokens->len; i++) {
         LiveToken *known = &g_array_index(tokens, LiveToken, i);
@@ -76,7 +76,7 @@ static bool note_live(IrLiveTokens *live, const IrBlock *block, LiveToken use)
         }
     }
     g_array_append_val(tokens, use);
-    return true;
+    return block != use.token->block;
 }
 
 static void add_use(IrLiveTokens *live, const IrValue *user, const IrValue *token)
@@ -125,9 +125,12 @@ GPtrArray *ir_tokens_before(const IrLiveTokens *live, const IrValue *instruction
 {
     const GArray *tokens = live->by_block->pdata[instruction->block->index];
     GPtrArray *before = g_ptr_array_new();
-    for (guint i = 0; i < tokens->len; i++)
-        if (g_array_index(tokens, LiveToken, i).last_use >= instruction->index)
-            g_ptr_array_add(before, (void *)g_array_index(tokens, LiveToken, i).token);
+    for (guint i = 0; i < tokens->len; i++) {
+        LiveToken known = g_array_index(tokens, LiveToken, i);
+        if (known.last_use >= instruction->index &&
+            (known.token->block != instruction->block || known.token < instruction))
+            g_ptr_array_add(before, (void *)known.token);
+    }
     return before;
 }
 
@@ -144,7 +147,9 @@ bool ir_lanes_rejoin_at(const IrLiveTokens *live, const IrValue *instruction)
     const IrValue *earlier = instruction - 1;
     while (earlier != instruction->block->instructions && !is_convergent_call(earlier))
         earlier--;
-    g_autoptr(GPtrArray) then = ir_tokens_before(live, earlier),
-                         now = ir_tokens_before(live, instruction);
-    return now->len < then->len;
+    const GArray *tokens = live->by_block->pdata[instruction->block->index];
+    for (guint i = 0; i < tokens->len; i++)
+        if (g_array_index(tokens, LiveToken, i).last_use == earlier->index)
+            return true;
+    return false;
 }

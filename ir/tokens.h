@@ -21,10 +21,9 @@ IrLiveTokens *ir_live_tokens_new(const IrFunction *function);
 void ir_live_tokens_free(IrLiveTokens *live);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IrLiveTokens, ir_live_tokens_free)
 
-// The tokens from other blocks that may keep lanes apart at an instruction. Holds IrValue.
+// The tokens that may keep lanes apart at an instruction. Holds IrValue.
 GPtrArray *ir_tokens_before(const IrLiveTokens *live, const IrValue *instruction);
-// Whether it is a convergent call that has fewer of those than the one before it in its block, or
-// than the block's start.
+// Whether it is the next convergent call of its block after the last use of one of those.
 bool ir_lanes_rejoin_at(const IrLiveTokens *live, const IrValue *instruction);
 
 #endif

@@ -1,6 +1,7 @@
 #include "analysis/backend/assemble.h"
 
 #include "ir/source.h"
+#include "ir/support/files.h"
 #include "ir/support/process.h"
 #include "ir/target.h"
 #include "ir/version/api.h"
@@ -52,9 +53,7 @@ static GBytes *run_assembler(const char *const *arguments, const char *path, con
 
 GBytes *assemble(const char *path, GBytes *text, const char *cpu, unsigned timeout, GError **error)
 {
-    size_t size;
-    const char *data = g_bytes_get_data(text, &size);
-    g_autofree char *whole = g_strndup(size ? data : "", size);
+    g_autofree char *whole = bytes_to_string(text);
     const char *plain =
         whole + (g_str_has_prefix(whole, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
     g_autofree char *target = find("^\\s*\\.amdgcn_target\\s+\"[^\"\\n]*?-(gfx[^\"\\n]*)\"", plain);

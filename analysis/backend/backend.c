@@ -4,6 +4,7 @@
 #include "ir/entries.h"
 #include "ir/libraries.h"
 #include "ir/source.h"
+#include "ir/undef_pointers.h"
 #include "ir/version/syntax.h"
 
 #include <llvm-c/BitWriter.h>
@@ -61,16 +62,13 @@ Backend *backend_new(const IrModule *module, BackendSettings settings, GError **
                 "the machine code of %s is not modelled, so it is compiled for " IR_SOURCE_CPU,
                 module->cpu));
     // GlobalISel makes a trap of a local variable that only one function uses.
-    GBytes *edited =
-        settings.replaces_undef_pointers
-            ? harness_replace_undef_pointers(backend->text, !uses_global_isel(settings.llc))
-            : NULL;
+    GBytes *edited = settings.replaces_undef_pointers
+                         ? ir_replace_undef_pointers(backend->text, !uses_global_isel(settings.llc))
+                         : NULL;
     if (edited) {
         g_bytes_unref(backend->text);
         backend->text = edited;
-        g_ptr_array_add(
-            backend->notes,
-            g_strdup("each access through an undef pointer was given a variable of its own"));
+        g_ptr_array_add(backend->notes, g_strdup(IR_UNDEF_POINTER_NOTE));
     }
     bool is_as_given = !edited && generation >= 9 && strstr(module->triple, "-amdhsa");
     return is_as_given || parse_own_module(backend, edited ? edited : module->source,

@@ -3,18 +3,12 @@
 #include "analysis/backend/entry.h"
 #include "ir/attributes.h"
 #include "ir/libraries.h"
+#include "ir/support/files.h"
 #include "ir/target.h"
 #include "ir/version/syntax.h"
 
 // Without this attribute a pixel shader's unused inputs get no registers, and nothing says which.
 #define ALL_PIXEL_INPUTS "\"InitialPSInputAddr\"=\"65535\""
-
-static char *string_of(GBytes *text)
-{
-    size_t size;
-    const char *data = g_bytes_get_data(text, &size);
-    return g_strndup(size ? data : "", size);
-}
 
 GBytes *harness_text_of(const IrModule *module, unsigned version)
 {
@@ -23,55 +17,6 @@ GBytes *harness_text_of(const IrModule *module, unsigned version)
                                                                                 : module->source);
     char *text = ir_module_print(module);
     return g_bytes_new_take(text, strlen(text));
-}
-
-typedef struct {
-    GString *declarations;
-    bool in_local_memory_too;
-    unsigned count;
-} UndefPointers;
-
-// The groups are: all before the pointer's value, a float type if one is accessed, and the space.
-static gboolean replace_pointer(const GMatchInfo *match, GString *text, void *context)
-{
-    UndefPointers *pointers = context;
-    g_autofree char *before = g_match_info_fetch(match, 1), *type = g_match_info_fetch(match, 2),
-                    *digit = g_match_info_fetch(match, 3);
-    unsigned space = digit && *digit ? *digit - '0' : SPACE_FLAT;
-    if (space == SPACE_LOCAL && !pointers->in_local_memory_too) {
-        g_autofree char *whole = g_match_info_fetch(match, 0);
-        g_string_append(text, whole);
-        return false;
-    }
-    unsigned number = ++pointers->count;
-    g_string_append(text, before);
-    g_string_append_printf(text,
-                           space ? "@undef.pointer.%u"
-                                 : "addrspacecast (ptr addrspace(1) @undef.pointer.%u to ptr)",
-                           number);
-    g_string_append_printf(pointers->declarations,
-                           "\n@undef.pointer.%u = %s addrspace(%u) global [%u x %s]%s, align 128",
-                           number, space == SPACE_LOCAL ? "internal" : "external",
-                           space ? space : SPACE_GLOBAL, space == SPACE_LOCAL ? 32 : 1024,
-                           type && *type ? type : "i32", space == SPACE_LOCAL ? " undef" : "");
-    return false;
-}
-
-GBytes *harness_replace_undef_pointers(GBytes *text, bool in_local_memory_too)
-{
-    g_autoptr(GRegex) pattern =
-        g_regex_new("^([ \\t]*(?:%\\S+ *= *)?(?:load|store) (?:atomic |volatile )*(?:(?:<\\d+ x "
-                    ")?(half|float|double))?"
-                    "[^;\\n]*, *ptr(?: addrspace\\(([0134])\\))? +)(?:undef|poison)\\b",
-                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-    g_autofree char *original = string_of(text);
-    g_autoptr(GString) declarations = g_string_new(NULL);
-    UndefPointers pointers = {declarations, in_local_memory_too};
-    g_autofree char *edited =
-        g_regex_replace_eval(pattern, original, -1, 0, 0, replace_pointer, &pointers, NULL);
-    char *whole =
-        edited && pointers.count ? g_strconcat(edited, declarations->str, "\n", NULL) : NULL;
-    return whole ? g_bytes_new_take(whole, strlen(whole)) : NULL;
 }
 
 // The first of `characters` outside strings, comments and brackets; or the end of the text.
@@ -146,7 +91,7 @@ static void append_definition(GString *out, const IrFunction *function, Definiti
 GBytes *harness_for_entries(const IrModule *module, GBytes *text, const GPtrArray *entries)
 {
     g_autoptr(GRegex) inputs = g_regex_new("\"InitialPSInputAddr\"=\"\\w*\"", G_REGEX_RAW, 0, NULL);
-    g_autofree char *given = string_of(text),
+    g_autofree char *given = bytes_to_string(text),
                     *original =
                         g_regex_replace_literal(inputs, given, -1, 0, ALL_PIXEL_INPUTS, 0, NULL);
     g_autofree bool *kept = find_needed(module, entries);

@@ -20,12 +20,21 @@ void note_assumed_gpu(Report *report, const IrFunction *function, const char *su
                         json_pack("{ss si}", "name", gpu, "wave_size", lanes));
 }
 
+static bool is_instruction_text(LLVMValueRef callee)
+{
+    size_t length = 0;
+    const char *raw = LLVMIsAInlineAsm(callee) ? LLVMGetInlineAsmAsmString(callee, &length) : "";
+    g_autofree char *text = g_strndup(raw, length);
+    return g_regex_match_simple("^\\s*(?!s_waitcnt|s_nop)[a-z]", text,
+                                G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
 static bool call_depends_on_gpu(LLVMValueRef call)
 {
     size_t length;
     const char *name = ir_intrinsic_name(call, &length);
     if (!name)
-        return false;
+        return is_instruction_text(LLVMGetCalledValue(call));
     const IrIntrinsic *intrinsic = ir_intrinsic_named(name, length);
     if (intrinsic)
         return intrinsic->varies_by_gpu || intrinsic->gpus != GPUS_ALL;

@@ -5,6 +5,8 @@
 #include "ir/libraries.h"
 #include "sim/runtime/access.h"
 
+#define UNMODELLED_REASON "something that is not modelled"
+#define UNDEF_POINTER_REASON "an access through an undef pointer"
 #define WRITES_REASON "what an undefined function writes to memory"
 
 // A definition that another module has too.
@@ -62,7 +64,7 @@ static bool has_volatile_transfer(const Program *program)
 const char *nondeterminism_in(Marks marks)
 {
     if (marks & MARK_UNMODELLED)
-        return "something that is not modelled";
+        return UNMODELLED_REASON;
     if (marks & MARK_ADDRESS)
         return "where an object happens to lie in memory";
     return marks & MARK_CONVENTION ? "the convention that a phi with undef is uniform" : NULL;
@@ -121,7 +123,8 @@ static const char *find_machine_doubt(const Behaviour *before, const Behaviour *
                "the register";
     if (after->outcome->stop.kind &&
         (old->unmodelled->len || has_outside_effects(before) || has_discarded_store(before)))
-        return "something that is not modelled, or an access through an undef pointer";
+        return old->unmodelled->len || has_outside_effects(before) ? UNMODELLED_REASON
+                                                                   : UNDEF_POINTER_REASON;
     return has_discarded_store(before)
                ? "a store through an undef pointer"
                : nondeterminism_in(old->control_marks & MARKS_NONDETERMINISTIC);
@@ -135,7 +138,9 @@ const char *find_doubt(const Behaviour *before, const Behaviour *after,
         comparison->mismatches ? comparison->changes_idiom : has_discarded_store(before);
     if (old->skipped_effect || new->skipped_effect || changes_idiom ||
         new->stop.kind == FAULT_UNMODELLED)
-        return "something that is not modelled, or an access through an undef pointer";
+        return old->unmodelled->len || new->unmodelled->len || new->stop.kind == FAULT_UNMODELLED
+                   ? UNMODELLED_REASON
+                   : UNDEF_POINTER_REASON;
     if (new->stop.kind == FAULT_LIMIT || after->effects.is_full)
         return "a limit of the simulator";
     if (old->left_to_passes)

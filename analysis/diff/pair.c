@@ -50,7 +50,8 @@ static char *describe_tally(const DiffTally *tally, bool unchanged, int claims)
         g_string_append(
             text,
             tally->stops == tally->runs ? "nothing was compared, since every old run ended early"
-            : tally->undefined || tally->order_dependent || tally->has_skipped_effects
+            : tally->undefined || tally->order_dependent || tally->has_skipped_effects ||
+                    tally->has_undef_pointers
                 ? "nothing was compared"
                 : "nothing was compared, since the old code stores, returns and calls nothing that "
                   "the outside can see");
@@ -98,8 +99,10 @@ static void add_notes(Report *report, const DiffTally *tally, bool unchanged)
         report_note(report, "the skipped elements do differ, but another order of the old code "
                             "gives the new values");
     if (tally->has_skipped_effects)
-        report_note(report, "the effects of what is not modelled, and stores through undef "
-                            "pointers that only one side makes, are not compared");
+        report_note(report, "the effects of what is not modelled are not compared");
+    if (tally->has_undef_pointers)
+        report_note(report, "reads through undef pointers, and such stores that only one side "
+                            "makes, are not compared");
     if (tally->has_outside_effects)
         report_note(report, "what is printed, sent as a message or handed to assembly is not "
                             "compared in machine code");

@@ -6,6 +6,7 @@
 #include "analysis/diff/pair.h"
 #include "ir/attributes.h"
 #include "ir/entries.h"
+#include "ir/undef_pointers.h"
 
 // What all functions of the module are judged with.
 typedef struct {
@@ -118,12 +119,10 @@ static GPtrArray *judge_entries(PassBisection *bisection, const GPtrArray *entri
     return g_steal_pointer(&reports);
 }
 
-GPtrArray *check_passes(const IrModule *before, Compiler *compiler, const PassQuery *query,
-                        const Trials *trials, GError **error)
+static GPtrArray *check_entries(const IrModule *before, const GPtrArray *entries,
+                                Compiler *compiler, const PassQuery *query, const Trials *trials,
+                                GError **error)
 {
-    g_autoptr(GPtrArray) entries = ir_entries(before, trials->kernel, error);
-    if (!entries || !ir_check_spec_names(&trials->spec, entries, error))
-        return NULL;
     g_auto(GStrv) passes = query->passes ? pipeline_split(query->passes) : g_new0(char *, 1);
     if (g_strv_contains((const char *const *)passes, "")) {
         error_fail(error, ERROR_USAGE, "--passes '%s': a pass has no name", query->passes);
@@ -139,5 +138,67 @@ GPtrArray *check_passes(const IrModule *before, Compiler *compiler, const PassQu
     }
     g_free(bisection.last_guilty);
     verdicts_free(bisection.verdicts);
+    return reports;
+}
+
+static bool uses_undef_pointer(const IrFunction *entry)
+{
+    g_autoptr(Program) program = program_new(entry, (ProgramOptions){0}, NULL);
+    const GPtrArray *variables = program ? program_executable(program)->variables : NULL;
+    bool uses = false;
+    for (guint i = 0; variables && i < variables->len; i++)
+        uses |= g_str_has_prefix(((const Variable *)variables->pdata[i])->name, IR_UNDEF_POINTER);
+    return uses;
+}
+
+// The same module with variables for its undef pointers, or NULL.
+static IrModule *without_undef_pointers(const IrModule *module)
+{
+    g_autoptr(GBytes) text = module->is_bitcode || module->is_compiled
+                                 ? NULL
+                                 : ir_replace_undef_pointers(module->source, true);
+    return text
+               ? ir_module_parse(module->path, text,
+                                 *module->cpu && !module->cpu_is_implied ? module->cpu : NULL, NULL)
+               : NULL;
+}
+
+// A function that such pointers leave without a verdict gets a second try.
+static void retry_inconclusive(const IrModule *before, const GPtrArray *entries, Compiler *compiler,
+                               const PassQuery *query, const Trials *trials, GPtrArray *reports)
+{
+    bool any = false;
+    for (guint i = 0; i < reports->len; i++)
+        any |= report_status(reports->pdata[i]) == STATUS_INCONCLUSIVE;
+    g_autoptr(IrModule) edited = any ? without_undef_pointers(before) : NULL;
+    g_autoptr(GPtrArray) again = g_ptr_array_new(), places = g_ptr_array_new();
+    for (guint i = 0; edited && i < reports->len; i++) {
+        IrFunction *entry = edited->functions[((const IrFunction *)entries->pdata[i])->index];
+        if (report_status(reports->pdata[i]) == STATUS_INCONCLUSIVE && uses_undef_pointer(entry)) {
+            g_ptr_array_add(again, entry);
+            g_ptr_array_add(places, &reports->pdata[i]);
+        }
+    }
+    g_autoptr(GPtrArray) second =
+        again->len ? check_entries(edited, again, compiler, query, trials, NULL) : NULL;
+    for (guint i = 0; second && i < second->len; i++) {
+        Report *report = second->pdata[i], **place = places->pdata[i];
+        if (report_status(report) == STATUS_INCONCLUSIVE)
+            continue;
+        report_note(report, IR_UNDEF_POINTER_NOTE);
+        second->pdata[i] = *place;
+        *place = report;
+    }
+}
+
+GPtrArray *check_passes(const IrModule *before, Compiler *compiler, const PassQuery *query,
+                        const Trials *trials, GError **error)
+{
+    g_autoptr(GPtrArray) entries = ir_entries(before, trials->kernel, error);
+    if (!entries || !ir_check_spec_names(&trials->spec, entries, error))
+        return NULL;
+    GPtrArray *reports = check_entries(before, entries, compiler, query, trials, error);
+    if (reports && query->passes)
+        retry_inconclusive(before, entries, compiler, query, trials, reports);
     return reports;
 }

@@ -402,7 +402,10 @@ static void finish_trial(Trial *trial)
         confirm_soundness(trial);
     tally->has_outside_effects |= trial->pair->machine && has_outside_effects(trial->old);
     tally->has_hidden_stores |= trial->old->has_hidden_stores;
-    tally->has_skipped_effects |= trial->old->outcome->skipped_effect || comparison->changes_idiom;
+    const Outcome *old = trial->old->outcome;
+    tally->has_skipped_effects |= old->skipped_effect && old->unmodelled->len;
+    tally->has_undef_pointers |=
+        (old->skipped_effect && !old->unmodelled->len) || comparison->changes_idiom;
 }
 
 bool has_narrow_buffer(const Signature *signature)

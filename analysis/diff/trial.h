@@ -29,7 +29,7 @@ typedef enum {
 typedef struct {
     uint64_t compared, undefined, order_dependent, within_bounds;
     uint32_t runs, stops, voids;
-    bool has_hidden_stores, has_skipped_effects, has_outside_effects;
+    bool has_hidden_stores, has_skipped_effects, has_undef_pointers, has_outside_effects;
     char *first_stop; // why an old run ended early
     char *first_void; // why a difference said nothing of the new code
     char *doubt;      // why a difference could be neither excused nor called a finding

@@ -64,3 +64,10 @@ bool file_write(const char *path, const void *data, size_t size, GError **error)
                       "cannot write %s%s; choose a path in a folder that exists and is writable",
                       path, reason ? reason : "");
 }
+
+char *bytes_to_string(GBytes *text)
+{
+    size_t size;
+    const char *data = g_bytes_get_data(text, &size);
+    return g_strndup(size ? data : "", size);
+}

@@ -15,4 +15,7 @@ bool file_is_standard_output(const char *path);
 // Writes a file whole or not at all; "-" is standard output.
 bool file_write(const char *path, const void *data, size_t size, GError **error);
 
+// A copy that ends with a null character. Free with g_free.
+char *bytes_to_string(GBytes *text);
+
 #endif

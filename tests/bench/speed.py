@@ -1,12 +1,13 @@
 """Measures wavesim against Oclgrind and PoCL, and against itself. docs/performance.md has the method.
 
-usage: speed.py WAVESIM OPT [SECTION...]     sections: engines backend check jobs scale startup
+usage: speed.py WAVESIM OPT [SECTION...]     sections: engines backend matrices check jobs scale startup
 Exits with 1 if an output is wrong or a figure misses its goal.
 """
 
 import functools
 import json
 import os
+import struct
 import subprocess
 import sys
 import tempfile
@@ -105,6 +106,35 @@ def backend():
         goal(f"machine code over IR on {gpu}, geometric mean", geometric_mean(ratios), most=2)
 
 
+TRITON_SIZE = 256
+TRITON_LAUNCHES = {"gfx1100": ("8,8", "64"), "gfx950": ("8,4", "128")}  # grid and block
+
+
+def write_triton_operands(folder):
+    """Small whole numbers, whose product is exact. Returns the options that pass them and expect it."""
+    size = range(TRITON_SIZE)
+    a, b = ([[(i * step + j * j) % 7 - 3 for j in size] for i in size] for step in (3, 5))
+    c = [[sum(x * y for x, y in zip(row, column)) for column in zip(*b)] for row in a]
+    for name, matrix, code in ("a", a, "e"), ("b", b, "e"), ("c", c, "f"):
+        (folder / name).write_bytes(b"".join(struct.pack(f"<{TRITON_SIZE}{code}", *row) for row in matrix))
+    return [f"--arg=0=@{folder / 'a'}", f"--arg=1=@{folder / 'b'}", f"--arg=2=f32:{TRITON_SIZE ** 2}",
+            *(f"--arg={position}={TRITON_SIZE}" for position in (3, 4, 5)), f"--expect=2={folder / 'c'}"]
+
+
+def matrices():
+    plain = run("matmul")[0] / LAUNCHES["matmul"]["global"][0] ** 3
+    print(f"Time for each multiply-add of Triton's f16 matmul, over the OpenCL matmul's {plain * 1e9:.2f} ns")
+    with tempfile.TemporaryDirectory() as folder:
+        operands = write_triton_operands(Path(folder))
+        for gpu, (grid, block) in TRITON_LAUNCHES.items():
+            for form, flags in ("IR", []), ("machine code", ["--backend"]):
+                words = [wavesim, "run", KERNELS / f"triton-matmul-{gpu}.ll", "--mcpu", gpu, "--grid", grid,
+                         "--block", block, *operands, "--json", "--no-buffers", "--jobs=1", f"--runs={REPEATS}", *flags]
+                reports = json.loads(subprocess.check_output(words))["functions"]
+                each = min(report["kernel_seconds"] for report in reports) / TRITON_SIZE ** 3
+                goal(f"{gpu} as {form}: {each * 1e9:.2f} ns", each / plain, most=1)
+
+
 def check():
     print("Checking verdicts on one launch (--runs 1), over a plain run of it")
     for name in LAUNCHES:
@@ -160,7 +190,7 @@ def startup():
 
 
 sys.stdout.reconfigure(line_buffering=True)
-for section in (engines, backend, check, jobs, scale, startup):
+for section in (engines, backend, matrices, check, jobs, scale, startup):
     if not sections or section.__name__ in sections:
         section()
         print()

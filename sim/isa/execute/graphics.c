@@ -202,11 +202,9 @@ Execute *bind_graphics(Binder *b)
     if (bind_is(b, "exp export"))
         return bind_export(b);
     bool loads = bind_is(b, "v_interp_mov_f32 lds_param_load ds_param_load");
-    if (!loads &&
-        !bind_is(
-            b,
-            "v_interp_p1_f32 v_interp_p2_f32 v_interp_p1ll_f16 v_interp_p1lv_f16 v_interp_p2_f16 "
-            "v_interp_p10_f32 v_interp_p10_f16_f32 v_interp_p2_f16_f32"))
+    if (!loads && !bind_is(b, "v_interp_p1_f32 v_interp_p2_f32 v_interp_p1ll_f16 v_interp_p1lv_f16 "
+                              "v_interp_p2_f16 v_interp_p2_legacy_f16 "
+                              "v_interp_p10_f32 v_interp_p10_f16_f32 v_interp_p2_f16_f32"))
         return NULL;
     statement_take_any(b->statement, "wait_exp wait_vdst wait_va_vdst wait_vm_vsrc");
     Interpolation *operation = &b->instruction->interpolation;

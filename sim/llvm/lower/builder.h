@@ -41,7 +41,7 @@ typedef struct {
     RegisterList *wide_values; // by value index: a whole-wave member as other members see it
     uint8_t *lane_modes;       // by value index: a set of LaneMode
     uint32_t *slot_of;         // by block index
-    uint32_t *parking_of;      // by block index: how far its parking slot lies past the header's
+    uint32_t *parking_of; // by block index: how far its parking slot lies past the header's last
     bool parks_lanes;
     IrLiveTokens *live_tokens; // NULL unless one extends a cycle
     Reg *tokens;               // by value index: which execution made a token
@@ -105,6 +105,7 @@ Word function_address(Program *program, LLVMValueRef function);
 Word variable_address(LowerBuilder *b, LLVMValueRef global);
 // Gives numbers as addresses in local memory a meaning, unless they might hit a variable or an
 // argument that the compiler has yet to place.
+void note_absolute_local(LowerBuilder *b, LLVMValueRef value); // if it is such a number
 void allow_absolute_local(Program *program);
 uint64_t export_address(Program *program, unsigned target, ExportPart part);
 bool initialize_variable(Program *program, uint32_t index, GError **error);

@@ -84,6 +84,7 @@ RegisterList lower_constant(LowerBuilder *b, LLVMValueRef constant)
 {
     RegisterList *known = g_hash_table_lookup(b->constants, constant);
     if (!known) {
+        note_absolute_local(b, constant);
         known = builder_allocate(b, sizeof *known);
         *known = lower_anew(b, constant);
         g_hash_table_insert(b->constants, constant, known);

@@ -19,7 +19,7 @@ static const IrCycle *parking_cycle(const LowerBuilder *b, const IrBlock *block)
 }
 
 // A parking slot comes right after its cycle's header, so it runs only if no lane is left to take
-// the back edge. Lanes never rejoin within a header.
+// the back edge.
 void assign_slots(LowerBuilder *b)
 {
     const IrCycles *cycles = b->cycles;
@@ -159,7 +159,8 @@ static void add_cases(LowerBuilder *b, Branch *branch, const IrValue *terminator
 
 static void emit_parking(LowerBuilder *b, const IrBlock *block, BranchEdge *edge)
 {
-    edge->parking = b->slot_of[block->successors[1]->index] + b->parking_of[block->index];
+    edge->parking = b->slot_of[block->successors[1]->index] +
+                    count_rejoins(b, block->successors[1]) + b->parking_of[block->index];
     b->code->slots[edge->parking].first_op = b->ops->len;
     Branch *onward = builder_allocate(b, sizeof *onward);
     onward->edges = builder_allocate(b, sizeof(BranchEdge));

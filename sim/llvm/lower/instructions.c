@@ -152,6 +152,7 @@ static RegisterList lower_comparison(LowerBuilder *b, LLVMValueRef value, Operat
 
 RegisterList lower_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpcode opcode)
 {
+    note_absolute_local(b, value);
     switch (opcode) {
     case LLVMExtractElement:
     case LLVMInsertElement:

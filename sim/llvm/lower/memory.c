@@ -109,16 +109,6 @@ static bool is_test_idiom(LLVMValueRef pointer)
     return LLVMIsUndef(ir_underlying_pointer(pointer));
 }
 
-static bool is_absolute_local(LLVMValueRef pointer)
-{
-    LLVMValueRef base = ir_underlying_pointer(pointer);
-    while (LLVMIsAConstantExpr(base) && LLVMGetConstOpcode(base) == LLVMGetElementPtr)
-        base = LLVMGetOperand(base, 0);
-    return LLVMGetPointerAddressSpace(LLVMTypeOf(base)) == SPACE_LOCAL &&
-           (LLVMIsNull(base) || LLVMIsAIntToPtrInst(base) ||
-            (LLVMIsAConstantExpr(base) && LLVMGetConstOpcode(base) == LLVMIntToPtr));
-}
-
 static RegisterList skip_idiom(LowerBuilder *b, LLVMValueRef access)
 {
     if (LLVMIsAStoreInst(access))
@@ -255,7 +245,6 @@ static RegisterList lower_access(LowerBuilder *b, LLVMValueRef access, LLVMOpcod
         return builder_emit_gap(b, access, opcode != LLVMLoad, obstacle);
     if (is_wide_type(LLVMTypeOf(pointer)))
         return lower_fat_access(b, access, pointer, moved);
-    b->program->uses_absolute_local |= is_absolute_local(pointer);
     switch (opcode) {
     case LLVMLoad: return lower_load(b, access);
     case LLVMAtomicRMW: return lower_atomic_update(b, access);

@@ -104,6 +104,16 @@ static bool has_unplaced_local(const Program *program, const Signature *signatur
     return has;
 }
 
+void note_absolute_local(LowerBuilder *b, LLVMValueRef value)
+{
+    LLVMTypeRef type = element_type(LLVMTypeOf(value));
+    b->program->uses_absolute_local |=
+        LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
+        LLVMGetPointerAddressSpace(type) == SPACE_LOCAL &&
+        (LLVMIsNull(value) || LLVMIsAIntToPtrInst(value) ||
+         (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMIntToPtr));
+}
+
 void allow_absolute_local(Program *program)
 {
     if (program->uses_absolute_local && !program->module->is_compiled &&

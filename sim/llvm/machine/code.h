@@ -116,7 +116,7 @@ struct Program {
     Program *observed; // the same with more `events`, once a run has needed that
     bool prints;
     bool has_helpers;         // the entry asks for whole-quad mode
-    bool uses_absolute_local; // an access to local memory has a number for its address
+    bool uses_absolute_local; // it makes a pointer to local memory of a number
 };
 
 #endif

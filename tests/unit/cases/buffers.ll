@@ -32,13 +32,13 @@ define i32 @out_of_range_reads_zero() "gives"="10 11 0 0" {
   ret i32 %v
 }
 
-define i32 @scalar_offset_is_not_checked() "gives"="14 15 0 0" {
-  %v = call i32 @load_raw(i64 8, i32 0, i32 16)
+define i32 @scalar_offset_is_checked() "gives"="14 15 0 0" {
+  %v = call i32 @load_raw(i64 24, i32 0, i32 16)
   ret i32 %v
 }
 
 define i32 @in_range_but_outside_the_object() "gives"="out-of-bounds" {
-  %v = call i32 @load_raw(i64 16, i32 0, i32 20)
+  %v = call i32 @load_raw(i64 36, i32 0, i32 20)
   ret i32 %v
 }
 

@@ -149,7 +149,7 @@ define i32 @constant_vector_expression() "gives"="0" "block"="1" {
   ret i32 %r
 }
 
-define i256 @wider_than_128_bits_is_not_modelled() "gives"="undef" "block"="1" {
-  %r = add i256 1, 2
-  ret i256 %r
+define i257 @wider_than_256_bits_is_not_modelled() "gives"="undef" "block"="1" {
+  %r = add i257 1, 2
+  ret i257 %r
 }

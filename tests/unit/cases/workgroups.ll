@@ -67,7 +67,7 @@ exit:
   ret i32 %r
 }
 
-define i32 @barrier_in_some_lanes() "gives"="barrier-divergence" "judged"="0 0 0 0" {
+define i32 @barrier_in_some_lanes() "gives"="0 0 0 0" {
   %id = call i32 @llvm.amdgcn.workitem.id.x()
   %odd = trunc i32 %id to i1
   br i1 %odd, label %then, label %join
