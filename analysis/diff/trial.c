@@ -352,8 +352,8 @@ static void run_and_compare(Trial *trial)
     compare(trial);
 }
 
-// True if that settles the trial, whatever races or open choices the IR has. Inline
-// assembly, which the IR does not run, must see to its own waits.
+// True if that settles the trial, whatever races or open choices the IR has. Assembly
+// that the IR does not run must see to its own waits.
 static bool settle_machine_run(Trial *trial)
 {
     const Fault *stop = &trial->new->outcome->stop;
@@ -363,8 +363,10 @@ static bool settle_machine_run(Trial *trial)
         trial->attempt = (Attempt){.is_futile = true};
         return true;
     }
-    if (trial->new->outcome->void_reason && shows_difference(trial)) {
-        void_input(trial, trial->new->outcome->void_reason, NO_SITE);
+    const Outcome *open =
+        trial->new->outcome->void_reason ? trial->new->outcome : trial->old->outcome;
+    if (open->void_reason && shows_difference(trial)) {
+        void_input(trial, open->void_reason, NO_SITE);
         return true;
     }
     if (stop->kind != FAULT_MISSING_WAIT || trial->old->outcome->unmodelled->len)

@@ -19,7 +19,7 @@ char *export_name(unsigned target, ExportPart part)
                     {"mrtz", 8, 1},
                     {"pos", 12, 5},
                     {"prim", 20, 1},
-                    {"dual_src_blend", 21, 2},
+                    {"dual_src_blend", EXPORT_DUAL_SOURCE, 2},
                     {"param", 32, 32}};
     const char *suffix = part == EXPORT_CONTROL ? ".control" : "";
     for (size_t i = 0; i < G_N_ELEMENTS(families); i++)

@@ -25,7 +25,7 @@ static inline PlaneTerm term_of_lane(unsigned lane)
 // Exports go to variables with four words for each work-item. A target has one for its channels,
 // and one for its flags and its row.
 typedef enum { EXPORT_CHANNELS, EXPORT_CONTROL } ExportPart;
-enum { EXPORT_ITEM_BYTES = 16, EXPORT_NULL = 9 };
+enum { EXPORT_ITEM_BYTES = 16, EXPORT_NULL = 9, EXPORT_DUAL_SOURCE = 21 };
 enum { EXPORT_DONE = 1, EXPORT_VALID_MASK = 2 }; // in the first word of the control
 
 // "mrt0" or "mrt0.control". Free with g_free.

@@ -84,6 +84,11 @@ RegisterList lower_export(LowerBuilder *b, LLVMValueRef call)
 // The call has the channel and the attribute from `position` on, and M0 last.
 static Reg emit_term(LowerBuilder *b, LLVMValueRef call, unsigned position, PlaneTerm term)
 {
+    if (literal_bits(LLVMGetOperand(call, position)) > 3 ||
+        literal_bits(LLVMGetOperand(call, position + 1)) > 63)
+        return builder_emit_gap(b, LLVMConstNull(LLVMFloatTypeInContext(b->module->context)), false,
+                                "a channel past 3 or an attribute past 63")
+            .regs[0];
     unsigned last = LLVMGetNumArgOperands(call) - 1;
     Reg primitives =
         builder_emit_each(b, run_scalar_argument, builder_operand_registers(b, call, last), last)

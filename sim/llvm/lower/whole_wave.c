@@ -3,20 +3,31 @@
 #include "sim/llvm/lower/builder.h"
 
 #include "ir/attributes.h"
+#include "ir/target.h"
 #include "ir/version/api.h"
+#include "sim/llvm/describe/literal.h"
 
 static bool calls(const IrValue *value, const char *intrinsic)
 {
     return value->opcode == LLVMCall && ir_is_intrinsic(value->llvm, intrinsic);
 }
 
-// The mode that a call asks for its operand, or 0.
+// From gfx11 on these exchange values between lanes, so the backend computes them with helpers.
+static bool is_dual_source_export(const IrValue *value)
+{
+    return calls(value, "llvm.amdgcn.exp") &&
+           literal_bits(LLVMGetOperand(value->llvm, 0)) - EXPORT_DUAL_SOURCE < 2 &&
+           ir_target(value->function).generation >= 11;
+}
+
+// The mode that a call asks for its operands, or 0.
 static LaneMode mode_asked(const IrValue *value)
 {
     return calls(value, "llvm.amdgcn.strict.wwm") || calls(value, "llvm.amdgcn.wwm")
                ? LANES_WHOLE_WAVE
            : calls(value, "llvm.amdgcn.strict.wqm") ? LANES_WHOLE_QUADS
-           : calls(value, "llvm.amdgcn.wqm") || calls(value, "llvm.amdgcn.softwqm")
+           : calls(value, "llvm.amdgcn.wqm") || calls(value, "llvm.amdgcn.softwqm") ||
+                   is_dual_source_export(value)
                ? LANES_WITH_HELPERS
                : 0;
 }
@@ -26,7 +37,8 @@ bool asks_for_helpers(const IrFunction *function)
     g_autofree char *of_results = ir_string_attribute(function->llvm, "amdgpu-ps-wqm-outputs");
     bool asks = of_results != NULL;
     for (const IrValue *at = function->values; at < function->values + function->value_count; at++)
-        asks |= calls(at, "llvm.amdgcn.wqm") && LLVMGetFirstUse(at->llvm);
+        asks |= (calls(at, "llvm.amdgcn.wqm") && LLVMGetFirstUse(at->llvm)) ||
+                is_dual_source_export(at);
     return asks;
 }
 
@@ -47,7 +59,8 @@ static bool can_join(const IrValue *value, LaneMode mode)
 static void add_members(const IrValue *root, LaneMode mode, uint8_t *modes)
 {
     g_autoptr(GPtrArray) work = g_ptr_array_new();
-    g_ptr_array_add(work, LLVMGetOperand(root->llvm, 0));
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(root->llvm); i++)
+        g_ptr_array_add(work, LLVMGetOperand(root->llvm, i));
     while (work->len) {
         const IrValue *value = ir_function_value(root->function, work->pdata[--work->len]);
         if (!can_join(value, mode) || modes[value->index] & mode)

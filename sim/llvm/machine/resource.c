@@ -20,6 +20,19 @@ const char *resource_obstacle(const Wave *wave, const BufferResource *resource)
     return resource->is_swizzled ? "a swizzled buffer" : NULL;
 }
 
+// llc makes a vector load of a scalar one whose offset it takes for divergent.
+static void compare_range_checks(const Wave *wave, const Op *op, const Word *in, uint64_t room)
+{
+    const BufferAccess *access = op->detail;
+    BufferResource raw =
+        resource_decode(in[INPUT_RESOURCE], wave_program(wave)->target.gfx, BUFFER_RAW);
+    uint64_t end = access->start + (uint64_t)(op->outputs.count - 1) * access->part_bytes;
+    if (MIN(end, room) !=
+        MIN(end, resource_room(&raw, 0, in[INPUT_OFFSET], in[INPUT_SCALAR_OFFSET])))
+        wave->worker->outcome->void_reason =
+            "an s.buffer.load that a vector load would check otherwise";
+}
+
 static void locate_lane(Wave *wave, const Op *op, unsigned lane)
 {
     const BufferAccess *access = op->detail;
@@ -36,6 +49,8 @@ static void locate_lane(Wave *wave, const Op *op, unsigned lane)
     uint64_t address = resource.base + in[INPUT_INDEX] * resource.stride + offset;
     uint64_t room =
         resource_room(&resource, in[INPUT_INDEX], in[INPUT_OFFSET], in[INPUT_SCALAR_OFFSET]);
+    if (access->addressing == BUFFER_SCALAR)
+        compare_range_checks(wave, op, in, room);
     wave_write(wave, op->outputs.regs[0], lane, with_marks(defined_lane(address), marks, 64));
     for (uint32_t part = 1; part < op->outputs.count; part++) {
         end += access->part_bytes;

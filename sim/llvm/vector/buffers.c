@@ -54,7 +54,9 @@ static const Op *locate(Wave *wave, const Op *op)
     return op + 1;
 }
 
-Handler *ENGINE(choose_buffer)(G_GNUC_UNUSED const Program *program, const Op *op)
+Handler *ENGINE(choose_buffer)(const Program *program, const Op *op)
 {
-    return op->flags & FLAG_TRACK_NONDETERMINISM ? NULL : locate;
+    bool compares_checks = program->options.as_in_llc &&
+                           ((const BufferAccess *)op->detail)->addressing == BUFFER_SCALAR;
+    return op->flags & FLAG_TRACK_NONDETERMINISM || compares_checks ? NULL : locate;
 }
