@@ -90,10 +90,13 @@ static bool is_due_to_invention(const Executable *executable, const Launch *laun
 static void warn_of_inactive_write(Report *report, Site site, KernelName entry,
                                    const Launch *launch)
 {
+    g_autofree char *label = site_label(site);
     Finding *finding =
         finding_add(report->warnings, FINDING_STALE_LANE, site,
-                    "writelane names a lane that is not active; in machine code that may "
-                    "overwrite whatever the lane keeps in the same register");
+                    "%s a lane that is not active; in machine code that may overwrite whatever the "
+                    "lane keeps in the same register",
+                    strstr(label, "writelane") ? "writelane names"
+                                               : "a matrix instruction ignores EXEC, and writes");
     finding_locate(finding, entry, &launch->id, NULL, NULL);
 }
 

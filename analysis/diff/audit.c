@@ -12,6 +12,7 @@ typedef struct {
     RaceParty later, earlier;
     Place place;
     char *object;
+    Address start; // of that object
     uint64_t offset;
     bool old_reads, old_reads_atomically, old_updates; // in the wave that reads it now
     bool old_stores_race;                              // with equal values, somewhere in the object
@@ -29,9 +30,21 @@ static void note_new_race(void *context, const Race *race)
     GArray *races = ((RaceAudit *)context)->races;
     if (races->len < MAX_RACES)
         g_array_append_vals(races,
-                            &(NewRace){race->later, race->earlier, race->wave->place,
-                                       g_strdup(race->access->object->name), race->offset},
+                            &(NewRace){race->later,
+                                       race->earlier,
+                                       race->wave->place,
+                                       g_strdup(race->access->object->name),
+                                       {race->access->object->region, race->access->object->base},
+                                       race->offset},
                             1);
+}
+
+// A variable keeps its name. An argument keeps its address, but source names it otherwise than IR.
+static bool is_on(const NewRace *race, const Object *object)
+{
+    return g_str_equal(race->object, object->name) ||
+           (*race->object != '@' && *object->name != '@' && race->start.region == object->region &&
+            race->start.value == object->base);
 }
 
 static void note_old_race(void *context, const Race *race)
@@ -42,7 +55,7 @@ static void note_old_race(void *context, const Race *race)
     audit->old_stores_race |= is_benign;
     for (guint i = 0; is_benign && i < audit->races->len; i++) {
         NewRace *new = &g_array_index(audit->races, NewRace, i);
-        new->old_stores_race |= g_str_equal(new->object, race->access->object->name);
+        new->old_stores_race |= is_on(new, race->access->object);
     }
 }
 
@@ -61,7 +74,7 @@ static void watch_old_access(void *context, const Wave *wave, const Access *acce
         const RaceParty *reader = reader_of(race);
         if (!reader || reader->workgroup_index != wave->place.workgroup_index ||
             reader->wave != wave->place.wave || race->offset - access->offset >= access->size ||
-            !g_str_equal(race->object, access->object->name))
+            !is_on(race, access->object))
             continue;
         race->old_updates |= access->kind == ACCESS_UPDATE;
         race->old_reads |= access->kind == ACCESS_READ;

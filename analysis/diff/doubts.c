@@ -119,7 +119,8 @@ static const char *find_machine_doubt(const Behaviour *before, const Behaviour *
     if (old->left_to_backend)
         return old->left_to_backend;
     if (old->inactive_write.handle)
-        return "a writelane to an inactive lane, which may overwrite whatever that lane keeps in "
+        return "a writelane or a matrix result in an inactive lane, which may overwrite whatever "
+               "that lane keeps in "
                "the register";
     if (after->outcome->stop.kind &&
         (old->unmodelled->len || has_outside_effects(before) || has_discarded_store(before)))

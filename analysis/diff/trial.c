@@ -369,7 +369,8 @@ static bool settle_machine_run(Trial *trial)
         void_input(trial, open->void_reason, NO_SITE);
         return true;
     }
-    if (stop->kind != FAULT_MISSING_WAIT || trial->old->outcome->unmodelled->len)
+    if (stop->kind != FAULT_MISSING_WAIT || trial->old->outcome->unmodelled->len ||
+        trial->old->outcome->leaves_loads_pending)
         return false;
     finding_add_fault(trial->report->findings, FINDING_MISSING_WAIT, stop,
                       program_signature(trial->pair->old)->name, &trial->old->launch->id);

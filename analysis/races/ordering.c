@@ -17,6 +17,8 @@ typedef struct {
     const Release *last_flag; // what the flag it last used held then, so that spinning adds nothing
     Release *written;         // what it last put in a flag
     uint64_t fence_time;
+    uint64_t signal_time;  // 0 if it has not signalled since the last barrier
+    uint64_t ordered_time; // barriers order what it did before this
     // The reading of `known` so far:
     GPtrArray *unread;
     GHashTable *visited;
@@ -130,6 +132,11 @@ void ordering_fence(Ordering *ordering, uint32_t wave, Strength strength)
         order->fenced = release(ordering, wave);
 }
 
+void ordering_signal(Ordering *ordering, uint32_t wave)
+{
+    order_of(ordering, wave)->signal_time = ++ordering->time;
+}
+
 // One wave's fence before the barrier also serves another's flag after it.
 void ordering_barrier(Ordering *ordering, uint32_t wave)
 {
@@ -150,6 +157,8 @@ void ordering_barrier(Ordering *ordering, uint32_t wave)
     for (WaveOrder *order = ordering->waves; order < end; order++) {
         order->known = known;
         order->fenced = fenced;
+        order->ordered_time = order->signal_time ? order->signal_time : ordering->barrier_time;
+        order->signal_time = 0;
         order->own = NULL;
     }
 }
@@ -204,7 +213,7 @@ bool ordering_is_plainly_before(const Ordering *ordering, Moment earlier, uint32
 {
     return !earlier.time || earlier.wave == wave ||
            (earlier.wave / ordering->waves_per_group == ordering->group &&
-            earlier.time < ordering->barrier_time);
+            earlier.time < ordering->waves[earlier.wave % ordering->waves_per_group].ordered_time);
 }
 
 static void raise_time(GHashTable *times, uint32_t key, uint64_t time)

@@ -29,6 +29,7 @@ void ordering_free(Ordering *ordering);
 // The events of a run, in order. Each access starts with ordering_now.
 Moment ordering_now(Ordering *ordering, uint32_t wave, bool is_atomic);
 void ordering_fence(Ordering *ordering, uint32_t wave, Strength strength);
+void ordering_signal(Ordering *ordering, uint32_t wave); // the barrier orders only what came before
 void ordering_barrier(Ordering *ordering, uint32_t wave);
 // An atomic reads or writes the flag at `address`.
 void ordering_read_flag(Ordering *ordering, uint32_t wave, uint64_t address, bool is_local,

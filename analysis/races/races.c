@@ -283,6 +283,13 @@ static void watch_fence(void *context, const Wave *wave, G_GNUC_UNUSED Site site
     ordering_fence(races->ordering, number, (Strength){order.acquires, order.releases});
 }
 
+static void watch_signal(void *context, const Wave *wave)
+{
+    Races *races = context;
+    uint32_t number = number_of(races, wave);
+    ordering_signal(races->ordering, number);
+}
+
 static void watch_barrier(void *context, const Wave *wave)
 {
     Races *races = context;
@@ -292,6 +299,6 @@ static void watch_barrier(void *context, const Wave *wave)
 
 Observer races_observer(Races *races)
 {
-    return (Observer){races, .access = watch_access, .fence = watch_fence,
+    return (Observer){races, .access = watch_access, .fence = watch_fence, .signal = watch_signal,
                       .barrier = watch_barrier};
 }

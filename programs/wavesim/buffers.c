@@ -173,9 +173,11 @@ static void print_view(const View *view, uint64_t most)
     }
     if (count)
         putchar('\n');
+    bool is_argument = !view->object->is_export &&
+                       view->object->base != slot_address(REGION_GLOBAL, SLOT_RETURNED);
     if (count < view->count)
-        print_safely(stdout, "%s: %" PRIu64 " more; --print shows all\n", view->name,
-                     view->count - count);
+        print_safely(stdout, "%s: %" PRIu64 " more; %s shows all\n", view->name,
+                     view->count - count, is_argument ? "--print" : "--json");
 }
 
 void buffers_print(const Buffers *buffers)

@@ -43,6 +43,43 @@ static void note_use(Fragment *fragment, RegisterSpan span, uint32_t position)
     }
 }
 
+static void note_need(Fragment *fragment, unsigned first, unsigned count)
+{
+    for (unsigned number = first; number < first + count && number < FRAGMENT_REGISTERS; number++)
+        fragment->needs[number] |= !fragment->first_use[number];
+}
+
+// Its results stand first in its text.
+static unsigned count_results(const Instruction *instruction)
+{
+    if (instruction->access)
+        return instruction->loaded.count && !matches("^buffer_atomic", instruction->text);
+    if (matches("^(s_(bit)?cmp|v_cmpx_\\w+_e32 (?!vcc))", instruction->text))
+        return 0;
+    return matches("^v_(\\w+_co_|div_scale|mad_[iu]64)", instruction->text) ? 2 : 1;
+}
+
+// Comes before the instruction's own uses are noted. Most scalar instructions set SCC.
+static void note_needs(Fragment *fragment, const Instruction *instruction, uint32_t position)
+{
+    g_autofree char *text = g_strndup(instruction->text, strcspn(instruction->text, ":"));
+    Statement statement;
+    statement_parse(text, &statement);
+    for (unsigned i = count_results(instruction); i < statement.operand_count; i++) {
+        const AsmOperand *operand = &statement.operands[i];
+        if (operand->kind == OPERAND_VGPR || operand->kind == OPERAND_AGPR ||
+            (operand->kind == OPERAND_SGPR && operand->first < SGPR_EXEC))
+            note_need(fragment, first_of_file(operand->kind) + operand->first, operand->count);
+    }
+    note_need(fragment, SGPR_M0,
+              matches("_lds|\\blds\\b|addtid|interp|param_load", instruction->text));
+    note_need(fragment, SGPR_VCC, matches("vccn?z|div_fmas", instruction->text));
+    note_need(fragment, SGPR_SCC,
+              matches("^s_(cselect|cmov|addc|subb|\\w+_co_ci)|_scc", instruction->text));
+    if (matches("^s_(?!mov|nop|wait|mul_|cselect|cbranch|load)", instruction->text))
+        note_use(fragment, (RegisterSpan){SGPR_SCC, 1}, position);
+}
+
 // Besides its operands and memory, a fragment has nothing of the program around it.
 static bool decode_all(Fragment *fragment, GError **error)
 {
@@ -60,7 +97,10 @@ static bool decode_all(Fragment *fragment, GError **error)
         fragment->has_vector_work |= g_str_has_prefix(at->text, "v_");
         fragment->crosses_lanes |=
             matches("lane|dpp|swizzle|permute|exec|mfma|wmma|_tr_", at->text);
-        note_use(fragment, at->loaded, ++position);
+        fragment->has_matrix |= matches("^v_(mfma|wmma)", at->text);
+        fragment->has_barrier |= g_str_has_prefix(at->text, "s_barrier");
+        note_needs(fragment, at, ++position);
+        note_use(fragment, at->loaded, position);
         for (unsigned i = 0; i < at->span_count; i++)
             note_use(fragment, at->spans[i], position);
     }
@@ -139,7 +179,7 @@ void fragment_start(MachineWave *wave, const Fragment *fragment, const Wave *hos
     wave->next = fragment->code->entry;
     wave->mode = fragment->code->descriptor.mode;
     wave->host_site = site;
-    wave->loaded_marks = 0;
+    memset(wave->loaded_marks, 0, sizeof wave->loaded_marks);
     waits_reset(&wave->waits);
 }
 

@@ -12,10 +12,16 @@ enum {
     FRAGMENT_REGISTERS = 3 * VECTOR_SPAN
 };
 
+static inline unsigned first_of_file(OperandKind file)
+{
+    return file == OPERAND_VGPR ? FIRST_VGPR : file == OPERAND_AGPR ? FIRST_AGPR : 0;
+}
+
 typedef struct {
     MachineCode *code;
     unsigned access; // a set of AccessKind: those of all its instructions
-    bool crosses_lanes, has_vector_work;
+    bool crosses_lanes, has_vector_work, has_matrix, has_barrier;
+    bool needs[FRAGMENT_REGISTERS]; // those that it reads before any instruction has written them
     // By register: the first and the last instruction that names it, from 1 on; or 0.
     uint32_t first_use[FRAGMENT_REGISTERS], last_use[FRAGMENT_REGISTERS];
     GArray *vectors; // uint16_t: those of them that are no scalars

@@ -87,7 +87,7 @@ static void add_exports(Executable *executable, const GPtrArray *models)
         const Variable *model = models->pdata[i];
         if (!model->image.is_export)
             continue;
-        Variable *variable = export_variable_new(model->name);
+        Variable *variable = export_variable_new(model->name, model->record.elements[0].type);
         variable->image.base = next_address(executable);
         g_ptr_array_add(executable->variables, variable);
     }

@@ -53,6 +53,23 @@ static bool keeps_promises(const Parameter *parameter, Word bits, ScalarType typ
     return bits || !parameter->non_null;
 }
 
+static bool parse_wide(const Parameter *parameter, const char *text, ArgumentSpec *spec,
+                       GError **error)
+{
+    const Shape *shape = &parameter->shape;
+    Word low;
+    if (!parse_number(text, shape->elements[0].type, &low))
+        return error_fail(
+            error, ERROR_USAGE,
+            "%s takes a number of up to 128 bits, or its low 128 bits and the rest as LOW,HIGH",
+            parameter->declaration);
+    for (uint32_t i = 0; i < shape->count; i++)
+        spec->scalar[i] = i % 2 == 0            ? low
+                          : *text == '-' && low ? low_bits(shape->elements[i].type.width)
+                                                : 0;
+    return true;
+}
+
 static bool parse_scalar(const Parameter *parameter, Shape shape, const char *text,
                          ArgumentSpec *spec, GError **error)
 {
@@ -63,6 +80,8 @@ static bool parse_scalar(const Parameter *parameter, Shape shape, const char *te
                           parameter->declaration);
     spec->kind = ARGUMENT_SCALAR;
     spec->scalar = g_new0(Word, shape.count);
+    if (parameter->is_wide && count == 1)
+        return parse_wide(parameter, g_strstrip(numbers[0]), spec, error);
     for (uint32_t i = 0; i < shape.count; i++) {
         const char *number = g_strstrip(numbers[count == 1 ? 0 : i]);
         if (!parse_number(number, shape.elements[i].type, &spec->scalar[i]) &&

@@ -37,6 +37,7 @@ typedef struct {
     bool is_noundef;
     bool is_untyped;    // only its size is known, so it takes a float as well as an integer
     bool is_bit_vector; // its elements are no whole bytes, so they are packed in memory
+    bool is_wide;       // each two of its elements are one integer
     bool is_resource;   // four words that are used as a buffer resource
     Shape pointee;      // the record that its buffer is likely to repeat
     Shape fields;       // of a struct that a kernel takes by value

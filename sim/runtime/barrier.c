@@ -1,5 +1,12 @@
 #include "sim/runtime/barrier.h"
 
+void wave_signal_barrier(Wave *wave)
+{
+    wave->arrivals++;
+    wave->has_signalled = true;
+    NOTIFY(wave, signal, wave);
+}
+
 void wave_wait_at_barrier(Wave *wave, Site barrier)
 {
     // The hardware has no barrier for a workgroup of one wave.

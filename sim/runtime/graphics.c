@@ -1,7 +1,5 @@
 #include "sim/runtime/graphics.h"
 
-#include "sim/value/floats.h"
-
 uint32_t attribute_term(const Wave *wave, unsigned lane, AttributeChannel channel, PlaneTerm term)
 {
     const uint32_t half_ones = 0x3c003c00, free_bits = 0x87ff87ff;
@@ -15,11 +13,8 @@ char *export_name(unsigned target, ExportPart part)
     static const struct {
         const char *name;
         unsigned first, count;
-    } families[] = {{"mrt", 0, 8},
-                    {"mrtz", 8, 1},
-                    {"pos", 12, 5},
-                    {"prim", 20, 1},
-                    {"dual_src_blend", EXPORT_DUAL_SOURCE, 2},
+    } families[] = {{"mrt", 0, 8},    {"mrtz", 8, 1},  {"null", EXPORT_NULL, 1},
+                    {"pos", 12, 5},   {"prim", 20, 1}, {"dual_src_blend", EXPORT_DUAL_SOURCE, 2},
                     {"param", 32, 32}};
     const char *suffix = part == EXPORT_CONTROL ? ".control" : "";
     for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
@@ -30,13 +25,12 @@ char *export_name(unsigned target, ExportPart part)
     return g_strdup_printf("target%u%s", target, suffix);
 }
 
-Variable *export_variable_new(const char *name)
+Variable *export_variable_new(const char *name, ScalarType element)
 {
     Variable *variable = g_new(Variable, 1);
-    *variable = (Variable){
-        {.region = REGION_GLOBAL, .is_output = true, .is_export = true},
-        g_strdup(name),
-        .record = shape_of_scalar(export_is_control(name) ? integer_type(32) : FLOAT_TYPE)};
+    *variable = (Variable){{.region = REGION_GLOBAL, .is_output = true, .is_export = true},
+                           g_strdup(name),
+                           .record = shape_of_scalar(element)};
     return variable;
 }
 

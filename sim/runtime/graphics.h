@@ -31,7 +31,7 @@ enum { EXPORT_DONE = 1, EXPORT_VALID_MASK = 2 }; // in the first word of the con
 // "mrt0" or "mrt0.control". Free with g_free.
 char *export_name(unsigned target, ExportPart part);
 // Its address is left to the caller.
-Variable *export_variable_new(const char *name);
+Variable *export_variable_new(const char *name, ScalarType element);
 // NULL if the executable has none.
 const Variable *export_variable(const Executable *executable, unsigned target, ExportPart part);
 

@@ -5,7 +5,7 @@ static EventSet events_of(const Observer *observer)
     return (observer->value ? EVENT_VALUE : 0) | (observer->block ? EVENT_BLOCK : 0) |
            (observer->edge ? EVENT_EDGE : 0) | (observer->route ? EVENT_ROUTE : 0) |
            (observer->access ? EVENT_ACCESS : 0) | (observer->fence ? EVENT_FENCE : 0) |
-           (observer->barrier ? EVENT_BARRIER : 0) |
+           (observer->barrier || observer->signal ? EVENT_BARRIER : 0) |
            (observer->nonuniform_operand ? EVENT_NONUNIFORM_OPERAND : 0) |
            (observer->external_call ? EVENT_EXTERNAL_CALL : 0) |
            (observer->print ? EVENT_PRINT : 0) | (observer->decision ? EVENT_DECISION : 0) |

@@ -84,6 +84,8 @@ typedef struct {
     void (*discarded_store)(void *context, const Sample *sample);
     // The wave passes a fence or a wave barrier.
     void (*fence)(void *context, const Wave *wave, Site site, MemoryOrder order);
+    // The wave arrives at the workgroup's barrier. It may do more before it waits.
+    void (*signal)(void *context, const Wave *wave);
     // All waves of this wave's workgroup go on from a barrier.
     void (*barrier)(void *context, const Wave *wave);
     void (*nonuniform_operand)(void *context, const Wave *wave,

@@ -53,8 +53,11 @@ typedef struct {
     GArray *stand_ins;     // Site: executed calls of undefined functions
     bool skipped_effect;   // something unmodelled may write memory, or an undef pointer was read
     bool has_approximated; // machine code ran v_rcp or its kin, whose last bit is open
-    Site inactive_write;   // the first writelane to a lane that is alive but not active
-    const char *void_reason;     // why IR and machine code need not agree on this input, or NULL
+    bool leaves_loads_pending; // inline assembly did not wait for its own
+    bool has_dropped_store;    // one through a fat pointer was out of range
+    Site inactive_write;     // the first writelane or matrix result in a lane that is alive but not
+                             // active
+    const char *void_reason; // why IR and machine code need not agree on this input, or NULL
     const char *left_to_backend; // what the IR did that llc is free to do otherwise, or NULL
     const char *left_to_passes;  // the same for any pass
     Marks control_marks;         // of all that decided a branch or an address, or had to be uniform

@@ -82,6 +82,13 @@ void wave_note_stand_in(Wave *wave, Site site)
         g_array_append_val(wave->worker->outcome->stand_ins, site);
 }
 
+void wave_note_write(Wave *wave, Site site, Mask lanes)
+{
+    Outcome *outcome = wave->worker->outcome;
+    if (lanes & wave->alive & ~wave->exec && !outcome->inactive_write.handle)
+        outcome->inactive_write = site;
+}
+
 Lane wave_uniform_operand(Wave *wave, Site site, unsigned operand, const Register *source,
                           ScalarType type)
 {

@@ -49,11 +49,7 @@ struct Wave {
 };
 
 // The workgroup's barrier counts arrivals, wherever the waves stand. One that has ended drops out.
-static inline void wave_signal_barrier(Wave *wave)
-{
-    wave->arrivals++;
-    wave->has_signalled = true;
-}
+void wave_signal_barrier(Wave *wave);
 
 // Waits for the barrier that the wave last signalled. The engine then returns from `resume`.
 void wave_wait_at_barrier(Wave *wave, Site barrier);
@@ -136,6 +132,9 @@ bool wave_may_rely_on(Wave *wave, Site site, unsigned lane, Marks marks, const c
 // These add to one of the outcome's lists, once for each site.
 void wave_note_gap(Wave *wave, Site site, const char *cause);
 void wave_note_stand_in(Wave *wave, Site site);
+
+// An instruction writes its register in these lanes, active or not.
+void wave_note_write(Wave *wave, Site site, Mask lanes);
 
 // The value of an operand that must be uniform: the first active lane's. It is undefined if any
 // lane is, or if lanes differ; the observers hear of that.

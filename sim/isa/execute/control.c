@@ -267,8 +267,6 @@ static Execute *bind_barrier(Binder *b)
         bind_require(b, bind_operand(b, 0)->integer == -1);
     if (bind_is(b, "s_barrier_wait"))
         bind_require(b, (int16_t)b->instruction->immediate == -1);
-    if (bind_is(b, "s_barrier s_barrier_signal s_barrier_wait"))
-        b->instruction->access = ACCESS_READ;
     return bind_is(b, "s_barrier_signal") ? run_signal_barrier
            : bind_is(b, "s_barrier_wait") ? run_wait_at_barrier
            : bind_is(b, "s_barrier")      ? run_barrier

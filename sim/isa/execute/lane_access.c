@@ -89,10 +89,14 @@ static uint64_t read_piece(const LaneAccessRequest *request, const AccessPiece *
                            unsigned start)
 {
     const Wave *wave = &request->wave->wave;
-    if (!piece->at.object)
-        return random_bits(wave_seed(wave) + request->pointer + start, 8);
-    Lane value = wave_read_memory(wave, piece->at, request->lane, integer_type(8 * piece->size));
-    request->wave->loaded_marks |= value.marks;
+    Lane value =
+        piece->at.object
+            ? wave_read_memory(wave, piece->at, request->lane, integer_type(8 * piece->size))
+            : garbage_lane(wave_seed(wave) + request->pointer + start, MARK_UNDEF, 8);
+    FOR_EACH_LANE (lane, !value.marks         ? 0
+                         : request->is_scalar ? wave->all
+                                              : lane_bit(request->lane))
+        request->wave->loaded_marks[lane] |= value.marks;
     return value.bits;
 }
 

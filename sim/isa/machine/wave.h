@@ -23,8 +23,8 @@ struct MachineWave {
     uint32_t scalars[SGPR_COUNT];
     const Instruction *last_jump; // through a register, so in a called function its return
     Waits waits;
-    Site host_site;     // with Wave.host: the call of the assembly
-    Marks loaded_marks; // of all that it has read from memory
+    Site host_site;                // with Wave.host: the call of the assembly
+    Marks loaded_marks[MAX_LANES]; // of all that each lane has read from memory
 };
 
 static inline uint64_t scalar_read(const MachineWave *wave, ScalarOperand operand)

@@ -120,6 +120,7 @@ static Parameter describe_parameter(const IrValue *argument)
                            .range = range ? literal_range(range, type) : (Range){0},
                            .excluded_classes = attribute_number(argument, "nofpclass")};
     parameter.is_bit_vector = parameter.shape.count && is_bit_vector(module, type);
+    parameter.is_wide = is_wide_type(type) && !is_fat_pointer_type(type);
     if (parameter.is_pointer) {
         parameter.non_null = ir_argument_attribute(argument, "nonnull") != NULL;
         unsigned space = LLVMGetPointerAddressSpace(type);

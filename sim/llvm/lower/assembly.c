@@ -131,7 +131,8 @@ static bool may_overwrite_input(const Assembly *assembly, const Fragment *fragme
 static void find_open_choices(const LowerBuilder *b, const Assembly *assembly, AssemblyCall *call)
 {
     const Fragment *fragment = call->fragment;
-    bool is_declared[FRAGMENT_REGISTERS] = {0}, crosses_lanes = fragment->crosses_lanes;
+    bool is_declared[FRAGMENT_REGISTERS] = {0};
+    call->crosses_lanes = fragment->crosses_lanes;
     for (guint i = 0; i < assembly->operands->len; i++) {
         const AssemblyOperand *operand = assembly_operand(assembly->operands, i);
         memset(is_declared + operand->span.first, true, operand->span.count);
@@ -140,19 +141,32 @@ static void find_open_choices(const LowerBuilder *b, const Assembly *assembly, A
         if (operand->role == ASSEMBLY_OUTPUT && may_overwrite_input(assembly, fragment, operand))
             call->left_to_backend =
                 "an output of inline assembly that may get the register of an input";
-        crosses_lanes |= operand->role == ASSEMBLY_OUTPUT && operand->file == OPERAND_SGPR &&
-                         fragment->has_vector_work;
+        call->crosses_lanes |= operand->role == ASSEMBLY_OUTPUT && operand->file == OPERAND_SGPR &&
+                               fragment->has_vector_work;
         call->takes_pointer |= operand->role == ASSEMBLY_INPUT &&
                                LLVMGetTypeKind(element_type(operand->type)) == LLVMPointerTypeKind;
     }
     for (guint i = 0; i < fragment->vectors->len; i++)
         if (!is_declared[g_array_index(fragment->vectors, uint16_t, i)])
             call->left_to_backend = UNDECLARED_REGISTER;
-    if (crosses_lanes && !(ir_attribute(assembly->call, LLVMAttributeFunctionIndex, "convergent") &&
-                           ir_block_is_settled(b->origin->block)))
+    if (call->crosses_lanes &&
+        !(ir_attribute(assembly->call, LLVMAttributeFunctionIndex, "convergent") &&
+          ir_block_is_settled(b->origin->block)))
         call->left_to_passes = "which lanes run inline assembly together";
     if (fragment->access & ACCESS_WRITE && !ir_call_may_write(assembly->call))
         call->left_to_passes = "a store by inline assembly that is said to write no memory";
+}
+
+static bool reads_unset(const Assembly *assembly, const Fragment *fragment)
+{
+    bool needs[FRAGMENT_REGISTERS];
+    memcpy(needs, fragment->needs, sizeof needs);
+    for (guint i = 0; i < assembly->operands->len; i++) {
+        const AssemblyOperand *operand = assembly_operand(assembly->operands, i);
+        if (operand->role == ASSEMBLY_INPUT)
+            memset(needs + operand->span.first, false, operand->span.count);
+    }
+    return memchr(needs, true, sizeof needs);
 }
 
 static LLVMTypeRef words_type(const LowerBuilder *b, const AssemblyOperand *operand)
@@ -194,6 +208,7 @@ static RegisterList lower_fragment(LowerBuilder *b, const Assembly *assembly,
                             *outputs = g_new0(RegisterList, count);
     AssemblyCall *call = builder_allocate(b, sizeof *call);
     call->fragment = fragment;
+    call->reads_unset = reads_unset(assembly, fragment);
     call->inputs = lower_words(b, assembly, ASSEMBLY_INPUT, inputs);
     call->outputs = lower_words(b, assembly, ASSEMBLY_OUTPUT, outputs);
     find_open_choices(b, assembly, call);

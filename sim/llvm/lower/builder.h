@@ -107,7 +107,7 @@ Word variable_address(LowerBuilder *b, LLVMValueRef global);
 // argument that the compiler has yet to place.
 void note_absolute_local(LowerBuilder *b, LLVMValueRef value); // if it is such a number
 void allow_absolute_local(Program *program);
-uint64_t export_address(Program *program, unsigned target, ExportPart part);
+uint64_t export_address(Program *program, unsigned target, ExportPart part, ScalarType shown_as);
 bool initialize_variable(Program *program, uint32_t index, GError **error);
 
 // instructions.c: an instruction or a constant expression that is no phi and no terminator.

@@ -8,11 +8,6 @@
 
 enum { GENERAL_SGPRS = 102, MAX_OPERAND_WORDS = 32 };
 
-static unsigned first_of_file(OperandKind file)
-{
-    return file == OPERAND_VGPR ? FIRST_VGPR : file == OPERAND_AGPR ? FIRST_AGPR : 0;
-}
-
 // OPERAND_OTHER if the name is no register's.
 static OperandKind parse_span(const char *name, size_t length, RegisterSpan *span)
 {

@@ -50,24 +50,10 @@ static void emit_export(LowerBuilder *b, uint64_t variable, RegisterList element
     }
 }
 
-// The operands are the target, the mask of channels, the channels, "done", and then the row or the
-// "valid mask" flag. gfx11 has dropped that flag.
-RegisterList lower_export(LowerBuilder *b, LLVMValueRef call)
+// The last two operands are "done", and the row or the "valid mask" flag, which gfx11 has dropped.
+static void emit_control(LowerBuilder *b, LLVMValueRef call, unsigned target)
 {
-    enum { FIRST_CHANNEL = 2, MAX_CHANNELS = 4 };
-    unsigned target = literal_bits(LLVMGetOperand(call, 0)) & 63,
-             enabled = literal_bits(LLVMGetOperand(call, 1)) & 15,
-             last = LLVMGetNumArgOperands(call) - 1, count = last - 1 - FIRST_CHANNEL;
-    if (target == EXPORT_NULL || !enabled)
-        return (RegisterList){0};
-    RegisterList channels[MAX_CHANNELS];
-    for (unsigned i = 0; i < count; i++)
-        channels[i] = builder_operand_registers(b, call, FIRST_CHANNEL + i);
-    RegisterList elements = builder_concatenate(b, channels, count);
-    if (elements.count != MAX_CHANNELS || elements.regs[0].type.width * MAX_CHANNELS != 32 * count)
-        return builder_emit_gap(b, call, true, "an export of this type");
-    emit_export(b, export_address(b->program, target, EXPORT_CHANNELS), elements, enabled);
-
+    unsigned last = LLVMGetNumArgOperands(call) - 1;
     bool has_row = name_has(call, ".row"),
          is_valid_mask = !has_row && b->program->target.generation < 11 && is_set(call, last);
     Reg flags = builder_integer(b, 32,
@@ -76,8 +62,29 @@ RegisterList lower_export(LowerBuilder *b, LLVMValueRef call)
     RegisterList row = has_row ? builder_emit_each(b, run_scalar_argument,
                                                    builder_operand_registers(b, call, last), last)
                                : (RegisterList){0};
-    emit_export(b, export_address(b->program, target, EXPORT_CONTROL),
+    emit_export(b, export_address(b->program, target, EXPORT_CONTROL, flags.type),
                 builder_concatenate(b, (RegisterList[]){builder_single(b, flags), row}, 2), ~0U);
+}
+
+// The first operands are the target, the mask of channels, and the channels. llc adds exports
+// without channels as it needs them, so those are compared only between two pieces of IR.
+RegisterList lower_export(LowerBuilder *b, LLVMValueRef call)
+{
+    enum { FIRST_CHANNEL = 2, MAX_CHANNELS = 4 };
+    unsigned target = literal_bits(LLVMGetOperand(call, 0)) & 63,
+             count = LLVMGetNumArgOperands(call) - 2 - FIRST_CHANNEL,
+             enabled = target == EXPORT_NULL ? 0 : literal_bits(LLVMGetOperand(call, 1)) & 15;
+    RegisterList channels[MAX_CHANNELS];
+    for (unsigned i = 0; i < count; i++)
+        channels[i] = builder_operand_registers(b, call, FIRST_CHANNEL + i);
+    RegisterList elements = builder_concatenate(b, channels, count);
+    if (elements.count != MAX_CHANNELS || elements.regs[0].type.width * MAX_CHANNELS != 32 * count)
+        return builder_emit_gap(b, call, true, "an export of this type");
+    if (enabled)
+        emit_export(b, export_address(b->program, target, EXPORT_CHANNELS, elements.regs[0].type),
+                    elements, enabled);
+    if (enabled || !b->program->options.as_in_llc)
+        emit_control(b, call, target);
     return (RegisterList){0};
 }
 

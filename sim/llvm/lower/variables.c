@@ -78,13 +78,13 @@ static void add_absolute_local(Program *program)
     g_hash_table_insert(program->variable_of, program, variable);
 }
 
-uint64_t export_address(Program *program, unsigned target, ExportPart part)
+uint64_t export_address(Program *program, unsigned target, ExportPart part, ScalarType shown_as)
 {
     const Variable *known = export_variable(&program->executable, target, part);
     if (known)
         return known->image.base;
     g_autofree char *name = export_name(target, part);
-    Variable *variable = export_variable_new(name);
+    Variable *variable = export_variable_new(name, shown_as);
     variable->image.base =
         slot_address(REGION_GLOBAL, next_slot(program, g_intern_string(name), REGION_GLOBAL));
     g_ptr_array_add(program->executable.variables, variable);

@@ -1,4 +1,4 @@
-// Machine code has no undef. So assembly that leaves memory alone runs twice, with all the bits
+// Machine code has no undef. So assembly that has no effect runs twice, with all the bits
 // inverted that it is not given, and what comes out differently is undef.
 #include "sim/llvm/machine/assembly.h"
 
@@ -52,6 +52,8 @@ static void start(Wave *wave, const Op *op, uint32_t flip)
         call->takes_pointer && !call->fragment->access && op->flags & FLAG_TRACK_NONDETERMINISM
             ? MARK_ADDRESS
             : 0;
+    if (call->reads_unset || (call->fragment->has_matrix && wave->exec != wave->all))
+        run->shared_marks |= MARK_UNDEF;
     for (uint32_t i = 0; i < op->inputs.count; i++) {
         AssemblyWord word = call->inputs[i];
         if (word.number < FIRST_VGPR)
@@ -65,12 +67,17 @@ static void start(Wave *wave, const Op *op, uint32_t flip)
                                         (op->inputs.count + op->outputs.count) / 4);
 }
 
-static Marks all_marks(const Wave *wave, const AssemblyRun *run)
+static Marks marks_in(const AssemblyRun *run, Mask lanes)
 {
-    Marks marks = run->shared_marks | without_poison(run->machine->loaded_marks);
-    FOR_EACH_LANE (lane, wave->exec)
-        marks |= run->marks[lane];
+    Marks marks = run->shared_marks;
+    FOR_EACH_LANE (lane, lanes)
+        marks |= run->marks[lane] | without_poison(run->machine->loaded_marks[lane]);
     return marks;
+}
+
+static bool can_run_twice(const Fragment *fragment)
+{
+    return !(fragment->access & ACCESS_WRITE) && !fragment->has_barrier;
 }
 
 // With `after_trial` the results hold those of the other run.
@@ -78,13 +85,15 @@ static void take_outputs(Wave *wave, const Op *op, bool after_trial)
 {
     const AssemblyCall *call = op->detail;
     const AssemblyRun *run = ir_wave(wave)->assembly;
-    Marks all = all_marks(wave, run),
-          shared = run->shared_marks | without_poison(run->machine->loaded_marks);
+    Marks all = marks_in(run, wave->exec);
+    bool mixes_lanes =
+        call->fragment->has_matrix || (call->fragment->crosses_lanes && call->fragment->access);
     for (uint32_t i = 0; i < op->outputs.count; i++) {
         AssemblyWord word = call->outputs[i];
         FOR_EACH_LANE (lane, wave->exec) {
             Word bits = *fragment_word(run->machine, word.number, lane) & low_bits(word.width);
-            Marks marks = word.number < FIRST_VGPR ? all : shared | run->marks[lane];
+            Marks marks =
+                word.number < FIRST_VGPR || mixes_lanes ? all : marks_in(run, lane_bit(lane));
             if (marks & MARK_UNMODELLED ||
                 (after_trial && wave_read(wave, op->outputs.regs[i], lane).bits != bits))
                 marks |= MARK_UNDEF;
@@ -126,11 +135,17 @@ static const Op *finish(Wave *wave, const Op *op)
     if (run->machine->wave.exec != wave->exec ||
         (run->machine->mode ^ run->machine->code->descriptor.mode) & ~(1U << MODE_HALF_OVERFLOW))
         return give_up(wave, op, "inline assembly that leaves EXEC or MODE changed");
-    if (call->fragment->access & ACCESS_WRITE && all_marks(wave, run))
+    if (call->fragment->access & ACCESS_WRITE && marks_in(run, wave->exec))
         return give_up(wave, op,
                        "a store by inline assembly that reads undefined or inexact values");
 
-    take_outputs(wave, op, !call->fragment->access);
+    take_outputs(wave, op, can_run_twice(call->fragment));
+    if (call->fragment->has_matrix)
+        wave_note_write(wave, op_site(op), wave->all);
+    if (run->machine->waits.count) {
+        outcome->leaves_loads_pending = true;
+        outcome->left_to_backend = "a load in inline assembly that it does not wait for";
+    }
     if (call->left_to_passes)
         outcome->left_to_passes = call->left_to_passes;
     if (call->left_to_backend ||
@@ -153,22 +168,35 @@ static bool run_trial(Wave *wave, const Op *op)
     return has_ended;
 }
 
+// Returns why it cannot run, or NULL.
+static const char *begin(Wave *wave, const Op *op)
+{
+    const AssemblyCall *call = op->detail;
+    const Fragment *fragment = call->fragment;
+    if (wave->exec & wave->helpers && (fragment->access || call->crosses_lanes))
+        return "inline assembly that accesses memory or other lanes, with helper lanes";
+    start(wave, op, 0);
+    if (fragment->access && marks_in(ir_wave(wave)->assembly, wave->exec) & MARK_UNDEF)
+        return "an access by inline assembly that reads an undefined operand, or a register that "
+               "is no operand";
+    if (!can_run_twice(fragment) || !op->outputs.count)
+        return NULL;
+    if (!run_trial(wave, op))
+        return "a long loop in inline assembly";
+    start(wave, op, 0);
+    return NULL;
+}
+
 const Op *run_assembly(Wave *wave, const Op *op)
 {
-    const Fragment *fragment = ((const AssemblyCall *)op->detail)->fragment;
     if (!ir_wave(wave)->assembly)
         ir_wave(wave)->assembly =
             g_memdup2(&(AssemblyRun){fragment_wave_new()}, sizeof(AssemblyRun));
     AssemblyRun *run = ir_wave(wave)->assembly;
     if (!run->is_under_way) {
-        if (!fragment->access && op->outputs.count && !run_trial(wave, op))
-            return wave->worker->outcome->stop.kind
-                       ? NULL
-                       : give_up(wave, op, "a long loop in inline assembly");
-        start(wave, op, 0);
-        if (fragment->access && (wave->exec & wave->helpers || all_marks(wave, run) & MARK_UNDEF))
-            return give_up(wave, op,
-                           "an access by inline assembly with helper lanes or undefined operands");
+        const char *obstacle = begin(wave, op);
+        if (obstacle)
+            return wave->worker->outcome->stop.kind ? NULL : give_up(wave, op, obstacle);
     }
     run->is_under_way = !fragment_resume(run->machine, wave);
     ir_wave(wave)->resume = op;

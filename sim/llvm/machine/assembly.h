@@ -16,7 +16,8 @@ typedef struct {
     const Fragment *fragment;
     AssemblyWord *inputs, *outputs;      // one for each of the op's
     bool may_change[FRAGMENT_REGISTERS]; // outputs and clobbers
-    bool takes_pointer;
+    bool takes_pointer, crosses_lanes;
+    bool reads_unset;                             // a register that is no input
     const char *left_to_backend, *left_to_passes; // as in Outcome
 } AssemblyCall;
 

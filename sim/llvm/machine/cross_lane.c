@@ -89,10 +89,8 @@ const Op *run_cross_lane_in(Wave *wave, const Op *op, Mask lanes)
 {
     Exchange x = exchange_of(&(Execution){wave, op}, &plain_access);
     Marks common = read_scalars(wave, op, &x);
-    Outcome *outcome = wave->worker->outcome;
-    if (x.operation->kind == CROSS_WRITE_LANE && !outcome->inactive_write.handle &&
-        has_lane(wave->alive & ~wave->exec, x.scalars[1] % wave->size))
-        outcome->inactive_write = op_site(op);
+    if (x.operation->kind == CROSS_WRITE_LANE)
+        wave_note_write(wave, op_site(op), lane_bit(x.scalars[1] % wave->size));
     wave_count_lane_steps(wave, count_lanes(lanes));
     FOR_EACH_LANE (lane, lanes) {
         Lane result = cross_lane_evaluate(&x, lane, common);

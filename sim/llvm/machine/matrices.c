@@ -165,6 +165,16 @@ static void follow_open_sums(const MatrixRun *run)
     wave_count_overhead_steps(run->wave, (uint64_t)form->lanes * run->op->outputs.count);
 }
 
+// A pass may find out that both are zero, and then they mean no scaling.
+static bool has_zero_scales(const MatrixRun *run)
+{
+    bool are_zero = run->call->form.is_scaled && run->wave->worker->options.mode == MODE_JUDGING;
+    FOR_EACH_LANE (lane, are_zero ? run->wave->exec : 0)
+        are_zero &=
+            !(run->product.in[MATRIX_SCALE_A][0][lane] | run->product.in[MATRIX_SCALE_B][0][lane]);
+    return are_zero;
+}
+
 static bool is_unmarked(const Wave *wave, const Op *op)
 {
     Mask marked = ~wave->exec;
@@ -197,6 +207,10 @@ const Op *run_matrix(Wave *wave, const Op *op)
         follow_marks(&run);
     if (has_halves && form->family == MATRIX_WMMA_GFX11)
         mark_unwritten_halves(&run);
+    FOR_EACH_LANE (lane, has_zero_scales(&run) ? wave->exec : 0)
+        for (uint32_t i = 0; i < op->outputs.count; i++)
+            add_marks(wave, op->outputs.regs[i], lane, MARK_UNDEF);
+    wave_note_write(wave, op_site(op), wave->all);
     return op + 1;
 }
 

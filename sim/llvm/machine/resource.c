@@ -33,6 +33,21 @@ static void compare_range_checks(const Wave *wave, const Op *op, const Word *in,
             "an s.buffer.load that a vector load would check otherwise";
 }
 
+// Passes take a fat pointer for any other: they forward a store to a load, and merge or split
+// accesses.
+static void note_fat_access(const Wave *wave, const Op *op, uint64_t offset, uint64_t room)
+{
+    const BufferAccess *access = op->detail;
+    Outcome *outcome = wave->worker->outcome;
+    uint64_t end = access->start + (uint64_t)(op->outputs.count - 1) * access->part_bytes;
+    if (room && (offset + room) % 4 && room < end + 4)
+        outcome->left_to_passes =
+            "an access through a fat pointer to a word that is partly out of range";
+    if (end > room && op->origin->opcode == LLVMLoad && outcome->has_dropped_store)
+        outcome->left_to_passes = "a store and a load through fat pointers that are out of range";
+    outcome->has_dropped_store |= end > room && op->origin->opcode == LLVMStore;
+}
+
 static void locate_lane(Wave *wave, const Op *op, unsigned lane)
 {
     const BufferAccess *access = op->detail;
@@ -49,6 +64,8 @@ static void locate_lane(Wave *wave, const Op *op, unsigned lane)
     uint64_t address = resource.base + in[INPUT_INDEX] * resource.stride + offset;
     uint64_t room =
         resource_room(&resource, in[INPUT_INDEX], in[INPUT_OFFSET], in[INPUT_SCALAR_OFFSET]);
+    if (op->origin->opcode != LLVMCall)
+        note_fat_access(wave, op, offset, room);
     if (access->addressing == BUFFER_SCALAR)
         compare_range_checks(wave, op, in, room);
     wave_write(wave, op->outputs.regs[0], lane, with_marks(defined_lane(address), marks, 64));
