@@ -59,18 +59,24 @@ static unsigned count_results(const Instruction *instruction)
     return matches("^v_(\\w+_co_|div_scale|mad_[iu]64)", instruction->text) ? 2 : 1;
 }
 
-// Comes before the instruction's own uses are noted. Most scalar instructions set SCC.
-static void note_needs(Fragment *fragment, const Instruction *instruction, uint32_t position)
+static void note_sources(Fragment *fragment, char *text, unsigned first)
 {
-    g_autofree char *text = g_strndup(instruction->text, strcspn(instruction->text, ":"));
     Statement statement;
     statement_parse(text, &statement);
-    for (unsigned i = count_results(instruction); i < statement.operand_count; i++) {
+    for (unsigned i = first; i < statement.operand_count; i++) {
         const AsmOperand *operand = &statement.operands[i];
         if (operand->kind == OPERAND_VGPR || operand->kind == OPERAND_AGPR ||
             (operand->kind == OPERAND_SGPR && operand->first < SGPR_EXEC))
             note_need(fragment, first_of_file(operand->kind) + operand->first, operand->count);
     }
+}
+
+// Comes before the instruction's own uses are noted. Most scalar instructions set SCC.
+static void note_needs(Fragment *fragment, const Instruction *instruction, uint32_t position)
+{
+    g_auto(GStrv) halves = g_strsplit(instruction->text, PAIR_SEPARATOR, 0);
+    for (char **half = halves; *half; half++)
+        note_sources(fragment, *half, count_results(instruction));
     note_need(fragment, SGPR_M0,
               matches("_lds|\\blds\\b|addtid|interp|param_load", instruction->text));
     note_need(fragment, SGPR_VCC, matches("vccn?z|div_fmas", instruction->text));

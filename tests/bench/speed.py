@@ -128,7 +128,7 @@ def matrices():
         operands = write_triton_operands(Path(folder))
         for gpu, (grid, block) in TRITON_LAUNCHES.items():
             for form, flags in ("IR", []), ("machine code", ["--backend"]):
-                words = [wavesim, "run", KERNELS / f"triton-matmul-{gpu}.ll", "--mcpu", gpu, "--grid", grid,
+                words = [wavesim, "run", HERE / "triton" / f"matmul-{gpu}.ll", "--mcpu", gpu, "--grid", grid,
                          "--block", block, *operands, "--json", "--no-buffers", "--jobs=1", f"--runs={REPEATS}", *flags]
                 reports = json.loads(subprocess.check_output(words))["functions"]
                 each = min(report["kernel_seconds"] for report in reports) / TRITON_SIZE ** 3

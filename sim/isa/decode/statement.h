@@ -60,6 +60,8 @@ typedef struct {
     unsigned modifier_count;
 } Statement;
 
+#define PAIR_SEPARATOR " :: " // between the two statements of a VOPD instruction
+
 // Cuts `text` into the pieces that the statement points to. False if it has too many.
 bool statement_parse(char *text, Statement *statement);
 

@@ -2,8 +2,6 @@
 
 #include "sim/isa/execute/bind.h"
 
-#define PAIR_SEPARATOR " :: "
-
 const Instruction *instruction_place(MachineCode *code, uint64_t address)
 {
     Instruction *instruction = g_hash_table_lookup(code->instructions, GSIZE_TO_POINTER(address));

@@ -141,6 +141,9 @@ static void find_open_choices(const LowerBuilder *b, const Assembly *assembly, A
         if (operand->role == ASSEMBLY_OUTPUT && may_overwrite_input(assembly, fragment, operand))
             call->left_to_backend =
                 "an output of inline assembly that may get the register of an input";
+        if (operand->role == ASSEMBLY_INPUT && operand->span.count && operand->width % 32 &&
+            fragment->access & ACCESS_WRITE)
+            call->left_to_backend = "the bits past a narrow operand of inline assembly";
         call->crosses_lanes |= operand->role == ASSEMBLY_OUTPUT && operand->file == OPERAND_SGPR &&
                                fragment->has_vector_work;
         call->takes_pointer |= operand->role == ASSEMBLY_INPUT &&
