@@ -176,9 +176,15 @@ static const char *begin(Wave *wave, const Op *op)
     if (wave->exec & wave->helpers && (fragment->access || call->crosses_lanes))
         return "inline assembly that accesses memory or other lanes, with helper lanes";
     start(wave, op, 0);
-    if (fragment->access && marks_in(ir_wave(wave)->assembly, wave->exec) & MARK_UNDEF)
+    Marks marks = fragment->access ? marks_in(ir_wave(wave)->assembly, wave->exec) : 0;
+    if (marks & MARK_UNDEF) {
+        // Other inputs may do, unless the assembly itself is the cause.
+        if (!call->reads_unset && wave->worker->options.mode == MODE_JUDGING)
+            wave_may_rely_on(wave, op_site(op), first_lane(wave->exec), marks,
+                             "an access by inline assembly");
         return "an access by inline assembly that reads an undefined operand, or a register that "
                "is no operand";
+    }
     if (!can_run_twice(fragment) || !op->outputs.count)
         return NULL;
     if (!run_trial(wave, op))
