@@ -213,8 +213,8 @@ struct Instruction {
     unsigned span_count;
     RegisterSpan loaded; // what it writes later; it has no registers if there is nothing
     RegisterFilter loaded_filter;
-    AccessKind access; // what it does to memory, if anything
-    uint8_t counters;  // a set of WaitCounter: those that count it
+    uint8_t access;   // an AccessKind: what it does to memory; or 0
+    uint8_t counters; // a set of WaitCounter: those that count it
     MachineCode *code;
     uint64_t address;
     unsigned size;
