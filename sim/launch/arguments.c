@@ -140,7 +140,7 @@ static uint64_t place_buffer(const Arguments *arguments, uint32_t argument, uint
                                             .inventor = inventor_of(launch, argument),
                                             .key = argument,
                                             .record = &input->contents});
-    if (launch->crosses_4gib)
+    if (launch->crosses_4gib && parameter_space(input->parameter) != SPACE_CONSTANT_32)
         move_across_4gib(launch, input, object);
     fill_if_specified(launch, argument, object);
     return object->base + input->origin;
@@ -214,6 +214,8 @@ static Word pointer_bits(const Arguments *arguments, uint32_t argument, unsigned
                                    buffer ? buffer->base + buffer->limit - address : 0,
                                    input->spec.kind == ARGUMENT_INVENTED);
     }
+    if (space == SPACE_CONSTANT_32 && input->is_buffer && input->region == REGION_GLOBAL)
+        return alias_of((Address){REGION_GLOBAL, address}) + item * input->lane_stride;
     uint64_t aperture = space != SPACE_FLAT || input->region == REGION_GLOBAL ? 0
                         : input->region == REGION_LOCAL                       ? LOCAL_APERTURE
                                                                               : PRIVATE_APERTURE;

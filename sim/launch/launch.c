@@ -181,8 +181,10 @@ static void describe_input(Launch *launch, const Parameter *parameter, uint32_t 
     if (!can_have_buffer(parameter) ||
         (spec.kind != ARGUMENT_INVENTED && spec.kind != ARGUMENT_BUFFER))
         return;
-    input->region =
-        region_of_space(tweak_number(launch, argument, TWEAK_SPACE, parameter_space(parameter)));
+    unsigned space = tweak_number(launch, argument, TWEAK_SPACE, parameter_space(parameter));
+    // It is copied among the kernel arguments, so the launch has one of it.
+    bool is_copied = parameter->by_reference && space == SPACE_CONSTANT_32;
+    input->region = is_copied ? REGION_GLOBAL : region_of_space(space);
     describe_buffer(launch, input);
     int64_t other = tweak_number(launch, argument, TWEAK_SHARES, -1);
     if (other >= 0 && launch->inputs[other].is_buffer &&

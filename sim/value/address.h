@@ -73,6 +73,14 @@ static inline uint64_t slot_of(Address address)
     return address.value >> slot_shift(address.region);
 }
 
+// The 32-bit constant pointer to a global address, near the start of one of the first objects.
+static inline uint64_t alias_of(Address address)
+{
+    uint64_t slot = slot_of(address);
+    return slot_address(REGION_LOCAL, FIRST_ALIAS_SLOT + slot) + address.value -
+           slot_address(REGION_GLOBAL, slot);
+}
+
 static inline Address address_of(uint64_t pointer, unsigned space)
 {
     Region region = region_of_space(space);

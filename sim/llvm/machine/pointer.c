@@ -79,7 +79,7 @@ static Word shorten(Evaluation *e, Address address)
     if (slot >= MAX_NARROW_SLOTS - FIRST_ALIAS_SLOT || offset >= MAX_NARROW_OBJECT_BYTES)
         return not_modelled(e, "a 32-bit pointer that is not to the first 256 KiB of an object");
     e->marks |= MARK_ADDRESS;
-    return slot_address(REGION_LOCAL, FIRST_ALIAS_SLOT + slot) + offset;
+    return alias_of(address);
 }
 
 static Word change_space(Evaluation *e)
