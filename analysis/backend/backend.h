@@ -13,7 +13,7 @@
 typedef struct {
     Tool *llc;
     bool keeps_gpu;               // the user named it, so an older one is not replaced by gfx900
-    bool replaces_undef_pointers; // see harness.h
+    bool replaces_undef_pointers; // see ir/undef_pointers.h
 } BackendSettings;
 
 // One call of llc, and its object if there is one.
