@@ -6,6 +6,7 @@
 #include "sim/isa/object/gpus.h"
 
 #include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
 #include <string.h>
 
