@@ -5,6 +5,7 @@
 #ifndef SIM_MATRIX_MATRIX_H
 #define SIM_MATRIX_MATRIX_H
 
+#include "sim/value/floats.h"
 #include "sim/value/small_floats.h"
 
 typedef uint32_t LaneWords[MAX_LANES]; // one register
@@ -20,6 +21,15 @@ typedef enum __attribute__((packed)) {
     ITEM_I8,
     ITEM_I4,
 } ItemKind;
+
+// Of a result that is no integer.
+static inline ScalarType item_float_type(ItemKind kind)
+{
+    return kind == ITEM_F64   ? DOUBLE_TYPE
+           : kind == ITEM_F32 ? FLOAT_TYPE
+           : kind == ITEM_F16 ? HALF_TYPE
+                              : BFLOAT_TYPE;
+}
 
 typedef struct {
     ItemKind kind;

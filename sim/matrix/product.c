@@ -164,10 +164,7 @@ static Word encode_item(const MatrixProduct *product, double value)
     ItemKind kind = form->operands[MATRIX_C].kind;
     if (kind == ITEM_I32)
         return (uint32_t)(int64_t)(form->clamps ? CLAMP(value, INT32_MIN, INT32_MAX) : value);
-    ScalarType type = kind == ITEM_F64   ? DOUBLE_TYPE
-                      : kind == ITEM_F32 ? FLOAT_TYPE
-                      : kind == ITEM_F16 ? HALF_TYPE
-                                         : BFLOAT_TYPE;
+    ScalarType type = item_float_type(kind);
     Word bits =
         float_saturate(float_encode(value, type), type, product->saturates && isfinite(value));
     return flushes(form) ? float_flush(bits, type) : bits;

@@ -143,6 +143,12 @@ static inline bool is_defined(Lane lane)
     return !(lane.marks & MARKS_UNDEFINED);
 }
 
+// For a result that poison makes unknown, but of which LLVM does not promise poison.
+static inline Marks poison_as_undef(Marks marks)
+{
+    return marks & MARK_POISON ? (marks & ~MARK_POISON) | MARK_UNDEF : marks;
+}
+
 // Adds marks to a lane as a whole: with MARK_UNDEF, all its bits become undef.
 static inline Lane with_marks(Lane lane, Marks marks, unsigned width)
 {

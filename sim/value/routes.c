@@ -225,7 +225,7 @@ static Lane push(Exchange *x)
     unsigned sender = NO_LANE;
     FOR_EACH_LANE (lane, x->exec) {
         Lane address = exchange_read(x, 0, lane);
-        x->steering |= (address.marks & ~MARK_POISON) | (is_defined(address) ? 0 : MARK_UNDEF);
+        x->steering |= poison_as_undef(address.marks);
         if (addressed_lane(x, lane, address.bits) == x->lane)
             sender = lane;
     }

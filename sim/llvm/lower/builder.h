@@ -105,8 +105,8 @@ Word function_address(Program *program, LLVMValueRef function);
 Word variable_address(LowerBuilder *b, LLVMValueRef global);
 // Gives numbers as addresses in local memory a meaning, unless they might hit a variable or an
 // argument that the compiler has yet to place.
-void note_absolute_local(LowerBuilder *b, LLVMValueRef value); // if it is such a number
 void allow_absolute_local(Program *program);
+void note_absolute_local(LowerBuilder *b, LLVMValueRef value); // if it is such a number
 uint64_t export_address(Program *program, unsigned target, ExportPart part, ScalarType shown_as);
 bool initialize_variable(Program *program, uint32_t index, GError **error);
 

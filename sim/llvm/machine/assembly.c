@@ -21,18 +21,13 @@ void assembly_run_free(AssemblyRun *run)
     g_free(run);
 }
 
-static Marks without_poison(Marks marks)
-{
-    return (marks & ~MARK_POISON) | (marks & MARK_POISON ? MARK_UNDEF : 0);
-}
-
 static void pass_word(AssemblyRun *run, AssemblyWord word, unsigned lane, Lane value, uint32_t flip)
 {
     uint32_t *place = fragment_word(run->machine, word.number, lane), own = low_bits(word.width);
     *place = (*place & ~own) | ((value.bits ^ (is_defined(value) ? 0 : flip)) & own);
-    run->marks[lane] |= without_poison(value.marks);
+    run->marks[lane] |= poison_as_undef(value.marks);
     run->shared_marks |= word.number < FIRST_VGPR
-                             ? without_poison(value.marks)
+                             ? poison_as_undef(value.marks)
                              : value.marks & (MARKS_NONDETERMINISTIC | MARK_UNMODELLED);
 }
 
@@ -71,7 +66,7 @@ static Marks marks_in(const AssemblyRun *run, Mask lanes)
 {
     Marks marks = run->shared_marks;
     FOR_EACH_LANE (lane, lanes)
-        marks |= run->marks[lane] | without_poison(run->machine->loaded_marks[lane]);
+        marks |= run->marks[lane] | poison_as_undef(run->machine->loaded_marks[lane]);
     return marks;
 }
 

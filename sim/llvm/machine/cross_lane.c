@@ -77,8 +77,7 @@ static Marks read_scalars(Wave *wave, const Op *op, Exchange *x)
     FOR_EACH_LANE (i, ((const CrossLaneCall *)op->detail)->uniform) {
         Lane scalar = wave_read_uniform(wave, op, op->operands[i], i);
         x->scalars[i] = scalar.bits;
-        // A poison lane select makes the result unknown, but LLVM does not promise poison.
-        common |= (scalar.marks & ~MARK_POISON) | (is_defined(scalar) ? 0 : MARK_UNDEF);
+        common |= poison_as_undef(scalar.marks);
     }
     return common;
 }

@@ -50,8 +50,7 @@ static void unpack(Wave *wave, const Op *op, const LaneWords *words)
 // LLVM folds none of these calls, so poison only makes a result unknown.
 static Marks marks_of(const Wave *wave, Reg reg, unsigned lane)
 {
-    Marks marks = wave_read(wave, reg, lane).marks;
-    return marks & MARK_POISON ? (marks & ~MARK_POISON) | MARK_UNDEF : marks;
+    return poison_as_undef(wave_read(wave, reg, lane).marks);
 }
 
 static void add_marks(Wave *wave, Reg reg, unsigned lane, Marks marks)
@@ -133,14 +132,10 @@ static void mark_unwritten_halves(const MatrixRun *run)
 
 static Lane leave_open(const MatrixRun *run, Lane sum, double bound, unsigned place)
 {
-    static const ScalarType types[] = {[ITEM_F64] = {KIND_DOUBLE, 64},
-                                       [ITEM_F32] = {KIND_FLOAT, 32},
-                                       [ITEM_F16] = {KIND_HALF, 16},
-                                       [ITEM_BF16] = {KIND_BFLOAT, 16}};
     ItemKind kind = run->call->form.operands[MATRIX_C].kind;
     if (kind != ITEM_I32)
         return float_leave_sum_open(
-            sum, types[kind], bound,
+            sum, item_float_type(kind), bound,
             wave_perturbation(run->wave, stir(run->op->origin->index, place)));
     if (run->wave->worker->options.mode == MODE_DIAGNOSING)
         wave_note_gap(run->wave, op_site(run->op), MATRIX_SATURATION);

@@ -20,13 +20,18 @@ const char *resource_obstacle(const Wave *wave, const BufferResource *resource)
     return resource->is_swizzled ? "a swizzled buffer" : NULL;
 }
 
+static uint64_t end_of_access(const Op *op)
+{
+    const BufferAccess *access = op->detail;
+    return access->start + (uint64_t)(op->outputs.count - 1) * access->part_bytes;
+}
+
 // llc makes a vector load of a scalar one whose offset it takes for divergent.
 static void compare_range_checks(const Wave *wave, const Op *op, const Word *in, uint64_t room)
 {
-    const BufferAccess *access = op->detail;
     BufferResource raw =
         resource_decode(in[INPUT_RESOURCE], wave_program(wave)->target.gfx, BUFFER_RAW);
-    uint64_t end = access->start + (uint64_t)(op->outputs.count - 1) * access->part_bytes;
+    uint64_t end = end_of_access(op);
     if (MIN(end, room) !=
         MIN(end, resource_room(&raw, 0, in[INPUT_OFFSET], in[INPUT_SCALAR_OFFSET])))
         wave->worker->outcome->void_reason =
@@ -37,9 +42,8 @@ static void compare_range_checks(const Wave *wave, const Op *op, const Word *in,
 // accesses.
 static void note_fat_access(const Wave *wave, const Op *op, uint64_t offset, uint64_t room)
 {
-    const BufferAccess *access = op->detail;
     Outcome *outcome = wave->worker->outcome;
-    uint64_t end = access->start + (uint64_t)(op->outputs.count - 1) * access->part_bytes;
+    uint64_t end = end_of_access(op);
     if (room && (offset + room) % 4 && room < end + 4)
         outcome->left_to_passes =
             "an access through a fat pointer to a word that is partly out of range";

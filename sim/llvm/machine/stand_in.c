@@ -89,7 +89,7 @@ static Lane answer(const Wave *wave, const Op *op, Lane digest, uint32_t element
                    bool may_be_folded)
 {
     uint64_t key = stir(digest.bits, element);
-    Marks marks = (digest.marks & MARK_POISON ? MARK_UNDEF : 0) | (digest.marks & ~MARK_POISON);
+    Marks marks = poison_as_undef(digest.marks);
     if (may_be_folded && is_float(type) && wave->worker->executable->tracks_nondeterminism)
         marks |= MARK_FLOAT | (wave->worker->options.perturbation.direction ? MARK_UNDEF : 0);
     if (!(op->immediate & STAND_IN_VARIES))
