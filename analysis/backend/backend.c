@@ -3,6 +3,7 @@
 #include "analysis/backend/harness.h"
 #include "ir/entries.h"
 #include "ir/libraries.h"
+#include "ir/operations.h"
 #include "ir/source.h"
 #include "ir/undef_pointers.h"
 #include "ir/version/syntax.h"
@@ -10,6 +11,8 @@
 #include <llvm-c/BitWriter.h>
 
 #define SHADER_TRIPLE "amdgcn-amd-amdpal"
+
+enum { MOST_DROPPED = 8 };
 
 static bool parse_own_module(Backend *backend, GBytes *text, bool replaces_gpu, GError **error)
 {
@@ -33,14 +36,6 @@ static void free_listed_compilation(void *compilation)
     compilation_unref(compilation);
 }
 
-static bool uses_global_isel(const Tool *llc)
-{
-    bool is_global = false;
-    for (char *const *flag = llc->flags; flag && *flag; flag++)
-        is_global |= g_regex_match_simple("^--?global-isel(=(1|true))?$", *flag, G_REGEX_RAW, 0);
-    return is_global;
-}
-
 Backend *backend_new(const IrModule *module, BackendSettings settings, GError **error)
 {
     unsigned generation = gpu_generation(gpu_gfx_number(module->cpu));
@@ -51,8 +46,10 @@ Backend *backend_new(const IrModule *module, BackendSettings settings, GError **
         return NULL;
     }
     g_autoptr(Backend) backend = g_new(Backend, 1);
-    *backend = (Backend){settings.llc, module,
+    *backend = (Backend){settings.llc,
+                         module,
                          .text = harness_text_of(module, tool_major_version(settings.llc)),
+                         .loners = g_ptr_array_new(),
                          .notes = g_ptr_array_new_with_free_func(g_free),
                          .compilations = g_ptr_array_new_with_free_func(free_listed_compilation)};
     if (generation && generation < 9)
@@ -62,9 +59,10 @@ Backend *backend_new(const IrModule *module, BackendSettings settings, GError **
                 "the machine code of %s is not modelled, so it is compiled for " IR_SOURCE_CPU,
                 module->cpu));
     // GlobalISel makes a trap of a local variable that only one function uses.
-    GBytes *edited = settings.replaces_undef_pointers
-                         ? ir_replace_undef_pointers(backend->text, !uses_global_isel(settings.llc))
-                         : NULL;
+    GBytes *edited =
+        settings.replaces_undef_pointers
+            ? ir_replace_undef_pointers(backend->text, !llc_uses_global_isel(settings.llc))
+            : NULL;
     if (edited) {
         g_bytes_unref(backend->text);
         backend->text = edited;
@@ -82,6 +80,7 @@ void backend_free(Backend *backend)
     if (!backend)
         return;
     g_ptr_array_unref(backend->compilations);
+    g_ptr_array_unref(backend->loners);
     g_ptr_array_unref(backend->notes);
     g_bytes_unref(backend->text);
     ir_module_free(backend->own_module);
@@ -162,7 +161,7 @@ static GBytes *upgradable_form(const Backend *backend, GBytes *text)
     return bitcode;
 }
 
-// With `others`, also those of them that have the function's target.
+// The function alone, or with `others` those of them that have its target.
 static Compilation *compile(const Backend *backend, const IrFunction *function,
                             const GPtrArray *others, GError **error)
 {
@@ -176,7 +175,7 @@ static Compilation *compile(const Backend *backend, const IrFunction *function,
     for (guint i = 0; others && i < others->len; i++)
         if (fits(&plan, others->pdata[i]) && !entry_obstacle(others->pdata[i]))
             g_ptr_array_add(entries, others->pdata[i]);
-    if (!g_ptr_array_find(entries, function, NULL))
+    if (!others)
         g_ptr_array_add(entries, (void *)function);
     g_autoptr(GBytes) text = plan.input.text =
         harness_for_entries(backend->module, backend->text, entries);
@@ -191,6 +190,41 @@ Compilation *backend_compile_alone(const Backend *backend, const IrFunction *fun
     return compile(backend, function, NULL, error);
 }
 
+// The entry that a failure of llc names, or NULL.
+static const IrFunction *find_culprit(const Compilation *failed, const GPtrArray *entries)
+{
+    g_autoptr(GRegex) mention = g_regex_new("function:? '?@?([^\\s')]+)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *name =
+        g_regex_match(mention, failed->result.log, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    for (guint i = 0; name && i < entries->len; i++) {
+        const IrFunction *entry = entries->pdata[i], *named = ir_module_find(entry->module, name);
+        g_autoptr(GPtrArray) reached =
+            named && fits(failed, entry) ? ir_reachable_functions(entry) : NULL;
+        if (reached && g_ptr_array_find(reached, named, NULL))
+            return entry;
+    }
+    return NULL;
+}
+
+// Those entries that have the function's target, but for a few that llc fails on.
+static Compilation *compile_together(Backend *backend, const IrFunction *function,
+                                     GPtrArray *entries, GError **error)
+{
+    for (unsigned dropped = 0;; dropped++) {
+        Compilation *together = compile(backend, function, entries, error);
+        const IrFunction *culprit =
+            together && !together->machine && together->entry_count > 2 && dropped < MOST_DROPPED
+                ? find_culprit(together, entries)
+                : NULL;
+        if (!culprit)
+            return together;
+        compilation_unref(together);
+        g_ptr_array_remove(entries, (void *)culprit);
+        g_ptr_array_add(backend->loners, (void *)culprit);
+    }
+}
+
 // --kernel changes nothing for a function that is an entry anyway, so a finding replays.
 Compilation *backend_compile(Backend *backend, const IrFunction *function, GError **error)
 {
@@ -201,11 +235,12 @@ Compilation *backend_compile(Backend *backend, const IrFunction *function, GErro
     for (guint i = 0; i < backend->compilations->len; i++)
         together = fits(backend->compilations->pdata[i], function) ? backend->compilations->pdata[i]
                                                                    : together;
-    if (!together && (together = compile(backend, function, entries, error)))
+    if (!together && (together = compile_together(backend, function, entries, error)))
         g_ptr_array_add(backend->compilations, together);
     if (!together)
         return NULL;
-    return together->machine || together->entry_count == 1
+    return (together->machine || together->entry_count == 1) &&
+                   !g_ptr_array_find(backend->loners, function, NULL)
                ? g_rc_box_acquire(together)
                : backend_compile_alone(backend, function, error);
 }
@@ -231,7 +266,7 @@ IrModule *backend_ir_at(const Backend *backend, const Compilation *like, const c
 // GlobalISel falls back on the other selector, which comes later.
 IrModule *backend_ir_before_selection(const Backend *backend, const Compilation *like)
 {
-    bool is_global = uses_global_isel(backend->llc);
+    bool is_global = llc_uses_global_isel(backend->llc);
     // Its pass has had two names.
     const char *const options[] = {"-stop-before=irtranslator", "-stop-before=ir-translator"};
     IrModule *module = is_global ? NULL : backend_ir_at(backend, like, "-stop-before=amdgpu-isel");

@@ -1,8 +1,8 @@
 // Compiles a module's functions with llc.
 //
 // Kernels and callable functions are compiled for amdhsa and shaders for amdpal, since only those
-// say how a wave starts. The functions that share a target are compiled together, or if llc fails
-// on that, each alone.
+// say how a wave starts. The functions that share a target are compiled together. If llc fails
+// on that, the one that it names is compiled alone, or if it names none, each.
 #ifndef ANALYSIS_BACKEND_BACKEND_H
 #define ANALYSIS_BACKEND_BACKEND_H
 
@@ -33,6 +33,7 @@ typedef struct {
     GBytes *text;
     GPtrArray *notes;        // on how that differs from the user's file
     GPtrArray *compilations; // of functions together
+    GPtrArray *loners;       // IrFunction: those that were left out of them
 } Backend;
 
 // The module must outlive it.

@@ -1,5 +1,6 @@
 #include "analysis/backend/judge.h"
 
+#include "analysis/backend/mnemonics.h"
 #include "analysis/check/assumed_gpu.h"
 #include "analysis/diff/pair.h"
 #include "analysis/search/search.h"
@@ -108,8 +109,8 @@ Report *judge_compilation(const Backend *backend, const Compilation *compilation
     return report;
 }
 
-static Report *judge_function(Backend *backend, const IrFunction *function, BlameQuery *blame,
-                              const Trials *trials, GError **error)
+Report *judge_in_backend(Backend *backend, const IrFunction *function, BlameQuery *blame,
+                         const Trials *trials, GError **error)
 {
     const char *obstacle = entry_obstacle(function);
     if (obstacle)
@@ -121,6 +122,8 @@ static Report *judge_function(Backend *backend, const IrFunction *function, Blam
                     !blame_llc(backend, compilation, function, trials, report->findings->pdata[0],
                                blame, error)))
         return NULL;
+    if (compilation->machine && (trials->lists_code || report->findings->len))
+        report->code_words = list_mnemonics(compilation->machine, function);
     note_assumed_gpu(report, function, "the machine code");
     backend_note(backend, report);
     return g_steal_pointer(&report);
@@ -138,7 +141,7 @@ GPtrArray *judge_backend(Backend *backend, BlameQuery blame, const Trials *trial
     g_autoptr(GPtrArray) entries = find_entries(backend->module, trials, error),
                          reports = report_list_new();
     for (guint i = 0; entries && i < entries->len; i++) {
-        Report *report = judge_function(backend, entries->pdata[i], &blame, trials, error);
+        Report *report = judge_in_backend(backend, entries->pdata[i], &blame, trials, error);
         if (!report)
             return NULL;
         g_ptr_array_add(reports, report);
@@ -212,7 +215,7 @@ bool judge_verdicts_in_machine_code(Backend *backend, const GPtrArray *reports,
             own.first = finding->input;
             void **machine = &judged->pdata[entry->index];
             if (!*machine &&
-                !(*machine = judge_function(backend, entry, &(BlameQuery){0}, &own, error)))
+                !(*machine = judge_in_backend(backend, entry, &(BlameQuery){0}, &own, error)))
                 return false;
             add_verdict_facts(finding, *machine);
         }

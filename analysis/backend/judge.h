@@ -13,7 +13,10 @@ typedef struct {
 
 // A Report for each entry of the backend's module.
 GPtrArray *judge_backend(Backend *backend, BlameQuery blame, const Trials *trials, GError **error);
-// The same against a code object that the user gave, which can hold only kernels.
+// One of them, for a function of that module.
+Report *judge_in_backend(Backend *backend, const IrFunction *function, BlameQuery *blame,
+                         const Trials *trials, GError **error);
+// A Report for each entry, against a code object that the user gave, which can hold only kernels.
 GPtrArray *judge_code_object(const IrModule *module, const MachineModule *machine,
                              const Trials *trials, GError **error);
 

@@ -42,8 +42,7 @@ void compiler_free(Compiler *compiler)
     g_free(compiler);
 }
 
-// The outside program that is under test, or NULL.
-static Tool *tool_of(const Compiler *compiler)
+Tool *compiler_tool(const Compiler *compiler)
 {
     return compiler->kind == COMPILER_LLC ? compiler->llc
            : compiler->opt                ? opt_tool(compiler->opt)
@@ -52,22 +51,24 @@ static Tool *tool_of(const Compiler *compiler)
 
 const char *compiler_name(const Compiler *compiler)
 {
-    return tool_of(compiler)      ? tool_of(compiler)->name
-           : compiler->saved_path ? compiler->saved_path
-                                  : "builtin";
+    return compiler_tool(compiler) ? compiler_tool(compiler)->name
+           : compiler->saved_path  ? compiler->saved_path
+                                   : "builtin";
 }
 
 const char *compiler_version(Compiler *compiler)
 {
-    return tool_of(compiler)      ? tool_version(tool_of(compiler))
-           : compiler->saved_path ? "unknown"
-                                  : WAVESIM_VERSION;
+    return compiler_tool(compiler) ? tool_version(compiler_tool(compiler))
+           : compiler->saved_path  ? "unknown"
+                                   : WAVESIM_VERSION;
 }
 
 char *const *compiler_flags(const Compiler *compiler)
 {
     static char *const none[] = {NULL};
-    return compiler->opt && opt_tool(compiler->opt)->flags ? opt_tool(compiler->opt)->flags : none;
+    return compiler_tool(compiler) && compiler_tool(compiler)->flags
+               ? compiler_tool(compiler)->flags
+               : none;
 }
 
 char *compiler_describe(Compiler *compiler)

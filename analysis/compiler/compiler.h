@@ -20,10 +20,13 @@ Compiler *compiler_new_saved(const char *path, GError **error);
 void compiler_free(Compiler *compiler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
 
+// The outside program that is under test, or NULL.
+Tool *compiler_tool(const Compiler *compiler);
+
 const char *compiler_name(const Compiler *compiler);
 const char *compiler_version(Compiler *compiler); // see tool_version
 
-// Those of --opt-flag, up to a NULL.
+// Those of --opt-flag, or of --llc-flag for COMPILER_LLC, up to a NULL.
 char *const *compiler_flags(const Compiler *compiler);
 
 // "opt-19 (LLVM 19.1.7)". Free with g_free.

@@ -5,9 +5,12 @@ static bool says(const char *pattern, const char *log)
     return g_regex_match_simple(pattern, log, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
 }
 
-// LLVM also aborts on an intrinsic that the GPU lacks, which is the input's fault.
+// LLVM also aborts on an intrinsic that the GPU lacks, which is the input's fault. IR that it
+// breaks on its way is its own, however politely it ends.
 static bool is_refusal(const GError *cause, const char *log)
 {
+    if (says("^LLVM ERROR: Broken", log))
+        return false;
     return cause->code == ERROR_TOOL ||
            (cause->code == ERROR_TOOL_CRASH &&
             (says("failed with status 1$", cause->message) || says("^error: ", log) ||
@@ -70,6 +73,14 @@ void llc_result_clear(LlcResult *result)
     g_free(result->message);
     g_free(result->log);
     *result = (LlcResult){0};
+}
+
+bool llc_uses_global_isel(const Tool *llc)
+{
+    bool is_global = false;
+    for (char *const *flag = llc->flags; flag && *flag; flag++)
+        is_global |= says("^--?global-isel(=(1|true))?$", *flag);
+    return is_global;
 }
 
 static void clear_pass(void *pass)

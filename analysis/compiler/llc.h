@@ -27,6 +27,9 @@ bool llc_run(Tool *llc, const LlcInput *input, const char *const *options, LlcRe
 void llc_result_clear(LlcResult *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LlcResult, llc_result_clear)
 
+// Whether its flags choose that selector.
+bool llc_uses_global_isel(const Tool *llc);
+
 // One run of a pass on a function or on the module.
 typedef struct {
     char *name;    // as on llc's command line

@@ -3,6 +3,7 @@
 #include "analysis/diff/machine_results.h"
 #include "ir/attributes.h"
 #include "ir/libraries.h"
+#include "sim/llvm/describe/types.h"
 #include "sim/runtime/access.h"
 
 #define UNMODELLED_REASON "something that is not modelled"
@@ -103,6 +104,33 @@ static bool splits_volatile_transfer(const Behaviour *before, const Behaviour *a
            (has_volatile_transfer(before->program) || has_volatile_transfer(after->program));
 }
 
+// The load or store of a volatile effect, or NULL.
+static const IrValue *volatile_access(const Effect *effect)
+{
+    const IrValue *access =
+        effect && effect->kind == EFFECT_VOLATILE ? site_ir_value(effect->site) : NULL;
+    return access && (access->opcode == LLVMLoad || access->opcode == LLVMStore) ? access : NULL;
+}
+
+static LLVMTypeRef accessed_type(const IrValue *access)
+{
+    return LLVMTypeOf(access->opcode == LLVMStore ? LLVMGetOperand(access->llvm, 0) : access->llvm);
+}
+
+static uint64_t accessed_size(const IrValue *access)
+{
+    return LLVMStoreSizeOfType(access->function->module->layout, accessed_type(access));
+}
+
+// Effects are kept by element, and a pass may give an access another type of the same size.
+static bool retypes_volatile_access(const Comparison *comparison)
+{
+    const IrValue *old = volatile_access(comparison->old_effect),
+                  *new = volatile_access(comparison->new_effect);
+    return old && new && old->opcode == new->opcode && accessed_size(old) == accessed_size(new) &&
+           shape_count(accessed_type(old)) != shape_count(accessed_type(new));
+}
+
 static bool has_discarded_store(const Behaviour *behaviour)
 {
     for (guint i = 0; i < behaviour->effects.list->len; i++)
@@ -142,6 +170,10 @@ const char *find_doubt(const Behaviour *before, const Behaviour *after,
         return old->unmodelled->len || new->unmodelled->len || new->stop.kind == FAULT_UNMODELLED
                    ? UNMODELLED_REASON
                    : UNDEF_POINTER_REASON;
+    // A record of printf that later passes have obscured prints nothing.
+    if (comparison->old_effect && comparison->old_effect->kind == EFFECT_PRINT &&
+        new->unmodelled->len)
+        return UNMODELLED_REASON;
     if (new->stop.kind == FAULT_LIMIT || after->effects.is_full)
         return "a limit of the simulator";
     if (old->left_to_passes)
@@ -156,6 +188,8 @@ const char *find_doubt(const Behaviour *before, const Behaviour *after,
         return open_calls;
     if (splits_volatile_transfer(before, after, comparison))
         return "how a volatile memset or memcpy is split into accesses";
+    if (retypes_volatile_access(comparison))
+        return "how a volatile access is split into elements";
     const char *unmet = find_unmet_assumption(before->program, after->program, old);
     return unmet ? unmet : nondeterminism_in(old->control_marks & MARKS_NONDETERMINISTIC);
 }

@@ -28,6 +28,21 @@ static LaneText element_text(Lane value, ScalarType type)
     return lane_text(value, type, false);
 }
 
+static uint64_t digest_wrong_stores(const RunDifference *difference)
+{
+    uint64_t digest = 0;
+    for (guint i = 0; i < difference->comparison->mismatches->len; i++) {
+        const Mismatch *mismatch = mismatch_at(difference->comparison, i);
+        const Writer *writer =
+            mismatch->object ? history_writer(difference->old_history, difference->old, mismatch)
+                             : NULL;
+        unsigned bit =
+            writer ? 1 + writer->site.kind->number(writer->site.handle).instruction % 63 : 0;
+        digest |= (uint64_t)1 << bit;
+    }
+    return digest;
+}
+
 static Finding *explain_mismatch(GPtrArray *list, FindingKind kind, const RunDifference *difference)
 {
     const GArray *mismatches = difference->comparison->mismatches;
@@ -42,6 +57,8 @@ static Finding *explain_mismatch(GPtrArray *list, FindingKind kind, const RunDif
         first->object->name, first->index, difference->machine ? "should be" : "was", before.text,
         difference->machine ? "but the machine code gives" : "and is now", after.text);
     locate_lane(finding, difference, anchor ? &anchor->place : NULL, anchor ? anchor->lane : 0);
+    finding->is_in_input = old;
+    finding->wrong_stores = digest_wrong_stores(difference);
     if (!old)
         finding_remark(finding, NO_SITE, "%s does not write it", old_side(difference));
     if (!new)

@@ -5,8 +5,12 @@
 #include "analysis/diff/trial.h"
 #include "analysis/search/summary.h"
 #include "ir/names.h"
+#include "ir/operations.h"
 
 #include <inttypes.h>
+
+// After so many, the function is taken to be wrong on all.
+enum { MOST_KNOWN_INPUTS = DEFAULT_RUNS };
 
 bool have_one_signature(const IrFunction *old, const IrFunction *new)
 {
@@ -148,13 +152,27 @@ static void conclude(Report *report, const ProgramPair *pair, const DiffTally *t
     if (!found)
         add_notes(report, tally, unchanged);
     json_object_update_new(report->facts,
-                           json_pack("{sb sI sI sI sI}", "changed", !unchanged, "compared",
-                                     (json_int_t)tally->compared, "skipped_undefined",
-                                     (json_int_t)tally->undefined, "skipped_order_dependent",
-                                     (json_int_t)tally->order_dependent, "within_rounding",
-                                     (json_int_t)tally->within_bounds));
+                           json_pack("{sI sI sI sI}", "compared", (json_int_t)tally->compared,
+                                     "skipped_undefined", (json_int_t)tally->undefined,
+                                     "skipped_order_dependent", (json_int_t)tally->order_dependent,
+                                     "within_rounding", (json_int_t)tally->within_bounds));
     if (pair->old_coverage)
         add_coverage(report, pair->old_coverage);
+}
+
+// Takes a known finding off the report, which keeps the first. False if there is none.
+static bool pass_over_known(const ProgramPair *pair, Report *report)
+{
+    const Trials *trials = pair->trials;
+    if (!report->findings->len || !trials->is_known ||
+        !trials->is_known(trials->known_context, program_function(pair->old, 0),
+                          report->findings->pdata[0]))
+        return false;
+    if (report->known->len)
+        g_ptr_array_remove_index(report->findings, 0);
+    else
+        report_make_known(report, 0);
+    return true;
 }
 
 static bool try_inputs(ProgramPair *pair, DiffTally *tally, Report *report, GError **error)
@@ -166,9 +184,15 @@ static bool try_inputs(ProgramPair *pair, DiffTally *tally, Report *report, GErr
     g_autoptr(Search) search = search_new(
         (SearchSubject){pair->old, request, pair->trials, pair->old_coverage, pair->new_coverage});
     g_autoptr(GError) cause = NULL;
-    for (const Launch *launch; !report->findings->len && (launch = search_next(search, &cause));) {
+    unsigned known = 0;
+    for (const Launch *launch; !report->findings->len && known < MOST_KNOWN_INPUTS &&
+                               (launch = search_next(search, &cause));) {
         bool was_careful = tally->is_careful;
         Attempt attempt = run_trial(pair, launch, search_max_work(search), tally, report);
+        if (pass_over_known(pair, report)) {
+            known++;
+            attempt.counts = false;
+        }
         if (tally->is_careful && !was_careful && pair->old_coverage)
             search_start_over(search);
         search_learn(search, attempt);
@@ -214,7 +238,8 @@ static bool has_only_scratch(const ProgramPair *pair, const DiffTally *tally)
 static bool run_trials(ProgramPair pair, Report *report, GError **error)
 {
     const Program *old = pair.old, *new = pair.new;
-    bool unchanged = new && !program_options(new).scalarize && programs_are_alike(old, new);
+    bool is_alike = new && programs_are_alike(old, new);
+    bool unchanged = is_alike && !program_options(new).scalarize;
     Trials trials = *pair.trials;
     if (unchanged && trials.depth == TRIALS_SEARCHED)
         trials.depth = TRIALS_BUDGETED;
@@ -227,6 +252,7 @@ static bool run_trials(ProgramPair pair, Report *report, GError **error)
     }
     int claims =
         ran && new && !report->findings->len ? check_claims(old, new, &trials, report, error) : 0;
+    json_object_set_new(report->facts, "changed", json_boolean(!is_alike));
     conclude(report, &pair, &tally, unchanged, claims);
     program_free(pair.tracked);
     program_free(pair.mirrored);
@@ -243,6 +269,8 @@ Report *judge_pair(const IrFunction *old, const IrModule *after, const Verdicts 
     const char *obstacle = why_incomparable(old, new, scalarize);
     if (obstacle) {
         report_conclude(report, true, "%s", obstacle);
+        if (!new || !have_one_signature(old, new))
+            json_object_set_new(report->facts, "changed", json_true());
         return g_steal_pointer(&report);
     }
     EventSet events = trials_events(trials);
@@ -252,6 +280,8 @@ Report *judge_pair(const IrFunction *old, const IrModule *after, const Verdicts 
                     : NULL;
     if (!new_program || !run_trials((ProgramPair){old_program, new_program, trials}, report, error))
         return NULL;
+    if (trials->lists_code)
+        report->code_words = ir_list_operations(new);
     note_assumed_gpu_of(report, old_program);
     note_assumed_gpu_of(report, new_program);
     return g_steal_pointer(&report);

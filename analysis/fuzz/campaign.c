@@ -4,9 +4,8 @@
 #include "analysis/fuzz/campaign.h"
 
 #include "analysis/fuzz/folder.h"
-#include "analysis/fuzz/reproducer.h"
-#include "analysis/fuzz/shrink.h"
 #include "analysis/report/report.h"
+#include "analysis/triage/fingerprint.h"
 #include "ir/support/child.h"
 
 #include <inttypes.h>
@@ -14,71 +13,80 @@
 #include <unistd.h>
 
 enum {
-    BATCHES_AHEAD = 32,             // for each job, while the ledger waits for a shrinking
-    KERNELS_BETWEEN_SAMPLES = 4000, // keeps the shrinking of known findings to a small share
+    // For each job: while the ledger waits for a shrinking, and before later hits are shrunk too.
+    MOST_BATCHES_AHEAD = 32,
+    FEW_BATCHES_AHEAD = 3,
+    // These keep the shrinking of known findings to a small share.
+    KERNELS_BETWEEN_SAMPLES = 4000,
+    LLC_KERNELS_BETWEEN_SAMPLES = 1500,
     TICK_MICROSECONDS = G_USEC_PER_SEC,
-    GRACE_MICROSECONDS = 10 * G_USEC_PER_SEC, // past the deadline, for the very first batch
+    GRACE_MICROSECONDS = 30 * G_USEC_PER_SEC, // past the deadline, for the very first batch
 };
 
 typedef struct {
-    const Campaign *campaign;
+    const CaseSource *source;
     uint64_t first;
     unsigned count;
     Child *child;
     const Judgement *judgements; // NULL until the child has ended
 } Batch;
 
+// Its result depends on nothing in the ledger, so it may start before that needs it.
+typedef struct {
+    const CaseSource *source;
+    uint64_t number, position; // of the kernel, and of the hit among its own
+    FuzzHit hit;
+    Child *child;
+    bool has_ended;
+    const Reproducer *result; // NULL if the child failed
+} Shrinking;
+
 typedef struct {
     const Campaign *campaign;
     Ledger *ledger;
-    GQueue batches; // by number; the first holds the ledger's next kernel
+    CaseSource source;
+    GQueue batches;    // by number; the first holds the ledger's next kernel
+    GQueue shrinkings; // of hits that the ledger has not passed
     uint64_t next_batch;
+    uint64_t looked_ahead; // the hits of kernels below this have been considered for a shrinking
     unsigned running;
-    Child *shrinker; // at work on the ledger's next hit
     uint64_t kernels_at_start;
     gint64 last_tick;
 } Runner;
 
+// A campaign that was stored without a setting has it as null.
+static json_t *list_or_null(json_t *list)
+{
+    if (json_array_size(list))
+        return list;
+    json_decref(list);
+    return json_null();
+}
+
+static json_t *describe_compiler(Compiler *compiler)
+{
+    if (!compiler)
+        return json_null();
+    g_autofree char *text =
+        compiler_tool(compiler) ? compiler_describe(compiler) : g_strdup("builtin");
+    return json_text(text);
+}
+
 json_t *campaign_settings(const Campaign *campaign)
 {
     const FuzzSubject *subject = &campaign->subject;
-    const char *cpu = subject->profile.gpu.name;
     g_autofree char *seed = g_strdup_printf("%" PRIu64, campaign->seed);
-    g_autofree char *compiler =
-        subject->compiler->opt ? compiler_describe(subject->compiler) : g_strdup("builtin");
     json_t *flags = json_array();
     for (char *const *flag = compiler_flags(subject->compiler); *flag; flag++)
         json_array_append_new(flags, json_text(*flag));
-    // A campaign that was stored without this setting has it as null.
-    if (!json_array_size(flags)) {
-        json_decref(flags);
-        flags = json_null();
-    }
-    return json_pack("{so so sb ss ss? sI sI so}", "compiler", json_text(compiler), "passes",
-                     subject->passes ? json_text(subject->passes) : json_null(), "scalarize",
-                     subject->scalarize, "seed", seed, "mcpu", cpu, "runs",
-                     (json_int_t)subject->trials.runs, "max-steps",
-                     (json_int_t)subject->trials.max_steps, "opt-flags", flags);
-}
-
-FuzzSubject campaign_subject(const Campaign *campaign, uint64_t number)
-{
-    // Full and partly filled waves of either size, second waves, and rows of several lengths.
-    static const uint32_t blocks[][2] = {{64, 1}, {40, 1}, {64, 1}, {32, 2}, {64, 1}, {27, 1},
-                                         {96, 1}, {64, 1}, {48, 2}, {53, 1}, {64, 2}};
-    FuzzSubject subject = campaign->subject;
-    uint64_t batch = number / BATCH_KERNELS;
-    const uint32_t *block = blocks[batch % G_N_ELEMENTS(blocks)];
-    subject.trials.spec = (LaunchSpec){.block = {block[0], block[1], 1}};
-    subject.trials.first.seed = stir(campaign->seed, batch) % 1000;
-    return subject;
-}
-
-FuzzKernel *campaign_kernel(const Campaign *campaign, uint64_t number)
-{
-    FuzzSubject subject = campaign_subject(campaign, number);
-    return generate_kernel(&subject.profile, subject.trials.spec.block,
-                           stir(stir(campaign->seed, 0), number));
+    return json_pack(
+        "{so so sb ss ss? sI sI so so so so ss?}", "compiler", describe_compiler(subject->compiler),
+        "passes", subject->passes ? json_text(subject->passes) : json_null(), "scalarize",
+        subject->scalarize, "seed", seed, "mcpu", subject->profile.gpu.name, "runs",
+        (json_int_t)subject->trials.runs, "max-steps", (json_int_t)subject->trials.max_steps,
+        subject_is_backend(subject) ? "llc-flags" : "opt-flags", list_or_null(flags), "baseline",
+        describe_compiler(subject->baseline), "with", list_or_null(traits_json(campaign->with)),
+        "without", list_or_null(traits_json(campaign->without)), "corpus", campaign->corpus);
 }
 
 // A child whose descriptor is ready for await_children.
@@ -91,12 +99,7 @@ static Child *start_watched(ChildWork *work, const void *context, size_t size, G
 static bool judge_batch(const void *context, void *result, GError **error)
 {
     const Batch *batch = context;
-    FuzzSubject subject = campaign_subject(batch->campaign, batch->first);
-    g_autoptr(GPtrArray) kernels = kernel_list_new();
-    for (unsigned i = 0; i < batch->count; i++)
-        g_ptr_array_add(kernels, campaign_kernel(batch->campaign, batch->first + i));
-    return judge_kernels(&subject, (FuzzKernel **)kernels->pdata, batch->count, true, result,
-                         error);
+    return cases_judge(batch->source, batch->first, batch->count, result, error);
 }
 
 static void free_batch(void *pointer)
@@ -113,16 +116,17 @@ static uint64_t first_own_batch(const Ledger *ledger)
     return batch + (ledger->shard - 1 + count - batch % count) % count;
 }
 
-static bool start_batches(Runner *runner, GError **error)
+static bool start_batches(Runner *runner, unsigned ahead, GError **error)
 {
     const Campaign *campaign = runner->campaign;
-    while (runner->running < campaign->jobs &&
-           runner->batches.length < BATCHES_AHEAD * campaign->jobs) {
+    while (runner->running < campaign->jobs && runner->batches.length < ahead * campaign->jobs) {
         uint64_t first = MAX(runner->next_batch * BATCH_KERNELS, runner->ledger->next);
         uint64_t end = MIN((runner->next_batch + 1) * BATCH_KERNELS, campaign->count);
-        if (first >= end)
+        const Batch *oldest = g_queue_peek_head(&runner->batches);
+        if (first >= end || (oldest && campaign->subject.trials.lists_code &&
+                             oldest->first < case_horizon(runner->ledger, first)))
             break;
-        Batch batch = {campaign, first, end - first};
+        Batch batch = {&runner->source, first, end - first};
         batch.child = start_watched(judge_batch, &batch, batch.count * sizeof(Judgement), error);
         if (!batch.child)
             return false;
@@ -139,19 +143,51 @@ static const Judgement *next_judgement(const Runner *runner)
     return &batch->judgements[runner->ledger->next - batch->first];
 }
 
-static void make_reproducer(const Runner *runner, bool shrunk, Reproducer *reproducer)
+static bool shrink_hit(const void *context, void *result, GError **error)
 {
-    FuzzSubject subject = campaign_subject(runner->campaign, runner->ledger->next);
-    FuzzHit hit = next_judgement(runner)->hits[runner->ledger->next_hit];
-    g_autoptr(FuzzKernel) kernel = campaign_kernel(runner->campaign, runner->ledger->next);
-    g_autoptr(FuzzKernel) small = shrunk ? shrink_kernel(&subject, kernel, &hit) : NULL;
-    reproducer_describe(reproducer, &subject, small ? small : kernel, &hit);
+    const Shrinking *shrinking = context;
+    return case_reproduce(shrinking->source, shrinking->number, shrinking->hit, true, result,
+                          error);
 }
 
-static bool shrink_next_hit(const void *context, void *result, G_GNUC_UNUSED GError **error)
+static void free_shrinking(void *pointer)
 {
-    make_reproducer(context, true, result);
+    Shrinking *shrinking = pointer;
+    child_free(shrinking->child);
+    g_free(shrinking);
+}
+
+static Shrinking *find_shrinking(const Runner *runner, uint64_t number, uint64_t position)
+{
+    for (GList *link = runner->shrinkings.head; link; link = link->next)
+        if (((Shrinking *)link->data)->number == number &&
+            ((Shrinking *)link->data)->position == position)
+            return link->data;
+    return NULL;
+}
+
+static bool start_shrinking(Runner *runner, uint64_t number, uint64_t position,
+                            const Judgement *judgement, GError **error)
+{
+    if (find_shrinking(runner, number, position))
+        return true;
+    Shrinking shrinking = {&runner->source, number, position, judgement->hits[position]};
+    if (!(shrinking.child = start_watched(shrink_hit, &shrinking, sizeof(Reproducer), error)))
+        return false;
+    g_queue_push_tail(&runner->shrinkings, g_memdup2(&shrinking, sizeof shrinking));
+    runner->running++;
     return true;
+}
+
+// Ends the shrinking of the ledger's next hit, if there is one, and goes on to the hit after.
+static void pass_next_hit(Runner *runner)
+{
+    Shrinking *shrinking = find_shrinking(runner, runner->ledger->next, runner->ledger->next_hit++);
+    if (!shrinking)
+        return;
+    runner->running -= !shrinking->has_ended;
+    g_queue_remove(&runner->shrinkings, shrinking);
+    free_shrinking(shrinking);
 }
 
 static bool save(Runner *runner, const Group *found, GError **error)
@@ -166,96 +202,158 @@ static bool save(Runner *runner, const Group *found, GError **error)
     return true;
 }
 
-static Group *explain_next_hit(const Runner *runner)
+// A set of words, and a word for each trait. Free with g_free.
+static char *mark_with_traits(const char *words, FuzzTraits traits)
 {
-    const Judgement *judgement = next_judgement(runner);
-    const FuzzHit *hit = &judgement->hits[runner->ledger->next_hit];
-    return ledger_explain(runner->ledger, finding_kind_name(hit->kind), hit->symptom,
-                          judgement->traits);
+    GString *marks = g_string_new(words);
+    for (FuzzTrait trait = 0; *words && trait < TRAIT_COUNT; trait++)
+        if (traits >> trait & 1)
+            g_string_append_printf(marks, " +%s", trait_name(trait));
+    return g_string_free(marks, false);
+}
+
+static Group *explain_hit(const Ledger *ledger, const Judgement *judgement, uint64_t position)
+{
+    const FuzzHit *hit = &judgement->hits[position];
+    g_autofree char *marks = mark_with_traits(hit->fingerprint, judgement->traits);
+    return ledger_explain(ledger, finding_kind_name(hit->kind), hit->symptom, judgement->traits,
+                          marks);
 }
 
 // The reproducer is on disk before the ledger names it.
-static bool record_reproducer(Runner *runner, Reproducer *reproducer, GError **error)
+static bool record_reproducer(Runner *runner, const Reproducer *reproducer, GError **error)
 {
     const Campaign *campaign = runner->campaign;
     Ledger *ledger = runner->ledger;
-    FuzzSubject subject = campaign_subject(campaign, ledger->next);
-    FuzzHit *hit = &reproducer->hit;
-    Group *suspected = explain_next_hit(runner);
-    if (suspected)
-        suspected->count_when_shrunk = suspected->count;
-    g_autofree char *name = reproducer_name(hit, ledger->next, ledger->next_hit);
-    g_autofree char *options = replay_options(&subject, hit);
-    guint known = ledger->groups->len;
-    const Group *group = ledger_add(
-        ledger,
-        &(Group){(char *)finding_kind_name(hit->kind), hit->symptom, hit->pass, reproducer->traits,
-                 .needs = reproducer->traits & next_judgement(runner)->traits, .count = 1,
-                 .count_when_shrunk = 1, name, options, hit->message, reproducer->instructions});
-    ledger->kernels_when_shrunk = ledger->kernels;
-    ledger->next_hit++;
-    if (ledger->groups->len == known)
-        return true;
+    const Judgement *judgement = next_judgement(runner);
+    FuzzSubject subject = case_subject(&runner->source, ledger->next);
+    FuzzHit hit = reproducer->hit;
+    FuzzTraits needs = reproducer->traits & judgement->traits;
+    g_autofree char *name = reproducer_name(&hit, ledger->next, ledger->next_hit);
+    g_autofree char *options = replay_options(&subject, &hit);
+    g_autofree char *words =
+        fingerprint_essence(hit.fingerprint, judgement->hits[ledger->next_hit].fingerprint);
+    g_autofree char *essence = mark_with_traits(words, needs);
     g_autofree char *text =
         reproducer_text(&subject, reproducer, name, campaign->seed, ledger->next);
-    return folder_add_finding(campaign->folder, name, text, error) && save(runner, group, error);
+    Group *suspected = explain_hit(ledger, judgement, ledger->next_hit);
+    if (suspected)
+        suspected->count_when_shrunk = suspected->count;
+    if (g_getenv("WSDEBUG"))
+        g_printerr("SHRUNK %s %s [%s] %u\n", name, suspected ? "sample" : "new", essence,
+                   reproducer->instructions);
+    guint known = ledger->groups->len;
+    const Group *group =
+        ledger_add(ledger, &(Group){(char *)finding_kind_name(hit.kind), hit.symptom, hit.pass,
+                                    reproducer->traits, needs, .count = 1, .count_when_shrunk = 1,
+                                    name, options, hit.message, reproducer->instructions,
+                                    hit.known_bug, hit.fingerprint, essence, (char[]){""}});
+    ledger->kernels_when_shrunk = ledger->kernels;
+    pass_next_hit(runner);
+    return !group_names_file(group, name) ||
+           (folder_add_finding(campaign->folder, name, text, error) &&
+            save(runner, ledger->groups->len > known ? group : NULL, error));
 }
 
-static bool finish_shrinking(Runner *runner, GError **error)
+// A hit whose shrinking failed is kept as it is.
+static bool record_shrinking(Runner *runner, const Shrinking *shrinking, GError **error)
 {
-    g_autoptr(Child) child = g_steal_pointer(&runner->shrinker);
-    runner->running--;
-    const Reproducer *shrunk = child_finish(child, NULL);
-    g_autofree Reproducer *reproducer =
-        shrunk ? g_memdup2(shrunk, sizeof *shrunk) : g_new(Reproducer, 1);
-    if (!shrunk)
-        make_reproducer(runner, false, reproducer);
-    return record_reproducer(runner, reproducer, error);
+    g_autofree Reproducer *plain = shrinking->result ? NULL : g_new0(Reproducer, 1);
+    return (!plain || case_reproduce(&runner->source, shrinking->number, shrinking->hit, false,
+                                     plain, error)) &&
+           record_reproducer(runner, plain ? plain : shrinking->result, error);
 }
 
-// A hit that has all that a known group needs is counted there. One is still shrunk each time that
+// A hit that has the marks of a known group is counted there. One is still shrunk each time that
 // the count has doubled, in case another bug hides among them.
 static bool count_next_hit(Runner *runner)
 {
     Ledger *ledger = runner->ledger;
-    Group *group = explain_next_hit(runner);
+    Group *group = explain_hit(ledger, next_judgement(runner), ledger->next_hit);
+    uint64_t gap = subject_is_backend(&runner->campaign->subject) ? LLC_KERNELS_BETWEEN_SAMPLES
+                                                                  : KERNELS_BETWEEN_SAMPLES;
     if (!group || (group->count >= 2 * group->count_when_shrunk &&
-                   ledger->kernels - ledger->kernels_when_shrunk >= KERNELS_BETWEEN_SAMPLES))
+                   ledger->kernels - ledger->kernels_when_shrunk >= gap))
         return false;
     group->count++;
-    ledger->next_hit++;
+    pass_next_hit(runner);
     return true;
 }
 
-static void count_kernel(Ledger *ledger, const Judgement *judgement)
+static void learn_features(Runner *runner, const Judgement *judgement)
 {
-    bool inconclusive = *judgement->doubt && !judgement->hit_count;
+    Ledger *ledger = runner->ledger;
+    bool is_novel = false;
+    for (unsigned i = 0; i < judgement->feature_count; i++)
+        is_novel |= ledger_add_feature(ledger, judgement->features[i]);
+    if (is_novel)
+        g_array_append_vals(ledger->novelties,
+                            &(Novelty){ledger->next, case_origin(&runner->source, ledger->next)},
+                            1);
+}
+
+static void count_kernel(Runner *runner, const Judgement *judgement)
+{
+    Ledger *ledger = runner->ledger;
+    bool inconclusive = *judgement->doubt && !judgement->hit_count && !judgement->is_known;
+    if (inconclusive && g_getenv("WSDEBUG"))
+        g_printerr("DOUBT %lu %s\n", ledger->next, judgement->doubt);
     if (inconclusive && !ledger->inconclusive++) {
         g_free(ledger->doubt);
         ledger->doubt = g_strdup(judgement->doubt);
     }
     for (FuzzTrait trait = 0; trait < TRAIT_COUNT && !inconclusive; trait++)
         ledger->coverage[trait] += judgement->traits >> trait & 1;
+    learn_features(runner, judgement);
+    ledger->changed += judgement->is_changed && !inconclusive;
+    ledger->known += judgement->is_known;
     ledger->kernels++;
     ledger->next++;
     ledger->next_hit = 0;
 }
 
-// Enters finished batches into the ledger. Returns true if it stopped at a hit to be shrunk.
-static bool record_batches(Runner *runner)
+// Enters finished batches into the ledger. Sets *must_shrink if it stopped at a hit whose shrinking
+// has not ended.
+static bool record_batches(Runner *runner, bool *must_shrink, GError **error)
 {
     Ledger *ledger = runner->ledger;
+    *must_shrink = false;
     for (const Batch *batch; (batch = g_queue_peek_head(&runner->batches)) && batch->judgements;) {
         ledger->next = MAX(ledger->next, batch->first);
         while (ledger->next < batch->first + batch->count) {
+            const Shrinking *shrinking = find_shrinking(runner, ledger->next, ledger->next_hit);
             if (ledger->next_hit >= next_judgement(runner)->hit_count)
-                count_kernel(ledger, next_judgement(runner));
-            else if (!count_next_hit(runner))
+                count_kernel(runner, next_judgement(runner));
+            else if (count_next_hit(runner))
+                continue;
+            else if ((*must_shrink = !shrinking || !shrinking->has_ended))
                 return true;
+            else if (!record_shrinking(runner, shrinking, error))
+                return false;
         }
         free_batch(g_queue_pop_head(&runner->batches));
     }
-    return false;
+    return true;
+}
+
+// Gives idle jobs the later hits that no group explains so far.
+static bool shrink_ahead(Runner *runner, GError **error)
+{
+    runner->looked_ahead = MAX(runner->looked_ahead, runner->ledger->next + 1);
+    for (GList *link = runner->batches.head; link && ((Batch *)link->data)->judgements;
+         link = link->next) {
+        const Batch *batch = link->data;
+        for (uint64_t number = MAX(runner->looked_ahead, batch->first);
+             number < batch->first + batch->count && runner->running < runner->campaign->jobs;
+             number++) {
+            const Judgement *judgement = &batch->judgements[number - batch->first];
+            runner->looked_ahead = number + 1;
+            if (judgement->hit_count && !explain_hit(runner->ledger, judgement, 0) &&
+                !start_shrinking(runner, number, 0, judgement, error))
+                return false;
+        }
+    }
+    return true;
 }
 
 static bool is_readable(int descriptor)
@@ -268,12 +366,25 @@ static void watch(GArray *watched, int descriptor)
     g_array_append_vals(watched, &(struct pollfd){descriptor, POLLIN}, 1);
 }
 
+static void collect_shrinkings(Runner *runner)
+{
+    for (GList *link = runner->shrinkings.head; link; link = link->next) {
+        Shrinking *shrinking = link->data;
+        if (shrinking->has_ended || !is_readable(child_descriptor(shrinking->child, NULL)))
+            continue;
+        runner->running--;
+        shrinking->has_ended = true;
+        shrinking->result = child_finish(shrinking->child, NULL);
+    }
+}
+
 static bool await_children(Runner *runner, GError **error)
 {
     g_autoptr(GArray) watched = g_array_new(false, false, sizeof(struct pollfd));
     watch(watched, runner->campaign->interrupt);
-    if (runner->shrinker)
-        watch(watched, child_descriptor(runner->shrinker, NULL));
+    for (GList *link = runner->shrinkings.head; link; link = link->next)
+        if (!((Shrinking *)link->data)->has_ended)
+            watch(watched, child_descriptor(((Shrinking *)link->data)->child, NULL));
     for (GList *link = runner->batches.head; link; link = link->next)
         if (!((Batch *)link->data)->judgements)
             watch(watched, child_descriptor(((Batch *)link->data)->child, NULL));
@@ -286,28 +397,29 @@ static bool await_children(Runner *runner, GError **error)
         if (!(batch->judgements = child_finish(batch->child, error)))
             return false;
     }
-    return !runner->shrinker || !is_readable(child_descriptor(runner->shrinker, NULL)) ||
-           finish_shrinking(runner, error);
+    collect_shrinkings(runner);
+    return true;
 }
 
 static bool run_batches(Runner *runner, GError **error)
 {
     const Campaign *campaign = runner->campaign;
-    while (!is_readable(campaign->interrupt)) {
-        bool must_shrink = !runner->shrinker && record_batches(runner);
-        bool has_result = runner->ledger->kernels > runner->kernels_at_start;
-        gint64 now = g_get_monotonic_time();
-        bool late = now - (has_result ? 0 : GRACE_MICROSECONDS) >= campaign->deadline;
-        // A campaign that has seen a finding must not end as if it had not.
-        if (must_shrink && (!late || !runner->ledger->groups->len)) {
-            runner->shrinker = start_watched(shrink_next_hit, runner, sizeof(Reproducer), error);
-            if (!runner->shrinker)
-                return false;
-            runner->running++;
-        }
-        if (!late && !start_batches(runner, error))
+    Ledger *ledger = runner->ledger;
+    for (bool must_shrink; !is_readable(campaign->interrupt);) {
+        if (!record_batches(runner, &must_shrink, error))
             return false;
-        if (late ? !runner->shrinker : !runner->running)
+        gint64 now = g_get_monotonic_time();
+        bool late = now - (ledger->kernels > runner->kernels_at_start ? 0 : GRACE_MICROSECONDS) >=
+                    campaign->deadline;
+        // A campaign that has seen a finding must not end as if it had not.
+        if (must_shrink && (!late || !ledger->groups->len) &&
+            !start_shrinking(runner, ledger->next, ledger->next_hit, next_judgement(runner), error))
+            return false;
+        if (!late &&
+            !(start_batches(runner, FEW_BATCHES_AHEAD, error) && shrink_ahead(runner, error) &&
+              start_batches(runner, MOST_BATCHES_AHEAD, error)))
+            return false;
+        if (late ? !find_shrinking(runner, ledger->next, ledger->next_hit) : !runner->running)
             break;
         if (now - runner->last_tick >= TICK_MICROSECONDS && !save(runner, NULL, error))
             return false;
@@ -336,10 +448,14 @@ bool campaign_run(const Campaign *campaign, uint64_t shard, uint64_t shard_count
     g_autoptr(Ledger) ledger = open_ledger(campaign, shard, shard_count, error);
     bool succeeded = ledger && folder_save(campaign->folder, ledger, error);
     if (succeeded) {
-        Runner runner = {campaign, ledger, .next_batch = first_own_batch(ledger),
-                         .kernels_at_start = ledger->kernels, .last_tick = g_get_monotonic_time()};
+        Runner runner = {campaign,
+                         ledger,
+                         {&campaign->subject, campaign->seed, ledger},
+                         .next_batch = first_own_batch(ledger),
+                         .kernels_at_start = ledger->kernels,
+                         .last_tick = g_get_monotonic_time()};
         succeeded = run_batches(&runner, error) && save(&runner, NULL, error);
-        child_free(runner.shrinker);
+        g_queue_clear_full(&runner.shrinkings, free_shrinking);
         g_queue_clear_full(&runner.batches, free_batch);
     }
     close(lock);

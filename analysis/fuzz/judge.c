@@ -1,19 +1,25 @@
 #include "analysis/fuzz/judge.h"
 
+#include "analysis/backend/judge.h"
 #include "analysis/check/verdict_check.h"
-#include "analysis/compiler/pipeline.h"
 #include "analysis/diff/pass_check.h"
-#include "analysis/reduce/symptom.h"
+#include "analysis/triage/baseline.h"
+#include "analysis/triage/fingerprint.h"
+#include "analysis/triage/known_bugs.h"
+#include "analysis/triage/symptom.h"
+#include "ir/libraries.h"
 #include "ir/support/child.h"
 
 #define MODULE_NAME "<generated>"
-#define COPY_TEXT(target, text) g_strlcpy(target, text, sizeof(target))
+#define COPY_TEXT(target, text) copy_ascii(target, text, sizeof(target))
 
+// A module, and where the judgements of its kernels go.
 typedef struct {
     const FuzzSubject *subject;
-    FuzzKernel *const *kernels;
+    const char *text;
     unsigned count;
-} KernelBatch;
+    Judgement *judgements;
+} TestModule;
 
 const FuzzHit *judgement_find(const Judgement *judgement, const FuzzHit *like)
 {
@@ -25,113 +31,259 @@ const FuzzHit *judgement_find(const Judgement *judgement, const FuzzHit *like)
 }
 
 // A campaign stores these texts as JSON, and must find them unchanged when it resumes.
-static void make_ascii(char *text)
+static void copy_ascii(char *target, const char *text, size_t size)
 {
-    for (; *text; text++)
-        *text = g_ascii_isprint(*text) ? *text : ' ';
+    g_strlcpy(target, text ? text : "", size);
+    for (; *target; target++)
+        *target = g_ascii_isprint(*target) ? *target : ' ';
 }
 
-static void add_hit(Judgement *judgement, FindingKind kind, const char *symptom, const char *pass,
-                    const char *message, uint64_t seed)
+static void add_hit(Judgement *judgement, const FuzzHit *hit)
 {
-    FuzzHit hit = {kind, .seed = seed};
+    if (judgement->hit_count < MAX_HITS && !judgement_find(judgement, hit))
+        judgement->hits[judgement->hit_count++] = *hit;
+}
+
+static const char *fact_of(const json_t *facts, const char *name)
+{
+    return json_string_value(json_object_get(facts, name));
+}
+
+static void describe_outputs(FuzzHit *hit, const Finding *finding)
+{
+    const json_t *facts = finding->facts, *lanes = json_object_get(facts, "lanes");
+    const json_t *first = json_array_get(lanes, 0), *second = json_array_get(lanes, 1);
+    g_autofree char *right = NULL, *wrong = NULL;
+    if (fact_of(facts, "buffer")) {
+        json_int_t element = json_integer_value(json_object_get(facts, "element"));
+        right = g_strdup_printf("%s[%lld] = %s", fact_of(facts, "buffer"), element,
+                                fact_of(facts, "before"));
+        wrong = g_strdup_printf("%s[%lld] = %s", fact_of(facts, "buffer"), element,
+                                fact_of(facts, "after"));
+    } else if (finding->kind == FINDING_FALSE_UNIFORM && lanes) {
+        right = g_strdup_printf(
+            "divergent, since lane %lld holds %s and lane %lld holds %s",
+            json_integer_value(json_object_get(first, "lane")), fact_of(first, "value"),
+            json_integer_value(json_object_get(second, "lane")), fact_of(second, "value"));
+        wrong = g_strdup("uniform");
+    }
+    COPY_TEXT(hit->right, right);
+    COPY_TEXT(hit->wrong, wrong);
+}
+
+static void add_finding(Judgement *judgement, const FuzzSubject *subject, const IrFunction *entry,
+                        const Verdicts *verdicts, const Finding *finding)
+{
+    const json_t *lane = json_object_get(finding->facts, "lane");
+    FuzzHit hit = {finding->kind,   .seed = finding->input.seed,
+                   subject->choice, json_object_get(finding->facts, "wave") != NULL,
+                   finding->place,  json_integer_value(lane)};
+    g_autofree char *symptom = symptom_of(entry->module, verdicts, finding);
+    g_autoptr(WordSet) words = words_new();
+    if (!verdicts && !hit_is_failure(&hit)) {
+        fingerprint_add(words, entry, finding);
+        words_add(words, "kind:%s", finding_kind_name(finding->kind));
+    }
+    g_autofree char *fingerprint = words_print(words);
     COPY_TEXT(hit.symptom, symptom);
-    COPY_TEXT(hit.pass, pass ? pass : "");
-    COPY_TEXT(hit.message, message);
-    make_ascii(hit.symptom);
-    make_ascii(hit.pass);
-    make_ascii(hit.message);
-    if (judgement->hit_count < MAX_HITS && !judgement_find(judgement, &hit))
-        judgement->hits[judgement->hit_count++] = hit;
+    COPY_TEXT(hit.fingerprint, fingerprint);
+    COPY_TEXT(hit.message, ((const Remark *)finding->remarks->pdata[0])->message);
+    COPY_TEXT(hit.pass, fact_of(finding->facts, "pass"));
+    COPY_TEXT(hit.known_bug, fact_of(finding->facts, "known_bug"));
+    describe_outputs(&hit, finding);
+    add_hit(judgement, &hit);
 }
 
-// Fails if the compiler did, since that says nothing yet about any one of several kernels.
-static bool take_reports(const IrModule *module, const Verdicts *verdicts, const GPtrArray *reports,
-                         unsigned count, Judgement *judgements, GError **error)
+// An instruction is another on each generation, and from each selector.
+static void add_features(Judgement *judgement, const FuzzSubject *subject, const char *words)
 {
+    uint64_t salt = subject_is_backend(subject)
+                        ? 2 * subject->profile.gpu.generation + subject->choice.global_isel
+                        : 0;
+    g_auto(GStrv) list = g_strsplit(words ? words : "", " ", -1);
+    for (char **word = list; *word && judgement->feature_count < MAX_FEATURES; word++)
+        judgement->features[judgement->feature_count++] = stir(salt, g_str_hash(*word));
+}
+
+static void take_reports(const TestModule *test, const IrModule *module, const Verdicts *verdicts,
+                         const GPtrArray *reports)
+{
+    const FuzzSubject *subject = test->subject;
+    if (subject->is_final)
+        note_known_bugs(module, subject->compiler, verdicts, reports);
     for (guint i = 0; i < reports->len; i++) {
         const Report *report = reports->pdata[i];
-        Judgement *judgement = &judgements[kernel_of_function(report->name)];
+        Judgement *judgement =
+            &test->judgements[MIN(kernel_of_function(report->symbol), test->count - 1)];
+        bool is_changed = json_is_true(json_object_get(report->facts, "changed"));
         // A callee that no lane reaches is no reason to doubt its caller.
-        if (report->inconclusive && !strchr(report->name, '.'))
+        if (report_status(report) == STATUS_INCONCLUSIVE && !strchr(report->symbol, '.'))
             COPY_TEXT(judgement->doubt, report->summary);
-        for (guint j = 0; j < report->findings->len; j++) {
-            const Finding *finding = report->findings->pdata[j];
-            const char *message = ((const Remark *)finding->remarks->pdata[0])->message;
-            if (finding_is_failure(finding->kind) && count > 1)
-                return error_fail(error, ERROR_TOOL_CRASH, "%s", message);
-            g_autofree char *symptom = symptom_of(module, verdicts, finding);
-            add_hit(judgement, finding->kind, symptom,
-                    json_string_value(json_object_get(finding->facts, "pass")), message,
-                    finding->input.seed);
-        }
+        judgement->is_changed |=
+            is_changed || (!verdicts && report->findings->len + report->known->len);
+        judgement->is_known |= report->known->len > 0;
+        if (is_changed)
+            add_features(judgement, subject, report->code_words);
+        for (guint j = 0; j < report->findings->len; j++)
+            add_finding(judgement, subject, ir_module_find(module, report->symbol), verdicts,
+                        report->findings->pdata[j]);
     }
-    return true;
 }
 
-static bool judge_verdicts(const FuzzSubject *subject, const IrModule *module, unsigned count,
-                           Judgement *judgements, GError **error)
+static bool judge_verdicts(const TestModule *test, const IrModule *module, GError **error)
 {
+    const FuzzSubject *subject = test->subject;
     g_autoptr(Verdicts) verdicts = compiler_verdicts(subject->compiler, module, error);
     g_autoptr(Evidence) evidence =
         verdicts ? evidence_gather(module, verdicts, &subject->trials, error) : NULL;
-    for (uint32_t i = 0; evidence && i < module->function_count; i++) {
-        Judgement *judgement = &judgements[kernel_of_function(module->functions[i]->name)];
+    for (uint32_t i = 0; evidence && !subject->corpus && i < module->function_count; i++) {
+        Judgement *judgement =
+            &test->judgements[MIN(kernel_of_function(module->functions[i]->name), test->count - 1)];
         if (evidence->stop_counts[i]) {
             judgement->stopped = true;
             COPY_TEXT(judgement->doubt, evidence->stop_reasons[i]);
         }
     }
     g_autoptr(GPtrArray) reports = evidence ? judge_evidence(evidence, false) : NULL;
-    return reports && take_reports(module, verdicts, reports, count, judgements, error);
+    if (!reports || !baseline_sift_verdicts(subject->baseline, module, verdicts, reports, error))
+        return false;
+    take_reports(test, module, verdicts, reports);
+    return true;
 }
 
-static bool judge_module(const FuzzSubject *subject, const IrModule *module, unsigned count,
-                         Judgement *judgements, GError **error)
+// That opt failed says nothing yet about any one of several kernels.
+static bool judge_passes(const TestModule *test, const IrModule *module, GError **error)
 {
-    if (!subject_runs_passes(subject))
-        return judge_verdicts(subject, module, count, judgements, error);
-    PassQuery query = {subject->passes, subject->scalarize, subject->find_guilty};
+    const FuzzSubject *subject = test->subject;
+    Trials trials = subject->trials;
+    g_autoptr(Baseline) baseline = baseline_new(
+        module, (BaselineQuery){subject->baseline, subject->passes, subject->scalarize}, &trials);
+    PassQuery query = {subject->passes, subject->scalarize, subject->is_final};
+    g_autoptr(GPtrArray) reports = check_passes(module, subject->compiler, &query, &trials, error);
+    for (guint i = 0; reports && test->count > 1 && i < reports->len; i++) {
+        const GPtrArray *findings = ((const Report *)reports->pdata[i])->findings;
+        if (findings->len && finding_is_failure(((const Finding *)findings->pdata[0])->kind))
+            return error_fail(error, ERROR_TOOL_CRASH, "opt fails on one of the kernels");
+    }
+    if (!reports)
+        return false;
+    baseline_sift(baseline, reports, false);
+    take_reports(test, module, NULL, reports);
+    return true;
+}
+
+// A compiler as it is with the flags of a choice. It borrows all else.
+typedef struct {
+    Tool llc;
+    Compiler compiler;
+} ChosenLlc;
+
+static Compiler *choose_llc(ChosenLlc *chosen, Compiler *compiler, char *const *flags)
+{
+    if (!compiler)
+        return NULL;
+    tool_version(compiler->llc);
+    *chosen = (ChosenLlc){*compiler->llc, {COMPILER_LLC, .llc = &chosen->llc}};
+    chosen->llc.flags = flags;
+    return &chosen->compiler;
+}
+
+static bool judge_machine(const TestModule *given, const IrModule *module, GError **error)
+{
+    FuzzSubject subject = *given->subject;
+    g_auto(GStrv) flags = subject_flags(subject.compiler, subject.choice);
+    ChosenLlc chosen[2];
+    subject.compiler = choose_llc(&chosen[0], subject.compiler, flags);
+    subject.baseline = choose_llc(&chosen[1], subject.baseline, flags);
+    g_autoptr(Baseline) baseline =
+        baseline_new(module, (BaselineQuery){subject.baseline, .keeps_gpu = true}, &subject.trials);
+    g_autoptr(Backend) backend =
+        backend_new(module, (BackendSettings){subject.compiler->llc, true, true}, error);
     g_autoptr(GPtrArray) reports =
-        check_passes(module, subject->compiler, &query, &subject->trials, error);
-    return reports && take_reports(module, NULL, reports, count, judgements, error);
+        backend ? judge_backend(backend, (BlameQuery){subject.is_final}, &subject.trials, error)
+                : NULL;
+    if (!reports)
+        return false;
+    baseline_sift(baseline, reports, false);
+    take_reports(&(TestModule){&subject, given->text, given->count, given->judgements},
+                 backend->module, NULL, reports);
+    return true;
 }
 
-static bool judge_case(const KernelBatch *test, Judgement *judgements, GError **error)
+bool judge_module(const FuzzSubject *subject, const char *text, unsigned count,
+                  Judgement *judgements, GError **error)
 {
-    g_autofree char *text = kernels_print(test->kernels, test->count);
-    g_autoptr(IrModule) module = ir_module_parse_text(MODULE_NAME, text, NULL, error);
-    return module && judge_module(test->subject, module, test->count, judgements, error);
+    TestModule test = {subject, text, count, judgements};
+    g_autoptr(IrModule) module =
+        ir_module_parse_text(MODULE_NAME, text, subject->profile.gpu.name, error);
+    if (!module || !ir_link_libraries(module, error))
+        return false;
+    switch (subject->profile.purpose) {
+    case TESTS_BACKEND: return judge_machine(&test, module, error);
+    case TESTS_PASSES: return judge_passes(&test, module, error);
+    default: return judge_verdicts(&test, module, error);
+    }
 }
 
 static bool judge_in_child(const void *context, void *result, GError **error)
 {
-    const KernelBatch *test = context;
+    const TestModule *test = context;
     child_limit_time(test->subject->timeout);
-    return judge_case(test, result, error);
+    return judge_module(test->subject, test->text, test->count, result, error);
 }
 
-static bool judge_isolated(const KernelBatch *test, Judgement *judgements, GError **error)
+// `cause` says why the judgements are empty. Fails only with ERROR_SYSTEM.
+static bool try_module(const TestModule *test, bool isolated, GError **cause, GError **error)
 {
-    size_t size = test->count * sizeof *judgements;
-    g_autoptr(Child) child = child_start(judge_in_child, test, size, CHILD_PLAIN, error);
-    const void *result = child ? child_finish(child, error) : NULL;
+    size_t size = test->count * sizeof *test->judgements;
+    memset(test->judgements, 0, size);
+    g_autoptr(Child) child =
+        isolated ? child_start(judge_in_child, test, size, CHILD_PLAIN, cause) : NULL;
+    const void *result = child ? child_finish(child, cause) : NULL;
     if (result)
-        memcpy(judgements, result, size);
-    return result;
+        memcpy(test->judgements, result, size);
+    if (!isolated && !judge_module(test->subject, test->text, test->count, test->judgements, cause))
+        memset(test->judgements, 0, size);
+    return !*cause || (*cause)->code != ERROR_SYSTEM ||
+           error_fail(error, ERROR_SYSTEM, "%s", (*cause)->message);
 }
 
-static void blame(const FuzzSubject *subject, Judgement *judgement, const GError *error)
+static bool baseline_fails_too(const FuzzSubject *subject, const char *text)
 {
-    *judgement = (Judgement){0};
-    g_autofree char *symptom = symptom_of_failure(error->message);
-    if (error->code == ERROR_TOOL_HANG)
-        add_hit(judgement, FINDING_HANG, "", NULL, error->message, subject->trials.first.seed);
-    else if (error->code == ERROR_TOOL_CRASH)
-        add_hit(judgement, FINDING_CRASH, symptom, NULL, error->message,
-                subject->trials.first.seed);
-    else
+    FuzzSubject old = *subject;
+    old.compiler = g_steal_pointer(&old.baseline);
+    old.is_final = false;
+    Judgement judgement;
+    return old.compiler && judge_text(&old, text, true, &judgement, NULL) && judgement.hit_count &&
+           hit_is_failure(judgement.hits);
+}
+
+static void blame(const FuzzSubject *subject, const char *text, Judgement *judgement,
+                  const GError *error)
+{
+    bool hangs = error->code == ERROR_TOOL_HANG;
+    FuzzHit hit = {hangs ? FINDING_HANG : FINDING_CRASH, .seed = subject->trials.first.seed,
+                   subject->choice};
+    g_autofree char *symptom = hangs ? NULL : symptom_of_failure(error->message);
+    COPY_TEXT(hit.symptom, symptom);
+    COPY_TEXT(hit.message, error->message);
+    if (!hangs && error->code != ERROR_TOOL_CRASH)
         COPY_TEXT(judgement->doubt, error->message);
+    else if (!(judgement->is_known = baseline_fails_too(subject, text)))
+        add_hit(judgement, &hit);
+}
+
+bool judge_text(const FuzzSubject *subject, const char *text, bool isolated, Judgement *judgement,
+                GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (!try_module(&(TestModule){subject, text, 1, judgement}, isolated, &cause, error))
+        return false;
+    if (cause)
+        blame(subject, text, judgement, cause);
+    judgement->judged = true;
+    judgement->traits = subject->choice.global_isel ? WITH(GLOBAL_ISEL) : 0;
+    return true;
 }
 
 static bool has_sought_hit(const FuzzSubject *subject, const Judgement *judgements, unsigned count)
@@ -142,63 +294,34 @@ static bool has_sought_hit(const FuzzSubject *subject, const Judgement *judgemen
     return false;
 }
 
-bool judge_kernels(const FuzzSubject *subject, FuzzKernel *const *kernels, unsigned count,
-                   bool isolated, Judgement *judgements, GError **error)
+static bool judge_in_parts(const FuzzSubject *subject, FuzzKernel *const *kernels, unsigned count,
+                           unsigned part, bool isolated, Judgement *judgements, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
-    memset(judgements, 0, count * sizeof *judgements);
-    (isolated ? judge_isolated : judge_case)(&(KernelBatch){subject, kernels, count}, judgements,
-                                             &cause);
-    if (cause && cause->code == ERROR_SYSTEM)
-        return error_fail(error, ERROR_SYSTEM, "%s", cause->message);
-    if (cause && count > 1) {
-        // Halving would wait out a hang once more at each level.
-        unsigned part = cause->code == ERROR_TOOL_HANG ? 1 : (count + 1) / 2;
-        memset(judgements, 0, count * sizeof *judgements);
-        for (unsigned i = 0; i < count && !has_sought_hit(subject, judgements, i); i += part)
-            if (!judge_kernels(subject, kernels + i, MIN(part, count - i), isolated, judgements + i,
-                               error))
-                return false;
-        return true;
-    }
-    if (cause)
-        blame(subject, judgements, cause);
-    for (unsigned i = 0; i < count; i++) {
-        judgements[i].judged = true;
-        judgements[i].traits = kernel_traits(kernels[i]);
-        make_ascii(judgements[i].doubt);
-    }
+    for (unsigned i = 0; i < count && !has_sought_hit(subject, judgements, i); i += part)
+        if (!judge_kernels(subject, kernels + i, MIN(part, count - i), isolated, judgements + i,
+                           error))
+            return false;
     return true;
 }
 
-static unsigned llvm_of(Compiler *compiler)
+bool judge_kernels(const FuzzSubject *subject, FuzzKernel *const *kernels, unsigned count,
+                   bool isolated, Judgement *judgements, GError **error)
 {
-    return compiler->opt
-               ? CLAMP(tool_major_version(opt_tool(compiler->opt)), OLDEST_LLVM, IR_LLVM_MAJOR)
-               : IR_LLVM_MAJOR;
-}
-
-bool subject_prepare(FuzzSubject *subject, const char *cpu, GError **error)
-{
-    static const char trivial[] = "target triple = \"" IR_DEFAULT_TRIPLE "\"\n"
-                                  "define amdgpu_kernel void @k(ptr addrspace(1) %out) {\n"
-                                  "  store i32 1, ptr addrspace(1) %out\n"
-                                  "  ret void\n"
-                                  "}\n";
-    g_autoptr(IrModule) module = ir_module_parse_text(MODULE_NAME, trivial, cpu, error);
-    Judgement judgement = {0};
-    if (!module || !judge_module(subject, module, 1, &judgement, error))
+    g_autofree char *text = kernels_print(kernels, count);
+    g_autoptr(GError) cause = NULL;
+    if (!(count == 1 ? judge_text(subject, text, isolated, judgements, error)
+                     : try_module(&(TestModule){subject, text, count, judgements}, isolated, &cause,
+                                  error)))
         return false;
-    if (judgement.hit_count)
-        return error_fail(error, ERROR_TOOL, "%s fails even on a trivial kernel: %s",
-                          compiler_name(subject->compiler), judgement.hits[0].message);
-    unsigned needs = subject->passes ? pipeline_needs(subject->passes) : 0;
-    GpuTarget target = ir_target(module->functions[0]);
-    subject->profile = (FuzzProfile){.llvm = llvm_of(subject->compiler),
-                                     .forbidden = (needs & NEEDS_NO_SWITCH ? WITH(SWITCH) : 0) |
-                                                  (needs & NEEDS_REDUCIBLE ? WITH(IRREDUCIBLE) : 0),
-                                     .structured = needs & NEEDS_STRUCTURED,
-                                     .for_passes = subject_runs_passes(subject),
-                                     .gpu = {cpu, target.gfx, target.generation}};
+    // Halving would wait out a hang once more at each level.
+    if (cause)
+        return judge_in_parts(subject, kernels, count,
+                              cause->code == ERROR_TOOL_HANG ? 1 : (count + 1) / 2, isolated,
+                              judgements, error);
+    for (unsigned i = 0; i < count; i++) {
+        judgements[i].judged = true;
+        judgements[i].traits =
+            kernel_traits(kernels[i]) | (subject->choice.global_isel ? WITH(GLOBAL_ISEL) : 0);
+    }
     return true;
 }

@@ -2,56 +2,57 @@
 #ifndef ANALYSIS_FUZZ_JUDGE_H
 #define ANALYSIS_FUZZ_JUDGE_H
 
-#include "analysis/compiler/compiler.h"
-#include "analysis/fuzz/generate.h"
-#include "analysis/report/kind.h"
-#include "analysis/search/trials.h"
+#include "analysis/fuzz/subject.h"
 
-enum { MAX_HITS = 3 };
+enum { MAX_HITS = 3, MAX_FEATURES = 160 };
 
 // A finding, as plain data that can cross between processes.
-typedef struct {
+struct FuzzHit {
     FindingKind kind;
-    char symptom[120]; // see symptom.h
-    char pass[80];     // the guilty one, if that was asked for
+    char symptom[120];     // see symptom.h
+    char fingerprint[900]; // see fingerprint.h; empty for a verdict or a crash
     char message[240];
-    uint64_t seed; // of the run that shows it
-} FuzzHit;
-
-// What is tested: the verdicts, unless there are passes or `scalarize`.
-typedef struct {
-    Compiler *compiler;
-    const char *passes;
-    bool scalarize;
-    bool find_guilty;
-    unsigned timeout; // in seconds
-    FuzzProfile profile;
-    Trials trials;
-    // If not NULL, a crash or a hang is traced no further than the first such hit.
-    const FuzzHit *until;
-} FuzzSubject;
+    char right[100], wrong[160]; // the outputs, where they can be told
+    // If the subject is final:
+    char pass[80], known_bug[64];
+    // The run that shows it:
+    uint64_t seed;
+    LlcChoice choice;
+    bool has_item; // it is about the work-item of `place` and `lane`
+    Place place;
+    unsigned lane;
+};
 
 typedef struct {
     bool judged; // false only after `until`
     FuzzTraits traits;
     char doubt[160]; // why the kernel could not be judged; empty if it could
     bool stopped;    // a run of the kernel itself did not reach its end
-    unsigned hit_count;
-    FuzzHit hits[MAX_HITS]; // each with another kind or symptom
+    bool is_changed; // by the passes or by llc
+    bool is_known;   // the baseline gets something wrong too
+    unsigned feature_count, hit_count;
+    uint16_t features[MAX_FEATURES]; // digests of what the compiler emitted, if the trials ask
+    FuzzHit hits[MAX_HITS];          // each with another kind or symptom
 } Judgement;
 
-static inline bool subject_runs_passes(const FuzzSubject *subject)
+// Whether the compiler gave nothing that could be run.
+static inline bool hit_is_failure(const FuzzHit *hit)
 {
-    return subject->passes || subject->scalarize;
+    return finding_is_failure(hit->kind) || hit->kind == FINDING_HANG;
 }
-
-// Sets the profile, and fails unless the compiler gets through a trivial kernel. `cpu` may be NULL.
-bool subject_prepare(FuzzSubject *subject, const char *cpu, GError **error);
 
 // A crash or a hang is traced to the kernels that cause it. If `isolated`, each module is judged in
 // a child process, so that this also holds for wavesim's own. Fails only with ERROR_SYSTEM.
 bool judge_kernels(const FuzzSubject *subject, FuzzKernel *const *kernels, unsigned count,
                    bool isolated, Judgement *judgements, GError **error);
+
+// The same for one module whose entry is @k.
+bool judge_text(const FuzzSubject *subject, const char *text, bool isolated, Judgement *judgement,
+                GError **error);
+
+// A module of `count` kernels, in this process. Fails if the compiler does for all of them at once.
+bool judge_module(const FuzzSubject *subject, const char *text, unsigned count,
+                  Judgement *judgements, GError **error);
 
 // The hit with the same kind and symptom, or NULL.
 const FuzzHit *judgement_find(const Judgement *judgement, const FuzzHit *like);

@@ -1,25 +1,30 @@
 #include "analysis/fuzz/ledger.h"
+#include "analysis/triage/fingerprint.h"
+
+#include <inttypes.h>
 
 // Far beyond any campaign, and small enough for sums over all shards.
 #define MAX_COUNT ((json_int_t)1 << 46)
+
+enum { MOST_SIMILAR = 3 };
 
 typedef struct {
     const char *name;
     enum { FIELD_COUNT, FIELD_TEXT, FIELD_TRAITS } type;
     size_t offset;
+    bool is_optional; // release 0.1.0 did not write it
 } Field;
 
 #define FIELD(owner, name, type) {#name, FIELD_##type, offsetof(owner, name)}
+#define OPTIONAL(owner, name, type) {#name, FIELD_##type, offsetof(owner, name), true}
 
-static const Field ledger_fields[] = {FIELD(Ledger, shard, COUNT),
-                                      FIELD(Ledger, shard_count, COUNT),
-                                      FIELD(Ledger, next, COUNT),
-                                      FIELD(Ledger, next_hit, COUNT),
-                                      FIELD(Ledger, kernels, COUNT),
-                                      FIELD(Ledger, kernels_when_shrunk, COUNT),
-                                      FIELD(Ledger, inconclusive, COUNT),
-                                      FIELD(Ledger, doubt, TEXT),
-                                      {NULL}};
+static const Field ledger_fields[] = {
+    FIELD(Ledger, shard, COUNT),        FIELD(Ledger, shard_count, COUNT),
+    FIELD(Ledger, next, COUNT),         FIELD(Ledger, next_hit, COUNT),
+    FIELD(Ledger, kernels, COUNT),      FIELD(Ledger, kernels_when_shrunk, COUNT),
+    FIELD(Ledger, inconclusive, COUNT), FIELD(Ledger, doubt, TEXT),
+    OPTIONAL(Ledger, changed, COUNT),   OPTIONAL(Ledger, uncounted, COUNT),
+    OPTIONAL(Ledger, known, COUNT),     {NULL}};
 
 static const Field group_fields[] = {FIELD(Group, kind, TEXT),
                                      FIELD(Group, symptom, TEXT),
@@ -32,6 +37,10 @@ static const Field group_fields[] = {FIELD(Group, kind, TEXT),
                                      FIELD(Group, options, TEXT),
                                      FIELD(Group, message, TEXT),
                                      FIELD(Group, instructions, COUNT),
+                                     OPTIONAL(Group, known_bug, TEXT),
+                                     OPTIONAL(Group, fingerprint, TEXT),
+                                     OPTIONAL(Group, essences, TEXT),
+                                     OPTIONAL(Group, similar, TEXT),
                                      {NULL}};
 
 static void free_group(void *group)
@@ -55,8 +64,12 @@ static Group *copy_group(const Group *group)
 Ledger *ledger_new(json_t *settings, uint64_t shard, uint64_t shard_count)
 {
     Ledger *ledger = g_new(Ledger, 1);
-    *ledger = (Ledger){json_incref(settings), shard, shard_count, .doubt = g_strdup(""),
-                       .groups = g_ptr_array_new_with_free_func(free_group)};
+    *ledger = (Ledger){json_incref(settings),
+                       shard,
+                       shard_count,
+                       .doubt = g_strdup(""),
+                       .groups = g_ptr_array_new_with_free_func(free_group),
+                       .novelties = g_array_new(false, false, sizeof(Novelty))};
     return ledger;
 }
 
@@ -66,6 +79,7 @@ void ledger_free(Ledger *ledger)
         return;
     json_decref(ledger->settings);
     g_ptr_array_unref(ledger->groups);
+    g_array_unref(ledger->novelties);
     g_free(ledger->doubt);
     g_free(ledger);
 }
@@ -75,38 +89,120 @@ static bool looks_like(const Group *group, const char *kind, const char *symptom
     return g_str_equal(group->kind, kind) && g_str_equal(group->symptom, symptom);
 }
 
+static CauseMatch compare_causes(const Group *own, const Group *other)
+{
+    if (*own->known_bug || *other->known_bug)
+        return !g_str_equal(own->known_bug, other->known_bug) ? CAUSE_OTHER
+               : other->instructions < own->instructions      ? CAUSE_SAME_AND_SIMPLER
+                                                              : CAUSE_SAME;
+    if (!looks_like(own, other->kind, other->symptom) || !g_str_equal(own->pass, other->pass))
+        return CAUSE_OTHER;
+    if (*own->pass && *own->symptom)
+        return CAUSE_SAME;
+    if (!*own->fingerprint || !*other->fingerprint)
+        return own->traits == other->traits ? CAUSE_SAME : CAUSE_OTHER;
+    return (own->traits ^ other->traits) & WITH(GLOBAL_ISEL)
+               ? CAUSE_OTHER
+               : fingerprint_compare(own->fingerprint, other->fingerprint, *own->pass);
+}
+
+// Adds the items of another list that a list lacks, as long as it has fewer than `most`.
+static void extend_list(char **list, const char *others, const char *separator, unsigned most)
+{
+    g_auto(GStrv) items = g_strsplit(others, separator, -1);
+    for (char **item = items; *item; item++) {
+        g_auto(GStrv) present = g_strsplit(*list, separator, -1);
+        if (g_strv_length(present) >= most || g_strv_contains((const char *const *)present, *item))
+            continue;
+        g_autofree char *old = *list;
+        *list = g_strconcat(old, *old ? separator : "", *item, NULL);
+    }
+}
+
+static void join_group(Group *own, const Group *other, bool keeps_file)
+{
+    own->count += other->count;
+    own->needs &= other->needs;
+    extend_list(&own->essences, other->essences, "\n", UINT_MAX);
+    extend_list(&own->similar, other->similar, " ", MOST_SIMILAR);
+    if (keeps_file)
+        extend_list(&own->similar, other->file, " ", MOST_SIMILAR);
+}
+
 Group *ledger_add(Ledger *ledger, const Group *group)
 {
     for (guint i = 0; i < ledger->groups->len; i++) {
         Group *own = ledger->groups->pdata[i];
-        if (looks_like(own, group->kind, group->symptom) && g_str_equal(own->pass, group->pass) &&
-            own->traits == group->traits) {
-            own->count += group->count;
-            own->needs &= group->needs;
+        CauseMatch match = compare_causes(own, group);
+        if (match == CAUSE_SAME) {
+            join_group(own, group,
+                       !g_str_equal(own->fingerprint, group->fingerprint) &&
+                           !strstr(own->essences, group->essences));
             return own;
+        }
+        if (match == CAUSE_SAME_AND_SIMPLER) {
+            Group *lead = ledger->groups->pdata[i] = copy_group(group);
+            join_group(lead, own, true);
+            lead->count_when_shrunk = own->count_when_shrunk;
+            free_group(own);
+            return lead;
         }
     }
     g_ptr_array_add(ledger->groups, copy_group(group));
     return ledger->groups->pdata[ledger->groups->len - 1];
 }
 
+bool group_names_file(const Group *group, const char *file)
+{
+    return g_str_equal(group->file, file) || words_have(group->similar, file);
+}
+
+// How many marks of the group the words have, if they have a whole set of them; else -1.
+static int count_marks(const Group *group, const char *kind, const char *symptom, FuzzTraits traits,
+                       const char *words)
+{
+    if (!*group->essences)
+        return looks_like(group, kind, symptom) && !(group->needs & ~traits)
+                   ? __builtin_popcountll(group->needs)
+                   : -1;
+    int most = -1;
+    g_auto(GStrv) essences = g_strsplit(group->essences, "\n", -1);
+    for (char **essence = essences; *essence; essence++) {
+        int count = 0;
+        for (const char *at = *essence; (at = strchr(at, ' ')); at++)
+            count++;
+        most = count > most && words_include(words, *essence) ? count : most;
+    }
+    return most;
+}
+
 Group *ledger_explain(const Ledger *ledger, const char *kind, const char *symptom,
-                      FuzzTraits traits)
+                      FuzzTraits traits, const char *words)
 {
     Group *best = NULL;
+    int most = -1;
     for (guint i = 0; i < ledger->groups->len; i++) {
-        Group *group = ledger->groups->pdata[i];
-        if (looks_like(group, kind, symptom) && !(group->needs & ~traits) &&
-            (!best || __builtin_popcountll(group->needs) > __builtin_popcountll(best->needs)))
-            best = group;
+        int count = count_marks(ledger->groups->pdata[i], kind, symptom, traits, words);
+        best = count > most ? ledger->groups->pdata[i] : best;
+        most = MAX(most, count);
     }
     return best;
+}
+
+bool ledger_add_feature(Ledger *ledger, uint16_t feature)
+{
+    bool is_new = !(ledger->features[feature / 8] >> feature % 8 & 1);
+    ledger->features[feature / 8] |= 1 << feature % 8;
+    return is_new;
 }
 
 void ledger_merge(Ledger *total, const Ledger *shard)
 {
     total->kernels += shard->kernels;
     total->inconclusive += shard->inconclusive;
+    total->changed += shard->changed;
+    total->uncounted += shard->uncounted;
+    total->known += shard->known;
     total->seconds += shard->seconds;
     if (!*total->doubt) {
         g_free(total->doubt);
@@ -148,6 +244,21 @@ static json_t *write_fields(json_t *object, const Field *fields, const void *own
     return object;
 }
 
+static void write_feedback(json_t *object, const Ledger *ledger)
+{
+    g_autoptr(GString) novelties = g_string_new(NULL);
+    for (guint i = 0; i < ledger->novelties->len; i++) {
+        const Novelty *novelty = &g_array_index(ledger->novelties, Novelty, i);
+        g_string_append_printf(novelties, "%s%" PRIu64 ":%" PRIu64, i ? " " : "", novelty->number,
+                               novelty->origin);
+    }
+    g_autofree char *features =
+        novelties->len ? g_base64_encode(ledger->features, sizeof ledger->features) : NULL;
+    if (features)
+        json_object_update_new(
+            object, json_pack("{ss ss}", "features", features, "novelties", novelties->str));
+}
+
 char *ledger_print(const Ledger *ledger)
 {
     json_t *groups = json_array();
@@ -158,6 +269,7 @@ char *ledger_print(const Ledger *ledger)
     write_fields(object, ledger_fields, ledger);
     json_object_update_new(object, json_pack("{sf so so}", "seconds", ledger->seconds, "coverage",
                                              coverage_json(ledger), "groups", groups));
+    write_feedback(object, ledger);
     char *text = json_dumps(object, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
     json_decref(object);
     return text;
@@ -183,12 +295,13 @@ static const char *read_fields(const json_t *object, const Field *fields, void *
     for (const Field *field = fields; field->name; field++) {
         const json_t *value = json_object_get(object, field->name);
         void *member = (char *)owner + field->offset;
+        bool is_left_out = !value && field->is_optional;
         if (field->type == FIELD_TEXT) {
             g_free(*(char **)member);
-            if (!(*(char **)member = g_strdup(json_string_value(value))))
+            if (!(*(char **)member = g_strdup(is_left_out ? "" : json_string_value(value))))
                 return field->name;
-        } else if (!(field->type == FIELD_COUNT ? read_count(value, member)
-                                                : read_traits(value, member))) {
+        } else if (!is_left_out && !(field->type == FIELD_COUNT ? read_count(value, member)
+                                                                : read_traits(value, member))) {
             return field->name;
         }
     }
@@ -201,10 +314,41 @@ static const char *read_groups(const json_t *groups, Ledger *ledger)
         Group *group = g_new0(Group, 1);
         g_ptr_array_add(ledger->groups, group);
         const char *wrong = read_fields(json_array_get(groups, i), group_fields, group);
-        if (wrong || strchr(group->file, '/'))
+        if (wrong || strchr(group->file, '/') || strchr(group->similar, '/'))
             return wrong ? wrong : "file";
     }
     return json_is_array(groups) ? NULL : "groups";
+}
+
+static bool read_novelty(const char *text, Ledger *ledger)
+{
+    g_auto(GStrv) numbers = g_strsplit(text, ":", -1);
+    GArray *list = ledger->novelties;
+    uint64_t least = list->len ? g_array_index(list, Novelty, list->len - 1).number : 0;
+    Novelty novelty;
+    if (g_strv_length(numbers) != 2 ||
+        !g_ascii_string_to_unsigned(numbers[0], 10, least, MAX_COUNT, &novelty.number, NULL) ||
+        !g_ascii_string_to_unsigned(numbers[1], 10, 0, novelty.number, &novelty.origin, NULL))
+        return false;
+    g_array_append_val(list, novelty);
+    return true;
+}
+
+static const char *read_feedback(const json_t *object, Ledger *ledger)
+{
+    const char *features = json_string_value(json_object_get(object, "features"));
+    const char *novelties = json_string_value(json_object_get(object, "novelties"));
+    gsize size = 0;
+    g_autofree guchar *bytes = features ? g_base64_decode(features, &size) : NULL;
+    if (features && size != sizeof ledger->features)
+        return "features";
+    if (features)
+        memcpy(ledger->features, bytes, size);
+    g_auto(GStrv) items = g_strsplit(novelties ? novelties : "", " ", -1);
+    for (char **item = items; *item; item++)
+        if (!read_novelty(*item, ledger))
+            return "novelties";
+    return NULL;
 }
 
 static const char *read_ledger(const json_t *object, Ledger *ledger)
@@ -226,7 +370,10 @@ static const char *read_ledger(const json_t *object, Ledger *ledger)
         if (count && !read_count(count, &ledger->coverage[trait]))
             return "coverage";
     }
-    return read_groups(json_object_get(object, "groups"), ledger);
+    if (!json_object_get(object, "changed"))
+        ledger->uncounted = ledger->kernels;
+    wrong = read_feedback(object, ledger);
+    return wrong ? wrong : read_groups(json_object_get(object, "groups"), ledger);
 }
 
 Ledger *ledger_parse(const char *path, const void *bytes, size_t size, GError **error)

@@ -2,14 +2,14 @@
 #ifndef ANALYSIS_FUZZ_LEDGER_H
 #define ANALYSIS_FUZZ_LEDGER_H
 
-#include "analysis/fuzz/traits.h"
+#include "analysis/fuzz/generator/traits.h"
 #include "ir/support/error.h"
 
 #include <jansson.h>
 
-enum { LEDGER_FORMAT = 1, MAX_SHARDS = 100000 };
+enum { LEDGER_FORMAT = 1, MAX_SHARDS = 100000, FEATURE_COUNT = 1 << 16 };
 
-// Findings that shrank to the same kind, symptom, guilty pass and traits.
+// Findings that seem to have one cause.
 typedef struct {
     char *kind, *symptom, *pass;
     FuzzTraits traits;
@@ -21,30 +21,50 @@ typedef struct {
     char *options; // what the command that replays it says after the file
     char *message;
     uint64_t instructions;
+    // These are empty in a group that release 0.1.0 wrote:
+    char *known_bug;   // the name of the one that it looks like
+    char *fingerprint; // of the reproducer; empty for a verdict or a crash
+    char *essences;    // a line for each set of words by which a finding is counted here unshrunk
+    char *similar;     // the files of other reproducers, with spaces between
 } Group;
+
+// A kernel that made the compiler do something new, and the one whose plan it had.
+typedef struct {
+    uint64_t number, origin;
+} Novelty;
 
 typedef struct {
     json_t *settings; // whatever decides what the campaign finds
     uint64_t shard, shard_count;
     uint64_t next, next_hit; // the first kernel that is not fully recorded, and the first such hit
     uint64_t kernels, inconclusive;
+    uint64_t changed;             // by the passes
+    uint64_t uncounted;           // kernels from before `changed` was kept
+    uint64_t known;               // kernels that the baseline gets wrong too
     uint64_t kernels_when_shrunk; // `kernels` at the last shrinking
     char *doubt;                  // why the first inconclusive kernel was that; else empty
     double seconds;
     uint64_t coverage[TRAIT_COUNT]; // judged kernels with each trait
     GPtrArray *groups;
+    uint8_t features[FEATURE_COUNT / 8]; // a bit for each thing that the compiler has done
+    GArray *novelties;                   // Novelty, by number
 } Ledger;
 
 Ledger *ledger_new(json_t *settings, uint64_t shard, uint64_t shard_count);
 void ledger_free(Ledger *ledger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
 
-// Adds a copy of the group, or its count to the one that is the same. Returns the ledger's own.
+// Adds a copy of the group, or joins it to the one that has its cause. Returns the ledger's own,
+// which names the reproducer unless it has enough others.
 Group *ledger_add(Ledger *ledger, const Group *group);
+bool group_names_file(const Group *group, const char *file);
 
-// The group of this kind and symptom that needs the most of these traits and no other; else NULL.
+// The group of this kind and symptom whose marks fit these traits and words best; else NULL.
 Group *ledger_explain(const Ledger *ledger, const char *kind, const char *symptom,
-                      FuzzTraits traits);
+                      FuzzTraits traits, const char *words);
+
+// Notes that the compiler has done something, and says whether that is new.
+bool ledger_add_feature(Ledger *ledger, uint16_t feature);
 
 // Adds another shard's counts and groups.
 void ledger_merge(Ledger *total, const Ledger *shard);

@@ -9,14 +9,18 @@ typedef struct {
     FuzzHit hit;
     FuzzTraits traits;
     unsigned instructions;
+    char origin[480];  // of a corpus's case; else empty
+    char input[600];   // what the work-item that goes wrong is given
+    char command[400]; // the compiler's own, which ends with a space before the file
     char text[1 << 20];
 } Reproducer;
 
-void reproducer_describe(Reproducer *reproducer, const FuzzSubject *subject, FuzzKernel *kernel,
-                         const FuzzHit *hit);
+// `traits` are those of a generated kernel.
+void reproducer_describe(Reproducer *reproducer, const FuzzSubject *subject, const char *text,
+                         FuzzTraits traits, const FuzzHit *hit);
 
 // "check" or "diff".
-const char *replay_command(bool runs_passes);
+const char *replay_command(const FuzzSubject *subject);
 
 // The options that repeat a hit's run, each after a space. Free these three with g_free.
 char *replay_options(const FuzzSubject *subject, const FuzzHit *hit);

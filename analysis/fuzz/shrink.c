@@ -2,13 +2,17 @@
 // alone, the boldest first, and then those that worked on top of each other.
 #include "analysis/fuzz/shrink.h"
 
-#include "analysis/fuzz/edits.h"
+#include "analysis/fuzz/corpus/corpus.h"
+#include "analysis/fuzz/generator/edits.h"
 
 enum {
     GROUP_SIZE = 64,
-    BUILTIN_GROUP_SIZE = 16,
+    SMALL_GROUP_SIZE = 16, // where a kernel costs more than a start
+
     MOST_HANGS = 4, // each costs the whole timeout
     MOST_CANDIDATES = 6000,
+    MOST_LLC_CANDIDATES = 1200,
+    MOST_MODULE_CANDIDATES = 300,
 };
 
 typedef struct {
@@ -46,8 +50,9 @@ static FuzzKernel *apply_if_smaller(const Shrinker *shrinker, const FuzzKernel *
 
 static char *edit_key(const Edit *edit)
 {
-    return g_strdup_printf("%d %u %u %u %d %d %d", edit->kind, edit->routine, edit->at, edit->part,
-                           edit->term.kind, edit->term.type, edit->term.value);
+    return g_strdup_printf("%d %u %u %u %d %u %" G_GINT64_FORMAT, edit->kind, edit->routine,
+                           edit->at, edit->part, edit->term.kind, edit->term.type,
+                           edit->term.value);
 }
 
 // The untried edits that make the kernel smaller, the boldest first.
@@ -156,7 +161,7 @@ static bool take_step(Shrinker *shrinker)
 static bool confirm(Shrinker *shrinker, bool trimmed, uint32_t runs)
 {
     FuzzSubject subject = shrinker->subject;
-    subject.find_guilty = true;
+    subject.is_final = true;
     subject.trials.runs = runs;
     shrinker->best->trimmed = trimmed;
     Judgement judgement;
@@ -167,36 +172,109 @@ static bool confirm(Shrinker *shrinker, bool trimmed, uint32_t runs)
     return hit;
 }
 
+// How candidates are judged. Those for llc get all runs, since their inputs change as they shrink.
+static FuzzSubject subject_for(const FuzzSubject *subject, const FuzzHit *hit)
+{
+    FuzzSubject narrowed = *subject;
+    narrowed.trials.lists_code = false;
+    narrowed.trials.first.seed = hit->seed;
+    narrowed.trials.runs = subject_is_backend(subject) ? FUZZ_RUNS : 1;
+    narrowed.until = hit_is_failure(hit) && !subject_is_backend(subject) ? hit : NULL;
+    return narrowed;
+}
+
+// A bug that shows with llc's usual options is one, whichever found it.
+static void try_usual_options(FuzzSubject *subject, const char *text, FuzzHit *hit)
+{
+    LlcChoice choices[] = {
+        {false, 0}, {subject->choice.global_isel, 0}, {false, subject->choice.level}};
+    for (size_t i = 0; i < G_N_ELEMENTS(choices) && hit->kind != FINDING_HANG; i++) {
+        FuzzSubject other = *subject;
+        other.choice = choices[i];
+        Judgement judgement;
+        if (other.choice.global_isel == subject->choice.global_isel &&
+            other.choice.level == subject->choice.level)
+            return;
+        if (judge_text(&other, text, true, &judgement, NULL) && judgement_find(&judgement, hit)) {
+            *hit = *judgement_find(&judgement, hit);
+            *subject = other;
+            return;
+        }
+    }
+}
+
+static void sweep(Shrinker *shrinker)
+{
+    g_autofree char *text = kernels_print(&shrinker->best, 1);
+    try_usual_options(&shrinker->subject, text, &shrinker->hit);
+    g_hash_table_remove_all(shrinker->tried);
+    while (take_step(shrinker))
+        ;
+}
+
 FuzzKernel *shrink_kernel(const FuzzSubject *subject, const FuzzKernel *kernel, FuzzHit *hit)
 {
-    bool hangs = hit->kind == FINDING_HANG;
-    bool fails = hangs || finding_is_failure(hit->kind);
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) failed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    gint64 t0 = g_get_monotonic_time(); // WSDEBUG
     Liveness live;
     kernel_liveness(kernel, &live);
-    Shrinker shrinker = {*subject,
+    Shrinker shrinker = {subject_for(subject, hit),
                          *hit,
                          kernel_copy(kernel),
                          live.weight,
-                         .group_size = subject->compiler->opt ? GROUP_SIZE : BUILTIN_GROUP_SIZE,
-                         .successes_left = hangs ? MOST_HANGS : UINT_MAX,
-                         .candidates_left = MOST_CANDIDATES,
-                         .isolated = fails,
+                         .group_size = subject->compiler->opt ? GROUP_SIZE : SMALL_GROUP_SIZE,
+                         .successes_left = hit->kind == FINDING_HANG ? MOST_HANGS : UINT_MAX,
+                         .candidates_left =
+                             subject_is_backend(subject) ? MOST_LLC_CANDIDATES : MOST_CANDIDATES,
+                         .isolated = hit_is_failure(hit),
                          tried,
                          failed};
-    shrinker.subject.trials.first.seed = hit->seed;
-    shrinker.subject.trials.runs = 1;
-    shrinker.subject.until = fails ? hit : NULL;
     // An edit that failed may work once others have been made.
     for (unsigned before = UINT_MAX; shrinker.weight < before;) {
         before = shrinker.weight;
-        g_hash_table_remove_all(tried);
-        while (take_step(&shrinker))
-            ;
+        sweep(&shrinker);
     }
     if (!confirm(&shrinker, true, DEFAULT_RUNS))
-        confirm(&shrinker, false, 1);
+        confirm(&shrinker, false, shrinker.subject.trials.runs);
+    if (g_getenv("WSDEBUG"))
+        g_printerr("COST %u candidates %.1f s\n", MOST_LLC_CANDIDATES - shrinker.candidates_left,
+                   (g_get_monotonic_time() - t0) / 1e6);
     *hit = shrinker.hit;
     return shrinker.best;
+}
+
+static bool shows_hit(const FuzzSubject *subject, const char *text, FuzzHit *hit)
+{
+    Judgement judgement;
+    const FuzzHit *found =
+        judge_text(subject, text, true, &judgement, NULL) ? judgement_find(&judgement, hit) : NULL;
+    if (found)
+        *hit = *found;
+    return found;
+}
+
+char *shrink_module(const FuzzSubject *subject, const char *text, FuzzHit *hit)
+{
+    FuzzSubject narrowed = subject_for(subject, hit);
+    try_usual_options(&narrowed, text, hit);
+    g_autoptr(IrModule) best = ir_module_parse_text("", text, NULL, NULL);
+    unsigned left = hit->kind == FINDING_HANG ? MOST_HANGS : MOST_MODULE_CANDIDATES;
+    // It goes round until no cut has worked for a whole turn.
+    for (unsigned next = 0, misses = 0; left && misses < cuts_count(best);) {
+        unsigned weight = UINT_MAX;
+        g_autofree char *candidate = cut_apply(best, next %= cuts_count(best), &weight);
+        if (weight < module_weight(best) && left-- && shows_hit(&narrowed, candidate, hit)) {
+            ir_module_free(best);
+            best = ir_module_parse_text("", candidate, NULL, NULL);
+            misses = 0;
+        } else {
+            next++;
+            misses++;
+        }
+    }
+    char *result = bytes_to_string(best->source);
+    narrowed.is_final = true;
+    shows_hit(&narrowed, result, hit);
+    return result;
 }

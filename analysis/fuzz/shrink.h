@@ -8,4 +8,7 @@
 // compiler's answers alone, and not on how fast they come.
 FuzzKernel *shrink_kernel(const FuzzSubject *subject, const FuzzKernel *kernel, FuzzHit *hit);
 
+// The same for a module of a corpus. Free with g_free.
+char *shrink_module(const FuzzSubject *subject, const char *text, FuzzHit *hit);
+
 #endif

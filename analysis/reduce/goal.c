@@ -4,7 +4,8 @@
 #include "analysis/check/variants.h"
 #include "analysis/check/verdict_check.h"
 #include "analysis/diff/pass_check.h"
-#include "analysis/reduce/symptom.h"
+#include "analysis/triage/baseline.h"
+#include "analysis/triage/symptom.h"
 #include "ir/libraries.h"
 #include "sim/memory/slots.h"
 
@@ -13,23 +14,48 @@ static bool runs_passes(const ReduceQuery *query)
     return query->passes || query->scalarize || query->compiler->llc;
 }
 
-static GPtrArray *judge(const ReduceQuery *query, const IrModule *module, Verdicts **verdicts,
-                        GError **error)
+static GPtrArray *judge_code(const ReduceQuery *query, const IrModule *module, const Trials *trials,
+                             GError **error)
 {
-    if (query->compiler->llc) {
-        g_autoptr(Backend) backend = backend_new(
-            module, (BackendSettings){query->compiler->llc, query->keeps_gpu, true}, error);
-        return backend ? judge_backend(backend, (BlameQuery){0}, &query->trials, error) : NULL;
-    }
-    if (runs_passes(query))
+    if (!query->compiler->llc)
         return check_passes(module, query->compiler, &(PassQuery){query->passes, query->scalarize},
-                            &query->trials, error);
+                            trials, error);
+    g_autoptr(Backend) backend =
+        backend_new(module, (BackendSettings){query->compiler->llc, query->keeps_gpu, true}, error);
+    return backend ? judge_backend(backend, (BlameQuery){0}, trials, error) : NULL;
+}
+
+static GPtrArray *judge_verdicts(const ReduceQuery *query, const IrModule *module,
+                                 Verdicts **verdicts, GError **error)
+{
     *verdicts = compiler_verdicts(query->compiler, module, error);
     g_autoptr(Evidence) evidence =
         *verdicts ? evidence_gather(module, *verdicts, &query->trials, error) : NULL;
     if (evidence)
         test_variant(evidence, query->compiler);
     return evidence ? judge_evidence(evidence, false) : NULL;
+}
+
+static GPtrArray *judge(const ReduceQuery *query, const IrModule *module, Verdicts **verdicts,
+                        GError **error)
+{
+    Trials trials = query->trials;
+    g_autoptr(Baseline) baseline = baseline_new(
+        module, (BaselineQuery){query->baseline, query->passes, query->scalarize, query->keeps_gpu},
+        &trials);
+    g_autoptr(GPtrArray) reports = runs_passes(query)
+                                       ? judge_code(query, module, &trials, error)
+                                       : judge_verdicts(query, module, verdicts, error);
+    if (!reports)
+        return NULL;
+    if (query->strict)
+        reports_make_strict(reports);
+    if (runs_passes(query))
+        baseline_sift(baseline, reports, false);
+    return runs_passes(query) ||
+                   baseline_sift_verdicts(query->baseline, module, *verdicts, reports, error)
+               ? g_steal_pointer(&reports)
+               : NULL;
 }
 
 // llvm-reduce likes to make a pointer null, and such a reproducer would fault on a GPU.
@@ -61,8 +87,6 @@ static GPtrArray *list_findings(const ReduceQuery *query, const IrModule *module
         add_label(labels, cause->code == ERROR_TOOL_HANG ? FINDING_HANG : FINDING_CRASH, "", false);
     for (guint i = 0; reports && i < reports->len; i++) {
         Report *report = reports->pdata[i];
-        if (query->strict)
-            report_make_strict(report);
         for (guint j = 0; j < report->findings->len; j++) {
             const Finding *finding = report->findings->pdata[j];
             g_autofree char *symptom = symptom_of(module, verdicts, finding);

@@ -12,7 +12,8 @@ typedef struct {
     bool scalarize;
     bool strict; // warnings count as findings
     Trials trials;
-    bool keeps_gpu; // as in BackendSettings
+    bool keeps_gpu;     // as in BackendSettings
+    Compiler *baseline; // may be NULL
 } ReduceQuery;
 
 // Plain data, so that a child process can find it.

@@ -47,9 +47,11 @@ Report *report_new(KernelName function)
     Report *report = g_new(Report, 1);
     *report = (Report){.file = g_strdup(function.file),
                        .name = g_strdup(function.label),
+                       .symbol = g_strdup(function.symbol),
                        .summary = g_strdup(""),
                        .findings = g_ptr_array_new_with_free_func(finding_free),
                        .warnings = g_ptr_array_new_with_free_func(finding_free),
+                       .known = g_ptr_array_new_with_free_func(finding_free),
                        .notes = g_ptr_array_new_with_free_func(g_free),
                        .facts = json_object()};
     if (!g_str_equal(report->name, function.symbol))
@@ -63,9 +65,12 @@ void report_free(Report *report)
         return;
     g_free(report->file);
     g_free(report->name);
+    g_free(report->symbol);
     g_free(report->summary);
     g_ptr_array_unref(report->findings);
     g_ptr_array_unref(report->warnings);
+    g_ptr_array_unref(report->known);
+    g_free(report->code_words);
     g_ptr_array_unref(report->notes);
     json_decref(report->facts);
     g_free(report);
@@ -84,6 +89,7 @@ GPtrArray *report_list_new(void)
 Status report_status(const Report *report)
 {
     return report->findings->len  ? STATUS_FINDING
+           : report->known->len   ? STATUS_KNOWN
            : report->inconclusive ? STATUS_INCONCLUSIVE
                                   : STATUS_OK;
 }
@@ -154,10 +160,21 @@ void report_note_gaps(Report *report, const Outcome *outcome)
             report_note(report, "to run built-in functions, install " IR_LIBRARY_PACKAGE);
 }
 
+void report_make_known(Report *report, guint position)
+{
+    g_ptr_array_insert(report->known, 0, g_ptr_array_steal_index(report->findings, position));
+}
+
 void report_make_strict(Report *report)
 {
     while (report->warnings->len)
         g_ptr_array_add(report->findings, g_ptr_array_steal_index(report->warnings, 0));
+}
+
+void reports_make_strict(const GPtrArray *reports)
+{
+    for (guint i = 0; i < reports->len; i++)
+        report_make_strict(reports->pdata[i]);
 }
 
 static void add_remark(Finding *finding, Site site, char *message)

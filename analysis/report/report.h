@@ -28,17 +28,27 @@ typedef struct {
     // What it is about, by index, so that it can be found again in the same module.
     bool has_site;
     SiteNumber site;
+    bool is_in_input; // that is a store of the old code, and not of what a compiler made
+    // A digest of the old code's stores whose elements differ, with a bit for each; 0 if none does.
+    uint64_t wrong_stores;
+    bool is_new; // a baseline was asked, and does not have it
 } Finding;
 
-typedef enum { STATUS_OK, STATUS_FINDING, STATUS_INCONCLUSIVE, STATUS_COUNT } Status;
+typedef enum { STATUS_OK, STATUS_FINDING, STATUS_INCONCLUSIVE, STATUS_KNOWN, STATUS_COUNT } Status;
 
 typedef struct {
     char *file, *name;
+    char *symbol;                   // the name as the IR has it
     char *summary;                  // how much was seen; for an inconclusive function, the reason
     bool inconclusive;              // findings take precedence
     GPtrArray *findings, *warnings; // Finding
-    GPtrArray *notes;               // strings: what else the user should know
-    json_t *facts;                  // further fields of its JSON object
+    GPtrArray *known;               // Finding: those that a baseline has too
+    bool was_inconclusive;          // for the baseline
+    // What the compiler made of it, as the text of a WordSet; NULL unless the trials ask for that
+    // or machine code has a finding.
+    char *code_words;
+    GPtrArray *notes; // strings: what else the user should know
+    json_t *facts;    // further fields of its JSON object
 } Report;
 
 Report *report_new(KernelName function);
@@ -61,8 +71,12 @@ void report_note_gaps(Report *report, const Outcome *outcome);
 // Whether the callee may be undefined only because the device libraries are not installed.
 bool may_lack_library(Site call);
 
+// Moves the finding at a position to report->known.
+void report_make_known(Report *report, guint position);
+
 // Turns warnings into findings, for --strict.
 void report_make_strict(Report *report);
+void reports_make_strict(const GPtrArray *reports);
 
 // Adds a finding to report->findings or report->warnings. `site` may be NO_SITE.
 Finding *finding_add(GPtrArray *list, FindingKind kind, Site site, const char *format, ...)

@@ -2,6 +2,8 @@
 #ifndef ANALYSIS_SEARCH_TRIALS_H
 #define ANALYSIS_SEARCH_TRIALS_H
 
+#include "analysis/report/report.h"
+#include "ir/function.h"
 #include "sim/launch/request.h"
 
 enum {
@@ -27,6 +29,10 @@ typedef struct {
     uint64_t max_steps;
     void (*progress)(void *context, uint64_t workgroup, uint64_t count); // as in RunOptions
     void *progress_context;
+    bool lists_code; // each report gets its code_words
+    // Optional: whether a finding is known already. Its input is then passed over.
+    bool (*is_known)(void *context, const IrFunction *entry, Finding *finding);
+    void *known_context;
 } Trials;
 
 #endif

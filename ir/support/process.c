@@ -61,16 +61,23 @@ static bool await_end(Process *process, unsigned seconds, GError **error)
                                process->name, seconds);
 }
 
-// The first lines of what a program said, without LLVM's plea for a bug report and its stack dump.
+// The first lines of what a program said, without warnings, LLVM's plea for a bug report and its
+// stack dump.
 static char *quote(const char *errors)
 {
-    g_auto(GStrv) lines = g_strsplit(errors, "\n", LINES_QUOTED + 1);
+    g_auto(GStrv) lines = g_strsplit(errors, "\n", -1);
     GString *text = g_string_new(NULL);
-    for (int i = 0; i < LINES_QUOTED && lines[i] && !g_str_has_prefix(lines[i], "PLEASE submit") &&
-                    !g_str_has_prefix(lines[i], "Stack dump");
-         i++)
-        if (*lines[i])
-            g_string_append_printf(text, "\n%.*s", CHARACTERS_QUOTED, lines[i]);
+    int count = 0;
+    for (char **line = lines;
+         count < LINES_QUOTED && *line && !g_str_has_prefix(*line, "PLEASE submit") &&
+         !g_str_has_prefix(*line, "Stack dump");
+         line++) {
+        if (g_str_has_prefix(*line, "warning: "))
+            continue;
+        count++;
+        if (**line)
+            g_string_append_printf(text, "\n%.*s", CHARACTERS_QUOTED, *line);
+    }
     return g_string_free(text, false);
 }
 

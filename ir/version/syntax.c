@@ -119,6 +119,48 @@ static gboolean respell_match(const GMatchInfo *match, GString *text, void *stat
     return false;
 }
 
+// Groups: the line up to the call, the call up to its third argument, and that argument's value.
+static gboolean widen_records(const GMatchInfo *match, GString *text, void *count)
+{
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    const char *value = parts[3];
+    if (*value == '%') {
+        unsigned number = ++*(unsigned *)count;
+        g_string_append_printf(text,
+                               "  %%wide.records.%u = zext i32 %s to i64 %s%si64 %%wide.records.%u",
+                               number, value, parts[1], parts[2], number);
+    } else if (*value == '-') {
+        g_string_append_printf(text, "%s%si64 %u", parts[1], parts[2],
+                               (uint32_t)strtol(value, NULL, 10));
+    } else {
+        g_string_append_printf(text, "%s%si64 %s", parts[1], parts[2], value);
+    }
+    return false;
+}
+
+// LLVM 24 lets make.buffer.rsrc take its number of records as an i32. Free with g_free.
+static char *respell_resources(const char *text)
+{
+    g_autoptr(GRegex) call = g_regex_new(
+        "^([^;\n]*?)(@llvm\\.amdgcn\\.make\\.buffer\\.rsrc\\.p\\d\\.p\\d\\.i32\\((?:[^,\n]*,){2} *)"
+        "i32(?: noundef)? ?([^,\n]*)(?=,)",
+        G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    return g_regex_replace_eval(call, text, -1, 0, 0, widen_records, &(unsigned){0}, NULL);
+}
+
+bool ir_has_newer_intrinsic(GBytes *text)
+{
+    static const char name[] = "@llvm.amdgcn.make.buffer.rsrc.p8.p";
+    size_t size;
+    const char *at = g_bytes_get_data(text, &size), *end = at + size;
+    while (size && (at = memmem(at, end - at, name, strlen(name)))) {
+        at += strlen(name);
+        if (end - at > 5 && memcmp(at + 1, ".i32(", 5) == 0)
+            return true;
+    }
+    return false;
+}
+
 GBytes *ir_respell_newer_syntax(GBytes *text)
 {
     if ((unsigned)IR_LLVM_MAJOR >= IR_NEWER_SYNTAX_MAJOR)
@@ -130,6 +172,10 @@ GBytes *ir_respell_newer_syntax(GBytes *text)
     char *respelled =
         g_regex_replace_eval(tokens, data, (gssize)size, 0, 0, respell_match, &state, NULL);
     LLVMContextDispose(state.context);
+    if (respelled && ir_has_newer_intrinsic(text)) {
+        g_autofree char *narrow = respelled;
+        respelled = respell_resources(narrow);
+    }
     g_autoptr(GBytes) result = respelled ? g_bytes_new_take(respelled, strlen(respelled)) : NULL;
     return result && !g_bytes_equal(result, text) ? g_steal_pointer(&result) : NULL;
 }

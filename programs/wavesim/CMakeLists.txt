@@ -1,4 +1,4 @@
-wavesim_part(commands . USES diagnose fuzz timeline no_window EXCLUDE main.c)
+wavesim_part(commands . USES diagnose fuzz reduce timeline no_window EXCLUDE main.c)
 add_executable(wavesim main.c)
 target_link_libraries(wavesim PRIVATE commands)
 set_target_properties(wavesim PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

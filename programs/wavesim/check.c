@@ -3,6 +3,8 @@
 #include "analysis/check/conservative.h"
 #include "analysis/check/variants.h"
 #include "analysis/check/verdict_check.h"
+#include "analysis/triage/baseline.h"
+#include "analysis/triage/known_bugs.h"
 #include "ir/entries.h"
 #include "programs/wavesim/files.h"
 #include "programs/wavesim/progress.h"
@@ -25,6 +27,11 @@ static bool check_file(IrModule *module, Compiler *compiler, Output *output, GEr
         test_variant(evidence, compiler);
     note_conservative_verdicts(evidence);
     g_autoptr(GPtrArray) reports = judge_evidence(evidence, output->json != NULL);
+    if (output->options->strict)
+        reports_make_strict(reports);
+    note_known_bugs(module, compiler, verdicts, reports);
+    if (!baseline_sift_verdicts(output->baseline, module, verdicts, reports, error))
+        return false;
     g_autoptr(Backend) backend =
         compiler->llc
             ? backend_new(module, (BackendSettings){compiler->llc, output->options->mcpu, true},
@@ -48,7 +55,8 @@ const Command check_command = {
     .synopsis = "FILE...",
     .summary = "Hold a compiler's uniformity verdicts against runs.",
     .example = "wavesim check --opt opt-19 kernel.ll",
-    .options = COMPILER_OPTIONS BACKEND_OPTIONS LAUNCH_OPTIONS "input randomize strict json",
+    .options =
+        COMPILER_OPTIONS BACKEND_OPTIONS LAUNCH_OPTIONS "baseline input randomize strict json",
     .least_files = 1,
     .most_files = UINT32_MAX,
     .repeats_runs = true,

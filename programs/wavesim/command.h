@@ -32,6 +32,7 @@ extern const Command diff_command;
 extern const Command trace_command;
 extern const Command view_command;
 extern const Command fuzz_command;
+extern const Command retry_command;
 extern const Command reduce_command;
 
 #endif

@@ -1,6 +1,8 @@
 // wavesim diff
 #include "analysis/backend/judge.h"
 #include "analysis/diff/pass_check.h"
+#include "analysis/triage/baseline.h"
+#include "analysis/triage/known_bugs.h"
 #include "ir/target.h"
 #include "programs/wavesim/files.h"
 
@@ -20,7 +22,7 @@ static char *keep_folder(const Options *options, const char *path)
 }
 
 static GPtrArray *compare_with_ir(const IrModule *module, Compiler *compiler, const Output *output,
-                                  const char *keep, GError **error)
+                                  const Trials *trials, const char *keep, GError **error)
 {
     const Options *options = output->options;
     g_autoptr(IrModule) after = output->after ? load_module(options, output->after, error) : NULL;
@@ -31,8 +33,7 @@ static GPtrArray *compare_with_ir(const IrModule *module, Compiler *compiler, co
     if (after)
         ir_target_inherit(after, module);
     PassQuery query = {options->passes, options->scalarize, true, keep, after};
-    Trials trials = options_trials(options);
-    return check_passes(module, compiler, &query, &trials, error);
+    return check_passes(module, compiler, &query, trials, error);
 }
 
 // Source and IR that name no GPU are read again for that of the code object.
@@ -54,26 +55,36 @@ static GPtrArray *compare_with_code(const IrModule *module, const Output *output
 }
 
 static GPtrArray *compare_with_llc(const IrModule *module, Tool *llc, const Options *options,
-                                   const char *keep, GError **error)
+                                   const Trials *trials, const char *keep, GError **error)
 {
     g_autoptr(Backend) backend =
         backend_new(module, (BackendSettings){llc, options->mcpu, true}, error);
-    Trials trials = options_trials(options);
-    return backend ? judge_backend(backend, (BlameQuery){true, keep}, &trials, error) : NULL;
+    return backend ? judge_backend(backend, (BlameQuery){true, keep}, trials, error) : NULL;
 }
 
 static bool diff_file(IrModule *module, Compiler *compiler, Output *output, GError **error)
 {
     const Options *options = output->options;
     g_autofree char *keep = keep_folder(options, output->path);
+    Trials trials = options_trials(options);
+    g_autoptr(Baseline) baseline = baseline_new(
+        module,
+        (BaselineQuery){output->baseline, options->passes, options->scalarize, options->mcpu},
+        &trials);
     g_autoptr(GPtrArray) reports =
-        options->backend ? compare_with_llc(module, compiler->llc, options, keep, error)
+        options->backend ? compare_with_llc(module, compiler->llc, options, &trials, keep, error)
         : output->after && is_machine_code_file(output->after)
             ? compare_with_code(module, output, error)
-            : compare_with_ir(module, compiler, output, keep, error);
-    for (guint i = 0; reports && i < reports->len; i++)
+            : compare_with_ir(module, compiler, output, &trials, keep, error);
+    if (!reports)
+        return false;
+    if (options->strict)
+        reports_make_strict(reports);
+    baseline_sift(baseline, reports, true);
+    note_known_bugs(module, compiler, NULL, reports);
+    for (guint i = 0; i < reports->len; i++)
         output_report(output, reports->pdata[i]);
-    return reports;
+    return true;
 }
 
 static bool check_options(const Options *options, GError **error)
@@ -82,6 +93,9 @@ static bool check_options(const Options *options, GError **error)
     unsigned folders = has_two ? is_folder(options->files[0]) + is_folder(options->files[1]) : 0;
     if (options->backend)
         return true;
+    if (has_two && options->baseline && !options->passes)
+        return error_fail(error, ERROR_USAGE,
+                          "--baseline does not go with a second file, which no compiler makes");
     if (has_two && options->scalarize && is_machine_code_file(options->files[1]))
         return error_fail(error, ERROR_USAGE, "--scalarize does not go with machine code");
     if (has_two && options->passes && !folders)
@@ -118,8 +132,8 @@ const Command diff_command = {
     .synopsis = "BEFORE AFTER | FILE... --passes LIST | FILE... --backend",
     .summary = "Run code before and after a change, and compare what it does.",
     .example = "wavesim diff kernel.ll --passes 'default<O3>' --mcpu gfx900",
-    .options =
-        COMPILER_OPTIONS BACKEND_OPTIONS LAUNCH_OPTIONS "input passes keep scalarize strict json",
+    .options = COMPILER_OPTIONS BACKEND_OPTIONS LAUNCH_OPTIONS
+    "baseline input passes keep scalarize strict json",
     .least_files = 1,
     .most_files = UINT32_MAX,
     .repeats_runs = true,

@@ -26,7 +26,7 @@ typedef struct {
 struct FileBatch {
     const Options *options;
     FileJob job;
-    Compiler *compiler;
+    Compiler *compiler, *baseline;
     const GArray *inputs;
     bool colour;
     Tally tally;
@@ -50,8 +50,8 @@ static bool work_on_file(const FileTask *task, FileResult *result, GError **erro
         return error_fail_system_call(error, "dup2", "hold back a file's output");
     if (is_host_code(input, batch->options))
         return error_fail(error, ERROR_NO_FUNCTION, "%s: no kernel is defined here", input->path);
-    Output output = {batch->options, input->path, input->after,
-                     batch->colour,  task->json,  &result->tally};
+    Output output = {batch->options, input->path,    input->after,   batch->colour,
+                     task->json,     &result->tally, batch->baseline};
     bool is_code = batch->job.work_on_code && is_machine_code_file(input->path);
     g_autoptr(MachineModule) code =
         is_code ? load_machine_module(batch->options, input->path, error) : NULL;
@@ -144,6 +144,7 @@ static void count_result(FileBatch *batch, const FileTask *task, const FileResul
     }
     for (size_t i = 0; i < G_N_ELEMENTS(batch->tally.functions); i++)
         batch->tally.functions[i] += result->tally.functions[i];
+    batch->tally.known_gaps += result->tally.known_gaps;
     batch->tally.warnings += result->tally.warnings;
 }
 
@@ -184,14 +185,17 @@ static void print_summary(const FileBatch *batch)
 {
     const Tally *tally = &batch->tally;
     const uint32_t *functions = tally->functions;
-    uint32_t total =
-        functions[STATUS_OK] + functions[STATUS_FINDING] + functions[STATUS_INCONCLUSIVE];
+    uint32_t total = functions[STATUS_OK] + functions[STATUS_FINDING] +
+                     functions[STATUS_INCONCLUSIVE] + functions[STATUS_KNOWN];
     if (!total || (!batch->compiler && total == 1 && !tally->skipped))
         return;
     g_autofree char *compiler = batch->compiler ? compiler_describe(batch->compiler) : NULL;
     print_safely(stdout, "%u function%s%s%s: %u ok, %u with findings, %u inconclusive", total,
                  plural(total), compiler ? " against " : "", compiler ? compiler : "",
                  functions[STATUS_OK], functions[STATUS_FINDING], functions[STATUS_INCONCLUSIVE]);
+    if (batch->baseline)
+        print_safely(stdout, "; %u wrong and %u inconclusive with the baseline %s too",
+                     functions[STATUS_KNOWN], tally->known_gaps, compiler_name(batch->baseline));
     if (tally->warnings)
         printf("; %u warning%s", tally->warnings, plural(tally->warnings));
     if (tally->errors)
@@ -221,6 +225,17 @@ static void run_tasks(FileBatch *batch)
     }
 }
 
+// What a baseline leaves inconclusive too does not count, as long as something was judged.
+static ExitStatus status_of(const Tally *tally)
+{
+    const uint32_t *functions = tally->functions;
+    uint32_t excused = functions[STATUS_OK] + functions[STATUS_KNOWN] ? tally->known_gaps : 0;
+    return functions[STATUS_FINDING]                  ? EXIT_FINDING
+           : tally->errors                            ? EXIT_BAD_INPUT
+           : functions[STATUS_INCONCLUSIVE] > excused ? EXIT_INCONCLUSIVE
+                                                      : EXIT_NOTHING_FOUND;
+}
+
 ExitStatus for_each_file(const Options *options, FileJob job)
 {
     g_autoptr(GError) error = NULL;
@@ -228,7 +243,10 @@ ExitStatus for_each_file(const Options *options, FileJob job)
     if (options->opt_flags && !job.needs_compiler)
         error_fail(&error, ERROR_USAGE,
                    "--opt-flag has no effect, since this command line runs no opt");
-    if (error)
+    if (!error && options->baseline && !job.needs_compiler)
+        error_fail(&error, ERROR_USAGE, "--baseline needs --passes, --backend or --scalarize");
+    g_autoptr(Compiler) baseline = NULL;
+    if (error || !options_baseline(options, &baseline, &error))
         return output_failure(options, error);
     if (compiler && job.needs_version)
         compiler_version(compiler);
@@ -237,7 +255,7 @@ ExitStatus for_each_file(const Options *options, FileJob job)
     g_autoptr(GArray) inputs = list_inputs(options, job.in_pairs);
     bool json = options->json && !job.has_own_format;
     FileBatch batch = {
-        options, job, compiler, inputs, wants_colour(stdout), .errors = json_array()};
+        options, job, compiler, baseline, inputs, wants_colour(stdout), .errors = json_array()};
     ir_initialize();
     if (json)
         fputs("{\"schema\": 1, \"functions\": [\n", stdout);
@@ -247,8 +265,5 @@ ExitStatus for_each_file(const Options *options, FileJob job)
     else if (!job.has_own_format)
         print_summary(&batch);
     json_decref(batch.errors);
-    return batch.tally.functions[STATUS_FINDING]        ? EXIT_FINDING
-           : batch.tally.errors                         ? EXIT_BAD_INPUT
-           : batch.tally.functions[STATUS_INCONCLUSIVE] ? EXIT_INCONCLUSIVE
-                                                        : EXIT_NOTHING_FOUND;
+    return status_of(&batch.tally);
 }

@@ -1,8 +1,8 @@
 // wavesim fuzz
 #include "analysis/fuzz/campaign.h"
 #include "analysis/fuzz/folder.h"
-#include "analysis/fuzz/reproducer.h"
 #include "ir/text.h"
+#include "programs/wavesim/inputs.h"
 #include "programs/wavesim/interrupt.h"
 #include "programs/wavesim/output.h"
 
@@ -38,7 +38,8 @@ static char *describe_group(const Group *group)
     g_autofree char *traits = traits_describe(group->traits);
     return g_strconcat(group->kind, *group->pass ? " by " : "", group->pass,
                        *group->symptom ? ": " : "", group->symptom, *traits ? " (" : "", traits,
-                       *traits ? ")" : "", NULL);
+                       *traits ? ")" : "", *group->known_bug ? ", like " : "", group->known_bug,
+                       NULL);
 }
 
 static void erase_progress(const Progress *progress)
@@ -70,31 +71,53 @@ static char *replay_of(const Campaign *campaign, const Group *group)
 {
     g_autofree char *path = folder_finding_path(campaign->folder, group->file);
     g_autofree char *word = text_shell_word(path);
-    return g_strconcat("wavesim ", replay_command(subject_runs_passes(&campaign->subject)),
-                       *path == '-' ? " ./" : " ", word, group->options, NULL);
+    return g_strconcat("wavesim ", replay_command(&campaign->subject), *path == '-' ? " ./" : " ",
+                       word, group->options, NULL);
+}
+
+static json_t *similar_files(const Campaign *campaign, const Group *group)
+{
+    json_t *paths = json_array();
+    g_auto(GStrv) files = g_strsplit(group->similar, " ", -1);
+    for (char **file = files; *file; file++) {
+        g_autofree char *path = folder_finding_path(campaign->folder, *file);
+        json_array_append_new(paths, json_text(path));
+    }
+    return paths;
+}
+
+static json_t *group_json(const Campaign *campaign, const Group *group)
+{
+    g_autofree char *path = folder_finding_path(campaign->folder, group->file);
+    g_autofree char *replay = replay_of(campaign, group);
+    return json_pack("{ss so sI ss ss* so sI ss so ss* so}", "kind", group->kind, "file",
+                     json_text(path), "count", (json_int_t)group->count, "symptom", group->symptom,
+                     "pass", *group->pass ? group->pass : NULL, "traits",
+                     traits_json(group->traits), "instructions", (json_int_t)group->instructions,
+                     "message", group->message, "replay", json_text(replay), "known_bug",
+                     *group->known_bug ? group->known_bug : NULL, "similar",
+                     similar_files(campaign, group));
+}
+
+// Verdicts change nothing, and nor does --scalarize alone.
+static bool counts_changes(const Campaign *campaign)
+{
+    return campaign->subject.passes || subject_is_backend(&campaign->subject);
 }
 
 static void print_json(const Campaign *campaign, const Ledger *total)
 {
     Compiler *compiler = campaign->subject.compiler;
     json_t *findings = json_array();
-    for (guint i = 0; i < total->groups->len; i++) {
-        const Group *group = total->groups->pdata[i];
-        g_autofree char *path = folder_finding_path(campaign->folder, group->file);
-        g_autofree char *replay = replay_of(campaign, group);
-        json_array_append_new(
-            findings,
-            json_pack("{ss so sI ss ss* so sI ss so}", "kind", group->kind, "file", json_text(path),
-                      "count", (json_int_t)group->count, "symptom", group->symptom, "pass",
-                      *group->pass ? group->pass : NULL, "traits", traits_json(group->traits),
-                      "instructions", (json_int_t)group->instructions, "message", group->message,
-                      "replay", json_text(replay)));
-    }
+    for (guint i = 0; i < total->groups->len; i++)
+        json_array_append_new(findings, group_json(campaign, total->groups->pdata[i]));
     json_auto_t *object = json_pack(
-        "{si sI sI sf so so sb s{so so}}", "schema", 1, "kernels", (json_int_t)total->kernels,
-        "inconclusive", (json_int_t)total->inconclusive, "seconds", total->seconds, "findings",
-        findings, "coverage", coverage_json(total), "interrupted",
-        interrupt_has_come(campaign->interrupt), "compiler", "name",
+        "{si sI sI so sI sf so so so sb s{so so}}", "schema", 1, "kernels",
+        (json_int_t)total->kernels, "inconclusive", (json_int_t)total->inconclusive, "changed",
+        counts_changes(campaign) ? json_integer((json_int_t)total->changed) : json_null(), "known",
+        (json_int_t)total->known, "seconds", total->seconds, "findings", findings, "coverage",
+        coverage_json(total), "favoured", traits_json(campaign->subject.profile.favoured),
+        "interrupted", interrupt_has_come(campaign->interrupt), "compiler", "name",
         json_text(compiler_name(compiler)), "version", json_text(compiler_version(compiler)));
     json_dumpf(object, stdout, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6));
     putchar('\n');
@@ -117,6 +140,28 @@ static void print_coverage(const Ledger *total, bool covered)
     fputs(column ? "\n" : "", stdout);
 }
 
+static void print_reach(const Campaign *campaign, const Ledger *total)
+{
+    const FuzzSubject *subject = &campaign->subject;
+    g_autofree char *favoured = traits_describe(subject->profile.favoured);
+    if (!subject->corpus) {
+        print_coverage(total, true);
+        print_coverage(total, false);
+    }
+    if (*favoured)
+        printf("favoured, since the passes react to them: %s\n", favoured);
+    if (counts_changes(campaign))
+        printf("%s %" PRIu64 " of the %" PRIu64 " kernels that could be judged%s\n",
+               subject->passes ? "the passes changed" : "llc compiled", total->changed,
+               total->kernels - total->inconclusive,
+               total->uncounted ? "; an earlier wavesim did not count its share"
+               : total->changed ? ""
+                                : ", so nothing was tested");
+    if (subject->baseline)
+        print_safely(stdout, "the baseline %s gets %" PRIu64 " kernel%s wrong too\n",
+                     compiler_name(subject->baseline), total->known, plural(total->known));
+}
+
 static void print_text(const Campaign *campaign, const Ledger *total)
 {
     uint64_t findings = 0;
@@ -129,8 +174,7 @@ static void print_text(const Campaign *campaign, const Ledger *total)
                      description, group->count, plural(group->count), group->instructions, replay);
         findings += group->count;
     }
-    print_coverage(total, true);
-    print_coverage(total, false);
+    print_reach(campaign, total);
     if (total->inconclusive)
         print_safely(stdout, "the first inconclusive kernel: %s\n", total->doubt);
     g_autofree char *compiler = compiler_describe(campaign->subject.compiler);
@@ -174,26 +218,82 @@ static Ledger *run_shards(const Campaign *campaign, Shard shard, GError **error)
     return total;
 }
 
-static bool prepare(const Options *options, Compiler *compiler, Campaign *campaign, GError **error)
+static bool parse_traits(const char *option, char *const *values, FuzzTraits *traits,
+                         GError **error)
+{
+    for (; values && *values; values++) {
+        g_auto(GStrv) names = g_strsplit(*values, ",", -1);
+        char **name = names;
+        for (; *name && trait_named(g_strstrip(*name)); name++)
+            *traits |= trait_named(*name);
+        if (!*name && name != names)
+            continue;
+        g_autofree char *all = traits_describe(WITH(COUNT) - 1);
+        return error_fail(error, ERROR_USAGE, "--%s %s: no trait is called '%s'; they are %s",
+                          option, *values, *name ? *name : "", all);
+    }
+    return true;
+}
+
+static bool choose_traits(const Options *options, Campaign *campaign, GError **error)
+{
+    FuzzProfile *profile = &campaign->subject.profile;
+    if (!parse_traits("with", options->with, &campaign->with, error) ||
+        !parse_traits("without", options->without, &campaign->without, error))
+        return false;
+    profile->required = campaign->with;
+    profile->forbidden = campaign->without;
+    return !options->corpus || !((campaign->with | campaign->without) & ~WITH(GLOBAL_ISEL)) ||
+           error_fail(error, ERROR_USAGE,
+                      "with --corpus, whose files decide what the kernels have, only global-isel "
+                      "can be switched");
+}
+
+static bool prepare(const Options *options, Campaign *campaign, GError **error)
 {
     uint64_t seconds =
         options->time || options_given(options, "count") ? options->time : DEFAULT_SECONDS;
-    *campaign = (Campaign){
-        .subject = {compiler, options->passes, options->scalarize,
-                    .timeout = options_timeout(options), .trials = options_trials(options)},
-        .seed = options->seed,
-        .folder = options->out,
-        .count = options_given(options, "count") ? options->count : UINT64_MAX,
-        .deadline =
-            seconds ? g_get_monotonic_time() + (gint64)seconds * G_USEC_PER_SEC : G_MAXINT64,
-        .jobs = options->jobs};
-    campaign->subject.trials.depth = TRIALS_BARE;
+    FuzzSubject *subject = &campaign->subject;
+    campaign->count = options_given(options, "count") ? options->count : UINT64_MAX;
+    campaign->deadline =
+        seconds ? g_get_monotonic_time() + (gint64)seconds * G_USEC_PER_SEC : G_MAXINT64;
+    subject->trials.depth = TRIALS_BARE;
     if (!options->runs)
-        campaign->subject.trials.runs = FUZZ_RUNS;
+        subject->trials.runs = options->backend || options->corpus ? BACKEND_RUNS : FUZZ_RUNS;
+    if (options->compile.level && !options->backend && !options->corpus)
+        return error_fail(error, ERROR_USAGE,
+                          "-O needs --backend or --corpus; for opt, give --passes 'default<O2>'");
+    if ((options->compile.defines || options->compile.includes || options->compile.flags) &&
+        !options->corpus)
+        return error_fail(error, ERROR_USAGE,
+                          "-D, -I and --cflag are for the source files of --corpus");
     // Nobody reads the stack dump of a crashing opt, and naming its frames takes seconds.
     g_setenv("LLVM_DISABLE_SYMBOLIZATION", "1", false);
-    compiler_version(compiler);
-    return subject_prepare(&campaign->subject, options->mcpu, error);
+    compiler_version(subject->compiler);
+    if (!choose_traits(options, campaign, error) || !subject_prepare(subject, options->mcpu, error))
+        return false;
+    if (campaign->count > PLAIN_KERNELS)
+        subject_choose_traits(subject, campaign->seed);
+    return true;
+}
+
+static IrModule *load_corpus_file(const void *options, const char *path, GError **error)
+{
+    return load_module(options, path, error);
+}
+
+// The paths are borrowed from `files`. Returns the digest; free it with g_free.
+static char *open_corpus(const Options *options, const GArray *files, Corpus *corpus,
+                         GError **error)
+{
+    *corpus = (Corpus){g_new0(char *, files->len + 1), load_corpus_file, options};
+    for (guint i = 0; i < files->len; i++)
+        corpus->paths[i] = g_array_index(files, InputFile, i).path;
+    if (files->len)
+        return corpus_digest(corpus, error);
+    error_fail(error, ERROR_INPUT, "%s: no IR, OpenCL or HIP file is in this folder",
+               options->corpus);
+    return NULL;
 }
 
 // Some kernels are always inconclusive. That says something about the campaign only if most are.
@@ -202,10 +302,28 @@ static ExitStatus status_of(const Campaign *campaign, Shard shard, const Ledger 
     bool has_share = !shard.number || (shard.number - 1) * BATCH_KERNELS < campaign->count;
     if (total->groups->len)
         return EXIT_FINDING;
+    bool is_idle = counts_changes(campaign) && !total->changed && !total->uncounted;
     return interrupt_has_come(campaign->interrupt) ||
-                   (has_share && 2 * total->inconclusive >= total->kernels)
+                   (has_share && (is_idle || 2 * total->inconclusive >= total->kernels))
                ? EXIT_INCONCLUSIVE
                : EXIT_NOTHING_FOUND;
+}
+
+static ExitStatus run_campaign(const Options *options, Campaign *campaign, Shard shard)
+{
+    g_autoptr(GError) error = NULL;
+    if (!prepare(options, campaign, &error))
+        return output_failure(options, error);
+    Progress progress = {options->out, wants_colour(stderr), g_get_monotonic_time()};
+    campaign->progress = show_progress;
+    campaign->context = &progress;
+    campaign->interrupt = interrupt_watch();
+    g_autoptr(Ledger) total = run_shards(campaign, shard, &error);
+    erase_progress(&progress);
+    if (!total)
+        return output_failure(options, error);
+    (options->json ? print_json : print_text)(campaign, total);
+    return status_of(campaign, shard, total);
 }
 
 static ExitStatus fuzz(const Options *options)
@@ -218,27 +336,33 @@ static ExitStatus fuzz(const Options *options)
     g_autoptr(Compiler) compiler = !error && parse_shard(options->shard, &shard, &error)
                                        ? options_compiler(options, &error)
                                        : NULL;
-    Campaign campaign;
-    if (!compiler || !prepare(options, compiler, &campaign, &error))
+    g_autoptr(Compiler) baseline = NULL;
+    if (!compiler || !options_baseline(options, &baseline, &error))
         return output_failure(options, error);
-    Progress progress = {options->out, wants_colour(stderr), g_get_monotonic_time()};
-    campaign.progress = show_progress;
-    campaign.context = &progress;
-    campaign.interrupt = interrupt_watch();
-    g_autoptr(Ledger) total = run_shards(&campaign, shard, &error);
-    erase_progress(&progress);
-    if (!total)
+    g_autoptr(GArray) files = options->corpus ? list_folder(options->corpus) : NULL;
+    Corpus corpus = {0};
+    g_autofree char *digest = files ? open_corpus(options, files, &corpus, &error) : NULL;
+    g_autofree char **paths = corpus.paths;
+    if (error)
         return output_failure(options, error);
-    (options->json ? print_json : print_text)(&campaign, total);
-    return status_of(&campaign, shard, total);
+    Campaign campaign = {.subject = {compiler, baseline, options->passes, options->scalarize,
+                                     paths ? &corpus : NULL, options_timeout(options),
+                                     .trials = options_trials(options)},
+                         .seed = options->seed,
+                         .corpus = digest,
+                         .folder = options->out,
+                         .jobs = options->jobs};
+    return run_campaign(options, &campaign, shard);
 }
 
 const Command fuzz_command = {
     .name = "fuzz",
     .synopsis = "--out DIR",
-    .summary = "Test a compiler's verdicts or passes on generated kernels, and shrink what fails.",
+    .summary =
+        "Test a compiler's verdicts, passes or machine code on new kernels, and shrink what fails.",
     .example = "wavesim fuzz --out campaign --passes structurizecfg --time 60",
-    .options = "opt opt-flag builtin timeout mcpu seed runs max-steps jobs passes scalarize "
-               "out count time shard json",
+    .options = "opt opt-flag builtin " BACKEND_OPTIONS SOURCE_OPTIONS
+               "baseline timeout mcpu seed runs max-steps jobs passes scalarize "
+               "corpus with without out count time shard json",
     .run = fuzz,
 };

@@ -55,13 +55,20 @@ static GArray *input_list_new(void)
     return inputs;
 }
 
-static void add_operand(GArray *inputs, const Options *options, const char *path)
+static void add_operand(GArray *inputs, bool may_be_folder, const char *path)
 {
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
-    if (options->command->most_files > 1 && g_file_test(path, G_FILE_TEST_IS_DIR))
+    if (may_be_folder && g_file_test(path, G_FILE_TEST_IS_DIR))
         add_folder(inputs, path, visited);
     else
         add_input(inputs, path, false);
+}
+
+GArray *list_folder(const char *path)
+{
+    GArray *inputs = input_list_new();
+    add_operand(inputs, true, path);
+    return inputs;
 }
 
 // The file under `to` that has the place of one under `from`. Free with g_free.
@@ -72,8 +79,7 @@ static char *counterpart(const InputFile *input, const char *from, const char *t
 
 static void warn_of_unpaired(const Options *options)
 {
-    g_autoptr(GArray) seconds = input_list_new();
-    add_operand(seconds, options, options->files[1]);
+    g_autoptr(GArray) seconds = list_folder(options->files[1]);
     for (guint i = 0; i < seconds->len; i++) {
         const InputFile *second = &g_array_index(seconds, InputFile, i);
         g_autofree char *first = counterpart(second, options->files[1], options->files[0]);
@@ -86,7 +92,7 @@ GArray *list_inputs(const Options *options, bool in_pairs)
 {
     GArray *inputs = input_list_new();
     for (uint32_t i = 0; i < (in_pairs ? 1 : options->file_count); i++)
-        add_operand(inputs, options, options->files[i]);
+        add_operand(inputs, options->command->most_files > 1, options->files[i]);
     for (guint i = 0; in_pairs && i < inputs->len; i++) {
         InputFile *input = &g_array_index(inputs, InputFile, i);
         input->after = counterpart(input, options->files[0], options->files[1]);

@@ -16,6 +16,9 @@ typedef struct {
 // together by name. Holds InputFile.
 GArray *list_inputs(const Options *options, bool in_pairs);
 
+// The same for one file or folder.
+GArray *list_folder(const char *path);
+
 // wavesim's own LLVM, unless the opt or llc under test is older.
 Toolchain choose_toolchain(const Options *options);
 

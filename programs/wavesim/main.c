@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 static const Command *const commands[] = {
-    &run_command,  &check_command,  &analyze_command, &rewrite_command, &diff_command,
-    &fuzz_command, &reduce_command, &trace_command,   &view_command,
+    &run_command,  &check_command, &analyze_command, &rewrite_command, &diff_command,
+    &fuzz_command, &retry_command, &reduce_command,  &trace_command,   &view_command,
 };
 
 static void print_usage(FILE *stream)

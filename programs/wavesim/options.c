@@ -32,6 +32,7 @@ static const Option table[] = {
     {"backend", TAKES_NOTHING, FIELD(backend), NULL, "Use the machine code of the llc beside the opt", true},
     {"llc", TAKES_TEXT, FIELD(llc), "PROGRAM", "The same, with this llc", true},
     {"llc-flag", TAKES_TEXTS, FIELD(llc_flags), "FLAG", "Give every call of llc a flag, such as -global-isel", true},
+    {"baseline", TAKES_TEXT, FIELD(baseline), "PROGRAM", "An opt or llc from before your change; what it gets wrong too is no finding", true},
     {"timeout", TAKES_NUMBER, FIELD(timeout), "SECONDS", "How long one call of opt or llc may take (default: 30)", true, 1, 1000000},
     {"kernel", TAKES_TEXT, FIELD(kernel), "NAME", "The function to launch"},
     {"mcpu", TAKES_TEXT, FIELD(mcpu), "GPU", "The GPU of functions that name none, such as gfx1100", true},
@@ -72,6 +73,9 @@ static const Option table[] = {
     {"count", TAKES_NUMBER, FIELD(count), "N", "Stop at N kernels in all; 0 only reports", false, 0, (uint64_t)1 << 40},
     {"time", TAKES_NUMBER, FIELD(time), "SECONDS", "Stop after this long (default without --count: 60)", false, 1, UINT32_MAX},
     {"shard", TAKES_TEXT, FIELD(shard), "K/N", "Run the Kth of N parts of the campaign"},
+    {"corpus", TAKES_TEXT, FIELD(corpus), "DIR", "Change the files of this folder, and generate none"},
+    {"with", TAKES_TEXTS, FIELD(with), "TRAIT", "Give every kernel this trait"},
+    {"without", TAKES_TEXTS, FIELD(without), "TRAIT", "Give no kernel this trait"},
     {"shows", TAKES_TEXT, FIELD(shows), "FINDING", "Reduce nothing; exit with 1 if FILE shows this finding, else with 0"},
     {"json", TAKES_NOTHING, FIELD(json), NULL, "Print one JSON object"},
 };
@@ -376,6 +380,31 @@ Compiler *options_compiler(const Options *options, GError **error)
     else
         tool_free(llc);
     return compiler;
+}
+
+// Users know their builds by either program, so the other kind leads to the one beside it.
+bool options_baseline(const Options *options, Compiler **baseline, GError **error)
+{
+    *baseline = NULL;
+    if (!options->baseline)
+        return true;
+    bool is_llc = options->backend && options->command != &check_command;
+    const char *kind = is_llc ? "llc" : "opt", *other_kind = is_llc ? "opt" : "llc";
+    g_autofree char *name = g_path_get_basename(options->baseline);
+    g_autofree char *pattern = g_strconcat("^", other_kind, "(-[0-9.]+)?$", NULL);
+    g_autofree char *program = g_regex_match_simple(pattern, name, G_REGEX_RAW, 0)
+                                   ? tool_beside(options->baseline, other_kind, kind)
+                                   : g_strdup(options->baseline);
+    g_autofree char *found = g_find_program_in_path(program);
+    if (!found)
+        return error_fail(error, ERROR_TOOL, "--baseline: cannot find the program %s", program);
+    ToolSettings settings = {program, is_llc ? options->llc_flags : options->opt_flags,
+                             options_timeout(options)};
+    Tool *llc = is_llc ? tool_new(kind, &settings, error) : NULL;
+    *baseline = llc ? compiler_new_llc(llc) : is_llc ? NULL : compiler_new_opt(&settings, error);
+    if (*baseline)
+        compiler_version(*baseline);
+    return *baseline;
 }
 
 Trials options_trials(const Options *options)

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t file_count;
     gboolean races, json, strict, scalarize, no_buffers;
 
-    char *opt, *verdicts;
+    char *opt, *verdicts, *baseline;
     char **opt_flags;
     gboolean builtin;
     gboolean backend; // also set by --llc
@@ -33,7 +33,8 @@ typedef struct {
     char *passes, *output, *keep, *why;
     char **checkers, **print, **save, **expect;
 
-    char *out, *shard, *shows;
+    char *out, *shard, *shows, *corpus;
+    char **with, **without;
     uint64_t count, time;
 
     char *workgroup, *value, *svg, *screenshot;
@@ -58,6 +59,8 @@ bool options_parse_triple(const char *text, uint32_t least, uint32_t numbers[3])
 
 // The compiler under test. With --backend that is an llc, but for `check`, which has both.
 Compiler *options_compiler(const Options *options, GError **error);
+// That of --baseline, with the same flags. Sets *baseline to NULL without that option.
+bool options_baseline(const Options *options, Compiler **baseline, GError **error);
 unsigned options_timeout(const Options *options);
 Trials options_trials(const Options *options);
 

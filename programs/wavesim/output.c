@@ -14,8 +14,10 @@
 
 enum { EXCERPT_CHARACTERS = 400 };
 
-static const char *const status_words[] = {
-    [STATUS_OK] = "ok", [STATUS_FINDING] = "finding", [STATUS_INCONCLUSIVE] = "inconclusive"};
+static const char *const status_words[] = {[STATUS_OK] = "ok",
+                                           [STATUS_FINDING] = "finding",
+                                           [STATUS_INCONCLUSIVE] = "inconclusive",
+                                           [STATUS_KNOWN] = "known"};
 
 bool wants_colour(FILE *stream)
 {
@@ -116,8 +118,10 @@ static void print_finding(const Output *output, const Report *report, const Find
 
 static void print_report(const Output *output, const Report *report)
 {
-    static const char *const styles[] = {
-        [STATUS_OK] = GREEN, [STATUS_FINDING] = RED, [STATUS_INCONCLUSIVE] = YELLOW};
+    static const char *const styles[] = {[STATUS_OK] = GREEN,
+                                         [STATUS_FINDING] = RED,
+                                         [STATUS_INCONCLUSIVE] = YELLOW,
+                                         [STATUS_KNOWN] = MAGENTA};
     for (guint i = 0; i < report->findings->len; i++)
         print_finding(output, report, report->findings->pdata[i], false);
     for (guint i = 0; i < report->warnings->len; i++)
@@ -189,6 +193,8 @@ static json_t *report_json(const Output *output, const Report *report)
             g_string_append_printf(reason, "; %s", (const char *)report->notes->pdata[i]);
         json_object_set_new(object, "reason", json_text(reason->str));
     }
+    if (output->baseline)
+        json_object_set_new(object, "known", findings_json(output, report->known));
     json_object_update(object, report->facts);
     return object;
 }
@@ -198,6 +204,15 @@ void output_count(Output *output, Report *report)
     if (output->options->strict)
         report_make_strict(report);
     output->tally->functions[report_status(report)]++;
+    output->tally->known_gaps +=
+        report_status(report) == STATUS_INCONCLUSIVE && report->was_inconclusive;
+    if (report_status(report) == STATUS_KNOWN) {
+        const char *first =
+            ((const Remark *)((const Finding *)report->known->pdata[0])->remarks->pdata[0])
+                ->message;
+        report_conclude(report, false, "the baseline is wrong too: %.*s", (int)strcspn(first, "\n"),
+                        first);
+    }
     output->tally->warnings += report->warnings->len;
 }
 

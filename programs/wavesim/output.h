@@ -9,6 +9,7 @@
 
 typedef struct {
     uint32_t functions[STATUS_COUNT]; // by Status
+    uint32_t known_gaps;              // inconclusive functions that are so for the baseline too
     uint32_t warnings, errors, skipped;
 } Tally;
 
@@ -19,6 +20,7 @@ typedef struct {
     bool colour;
     FILE *json; // the file's members of "functions", with commas between; NULL for text
     Tally *tally;
+    Compiler *baseline; // that of --baseline, or NULL
 } Output;
 
 // Whether a stream is a terminal that wants colour.

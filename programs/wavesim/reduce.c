@@ -14,18 +14,22 @@ typedef struct {
     Reduction reduction;
 } ReduceJob;
 
-static ReduceQuery query_of(const Options *options, Compiler *compiler)
+static ReduceQuery query_of(const Options *options, Compiler *compiler, Compiler *baseline)
 {
     return (ReduceQuery){compiler,        options->passes,         options->scalarize,
-                         options->strict, options_trials(options), options->mcpu};
+                         options->strict, options_trials(options), options->mcpu,
+                         baseline};
 }
 
 static bool test_module(const Options *options, const IrModule *module, const char *finding,
                         bool *shown, GError **error)
 {
     g_autoptr(Compiler) compiler = options_compiler(options, error);
-    ReduceQuery query = query_of(options, compiler);
-    return compiler && goal_test(&query, module, finding, shown, error);
+    g_autoptr(Compiler) baseline = NULL;
+    if (!compiler || !options_baseline(options, &baseline, error))
+        return false;
+    ReduceQuery query = query_of(options, compiler, baseline);
+    return goal_test(&query, module, finding, shown, error);
 }
 
 static bool test_file(const void *context, void *shown, GError **error)
@@ -40,8 +44,11 @@ static bool find_goal(const void *context, void *goal, GError **error)
     const ReduceJob *job = context;
     g_autoptr(IrModule) module = load_module(job->options, job->options->files[0], error);
     g_autoptr(Compiler) compiler = module ? options_compiler(job->options, error) : NULL;
-    ReduceQuery query = query_of(job->options, compiler);
-    return compiler && goal_choose(&query, module, goal, error) &&
+    g_autoptr(Compiler) baseline = NULL;
+    if (!compiler || !options_baseline(job->options, &baseline, error))
+        return false;
+    ReduceQuery query = query_of(job->options, compiler, baseline);
+    return goal_choose(&query, module, goal, error) &&
            reduction_set_input(&job->reduction, module, error);
 }
 
@@ -188,7 +195,7 @@ const Command reduce_command = {
     .summary = "Shrink a file with llvm-reduce, keeping its first finding.",
     .example = "wavesim reduce kernel.ll --passes structurizecfg -o small.ll",
     .options = "opt opt-flag builtin timeout " BACKEND_OPTIONS LAUNCH_OPTIONS
-               "input passes scalarize strict output shows json",
+               "baseline input passes scalarize strict output shows json",
     .least_files = 1,
     .most_files = 1,
     .run = reduce,

@@ -1,7 +1,7 @@
 // What the fuzzer promises of its kernels, checked on the parsed IR and by running it.
 #include "fixture.h"
 
-#include "analysis/fuzz/edits.h"
+#include "analysis/fuzz/generator/edits.h"
 #include "analysis/fuzz/shrink.h"
 #include "ir/attributes.h"
 #include "ir/cycles.h"
@@ -11,6 +11,11 @@
 
 static const uint32_t block[2] = {48, 2};
 
+static FuzzKernel *make_kernel(const FuzzProfile *profile, uint64_t seed)
+{
+    return generate_kernel(profile, block, (KernelSeed){seed, ~seed});
+}
+
 static IrModule *parse_kernel(FuzzKernel *kernel)
 {
     g_autofree char *text = kernels_print(&kernel, 1);
@@ -19,7 +24,7 @@ static IrModule *parse_kernel(FuzzKernel *kernel)
 
 static IrModule *generate(const FuzzProfile *profile, uint64_t seed)
 {
-    g_autoptr(FuzzKernel) kernel = generate_kernel(profile, block, seed);
+    g_autoptr(FuzzKernel) kernel = make_kernel(profile, seed);
     return parse_kernel(kernel);
 }
 
@@ -31,7 +36,8 @@ typedef struct {
 
 static void watch_access(void *words, const Wave *wave, const Access *access)
 {
-    if (access->object->region != REGION_GLOBAL)
+    // Returned values lie side by side.
+    if (access->object->region != REGION_GLOBAL || *access->object->name != '%')
         return;
     unsigned item = wave->place.wave * MAX_LANES + access->lane;
     for (uint64_t at = access->offset / 4; at * 4 < access->offset + access->size; at++) {
@@ -60,7 +66,7 @@ static bool has_race(GHashTable *words)
 static bool races(uint64_t seed, uint32_t width, uint32_t height)
 {
     g_autoptr(IrModule) module =
-        generate(&(FuzzProfile){22, WITH(LAUNCH), .for_passes = seed % 2}, seed);
+        generate(&(FuzzProfile){22, WITH(LAUNCH) | WITH(LIBRARY_CALL), .purpose = seed % 3}, seed);
     const IrFunction *entry = ir_module_find(module, "k");
     LaunchRequest request = {.block = {width, height, 1}};
     g_autoptr(Program) program = program_new(entry, (ProgramOptions){0}, NULL);
@@ -79,7 +85,7 @@ static bool races(uint64_t seed, uint32_t width, uint32_t height)
 
 Test(generator, kernels_end_without_undefined_behaviour_or_races)
 {
-    for (uint64_t seed = 0; seed < 300; seed++)
+    for (uint64_t seed = 0; seed < 900; seed++)
         cr_assert_not(races(seed, block[0], block[1]), "seed %lu", seed);
     cr_assert(races(0, 2 * block[0], block[1]), "with longer rows, work-items share their slots");
 }
@@ -87,11 +93,29 @@ Test(generator, kernels_end_without_undefined_behaviour_or_races)
 Test(generator, covers_every_trait)
 {
     FuzzTraits seen = 0;
-    for (uint64_t seed = 0; seed < 300; seed++) {
-        g_autoptr(FuzzKernel) kernel = generate_kernel(&(FuzzProfile){22}, block, seed);
+    for (uint64_t seed = 0; seed < 2000; seed++) {
+        g_autoptr(FuzzKernel) kernel =
+            make_kernel(&(FuzzProfile){22, .purpose = TESTS_PASSES}, seed);
         seen |= kernel_traits(kernel);
     }
-    cr_assert_eq(seen, WITH(COUNT) - 1);
+    cr_assert_eq(seen, (WITH(COUNT) - 1) & ~WITH(GLOBAL_ISEL));
+}
+
+Test(generator, switches_each_trait_on_and_off)
+{
+    for (FuzzTrait trait = 0; trait < TRAIT_GLOBAL_ISEL; trait++) {
+        FuzzTraits set = (FuzzTraits)1 << trait;
+        for (uint64_t seed = 0; seed < 8; seed++) {
+            g_autoptr(FuzzKernel) with =
+                generate_kernel(&(FuzzProfile){22, .required = set, .purpose = TESTS_PASSES},
+                                (uint32_t[]){64, 1}, (KernelSeed){seed, ~seed});
+            g_autoptr(FuzzKernel) without =
+                make_kernel(&(FuzzProfile){22, set, .purpose = seed % 3}, seed);
+            cr_expect(kernel_traits(with) & set, "%s, seed %lu", trait_name(trait), seed);
+            cr_expect_not(kernel_traits(without) & set, "%s, seed %lu", trait_name(trait), seed);
+            ir_module_free(parse_kernel(with));
+        }
+    }
 }
 
 // If this fails after a change to the generator, raise GENERATOR_VERSION and put the new sum here.
@@ -99,12 +123,11 @@ Test(generator, a_seed_means_the_same_kernel_in_every_build)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
     for (uint64_t seed = 0; seed < 1000; seed++) {
-        g_autoptr(FuzzKernel) kernel =
-            generate_kernel(&(FuzzProfile){22, .for_passes = seed % 2}, block, seed);
+        g_autoptr(FuzzKernel) kernel = make_kernel(&(FuzzProfile){22, .purpose = seed % 3}, seed);
         g_autofree char *text = kernels_print(&kernel, 1);
         g_checksum_update(sum, (const guchar *)text, -1);
     }
-    cr_assert_eq(GENERATOR_VERSION, 2);
+    cr_assert_eq(GENERATOR_VERSION, 3);
     cr_assert_str_eq(g_checksum_get_string(sum), "62c7a21e7fdf055ff4d1269b56f702e1", "%s",
                      g_checksum_get_string(sum));
 }
@@ -154,18 +177,19 @@ static unsigned count_unsettled_calls(const FuzzProfile *profile)
 Test(generator, gives_passes_only_settled_cross_lane_calls)
 {
     cr_assert_gt(count_unsettled_calls(&(FuzzProfile){22}), 0);
-    cr_assert_eq(count_unsettled_calls(&(FuzzProfile){22, .for_passes = true}), 0);
+    cr_assert_eq(count_unsettled_calls(&(FuzzProfile){22, .purpose = TESTS_PASSES}), 0);
 }
 
 // The edits of a list are applied on top of each other, as the shrinker combines them.
 Test(shrinker, edits_give_valid_ir_or_nothing)
 {
-    static const EditKind kinds[] = {EDIT_PROMOTE, EDIT_FORGET,    EDIT_FOCUS,       EDIT_PROBE,
-                                     EDIT_REMOVE,  EDIT_REPLACE,   EDIT_OPERAND,     EDIT_END,
-                                     EDIT_RETURN,  EDIT_DROP_EDGE, EDIT_THREAD_EDGE, EDIT_MERGE};
+    static const EditKind kinds[] = {EDIT_PROMOTE,   EDIT_FORGET,      EDIT_SWITCH_OFF, EDIT_PLAIN,
+                                     EDIT_INPUT,     EDIT_FOCUS,       EDIT_PROBE,      EDIT_REMOVE,
+                                     EDIT_REPLACE,   EDIT_OPERAND,     EDIT_END,        EDIT_RETURN,
+                                     EDIT_DROP_EDGE, EDIT_THREAD_EDGE, EDIT_MERGE};
     unsigned applied[G_N_ELEMENTS(kinds)] = {0};
-    for (uint64_t seed = 0; seed < 150; seed++) {
-        g_autoptr(FuzzKernel) kernel = generate_kernel(&(FuzzProfile){22}, block, seed);
+    for (uint64_t seed = 0; seed < 400; seed++) {
+        g_autoptr(FuzzKernel) kernel = make_kernel(&(FuzzProfile){22, .purpose = seed % 3}, seed);
         g_autoptr(GArray) edits = edits_list(kernel);
         Random random = {seed};
         for (int i = 0; i < 60; i++) {
@@ -197,7 +221,7 @@ Test(shrinker, keeps_the_finding_and_little_else)
     subject.profile.structured = true;
     unsigned shrunk = 0;
     for (uint64_t seed = 0; seed < 500 && shrunk < 2; seed++) {
-        g_autoptr(FuzzKernel) kernel = generate_kernel(&subject.profile, block, seed);
+        g_autoptr(FuzzKernel) kernel = make_kernel(&subject.profile, seed);
         Judgement before, after;
         cr_assert(judge_kernels(&subject, &kernel, 1, false, &before, NULL));
         if (!before.hit_count)

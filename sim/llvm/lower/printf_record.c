@@ -24,9 +24,10 @@ static bool is_plainly_filled(LLVMValueRef pointer, LLVMBasicBlockRef *block)
         bool fills = LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != pointer;
         if (fills && !*block)
             *block = LLVMGetInstructionParent(user);
-        if (fills                            ? LLVMGetInstructionParent(user) != *block
-            : LLVMIsAGetElementPtrInst(user) ? !is_plainly_filled(user, block)
-                                             : !LLVMIsAICmpInst(user))
+        if (fills ? LLVMGetInstructionParent(user) != *block
+            : LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user)
+                ? !is_plainly_filled(user, block)
+                : !LLVMIsAICmpInst(user))
             return false;
     }
     return true;

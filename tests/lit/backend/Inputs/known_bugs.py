@@ -1,5 +1,5 @@
-"""known_bugs.py FOLDER VERSION...: each case of FOLDER/cases.json must be a finding, with its pass, on the
-versions of llc that have the bug, and be ok on those that do not."""
+"""known_bugs.py FOLDER VERSION...: each case of FOLDER/cases.json must be a finding, with its pass and its name, on
+the versions of llc that have the bug, and be ok on those that do not."""
 
 import json
 import subprocess
@@ -12,10 +12,14 @@ for case in json.loads((Path(folder) / "cases.json").read_text()):
         flags = [f"--llc-flag={flag}" for flag in case["llc_flags"]]
         done = subprocess.run(["wavesim", "diff", Path(folder) / case["file"], "--llc", f"llc-{version}", "--mcpu",
                                case["mcpu"], "--json", *flags, *case.get("args", [])], stdout=subprocess.PIPE)
-        found = [(x["kind"], x.get("pass")) for f in json.loads(done.stdout)["functions"] for x in f["findings"]]
+        found = [(x["kind"], x.get("pass"), x.get("known_bug"))
+                 for f in json.loads(done.stdout)["functions"] for x in f["findings"]]
         if version in case["wrong_in"]:
             right = found and all(kind == case.get("kind", "miscompile") and name == case.get("pass", name)
-                                  for kind, name in found)
+                                  for kind, name, _ in found)
+            # The marks are those of the newest version that wavesim can be built with.
+            if version == max(v for v in case["wrong_in"] if v <= 22 or v == min(case["wrong_in"])):
+                right = right and found[0][2] == case.get("looks_like", Path(case["file"]).stem)
         else:
             right = done.returncode == 0
         print("PASS" if right else "FAIL", case["file"], version, found)

@@ -1,0 +1,243 @@
+#include "analysis/fuzz/subject.h"
+
+#include "analysis/compiler/llc.h"
+#include "analysis/compiler/pipeline.h"
+#include "analysis/fuzz/judge.h"
+#include "ir/libraries.h"
+
+enum {
+    PLAIN_SAMPLES = 40,
+    SAMPLES_PER_TRAIT = 5,
+    ENOUGH_PERCENT = 50, // of kernels that change without any help
+    MOST_FAVOURED = 4,
+};
+
+static const uint32_t sample_block[2] = {64, 1};
+
+char **subject_flags(const Compiler *compiler, LlcChoice choice)
+{
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    g_strv_builder_addv(flags, (const char **)compiler_flags(compiler));
+    // What GlobalISel cannot do yet is no bug, so it falls back on the other selector.
+    if (choice.global_isel)
+        g_strv_builder_add_many(flags, "-global-isel", "-global-isel-abort=2", NULL);
+    if (choice.level)
+        g_strv_builder_add(flags, (char[]){'-', 'O', choice.level, '\0'});
+    return g_strv_builder_end(flags);
+}
+
+static bool has_flag(const Compiler *compiler, const char *pattern)
+{
+    for (char *const *flag = compiler_flags(compiler); *flag; flag++)
+        if (g_regex_match_simple(pattern, *flag, G_REGEX_RAW, 0))
+            return true;
+    return false;
+}
+
+static bool names_selector(const FuzzSubject *subject)
+{
+    return has_flag(subject->compiler, "^--?global-isel(=|$)");
+}
+
+static LlcChoice choose_options(const FuzzSubject *subject, Random *random)
+{
+    static const char levels[] = {0, 0, 0, 0, 0, 0, '0', '0', '1', '3'};
+    const FuzzProfile *profile = &subject->profile;
+    bool is_global = chance(random, 25) || profile->required & WITH(GLOBAL_ISEL);
+    char level = ONE_OF(random, levels);
+    return (LlcChoice){is_global && !(profile->forbidden & WITH(GLOBAL_ISEL)) &&
+                           !names_selector(subject),
+                       has_flag(subject->compiler, "^--?O") ? 0 : level};
+}
+
+// A kernel drawn freely has a target on which the required traits can be had.
+void subject_choose_target(FuzzSubject *subject, uint64_t seed)
+{
+    FuzzProfile *profile = &subject->profile;
+    subject->choice = choose_options(subject, &(Random){seed});
+    profile->required &= ~WITH(GLOBAL_ISEL);
+    if (subject->corpus)
+        return;
+    g_autoptr(FuzzKernel) model = generate_kernel(profile, subject->trials.spec.block,
+                                                  (KernelSeed){stir(seed, 1), stir(seed, 2)});
+    FuzzTraits shared = WITH(WAVE32) | WITH(SHADER), traits = kernel_traits(model);
+    profile->gpu = model->gpu;
+    profile->required |= traits & shared;
+    profile->forbidden |= ~traits & shared;
+}
+
+static unsigned llvm_of(Compiler *compiler)
+{
+    return compiler && compiler_tool(compiler)
+               ? CLAMP(tool_major_version(compiler_tool(compiler)), OLDEST_LLVM, IR_LLVM_MAJOR)
+               : IR_LLVM_MAJOR;
+}
+
+static bool has_libraries(void)
+{
+    g_autoptr(GPtrArray) files =
+        ir_device_libraries(&(LibraryChoice){0x900, 64, .for_opencl = true}, NULL);
+    return files;
+}
+
+// The traits that this test cannot judge, or that would break what its passes assume.
+static FuzzTraits find_impossible(const FuzzSubject *subject)
+{
+    const FuzzProfile *profile = &subject->profile;
+    unsigned needs = subject->passes ? pipeline_needs(subject->passes) : 0;
+    bool is_backend = profile->purpose == TESTS_BACKEND;
+    // Only the printed form of wavesim's LLVM can carry a library to llc.
+    bool may_link = profile->purpose != TESTS_VERDICTS && has_libraries() &&
+                    !(is_backend && profile->llvm < IR_LLVM_MAJOR);
+    return (needs & NEEDS_NO_SWITCH ? WITH(SWITCH) : 0) |
+           (needs & NEEDS_REDUCIBLE ? WITH(IRREDUCIBLE) : 0) | (may_link ? 0 : WITH(LIBRARY_CALL)) |
+           (is_backend ? WITH(PRINTF) : WITH(GLOBAL_ISEL)) |
+           (is_backend && profile->llvm < 18 ? WITH(BFLOAT) : 0);
+}
+
+static bool passes_trivial_kernel(const FuzzSubject *subject, Compiler *compiler, GError **error)
+{
+    static const char trivial[] = "target triple = \"" IR_DEFAULT_TRIPLE "\"\n"
+                                  "define amdgpu_kernel void @k(ptr addrspace(1) %out) {\n"
+                                  "  store i32 1, ptr addrspace(1) %out\n"
+                                  "  ret void\n"
+                                  "}\n";
+    FuzzSubject alone = *subject;
+    alone.compiler = compiler;
+    alone.baseline = NULL;
+    Judgement judgement = {0};
+    if (!judge_module(&alone, trivial, 1, &judgement, error))
+        return false;
+    // A planted fault may well show here.
+    return !judgement.hit_count ||
+           (compiler == subject->compiler && !hit_is_failure(judgement.hits)) ||
+           error_fail(error, ERROR_TOOL, "%s fails even on a trivial kernel: %s",
+                      compiler_name(compiler), judgement.hits[0].message);
+}
+
+static bool check_required(const FuzzSubject *subject, GError **error)
+{
+    FuzzProfile profile = subject->profile;
+    FuzzTraits lacking = profile.required & profile.forbidden;
+    if (profile.required & WITH(GLOBAL_ISEL) && names_selector(subject) &&
+        !llc_uses_global_isel(subject->compiler->llc))
+        lacking |= WITH(GLOBAL_ISEL);
+    profile.required &= ~WITH(GLOBAL_ISEL);
+    if (!lacking && profile.required) {
+        g_autoptr(FuzzKernel) kernel = generate_kernel(&profile, sample_block, (KernelSeed){0});
+        lacking = profile.required & ~kernel_traits(kernel);
+    }
+    g_autofree char *names = traits_describe(lacking);
+    return !lacking ||
+           error_fail(
+               error, ERROR_USAGE,
+               "--with %s: no kernel can have that with these options, this compiler and this GPU",
+               names);
+}
+
+static bool choose_named_gpu(FuzzProfile *profile, const char *cpu, GError **error)
+{
+    g_autoptr(IrModule) module =
+        ir_module_parse_text("<generated>", "define void @k() {\n  ret void\n}\n", cpu, error);
+    if (module)
+        profile->gpu = (Gpu){cpu, ir_target(module->functions[0]).gfx,
+                             ir_target(module->functions[0]).generation};
+    return module;
+}
+
+bool subject_prepare(FuzzSubject *subject, const char *cpu, GError **error)
+{
+    FuzzProfile *profile = &subject->profile;
+    profile->purpose = subject_is_backend(subject)             ? TESTS_BACKEND
+                       : subject->passes || subject->scalarize ? TESTS_PASSES
+                                                               : TESTS_VERDICTS;
+    if (!choose_named_gpu(profile, cpu, error) ||
+        !passes_trivial_kernel(subject, subject->compiler, error) ||
+        (subject->baseline && !passes_trivial_kernel(subject, subject->baseline, error)))
+        return false;
+    profile->llvm = MIN(llvm_of(subject->compiler), llvm_of(subject->baseline));
+    profile->structured = subject->passes && pipeline_needs(subject->passes) & NEEDS_STRUCTURED;
+    profile->forbidden |= find_impossible(subject);
+    // The libraries are large, and take llc long.
+    if (profile->purpose == TESTS_BACKEND)
+        profile->forbidden |= WITH(LIBRARY_CALL) & ~profile->required;
+    subject->trials.lists_code = subject->passes || profile->purpose == TESTS_BACKEND;
+    return check_required(subject, error);
+}
+
+// How many kernels of a sample have a trait, and how many of those changed. The last row is for
+// all.
+typedef struct {
+    unsigned kernels, changed;
+} TraitTally;
+
+// Nothing is run, and a compiler that fails leaves the tallies as they are.
+static void tally_sample(const FuzzSubject *subject, const GPtrArray *kernels, TraitTally *tallies)
+{
+    FuzzSubject idle = *subject;
+    idle.trials = (Trials){.spec.block = {sample_block[0], sample_block[1], 1}};
+    idle.baseline = NULL;
+    g_autofree Judgement *judgements = g_new0(Judgement, kernels->len);
+    if (!judge_kernels(&idle, (FuzzKernel **)kernels->pdata, kernels->len, true, judgements, NULL))
+        return;
+    for (guint i = 0; i < kernels->len; i++) {
+        for (FuzzTrait trait = 0; trait <= TRAIT_COUNT; trait++) {
+            bool has = trait == TRAIT_COUNT || judgements[i].traits >> trait & 1;
+            tallies[trait].kernels += has;
+            tallies[trait].changed += has && judgements[i].is_changed;
+        }
+    }
+}
+
+static void add_samples(GPtrArray *kernels, const FuzzProfile *profile, unsigned count,
+                        Random *random)
+{
+    while (count--) {
+        uint64_t seed = stir(random->seed, random->draws++);
+        g_ptr_array_add(kernels, generate_kernel(profile, sample_block, (KernelSeed){seed, ~seed}));
+    }
+}
+
+static unsigned percent_changed(TraitTally tally)
+{
+    return 100 * tally.changed / MAX(tally.kernels, 1);
+}
+
+// Those with which the most kernels change, if that is twice as many as of all.
+static FuzzTraits pick_favourites(const TraitTally *tallies)
+{
+    FuzzTraits favoured = 0;
+    unsigned least = MAX(2 * percent_changed(tallies[TRAIT_COUNT]), 1);
+    for (unsigned round = 0; round < MOST_FAVOURED; round++) {
+        FuzzTrait best = TRAIT_COUNT;
+        for (FuzzTrait trait = 0; trait < TRAIT_COUNT; trait++)
+            if (!(favoured >> trait & 1) && tallies[trait].changed > 1 &&
+                percent_changed(tallies[trait]) > percent_changed(tallies[best]))
+                best = trait;
+        if (best == TRAIT_COUNT || percent_changed(tallies[best]) < least)
+            break;
+        favoured |= (FuzzTraits)1 << best;
+        least = MAX(least, percent_changed(tallies[best]) / 2);
+    }
+    return favoured;
+}
+
+void subject_choose_traits(FuzzSubject *subject, uint64_t seed)
+{
+    if (!subject->passes || subject->corpus)
+        return;
+    Random random = {seed};
+    TraitTally tallies[TRAIT_COUNT + 1] = {0};
+    g_autoptr(GPtrArray) kernels = kernel_list_new();
+    add_samples(kernels, &subject->profile, PLAIN_SAMPLES, &random);
+    tally_sample(subject, kernels, tallies);
+    if (percent_changed(tallies[TRAIT_COUNT]) >= ENOUGH_PERCENT)
+        return;
+    g_ptr_array_set_size(kernels, 0);
+    FuzzProfile profile = subject->profile;
+    for (FuzzTrait trait = 0; trait < TRAIT_COUNT; trait++)
+        if ((profile.favoured = (FuzzTraits)1 << trait & ~profile.forbidden))
+            add_samples(kernels, &profile, SAMPLES_PER_TRAIT, &random);
+    tally_sample(subject, kernels, tallies);
+    subject->profile.favoured = pick_favourites(tallies);
+}
