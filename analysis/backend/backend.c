@@ -14,6 +14,11 @@
 
 enum { MOST_DROPPED = 8 };
 
+struct SelectedIr {
+    bool was_asked;
+    IrModule *module;
+};
+
 static bool parse_own_module(Backend *backend, GBytes *text, bool replaces_gpu, GError **error)
 {
     const IrModule *given = backend->module;
@@ -100,6 +105,8 @@ static void clear_compilation(void *pointer)
     g_bytes_unref(compilation->input.bitcode);
     llc_result_clear(&compilation->result);
     machine_module_free(compilation->machine);
+    ir_module_free(compilation->selected->module);
+    g_free(compilation->selected);
 }
 
 void compilation_unref(Compilation *compilation)
@@ -111,7 +118,8 @@ Compilation *backend_compile_again(const Backend *backend, const Compilation *li
                                    const char *option, GError **error)
 {
     g_autoptr(Compilation) compilation = g_rc_box_new(Compilation);
-    *compilation = (Compilation){like->input, like->gfx, like->is_for_shaders, like->entry_count};
+    *compilation = (Compilation){like->input, like->gfx, like->is_for_shaders, like->entry_count,
+                                 .selected = g_new0(struct SelectedIr, 1)};
     g_bytes_ref(like->input.text);
     if (like->input.bitcode)
         g_bytes_ref(like->input.bitcode);
@@ -264,7 +272,7 @@ IrModule *backend_ir_at(const Backend *backend, const Compilation *like, const c
 }
 
 // GlobalISel falls back on the other selector, which comes later.
-IrModule *backend_ir_before_selection(const Backend *backend, const Compilation *like)
+static IrModule *stop_before_selection(const Backend *backend, const Compilation *like)
 {
     bool is_global = llc_uses_global_isel(backend->llc);
     // Its pass has had two names.
@@ -273,4 +281,11 @@ IrModule *backend_ir_before_selection(const Backend *backend, const Compilation 
     for (size_t i = 0; is_global && !module && i < G_N_ELEMENTS(options); i++)
         module = backend_ir_at(backend, like, options[i]);
     return module;
+}
+
+const IrModule *backend_ir_before_selection(const Backend *backend, const Compilation *like)
+{
+    if (!like->selected->was_asked)
+        *like->selected = (struct SelectedIr){true, stop_before_selection(backend, like)};
+    return like->selected->module;
 }

@@ -24,6 +24,7 @@ typedef struct {
     guint entry_count;
     LlcResult result;
     MachineModule *machine;
+    struct SelectedIr *selected; // see backend_ir_before_selection
 } Compilation;
 
 typedef struct {
@@ -58,7 +59,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compilation, compilation_unref)
 GBytes *backend_print(const Backend *backend, const Compilation *like, const char *const *options);
 // The IR as an option such as -stop-after=P leaves it, or NULL.
 IrModule *backend_ir_at(const Backend *backend, const Compilation *like, const char *option);
-// The same just before instruction selection.
-IrModule *backend_ir_before_selection(const Backend *backend, const Compilation *like);
+// The same just before instruction selection. It is made once, and the compilation owns it.
+const IrModule *backend_ir_before_selection(const Backend *backend, const Compilation *like);
 
 #endif

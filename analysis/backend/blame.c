@@ -76,8 +76,7 @@ static unsigned bisect(const LlcInquiry *inquiry, ShowsAfter *shows, unsigned gu
 // A pass on IR that cannot be skipped may be guilty too, and an earlier one only bring it out.
 static unsigned find_pass_on_ir(const LlcInquiry *inquiry)
 {
-    g_autoptr(IrModule) selected =
-        backend_ir_before_selection(inquiry->backend, inquiry->compilation);
+    const IrModule *selected = backend_ir_before_selection(inquiry->backend, inquiry->compilation);
     unsigned count = 0;
     while (count < inquiry->passes->len && pass_at(inquiry, count)->is_on_ir)
         count++;

@@ -7,24 +7,18 @@
 #include "ir/entries.h"
 #include "ir/intrinsics.h"
 
-// Makes the IR before instruction selection when it is first asked for.
 typedef struct {
     const Backend *backend;
     const Compilation *compilation;
     const IrFunction *function;
-    bool was_asked;
-    IrModule *module;
-} SelectedIr;
+} CompiledFunction;
 
 static const IrFunction *before_selection(void *context)
 {
-    SelectedIr *selected = context;
-    if (!selected->was_asked)
-        selected->module = backend_ir_before_selection(selected->backend, selected->compilation);
-    selected->was_asked = true;
-    const IrFunction *found =
-        selected->module ? ir_module_find(selected->module, selected->function->name) : NULL;
-    return found && have_one_signature(selected->function, found) ? found : NULL;
+    const CompiledFunction *compiled = context;
+    const IrModule *module = backend_ir_before_selection(compiled->backend, compiled->compilation);
+    const IrFunction *found = module ? ir_module_find(module, compiled->function->name) : NULL;
+    return found && have_one_signature(compiled->function, found) ? found : NULL;
 }
 
 static Report *inconclusive(const IrFunction *function, const char *reason)
@@ -35,7 +29,7 @@ static Report *inconclusive(const IrFunction *function, const char *reason)
 }
 
 static Report *judge_code(const MachineModule *machine, const IrFunction *function,
-                          SelectedIr *selected, const Trials *given, GError **error)
+                          CompiledFunction *compiled, const Trials *given, GError **error)
 {
     Trials trials = *given;
     trials.spec.crosses_4gib = true;
@@ -43,7 +37,7 @@ static Report *judge_code(const MachineModule *machine, const IrFunction *functi
         program_new(function, (ProgramOptions){trials_events(&trials), .as_in_llc = true}, error);
     if (!program)
         return NULL;
-    g_autofree char *mismatch = selected ? entry_find_mismatch(machine, program) : NULL;
+    g_autofree char *mismatch = compiled ? entry_find_mismatch(machine, program) : NULL;
     if (mismatch)
         return inconclusive(function, mismatch);
     g_autoptr(GError) cause = NULL;
@@ -52,7 +46,7 @@ static Report *judge_code(const MachineModule *machine, const IrFunction *functi
     if (!code)
         return inconclusive(function, cause->message);
     return judge_machine_code(
-        program, &(MachineRival){&code->executable, selected ? before_selection : NULL, selected},
+        program, &(MachineRival){&code->executable, compiled ? before_selection : NULL, compiled},
         &trials, error);
 }
 
@@ -103,10 +97,8 @@ Report *judge_compilation(const Backend *backend, const Compilation *compilation
         return inconclusive(function, lack);
     if (!compilation->machine)
         return report_failure(function, &compilation->result);
-    SelectedIr selected = {backend, compilation, function};
-    Report *report = judge_code(compilation->machine, function, &selected, trials, error);
-    ir_module_free(selected.module);
-    return report;
+    return judge_code(compilation->machine, function,
+                      &(CompiledFunction){backend, compilation, function}, trials, error);
 }
 
 Report *judge_in_backend(Backend *backend, const IrFunction *function, BlameQuery *blame,

@@ -12,6 +12,7 @@ enum {
 typedef struct {
     bool is_open;      // it is still to be judged
     bool was_matched;  // one had the new value
+    bool has_moved;    // one had other bits than the old value
     bool is_unbounded; // one had undef, or a number for a NaN or the reverse
     double low, high;
 } Envelope;
@@ -50,6 +51,7 @@ static void widen(Envelope *envelope, const Mismatch *mismatch, Lane value)
 {
     double number = number_in(value, mismatch->type);
     envelope->was_matched |= value.bits == mismatch->after.bits;
+    envelope->has_moved |= value.bits != mismatch->before.bits;
     envelope->is_unbounded |=
         !is_defined(value) || isnan(number) != isnan(number_in(mismatch->before, mismatch->type));
     envelope->low = fmin(envelope->low, number);
@@ -70,9 +72,11 @@ static bool is_inside(const Envelope *envelope, const Mismatch *mismatch, double
 // anywhere.
 static bool is_ill_conditioned(const Envelope *envelope, const Mismatch *mismatch)
 {
+    // A double cannot tell large integers apart.
+    if (!is_float(mismatch->type))
+        return envelope->has_moved;
     double spread = envelope->high - envelope->low;
-    return spread > 0 && (!is_float(mismatch->type) ||
-                          !(spread < fabs(number_in(mismatch->before, mismatch->type))));
+    return spread > 0 && !(spread < fabs(number_in(mismatch->before, mismatch->type)));
 }
 
 static Behaviour *perturbed_run(const Behaviour *old, unsigned number, bool is_wide)

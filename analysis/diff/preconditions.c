@@ -2,6 +2,7 @@
 #include "analysis/diff/bisect.h"
 
 #include "analysis/compiler/pipeline.h"
+#include "ir/libraries.h"
 #include "ir/structure.h"
 #include "sim/llvm/program.h"
 
@@ -30,8 +31,12 @@ static char *check_input(PassBisection *bisection, const IrModule *input, const 
     for (uint32_t i = 0; i < (program ? program_function_count(program) : input->function_count);
          i++) {
         const IrFunction *function = program ? program_function(program, i) : input->functions[i];
+        // The passes do not see the libraries.
         const char *broken =
-            broken_need(function, needs, needs & NEEDS_STRUCTURED ? bisection->verdicts : NULL);
+            ir_is_linked_in(function)
+                ? NULL
+                : broken_need(function, needs,
+                              needs & NEEDS_STRUCTURED ? bisection->verdicts : NULL);
         if (broken)
             return g_strdup_printf(
                 "the input breaks a precondition of %s: @%s %s, or use amdgpu-cfg",

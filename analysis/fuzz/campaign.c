@@ -233,7 +233,7 @@ static bool record_reproducer(Runner *runner, const Reproducer *reproducer, GErr
     g_autofree char *options = replay_options(&subject, &hit);
     g_autofree char *words =
         fingerprint_essence(hit.fingerprint, judgement->hits[ledger->next_hit].fingerprint);
-    g_autofree char *essence = mark_with_traits(words, needs);
+    g_autofree char *essence = mark_with_traits(words, needs & ~WITH(LOAD));
     g_autofree char *text =
         reproducer_text(&subject, reproducer, name, campaign->seed, ledger->next);
     Group *suspected = explain_hit(ledger, judgement, ledger->next_hit);

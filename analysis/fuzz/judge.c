@@ -124,7 +124,10 @@ static void take_reports(const TestModule *test, const IrModule *module, const V
         judgement->is_known |= report->known->len > 0;
         if (is_changed)
             add_features(judgement, subject, report->code_words);
-        for (guint j = 0; j < report->findings->len; j++)
+        // When opt fails, only the first function's finding says how.
+        bool has_failed =
+            subject->passes && judgement->hit_count && hit_is_failure(judgement->hits);
+        for (guint j = 0; j < report->findings->len && !has_failed; j++)
             add_finding(judgement, subject, ir_module_find(module, report->symbol), verdicts,
                         report->findings->pdata[j]);
     }
@@ -178,13 +181,16 @@ typedef struct {
     Compiler compiler;
 } ChosenLlc;
 
-static Compiler *choose_llc(ChosenLlc *chosen, Compiler *compiler, char *const *flags)
+static Compiler *choose_llc(ChosenLlc *chosen, Compiler *compiler, char *const *flags,
+                            unsigned timeout)
 {
     if (!compiler)
         return NULL;
     tool_version(compiler->llc);
     *chosen = (ChosenLlc){*compiler->llc, {COMPILER_LLC, .llc = &chosen->llc}};
     chosen->llc.flags = flags;
+    if (timeout)
+        chosen->llc.timeout = timeout;
     return &chosen->compiler;
 }
 
@@ -193,8 +199,8 @@ static bool judge_machine(const TestModule *given, const IrModule *module, GErro
     FuzzSubject subject = *given->subject;
     g_auto(GStrv) flags = subject_flags(subject.compiler, subject.choice);
     ChosenLlc chosen[2];
-    subject.compiler = choose_llc(&chosen[0], subject.compiler, flags);
-    subject.baseline = choose_llc(&chosen[1], subject.baseline, flags);
+    subject.compiler = choose_llc(&chosen[0], subject.compiler, flags, subject.llc_timeout);
+    subject.baseline = choose_llc(&chosen[1], subject.baseline, flags, subject.llc_timeout);
     g_autoptr(Baseline) baseline =
         baseline_new(module, (BaselineQuery){subject.baseline, .keeps_gpu = true}, &subject.trials);
     g_autoptr(Backend) backend =

@@ -114,7 +114,7 @@ char *replay_options(const FuzzSubject *subject, const FuzzHit *hit)
     if (subject->scalarize)
         g_string_append(options, " --scalarize");
     if (hit->kind == FINDING_HANG)
-        g_string_append_printf(options, " --timeout %u", subject->timeout);
+        g_string_append_printf(options, " --timeout %u", subject_time_limit(subject));
     const uint32_t *block = subject->trials.spec.block;
     if (block[0])
         g_string_append_printf(options, block[1] > 1 ? " --block %u,%u" : " --block %u", block[0],

@@ -11,7 +11,7 @@ enum {
 
     MOST_HANGS = 4, // each costs the whole timeout
     MOST_CANDIDATES = 6000,
-    MOST_LLC_CANDIDATES = 1200,
+    MOST_LLC_CANDIDATES = 800,
     MOST_MODULE_CANDIDATES = 300,
 };
 
@@ -179,6 +179,9 @@ static FuzzSubject subject_for(const FuzzSubject *subject, const FuzzHit *hit)
     narrowed.trials.lists_code = false;
     narrowed.trials.first.seed = hit->seed;
     narrowed.trials.runs = subject_is_backend(subject) ? FUZZ_RUNS : 1;
+    // The kernel has taken the whole time once.
+    if (hit->kind == FINDING_HANG)
+        narrowed.llc_timeout = MAX(subject_time_limit(subject) / 5, 1);
     narrowed.until = hit_is_failure(hit) && !subject_is_backend(subject) ? hit : NULL;
     return narrowed;
 }
@@ -203,6 +206,14 @@ static void try_usual_options(FuzzSubject *subject, const char *text, FuzzHit *h
     }
 }
 
+// llc gives up a whole module at a crash, and its kernels are then compiled one by one.
+static unsigned choose_group_size(const FuzzSubject *subject, const FuzzHit *hit)
+{
+    if (subject->compiler->opt)
+        return GROUP_SIZE;
+    return subject_is_backend(subject) && hit_is_failure(hit) ? 1 : SMALL_GROUP_SIZE;
+}
+
 static void sweep(Shrinker *shrinker)
 {
     g_autofree char *text = kernels_print(&shrinker->best, 1);
@@ -223,7 +234,7 @@ FuzzKernel *shrink_kernel(const FuzzSubject *subject, const FuzzKernel *kernel, 
                          *hit,
                          kernel_copy(kernel),
                          live.weight,
-                         .group_size = subject->compiler->opt ? GROUP_SIZE : SMALL_GROUP_SIZE,
+                         .group_size = choose_group_size(subject, hit),
                          .successes_left = hit->kind == FINDING_HANG ? MOST_HANGS : UINT_MAX,
                          .candidates_left =
                              subject_is_backend(subject) ? MOST_LLC_CANDIDATES : MOST_CANDIDATES,

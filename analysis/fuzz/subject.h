@@ -23,6 +23,7 @@ typedef struct {
     bool scalarize;
     const Corpus *corpus; // NULL if kernels are generated
     unsigned timeout;     // in seconds
+    unsigned llc_timeout; // for a call of llc in place of its own, unless 0
     FuzzProfile profile;
     Trials trials;
     LlcChoice choice;
@@ -34,6 +35,12 @@ typedef struct {
 static inline bool subject_is_backend(const FuzzSubject *subject)
 {
     return subject->compiler->kind == COMPILER_LLC;
+}
+
+// In seconds, for one call of the compiler.
+static inline unsigned subject_time_limit(const FuzzSubject *subject)
+{
+    return subject->llc_timeout ? subject->llc_timeout : subject->timeout;
 }
 
 // Completes the profile, which holds the traits that the user asked for and against. Fails unless

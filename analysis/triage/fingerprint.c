@@ -217,7 +217,7 @@ char *fingerprint_essence(const char *shrunk, const char *original)
     bool needs_plain = !*rare && !words_have(shrunk, "~loop");
     g_autofree char *telling =
         select_words(shrunk, WORD_RARE | WORD_SHAPE | (needs_plain ? WORD_PLAIN : 0) |
-                                 (words_have(shrunk, "~loop") ? 0 : WORD_TYPE));
+                                 (needs_plain ? WORD_TYPE : 0));
     g_auto(GStrv) words = g_strsplit(telling, " ", -1);
     g_autoptr(WordSet) essence = words_new();
     g_auto(GStrv) all = g_strsplit(original, " ", -1);

@@ -11,6 +11,7 @@ typedef enum {
     TOKEN_HINT,
     TOKEN_ALIGNMENT,
     TOKEN_TARGET_MEMORY,
+    TOKEN_FLAGGED_CAST,
 } TokenKind;
 
 #define END "(?![-\\w$.:])"
@@ -25,7 +26,7 @@ static const char token_pattern[] =
     "|(flatten|noipa|nooutline|nofreeobj|dead_on_return(?=\\())(?:\\(\\d++\\))?" END
     "|(prefalign\\(\\d++\\))"
     "|target_mem: (\\w++)"
-    "|[-\\w$.]++";
+    "|([su]itofp(?: (?:fast|nnan|ninf|nsz|arcp|contract|afn|reassoc|nneg))++)" END "|[-\\w$.]++";
 
 typedef struct {
     LLVMContextRef context;
@@ -103,6 +104,10 @@ static bool respell_token(Respelling *state, TokenKind kind, const char *word, G
     case TOKEN_ALIGNMENT: return true;
     case TOKEN_TARGET_MEMORY:
         g_string_append_printf(text, "target_mem0: %s, target_mem1: %s", word, word);
+        return true;
+    // Without its fast-math flags, it is defined for more values.
+    case TOKEN_FLAGGED_CAST:
+        g_string_append_printf(text, "%.6s%s", word, strstr(word, " nneg") ? " nneg" : "");
         return true;
     default: return false;
     }

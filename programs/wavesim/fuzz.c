@@ -9,7 +9,12 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-enum { DEFAULT_SECONDS = 60, SECONDS_BETWEEN_LOG_LINES = 10, LINE_WIDTH = 100 };
+enum {
+    DEFAULT_SECONDS = 60,
+    DEFAULT_LLC_SECONDS = 10,
+    SECONDS_BETWEEN_LOG_LINES = 10,
+    LINE_WIDTH = 100
+};
 
 typedef struct {
     uint64_t number, count; // zeros without --shard
@@ -260,6 +265,9 @@ static bool prepare(const Options *options, Campaign *campaign, GError **error)
     subject->trials.depth = TRIALS_BARE;
     if (!options->runs)
         subject->trials.runs = options->backend || options->corpus ? BACKEND_RUNS : FUZZ_RUNS;
+    // A module that takes longer is split up, so a slow llc still gets through.
+    if (options->backend && !options->timeout)
+        subject->llc_timeout = DEFAULT_LLC_SECONDS;
     if (options->compile.level && !options->backend && !options->corpus)
         return error_fail(error, ERROR_USAGE,
                           "-O needs --backend or --corpus; for opt, give --passes 'default<O2>'");

@@ -1,5 +1,6 @@
 // Operations that make or read a mask of lanes, among them those of annotated control flow.
 #include "sim/value/cross_lane.h"
+#include "sim/value/open_floats.h"
 
 // A lane whose vote is undefined leaves its own bit undefined, and no other.
 static Lane collect(const Exchange *x, Lane (*vote)(const Exchange *x, unsigned lane))
@@ -43,6 +44,17 @@ static bool is_integer_predicate(Word number)
     }
 }
 
+// An operand of a comparison, as the denormal mode has it.
+static double compared_float(const Exchange *x, Lane *operand)
+{
+    Evaluation e = {.type = integer_type(1),
+                    .perturbation = x->perturbation,
+                    .flags = x->flags & (FLAGS_FLUSH_SINGLE | FLAGS_FLUSH_OTHERS)};
+    Word bits = float_screen(&(Operation){0}, &e, operand->bits, x->source, false);
+    operand->marks |= x->flags & FLAG_TRACK_NONDETERMINISM ? e.marks : 0;
+    return float_decode(bits, x->source);
+}
+
 static Lane comparison_of(const Exchange *x, unsigned lane)
 {
     ScalarType type = x->source;
@@ -50,9 +62,9 @@ static Lane comparison_of(const Exchange *x, unsigned lane)
     Word predicate = exchange_own(x, 2).bits;
     bool valid =
         is_float(type) ? predicate < FLOAT_PREDICATE_COUNT : is_integer_predicate(predicate);
-    bool holds = is_float(type) ? compare_floats(predicate & 15, float_decode(a.bits, type),
-                                                 float_decode(b.bits, type))
-                                : compare_integers(predicate, a.bits, b.bits, type.width);
+    bool holds = is_float(type)
+                     ? compare_floats(predicate & 15, compared_float(x, &a), compared_float(x, &b))
+                     : compare_integers(predicate, a.bits, b.bits, type.width);
     return with_marks(defined_lane(holds), a.marks | b.marks | (valid ? 0 : MARK_UNDEF), 1);
 }
 

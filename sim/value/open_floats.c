@@ -235,6 +235,9 @@ Word float_leave_open(const Operation *operation, Evaluation *e, Word bits, bool
                      (!(operation->traits & TRAIT_BITWISE) || operation->id == OP_LIBRARY_RESULT);
     if (!makes_nan)
         return bits;
+    // The sign is chosen and not flipped, or two operations in a row would undo each other.
+    if (e->perturbation.direction)
+        bits &= ~sign_bit(e->type.width);
     return with_either_sign(e, bits, e->type, CHOICE_SIGN) ^
            (e->perturbation.direction
                 ? random_bits(e->perturbation.key, float_fraction_bits(e->type) - 1)

@@ -30,9 +30,9 @@ simplifylib uniform-intrinsic-combine unify-divergent-exit-nodes""".split()
 
 PASSES = {f"amdgpu-{name}": Special("", may_be_idle=False) for name in PLAIN} | {
     "si-annotate-control-flow": Special("", may_be_idle=False),
-    "amdgpu-usenative": Special("With `-amdgpu-use-native=all`, without which it does nothing",
-                                ("--opt-flag=-amdgpu-use-native=all",), False),
-    "amdgpu-preload-kernel-arguments": Special("With `-amdgpu-kernarg-preload-count=2`, likewise",
+    "amdgpu-usenative": Special("With `-amdgpu-use-native=all -amdgpu-prelink`, without which it does nothing",
+                                ("--opt-flag=-amdgpu-use-native=all", "--opt-flag=-amdgpu-prelink"), False),
+    "amdgpu-preload-kernel-arguments": Special("With `-amdgpu-kernarg-preload-count=2`, without which it does nothing",
                                                ("--opt-flag=-amdgpu-kernarg-preload-count=2",), False),
     "amdgpu-export-kernel-runtime-handles": Special("It changes only the linkage of enqueued kernels"),
     "amdgpu-image-intrinsic-opt": Special("Images are not modelled"),

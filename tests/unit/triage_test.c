@@ -30,7 +30,7 @@ Test(fingerprint, the_essence_is_what_the_original_had_too)
 {
     g_autofree char *essence =
         fingerprint_essence("~add ~ctpop ~fshl ~half", "ctpop kind:miscompile ~add ~ctpop ~half");
-    cr_expect_str_eq(essence, "ctpop kind:miscompile ~half");
+    cr_expect_str_eq(essence, "ctpop kind:miscompile");
 }
 
 static Group *add(Ledger *ledger, const char *file, const char *fingerprint, const char *known_bug)

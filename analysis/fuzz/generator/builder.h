@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     Term pointer;
     bool is_writable;
+    FuzzType element; // the one type that it is accessed with, so that it can become a vector; or 0
 } FuzzPlace;
 
 // What is known of a value. `varies` follows operands alone and ignores control flow: what that

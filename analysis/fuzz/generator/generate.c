@@ -1,7 +1,13 @@
 // Fills the routines of a kernel, block by block.
 #include "analysis/fuzz/generator/builder.h"
 
-enum { MAX_FILLER_NODES = 400, MOST_TRIES = 200, FEW_INREG = 2, NODIVERGENCESOURCE_LLVM = 20 };
+enum {
+    MAX_FILLER_NODES = 400,
+    MOST_TRIES = 600,
+    TRIES_PER_PLAN = 5,
+    FEW_INREG = 2,
+    NODIVERGENCESOURCE_LLVM = 20
+};
 
 typedef struct {
     FuzzBuilder builder;
@@ -70,6 +76,7 @@ static void open_phis(Generator *generator)
     bool joins = count_blocks(builder->flow.predecessors[builder->block]) > 1;
     unsigned count =
         joins ? random_below(builder->random, 3) : builder->block && chance(builder->random, 8);
+    count += joins && builder->plan->stressed & WITH(UNDEF);
     while (count--) {
         FuzzType type = chance(builder->random, 12) ? TYPE_I1 : fuzz_choose_type(builder, ANY_DATA);
         Term phi = add_phi(builder, builder->block, type);
@@ -396,27 +403,31 @@ static void add_routine(Plan *plan, bool is_entry)
     fill_blocks(&generator);
 }
 
+// Sets *lacking to the traits that it was meant to have and has not.
 static FuzzKernel *generate_once(const FuzzProfile *profile, const uint32_t block[2],
-                                 KernelSeed seed)
+                                 KernelSeed seed, FuzzTraits *lacking)
 {
-    FuzzKernel *kernel = g_new0(FuzzKernel, 1);
+    g_autoptr(FuzzKernel) kernel = g_new0(FuzzKernel, 1);
     Plan plan = {profile, kernel, block};
     plan_make(&plan, seed.plan);
     plan.random = (Random){seed.body};
     for (unsigned i = 0; i <= kernel->entry; i++)
         add_routine(&plan, i == kernel->entry);
-    return kernel;
+    FuzzTraits traits = profile->forbidden | plan.stressed ? kernel_traits(kernel) : 0;
+    *lacking = plan.stressed & ~traits;
+    return traits & profile->forbidden ? NULL : g_steal_pointer(&kernel);
 }
 
 // A plan only steers. Some traits come about without it, and others fail to.
 FuzzKernel *generate_kernel(const FuzzProfile *profile, const uint32_t block[2], KernelSeed seed)
 {
-    for (unsigned tries = 0;; tries++) {
-        g_autoptr(FuzzKernel) kernel = generate_once(profile, block, seed);
-        FuzzTraits traits = profile->forbidden | profile->required ? kernel_traits(kernel) : 0;
-        if (!(traits & profile->forbidden) &&
-            (!(profile->required & ~traits) || tries >= MOST_TRIES))
+    for (unsigned tries = 1;; tries++) {
+        FuzzTraits lacking;
+        g_autoptr(FuzzKernel) kernel = generate_once(profile, block, seed, &lacking);
+        if (kernel &&
+            (!lacking || tries >= (lacking & profile->required ? MOST_TRIES : TRIES_PER_PLAN)))
             return g_steal_pointer(&kernel);
-        seed = (KernelSeed){stir(seed.plan, 1), stir(seed.body, 1)};
+        seed = (KernelSeed){tries % TRIES_PER_PLAN ? seed.plan : stir(seed.plan, 1),
+                            stir(seed.body, 1)};
     }
 }

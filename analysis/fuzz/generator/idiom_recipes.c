@@ -5,9 +5,9 @@
 #define ATOMIC(name)                                                                               \
     "atomic." name, "atomicrmw " name " $0, $1 syncscope(\"agent\") monotonic",                    \
         .traits = WITH(ATOMIC), .flags = RECIPE_VARIES | RECIPE_EFFECT
-#define ALLOCA(type)                                                                               \
-    "private", "alloca " type ", align 16, addrspace(5)", .traits = WITH(ALLOCA),                  \
-        .flags = RECIPE_VARIES
+#define ALLOCA(type, element)                                                                      \
+    "private", "alloca " type ", align 16, addrspace(5)", .result = (element),                     \
+        .traits = WITH(ALLOCA), .flags = RECIPE_VARIES
 #define LOCAL(name, row, alignment)                                                                \
     "local", "getelementptr " row ", ptr addrspace(3) @$K." name ", $0",                           \
         .traits = WITH(LOCAL_MEMORY),                                                              \
@@ -29,19 +29,18 @@
     "  %r = " operation " i32 %x, %y\n"                                                            \
     "  ret i32 %r\n"                                                                               \
     "}\n"
-#define RECURSION(name, step, result)                                                              \
+#define RECURSION(name, step, result, last)                                                        \
     "recursion", "call i32 @$K." name "($0, $1)", .traits = WITH(RECURSION),                       \
         .needs = "define internal i32 @$K." name "(i32 %depth, i32 %x) $A {\n"                     \
                  "entry:\n"                                                                        \
                  "  %rest = and i32 %depth, 3\n"                                                   \
-                 "  %last = icmp eq i32 %rest, 0\n"                                                \
-                 "  br i1 %last, label %done, label %again\n"                                      \
+                 "  %goes.on = icmp ne i32 %rest, 0\n"                                             \
+                 "  br i1 %goes.on, label %again, label %done\n"                                   \
                  "again:\n"                                                                        \
                  "  %less = sub i32 %rest, 1\n"                                                    \
                  "  %more = mul i32 %x, 3\n"                                                       \
-                 "  %inner = " step " i32 @$K." name "(i32 %less, i32 %more)\n" result "done:\n"   \
-                 "  ret i32 %x\n"                                                                  \
-                 "}\n"
+                 "  %inner = " step " i32 @$K." name "(i32 %less, i32 %more)\n" result             \
+                 "done:\n" last "}\n"
 #define CLOBBER(registers)                                                                         \
     "clobber", "call void asm sideeffect \"\", \"" registers "\"()",                               \
         .traits = WITH(REGISTER_PRESSURE), EFFECT
@@ -67,8 +66,9 @@ const Recipe idiom_recipes[] = {
     {"volatile", "load volatile $T, $0, align #1", .traits = WITH(LOAD), EFFECT},
     {"volatile.store", "store volatile $0, $1, align #2", EFFECT},
     {"element", "getelementptr inbounds ^2, $0, $1"},
-    {ALLOCA("[8 x i32]")}, {ALLOCA("[16 x i16]")}, {ALLOCA("[4 x i64]")}, {ALLOCA("<8 x float>")}, {ALLOCA("[32 x i8]")},
-    {ALLOCA("[2 x <4 x i32>]")}, {ALLOCA("[2 x [4 x i32]]")}, {ALLOCA("{ i64, [5 x i32], i16, i16 }")},
+    {ALLOCA("[8 x i32]", TYPE_I32)}, {ALLOCA("[16 x i16]", TYPE_I16)}, {ALLOCA("[4 x i64]", TYPE_I64)}, {ALLOCA("<8 x i32>", TYPE_I32)},
+    {ALLOCA("[8 x float]", TYPE_FLOAT)}, {ALLOCA("[32 x i8]", TYPE_I8)}, {ALLOCA("[2 x <4 x i32>]", TYPE_I32)},
+    {ALLOCA("[2 x [4 x i32]]", TYPE_I32)}, {ALLOCA("{ i64, [5 x i32], i16, i16 }", TYPE_VOID)},
     {LOCAL("rows", "[8 x i32]", "16")}, {LOCAL("lines", "[5 x i64]", "8")},
     {"table", "getelementptr i8, ptr addrspace(4) @$K.table, i32 0", .traits = WITH(CONSTANT_MEMORY),
      .needs = "@$K.table = internal addrspace(4) constant [4 x i64] [i64 578437695752307201, i64 -9187201950435737472, "
@@ -106,8 +106,9 @@ const Recipe idiom_recipes[] = {
                    "$N.at = getelementptr i8, ptr addrspace(4) $N.packet, $0\n"
                    "$N = load i32, ptr addrspace(4) $N.at", .traits = WITH(LAUNCH)},
     {"group", AMDGCN("workgroup.id.x", "()"), .traits = WITH(LAUNCH)},
-    {RECURSION("climb", "call", "  %mixed = xor i32 %inner, %x\n  ret i32 %mixed\n")},
-    {RECURSION("spin", "tail call", "  ret i32 %inner\n")},
+    {RECURSION("climb", "call", "  %mixed = xor i32 %inner, %x\n  br label %done\n",
+               "  %r = phi i32 [ %x, %entry ], [ %mixed, %again ]\n  ret i32 %r\n")},
+    {RECURSION("spin", "tail call", "  ret i32 %inner\n", "  ret i32 %x\n")},
     {"indirect", "$N.callee = select $0, ptr @$K.left, ptr @$K.right\n$N = call i32 $N.callee($1, $2)",
      .traits = WITH(INDIRECT_CALL), .needs = LEAF("left", "sub") "\n" LEAF("right", "mul")},
     {"indirect", "call i32 @$K.alias($1, $2)", .traits = WITH(INDIRECT_CALL),

@@ -17,17 +17,41 @@ static Term element_at(FuzzBuilder *builder, Term pointer, Term index, FuzzType 
     return EMIT(builder, "element", pointer.type, pointer, index, constant_term(type, 0));
 }
 
-static void initialise(FuzzBuilder *builder, Term pointer)
+// A number below a power of two, or 0.
+static Term make_index(FuzzBuilder *builder, unsigned limit)
 {
-    if (builder->allowed & WITH(MEMORY_INTRINSIC)) {
-        EMIT(builder, "copy", TYPE_VOID, pointer, builder->slot, word(PLACE_BYTES));
+    if (limit < 2 || chance(builder->random, 55))
+        return word((int32_t)random_below(builder->random, MAX(limit, 1)));
+    Term index = pick_safe(builder, TYPE_I32);
+    return fuzz_hide(builder, EMIT(builder, "and", TYPE_I32, index, word((int32_t)limit - 1)));
+}
+
+// The bytes between the elements of an array of the type, or more.
+static unsigned stride_of(FuzzType type)
+{
+    unsigned bytes = type_bits(type) / 8;
+    return bytes < 2 ? 1 : 1U << g_bit_storage(bytes - 1);
+}
+
+static FuzzType cell_type(FuzzPlace place)
+{
+    return place.element ? place.element : TYPE_I64;
+}
+
+static void initialise(FuzzBuilder *builder, FuzzPlace place)
+{
+    if (builder->allowed & WITH(MEMORY_INTRINSIC) && !place.element) {
+        EMIT(builder, "copy", TYPE_VOID, place.pointer, builder->slot, word(PLACE_BYTES));
         return;
     }
-    for (int32_t i = 0; i < PLACE_BYTES / CELL_BYTES; i++) {
-        Term value =
-            i % 2 ? term_draw_constant(builder->random, TYPE_I64) : pick_safe(builder, TYPE_I64);
+    FuzzType type = cell_type(place);
+    int32_t count = 8 * PLACE_BYTES / (int32_t)type_width(type), step = count / 4;
+    for (int32_t i = 0; i < count; i += step) {
+        Term value = step > 1 || i % 2
+                         ? term_draw_constant(builder->random, VECTOR_OF(step > 1 ? step : 0, type))
+                         : pick_safe(builder, type);
         fuzz_append(builder,
-                    node_for_store(value, element_at(builder, pointer, word(i), TYPE_I64)));
+                    node_for_store(value, element_at(builder, place.pointer, word(i), type)));
     }
 }
 
@@ -38,10 +62,16 @@ static void add_place(FuzzBuilder *builder, Term pointer, bool is_writable)
 
 static void add_variable(FuzzBuilder *builder, const char *name, unsigned space)
 {
-    Term pointer = fuzz_add_node(builder, fuzz_pick_idiom(builder, name), POINTER_TO(space),
-                                 &builder->item, space == SPACE_LOCAL);
-    initialise(builder, pointer);
-    add_place(builder, pointer, true);
+    const Recipe *recipe = fuzz_pick_idiom(builder, name);
+    add_place(
+        builder,
+        fuzz_add_node(builder, recipe, POINTER_TO(space), &builder->item, space == SPACE_LOCAL),
+        true);
+    FuzzPlace *place = &builder->places[builder->place_count - 1];
+    if (!(type_traits(recipe->result) & builder->plan->profile->forbidden) &&
+        chance(builder->random, 60))
+        place->element = recipe->result;
+    initialise(builder, *place);
 }
 
 // NO_TERM if the compiler or the GPU has none. Accesses are checked by their offset alone.
@@ -79,9 +109,10 @@ void fuzz_read_places(FuzzBuilder *builder)
          place++) {
         if (space_of(place->pointer) != SPACE_PRIVATE && space_of(place->pointer) != SPACE_LOCAL)
             continue;
-        Term index = word((int32_t)random_below(builder->random, PLACE_BYTES / CELL_BYTES));
-        Term cell = element_at(builder, place->pointer, index, TYPE_I64);
-        fuzz_add_sink(builder, EMIT(builder, "load", TYPE_I64, cell, word(CELL_BYTES)));
+        FuzzType type = cell_type(*place);
+        Term cell = element_at(builder, place->pointer,
+                               make_index(builder, PLACE_BYTES / stride_of(type)), type);
+        fuzz_add_sink(builder, EMIT(builder, "load", type, cell, word((int32_t)stride_of(type))));
     }
 }
 
@@ -140,22 +171,6 @@ static FuzzType pick_memory_type(FuzzBuilder *builder)
     return type_in_memory(fuzz_choose_type(builder, ANY_DATA));
 }
 
-// A number below a power of two, or 0.
-static Term make_index(FuzzBuilder *builder, unsigned limit)
-{
-    if (limit < 2 || chance(builder->random, 55))
-        return word((int32_t)random_below(builder->random, MAX(limit, 1)));
-    Term index = pick_safe(builder, TYPE_I32);
-    return fuzz_hide(builder, EMIT(builder, "and", TYPE_I32, index, word((int32_t)limit - 1)));
-}
-
-// The bytes between the elements of an array of the type, or more.
-static unsigned stride_of(FuzzType type)
-{
-    unsigned bytes = type_bits(type) / 8;
-    return bytes < 2 ? 1 : 1U << g_bit_storage(bytes - 1);
-}
-
 // A float that is read from a place may be any bits, and one that is written there may be a NaN,
 // whose bits are open. So what is loaded steers nothing in a kernel with floats.
 static void mark_loaded(FuzzBuilder *builder, Term value)
@@ -167,10 +182,10 @@ static void add_access(FuzzBuilder *builder, FuzzTraits trait)
 {
     Random *random = builder->random;
     FuzzPlace place = make_place(builder, trait, false);
-    FuzzType type = pick_memory_type(builder);
+    FuzzType type = place.element && chance(random, 85) ? place.element : pick_memory_type(builder);
     unsigned stride = stride_of(type), alignment = MIN(stride, CELL_BYTES);
     Term pointer;
-    if (stride < PLACE_BYTES && chance(random, 12)) {
+    if (stride < PLACE_BYTES && !place.element && chance(random, 15)) {
         alignment = 1U << random_below(random, g_bit_storage(alignment));
         unsigned offset = alignment * random_below(random, (PLACE_BYTES - stride) / alignment);
         pointer = element_at(builder, place.pointer, word((int32_t)offset), TYPE_I8);

@@ -57,11 +57,13 @@ static FuzzTraits choose_traits(Plan *plan)
     plan->stressed = profile->required;
     if (profile->favoured && chance(&plan->random, 70))
         plan->stressed |= (FuzzTraits)1 << random_member(&plan->random, profile->favoured);
+    plan->dense &= !(plan->stressed & (FLOW_TRAITS | WITH(UNDEF)));
     FuzzTraits traits = complete(draw_traits(plan) | plan->stressed);
     if (plan->stressed & FLOW_TRAITS)
         traits |=
             PLAIN_TRAITS | (plan->stressed & ~(WITH(LOOP) - 1) & FLOW_TRAITS ? WITH(LOOP) : 0);
-    if (plan->stressed & KERNEL_ONLY_TRAITS)
+    if (plan->stressed &
+        (KERNEL_ONLY_TRAITS | (profile->purpose == TESTS_BACKEND ? NOT_IN_SHADERS : 0)))
         traits &= ~WITH(SHADER) | plan->stressed;
     return traits & ~profile->forbidden;
 }
@@ -165,7 +167,7 @@ void plan_make(Plan *plan, uint64_t seed)
     plan->structured = chance(random, 12) || profile->structured;
     if (plan->structured)
         plan->allowed &= ~WITH(SWITCH);
-    plan->varying_branches = ONE_OF(random, branch_percents);
+    plan->varying_branches = plan->stressed & WITH(UNDEF) ? 60 : ONE_OF(random, branch_percents);
     plan->varying_values = plan->dense ? ONE_OF(random, value_percents)
                            : chance(random, profile->purpose == TESTS_VERDICTS ? 20 : 50) ? 35
                                                                                           : 8;

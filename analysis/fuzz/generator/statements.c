@@ -185,8 +185,10 @@ static void add_call(FuzzBuilder *builder)
 static void add_recursion(FuzzBuilder *builder)
 {
     Term depth = pick_word(builder), value = pick_word(builder);
-    fuzz_add_node(builder, fuzz_pick_idiom(builder, "recursion"), TYPE_I32, (Term[]){depth, value},
-                  2);
+    // The other has two returns.
+    const Recipe *recipe = builder->plan->structured ? recipe_named("recursion")
+                                                     : fuzz_pick_idiom(builder, "recursion");
+    fuzz_add_node(builder, recipe, TYPE_I32, (Term[]){depth, value}, 2);
 }
 
 static void add_indirect_call(FuzzBuilder *builder)

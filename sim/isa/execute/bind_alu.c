@@ -245,14 +245,17 @@ static bool bind_comparison(Binder *b, const char *rest)
     return true;
 }
 
-// One half of a 16-bit operand, or one word of a pair. A constant has no second word.
+// One half of a 16-bit operand, or one word of a pair.
 static AluSource packed_source(Binder *b, const AsmOperand *operand, AluType type, bool is_high)
 {
     AsmOperand part = *operand;
     if (alu_width(type) == 32) {
         part.first += is_high;
         part.count = MIN(part.count, 1);
-        part.kind = is_high && !part.count ? OPERAND_OFF : part.kind;
+        if (is_high && !part.count && (part.kind != OPERAND_INLINE || part.integer)) {
+            b->instruction->obstacle = "sources disagree on the high word of a packed constant";
+            bind_require(b, false);
+        }
     }
     AluSource source = bind_source(b, &part, type);
     take_half(&source, is_high && alu_width(type) == 16);
