@@ -122,7 +122,7 @@ static bool parse_text(IrModule *module, GError **error)
 {
     if (!ir_preamble_check_text(module->path, module->source, error))
         return false;
-    if (!ir_has_newer_intrinsic(module->source) && run_parser(module, NULL))
+    if (!ir_has_newer_operands(module->source) && run_parser(module, NULL))
         return true;
     module->respelled = ir_respell_newer_syntax(module->source);
     return run_parser(module, error);

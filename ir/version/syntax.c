@@ -14,6 +14,7 @@ typedef enum {
     TOKEN_FLAGGED_CAST,
 } TokenKind;
 
+#define FLAGGED_DOMAIN "(\n(!\\d+) = distinct !\\{\\2), i1 (?:true|false)"
 #define END "(?![-\\w$.:])"
 
 // One group for each TokenKind. The last alternative passes over any other word whole.
@@ -153,17 +154,22 @@ static char *respell_resources(const char *text)
     return g_regex_replace_eval(call, text, -1, 0, 0, widen_records, &(unsigned){0}, NULL);
 }
 
-bool ir_has_newer_intrinsic(GBytes *text)
+// LLVM 24 says of each domain of alias scopes whether they are disjoint. That only promises more.
+// Free with g_free.
+static char *respell_domains(const char *text)
 {
-    static const char name[] = "@llvm.amdgcn.make.buffer.rsrc.p8.p";
+    g_autoptr(GRegex) domain = g_regex_new(FLAGGED_DOMAIN, G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(domain, text, -1, 0, "\\1", 0, NULL);
+}
+
+bool ir_has_newer_operands(GBytes *text)
+{
     size_t size;
-    const char *at = g_bytes_get_data(text, &size), *end = at + size;
-    while (size && (at = memmem(at, end - at, name, strlen(name)))) {
-        at += strlen(name);
-        if (end - at > 5 && memcmp(at + 1, ".i32(", 5) == 0)
-            return true;
-    }
-    return false;
+    const char *data = g_bytes_get_data(text, &size);
+    g_autoptr(GRegex) forms =
+        g_regex_new(FLAGGED_DOMAIN "|\\.make\\.buffer\\.rsrc\\.p8\\.p\\d\\.i32\\(",
+                    G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    return size && g_regex_match_full(forms, data, (gssize)size, 0, 0, NULL, NULL);
 }
 
 GBytes *ir_respell_newer_syntax(GBytes *text)
@@ -177,9 +183,9 @@ GBytes *ir_respell_newer_syntax(GBytes *text)
     char *respelled =
         g_regex_replace_eval(tokens, data, (gssize)size, 0, 0, respell_match, &state, NULL);
     LLVMContextDispose(state.context);
-    if (respelled && ir_has_newer_intrinsic(text)) {
-        g_autofree char *narrow = respelled;
-        respelled = respell_resources(narrow);
+    if (respelled && ir_has_newer_operands(text)) {
+        g_autofree char *first = respelled, *second = respell_resources(first);
+        respelled = second ? respell_domains(second) : NULL;
     }
     g_autoptr(GBytes) result = respelled ? g_bytes_new_take(respelled, strlen(respelled)) : NULL;
     return result && !g_bytes_equal(result, text) ? g_steal_pointer(&result) : NULL;

@@ -19,7 +19,7 @@ char *ir_find_newer_attribute(GBytes *text);
 // Whether the text may hold an attribute that a later LLVM upgrades in bitcode but ignores in text.
 bool ir_has_older_attribute(GBytes *text);
 
-// Whether the text has a form of an intrinsic that an earlier LLVM parses, but calls invalid.
-bool ir_has_newer_intrinsic(GBytes *text);
+// Whether the text has an intrinsic or metadata that an earlier LLVM parses, but calls invalid.
+bool ir_has_newer_operands(GBytes *text);
 
 #endif
