@@ -4,8 +4,8 @@
 #include "analysis/fuzz/campaign.h"
 
 #include "analysis/fuzz/folder.h"
+#include "analysis/fuzz/record.h"
 #include "analysis/report/report.h"
-#include "analysis/triage/fingerprint.h"
 #include "ir/support/child.h"
 
 #include <inttypes.h>
@@ -16,9 +16,6 @@ enum {
     // For each job: while the ledger waits for a shrinking, and before later hits are shrunk too.
     MOST_BATCHES_AHEAD = 32,
     FEW_BATCHES_AHEAD = 3,
-    // These keep the shrinking of known findings to a small share.
-    KERNELS_BETWEEN_SAMPLES = 4000,
-    LLC_KERNELS_BETWEEN_SAMPLES = 1500,
     TICK_MICROSECONDS = G_USEC_PER_SEC,
     GRACE_MICROSECONDS = 30 * G_USEC_PER_SEC, // past the deadline, for the very first batch
 };
@@ -202,56 +199,20 @@ static bool save(Runner *runner, const Group *found, GError **error)
     return true;
 }
 
-// A set of words, and a word for each trait. Free with g_free.
-static char *mark_with_traits(const char *words, FuzzTraits traits)
-{
-    GString *marks = g_string_new(words);
-    for (FuzzTrait trait = 0; *words && trait < TRAIT_COUNT; trait++)
-        if (traits >> trait & 1)
-            g_string_append_printf(marks, " +%s", trait_name(trait));
-    return g_string_free(marks, false);
-}
-
-static Group *explain_hit(const Ledger *ledger, const Judgement *judgement, uint64_t position)
-{
-    const FuzzHit *hit = &judgement->hits[position];
-    g_autofree char *marks = mark_with_traits(hit->fingerprint, judgement->traits);
-    return ledger_explain(ledger, finding_kind_name(hit->kind), hit->symptom, judgement->traits,
-                          marks);
-}
-
 // The reproducer is on disk before the ledger names it.
-static bool record_reproducer(Runner *runner, const Reproducer *reproducer, GError **error)
+static bool store_reproducer(Runner *runner, const Reproducer *reproducer, GError **error)
 {
-    const Campaign *campaign = runner->campaign;
     Ledger *ledger = runner->ledger;
-    const Judgement *judgement = next_judgement(runner);
     FuzzSubject subject = case_subject(&runner->source, ledger->next);
-    FuzzHit hit = reproducer->hit;
-    FuzzTraits needs = reproducer->traits & judgement->traits;
-    g_autofree char *name = reproducer_name(&hit, ledger->next, ledger->next_hit);
-    g_autofree char *options = replay_options(&subject, &hit);
-    g_autofree char *words =
-        fingerprint_essence(hit.fingerprint, judgement->hits[ledger->next_hit].fingerprint);
-    g_autofree char *essence = mark_with_traits(words, needs & ~WITH(LOAD));
+    g_autofree char *name = reproducer_name(&reproducer->hit, ledger->next, ledger->next_hit);
     g_autofree char *text =
-        reproducer_text(&subject, reproducer, name, campaign->seed, ledger->next);
-    Group *suspected = explain_hit(ledger, judgement, ledger->next_hit);
-    if (suspected)
-        suspected->count_when_shrunk = suspected->count;
-    if (g_getenv("WSDEBUG"))
-        g_printerr("SHRUNK %s %s [%s] %u\n", name, suspected ? "sample" : "new", essence,
-                   reproducer->instructions);
+        reproducer_text(&subject, reproducer, name, runner->campaign->seed, ledger->next);
     guint known = ledger->groups->len;
     const Group *group =
-        ledger_add(ledger, &(Group){(char *)finding_kind_name(hit.kind), hit.symptom, hit.pass,
-                                    reproducer->traits, needs, .count = 1, .count_when_shrunk = 1,
-                                    name, options, hit.message, reproducer->instructions,
-                                    hit.known_bug, hit.fingerprint, essence, (char[]){""}});
-    ledger->kernels_when_shrunk = ledger->kernels;
+        record_reproducer(ledger, &subject, next_judgement(runner), reproducer, name);
     pass_next_hit(runner);
     return !group_names_file(group, name) ||
-           (folder_add_finding(campaign->folder, name, text, error) &&
+           (folder_add_finding(runner->campaign->folder, name, text, error) &&
             save(runner, ledger->groups->len > known ? group : NULL, error));
 }
 
@@ -261,55 +222,7 @@ static bool record_shrinking(Runner *runner, const Shrinking *shrinking, GError 
     g_autofree Reproducer *plain = shrinking->result ? NULL : g_new0(Reproducer, 1);
     return (!plain || case_reproduce(&runner->source, shrinking->number, shrinking->hit, false,
                                      plain, error)) &&
-           record_reproducer(runner, plain ? plain : shrinking->result, error);
-}
-
-// A hit that has the marks of a known group is counted there. One is still shrunk each time that
-// the count has doubled, in case another bug hides among them.
-static bool count_next_hit(Runner *runner)
-{
-    Ledger *ledger = runner->ledger;
-    Group *group = explain_hit(ledger, next_judgement(runner), ledger->next_hit);
-    uint64_t gap = subject_is_backend(&runner->campaign->subject) ? LLC_KERNELS_BETWEEN_SAMPLES
-                                                                  : KERNELS_BETWEEN_SAMPLES;
-    if (!group || (group->count >= 2 * group->count_when_shrunk &&
-                   ledger->kernels - ledger->kernels_when_shrunk >= gap))
-        return false;
-    group->count++;
-    pass_next_hit(runner);
-    return true;
-}
-
-static void learn_features(Runner *runner, const Judgement *judgement)
-{
-    Ledger *ledger = runner->ledger;
-    bool is_novel = false;
-    for (unsigned i = 0; i < judgement->feature_count; i++)
-        is_novel |= ledger_add_feature(ledger, judgement->features[i]);
-    if (is_novel)
-        g_array_append_vals(ledger->novelties,
-                            &(Novelty){ledger->next, case_origin(&runner->source, ledger->next)},
-                            1);
-}
-
-static void count_kernel(Runner *runner, const Judgement *judgement)
-{
-    Ledger *ledger = runner->ledger;
-    bool inconclusive = *judgement->doubt && !judgement->hit_count && !judgement->is_known;
-    if (inconclusive && g_getenv("WSDEBUG"))
-        g_printerr("DOUBT %lu %s\n", ledger->next, judgement->doubt);
-    if (inconclusive && !ledger->inconclusive++) {
-        g_free(ledger->doubt);
-        ledger->doubt = g_strdup(judgement->doubt);
-    }
-    for (FuzzTrait trait = 0; trait < TRAIT_COUNT && !inconclusive; trait++)
-        ledger->coverage[trait] += judgement->traits >> trait & 1;
-    learn_features(runner, judgement);
-    ledger->changed += judgement->is_changed && !inconclusive;
-    ledger->known += judgement->is_known;
-    ledger->kernels++;
-    ledger->next++;
-    ledger->next_hit = 0;
+           store_reproducer(runner, plain ? plain : shrinking->result, error);
 }
 
 // Enters finished batches into the ledger. Sets *must_shrink if it stopped at a hit whose shrinking
@@ -323,9 +236,9 @@ static bool record_batches(Runner *runner, bool *must_shrink, GError **error)
         while (ledger->next < batch->first + batch->count) {
             const Shrinking *shrinking = find_shrinking(runner, ledger->next, ledger->next_hit);
             if (ledger->next_hit >= next_judgement(runner)->hit_count)
-                count_kernel(runner, next_judgement(runner));
-            else if (count_next_hit(runner))
-                continue;
+                record_kernel(ledger, &runner->source, next_judgement(runner));
+            else if (record_unshrunk(ledger, &runner->campaign->subject, next_judgement(runner)))
+                pass_next_hit(runner);
             else if ((*must_shrink = !shrinking || !shrinking->has_ended))
                 return true;
             else if (!record_shrinking(runner, shrinking, error))

@@ -89,11 +89,10 @@ static bool judge_mutants(const CaseSource *source, uint64_t first, unsigned cou
     g_autofree Mutants *mutants =
         corpus_mutants(subject.corpus, &subject.profile, seed_of(source, first), error);
     for (unsigned i = 0; mutants && i < count; i++) {
-        g_autofree char *valid = g_utf8_make_valid(mutants->doubt, -1),
-                        *doubt = g_str_to_ascii(valid, "C");
-        g_strlcpy(judgements[i].doubt, doubt, sizeof judgements[i].doubt);
-        if (!*doubt && !judge_text(&subject, mutants->texts[(first + i) % MUTANTS_PER_PLAN], true,
-                                   &judgements[i], error))
+        COPY_TEXT(judgements[i].doubt, mutants->doubt);
+        if (!*mutants->doubt &&
+            !judge_text(&subject, mutants->texts[(first + i) % MUTANTS_PER_PLAN], true,
+                        &judgements[i], error))
             return false;
     }
     return mutants;

@@ -4,14 +4,12 @@
 #include "analysis/check/verdict_check.h"
 #include "analysis/diff/pass_check.h"
 #include "analysis/triage/baseline.h"
-#include "analysis/triage/fingerprint.h"
 #include "analysis/triage/known_bugs.h"
 #include "analysis/triage/symptom.h"
 #include "ir/libraries.h"
 #include "ir/support/child.h"
 
 #define MODULE_NAME "<generated>"
-#define COPY_TEXT(target, text) copy_ascii(target, text, sizeof(target))
 
 // A module, and where the judgements of its kernels go.
 typedef struct {
@@ -30,68 +28,10 @@ const FuzzHit *judgement_find(const Judgement *judgement, const FuzzHit *like)
     return NULL;
 }
 
-// A campaign stores these texts as JSON, and must find them unchanged when it resumes.
-static void copy_ascii(char *target, const char *text, size_t size)
+static void add_hit(Judgement *judgement, FuzzHit hit)
 {
-    g_strlcpy(target, text ? text : "", size);
-    for (; *target; target++)
-        *target = g_ascii_isprint(*target) ? *target : ' ';
-}
-
-static void add_hit(Judgement *judgement, const FuzzHit *hit)
-{
-    if (judgement->hit_count < MAX_HITS && !judgement_find(judgement, hit))
-        judgement->hits[judgement->hit_count++] = *hit;
-}
-
-static const char *fact_of(const json_t *facts, const char *name)
-{
-    return json_string_value(json_object_get(facts, name));
-}
-
-static void describe_outputs(FuzzHit *hit, const Finding *finding)
-{
-    const json_t *facts = finding->facts, *lanes = json_object_get(facts, "lanes");
-    const json_t *first = json_array_get(lanes, 0), *second = json_array_get(lanes, 1);
-    g_autofree char *right = NULL, *wrong = NULL;
-    if (fact_of(facts, "buffer")) {
-        json_int_t element = json_integer_value(json_object_get(facts, "element"));
-        right = g_strdup_printf("%s[%lld] = %s", fact_of(facts, "buffer"), element,
-                                fact_of(facts, "before"));
-        wrong = g_strdup_printf("%s[%lld] = %s", fact_of(facts, "buffer"), element,
-                                fact_of(facts, "after"));
-    } else if (finding->kind == FINDING_FALSE_UNIFORM && lanes) {
-        right = g_strdup_printf(
-            "divergent, since lane %lld holds %s and lane %lld holds %s",
-            json_integer_value(json_object_get(first, "lane")), fact_of(first, "value"),
-            json_integer_value(json_object_get(second, "lane")), fact_of(second, "value"));
-        wrong = g_strdup("uniform");
-    }
-    COPY_TEXT(hit->right, right);
-    COPY_TEXT(hit->wrong, wrong);
-}
-
-static void add_finding(Judgement *judgement, const FuzzSubject *subject, const IrFunction *entry,
-                        const Verdicts *verdicts, const Finding *finding)
-{
-    const json_t *lane = json_object_get(finding->facts, "lane");
-    FuzzHit hit = {finding->kind,   .seed = finding->input.seed,
-                   subject->choice, json_object_get(finding->facts, "wave") != NULL,
-                   finding->place,  json_integer_value(lane)};
-    g_autofree char *symptom = symptom_of(entry->module, verdicts, finding);
-    g_autoptr(WordSet) words = words_new();
-    if (!verdicts && !hit_is_failure(&hit)) {
-        fingerprint_add(words, entry, finding);
-        words_add(words, "kind:%s", finding_kind_name(finding->kind));
-    }
-    g_autofree char *fingerprint = words_print(words);
-    COPY_TEXT(hit.symptom, symptom);
-    COPY_TEXT(hit.fingerprint, fingerprint);
-    COPY_TEXT(hit.message, ((const Remark *)finding->remarks->pdata[0])->message);
-    COPY_TEXT(hit.pass, fact_of(finding->facts, "pass"));
-    COPY_TEXT(hit.known_bug, fact_of(finding->facts, "known_bug"));
-    describe_outputs(&hit, finding);
-    add_hit(judgement, &hit);
+    if (judgement->hit_count < MAX_HITS && !judgement_find(judgement, &hit))
+        judgement->hits[judgement->hit_count++] = hit;
 }
 
 // An instruction is another on each generation, and from each selector.
@@ -128,8 +68,9 @@ static void take_reports(const TestModule *test, const IrModule *module, const V
         bool has_failed =
             subject->passes && judgement->hit_count && hit_is_failure(judgement->hits);
         for (guint j = 0; j < report->findings->len && !has_failed; j++)
-            add_finding(judgement, subject, ir_module_find(module, report->symbol), verdicts,
-                        report->findings->pdata[j]);
+            add_hit(judgement,
+                    hit_of_finding(subject->choice, ir_module_find(module, report->symbol),
+                                   verdicts, report->findings->pdata[j]));
     }
 }
 
@@ -276,7 +217,7 @@ static void blame(const FuzzSubject *subject, const char *text, Judgement *judge
     if (!hangs && error->code != ERROR_TOOL_CRASH)
         COPY_TEXT(judgement->doubt, error->message);
     else if (!(judgement->is_known = baseline_fails_too(subject, text)))
-        add_hit(judgement, &hit);
+        add_hit(judgement, hit);
 }
 
 bool judge_text(const FuzzSubject *subject, const char *text, bool isolated, Judgement *judgement,

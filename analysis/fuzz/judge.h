@@ -6,23 +6,6 @@
 
 enum { MAX_HITS = 3, MAX_FEATURES = 160 };
 
-// A finding, as plain data that can cross between processes.
-struct FuzzHit {
-    FindingKind kind;
-    char symptom[120];     // see symptom.h
-    char fingerprint[900]; // see fingerprint.h; empty for a verdict or a crash
-    char message[240];
-    char right[100], wrong[160]; // the outputs, where they can be told
-    // If the subject is final:
-    char pass[80], known_bug[64];
-    // The run that shows it:
-    uint64_t seed;
-    LlcChoice choice;
-    bool has_item; // it is about the work-item of `place` and `lane`
-    Place place;
-    unsigned lane;
-};
-
 typedef struct {
     bool judged; // false only after `until`
     FuzzTraits traits;
@@ -34,12 +17,6 @@ typedef struct {
     uint16_t features[MAX_FEATURES]; // digests of what the compiler emitted, if the trials ask
     FuzzHit hits[MAX_HITS];          // each with another kind or symptom
 } Judgement;
-
-// Whether the compiler gave nothing that could be run.
-static inline bool hit_is_failure(const FuzzHit *hit)
-{
-    return finding_is_failure(hit->kind) || hit->kind == FINDING_HANG;
-}
 
 // A crash or a hang is traced to the kernels that cause it. If `isolated`, each module is judged in
 // a child process, so that this also holds for wavesim's own. Fails only with ERROR_SYSTEM.

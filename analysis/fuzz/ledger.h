@@ -54,14 +54,8 @@ Ledger *ledger_new(json_t *settings, uint64_t shard, uint64_t shard_count);
 void ledger_free(Ledger *ledger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
 
-// Adds a copy of the group, or joins it to the one that has its cause. Returns the ledger's own,
-// which names the reproducer unless it has enough others.
-Group *ledger_add(Ledger *ledger, const Group *group);
-bool group_names_file(const Group *group, const char *file);
-
-// The group of this kind and symptom whose marks fit these traits and words best; else NULL.
-Group *ledger_explain(const Ledger *ledger, const char *kind, const char *symptom,
-                      FuzzTraits traits, const char *words);
+Group *group_copy(const Group *group);
+void group_free(void *group);
 
 // Notes that the compiler has done something, and says whether that is new.
 bool ledger_add_feature(Ledger *ledger, uint16_t feature);
@@ -78,5 +72,16 @@ Ledger *ledger_parse(const char *path, const void *bytes, size_t size, GError **
 // Both are new references.
 json_t *traits_json(FuzzTraits traits);
 json_t *coverage_json(const Ledger *ledger);
+
+// groups.c
+
+// Adds a copy of the group, or joins it to the one that has its cause. Returns the ledger's own,
+// which names the reproducer unless it has enough others.
+Group *ledger_add(Ledger *ledger, const Group *group);
+bool group_names_file(const Group *group, const char *file);
+
+// The group of this kind and symptom whose marks fit these traits and words best; else NULL.
+Group *ledger_explain(const Ledger *ledger, const char *kind, const char *symptom,
+                      FuzzTraits traits, const char *words);
 
 #endif

@@ -227,7 +227,6 @@ FuzzKernel *shrink_kernel(const FuzzSubject *subject, const FuzzKernel *kernel, 
 {
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) failed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    gint64 t0 = g_get_monotonic_time(); // WSDEBUG
     Liveness live;
     kernel_liveness(kernel, &live);
     Shrinker shrinker = {subject_for(subject, hit),
@@ -248,9 +247,6 @@ FuzzKernel *shrink_kernel(const FuzzSubject *subject, const FuzzKernel *kernel, 
     }
     if (!confirm(&shrinker, true, DEFAULT_RUNS))
         confirm(&shrinker, false, shrinker.subject.trials.runs);
-    if (g_getenv("WSDEBUG"))
-        g_printerr("COST %u candidates %.1f s\n", MOST_LLC_CANDIDATES - shrinker.candidates_left,
-                   (g_get_monotonic_time() - t0) / 1e6);
     *hit = shrinker.hit;
     return shrinker.best;
 }

@@ -4,17 +4,10 @@
 
 #include "analysis/compiler/compiler.h"
 #include "analysis/fuzz/corpus/corpus.h"
+#include "analysis/fuzz/hit.h"
 #include "analysis/search/trials.h"
 
 enum { FUZZ_RUNS = 3, BACKEND_RUNS = 6 };
-
-// The options of llc that a campaign varies.
-typedef struct {
-    bool global_isel;
-    char level; // '0', '1' or '3'; 0 for llc's own
-} LlcChoice;
-
-typedef struct FuzzHit FuzzHit;
 
 // Machine code if the compiler is an llc; else passes or `scalarize`; else the verdicts.
 typedef struct {
@@ -47,7 +40,7 @@ static inline unsigned subject_time_limit(const FuzzSubject *subject)
 // the compilers get through a trivial kernel, and kernels can have those traits. `cpu` may be NULL.
 bool subject_prepare(FuzzSubject *subject, const char *cpu, GError **error);
 
-// Finds out which traits the passes react to, and has the profile favour them.
+// favourites.c: finds out which traits the passes react to, and has the profile favour them.
 void subject_choose_traits(FuzzSubject *subject, uint64_t seed);
 
 // Gives the kernels of one call of llc a GPU, a wave size and options.

@@ -67,6 +67,8 @@ static void note_finding(const IrFunction *entry, Compiler *compiler, const Verd
         add_mnemonics(words, report);
     if (is_llc && llc_uses_global_isel(compiler->llc))
         words_add(words, "global-isel");
+    g_autofree char *fingerprint = words_print(words);
+    json_object_set_new(finding->facts, "fingerprint", json_string(fingerprint));
     const KnownBug *bug = find_bug(words, strtoul(compiler_version(compiler), NULL, 10));
     if (!bug)
         return;

@@ -18,7 +18,8 @@ typedef struct {
 // A row without a name ends the table. The first that fits counts.
 extern const KnownBug known_bugs[];
 
-// Gives each finding that looks like one the fact "known_bug", and a line that says so. `verdicts`
+// Gives each finding those words as the fact "fingerprint". One that looks like a known bug also gets
+// the fact "known_bug", and a line that says so. `verdicts`
 // is NULL unless they were tested.
 void note_known_bugs(const IrModule *module, Compiler *compiler, const Verdicts *verdicts,
                      const GPtrArray *reports);
