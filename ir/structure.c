@@ -21,7 +21,7 @@ const IrBlock *ir_find_irreducible_cycle(const IrFunction *function)
     return NULL;
 }
 
-static bool branch_is_structured(const IrBlock *block)
+static bool branch_is_structured(const IrBlock *block, EdgeOrder order)
 {
     const IrCycles *cycles = ir_cycles(block->function);
     if (ir_block_terminator(block)->opcode != IR_BRANCH)
@@ -34,18 +34,20 @@ static bool branch_is_structured(const IrBlock *block)
             continue;
         const IrCycle *cycle = cycles->innermost[block->index];
         bool leaves_cycle = cycle && !ir_cycle_contains(cycles, cycle, rejoin);
+        if (order == EDGES_IN_ORDER && side != !leaves_cycle)
+            return false;
         return !leaves_cycle || ir_is_back_edge(cycles, block, block->successors[!side]);
     }
     return false;
 }
 
-bool ir_is_structured(const IrFunction *function, const Verdicts *verdicts)
+bool ir_is_structured(const IrFunction *function, const Verdicts *verdicts, EdgeOrder order)
 {
     const IrCycles *cycles = ir_cycles(function);
     for (uint32_t i = 0; i < cycles->order_count; i++) {
         const IrBlock *block = cycles->order[i];
         if (block->successor_count > 1 && !verdicts_uniform(verdicts, ir_block_terminator(block)) &&
-            !branch_is_structured(block))
+            !branch_is_structured(block, order))
             return false;
     }
     return !ir_find_irreducible_cycle(function);

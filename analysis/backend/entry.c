@@ -5,7 +5,7 @@
 #include "sim/llvm/describe/mode.h"
 #include "sim/llvm/describe/types.h"
 
-enum { SHADER_SGPRS = 44, SHADER_VGPRS = 136 };
+enum { SHADER_SGPRS = 44, SHADER_VGPRS = 136, DOUBLES_IN_VGPRS_LLVM = 24 };
 
 // The next free byte among a shader's SGPRs and VGPRs, by PlaceKind.
 typedef struct {
@@ -13,6 +13,7 @@ typedef struct {
     uint32_t next[2];
     uint32_t argument, element;
     bool is_scalar, extends_sign;
+    unsigned widest_vector_result; // wider floats are returned in SGPRs
 } ShaderPlaces;
 
 // A first byte of 1 only tells LLVM to take the rest as it is.
@@ -37,7 +38,8 @@ static bool place_shader_value(ShaderPlaces *found, const IrModule *module, LLVM
          scalar.width != 16) ||
         (scalar.kind == KIND_BFLOAT && is_returned))
         return false;
-    PlaceKind kind = (is_returned ? !is_float(scalar) || scalar.width > 32 : found->is_scalar)
+    PlaceKind kind = (is_returned ? !is_float(scalar) || scalar.width > found->widest_vector_result
+                                  : found->is_scalar)
                          ? PLACE_SGPR
                          : PLACE_VGPR;
     for (uint64_t i = 0; i < shape_count(type); i++, found->next[kind] += size_in_memory(scalar))
@@ -51,7 +53,7 @@ static bool place_shader_value(ShaderPlaces *found, const IrModule *module, LLVM
 }
 
 // NULL if a type has no place that is known.
-static GArray *shader_places(const IrFunction *function)
+static GArray *shader_places(const IrFunction *function, unsigned llc_version)
 {
     g_autoptr(GArray) places = g_array_new(false, false, sizeof(ValuePlace));
     ShaderPlaces found = {places};
@@ -65,8 +67,11 @@ static GArray *shader_places(const IrFunction *function)
     }
     LLVMTypeRef returned = LLVMGetReturnType(LLVMGlobalGetValueType(function->llvm));
     return LLVMGetTypeKind(returned) == LLVMVoidTypeKind ||
-                   place_shader_value(&(ShaderPlaces){places, .argument = RETURNED_VALUE},
-                                      function->module, returned)
+                   place_shader_value(
+                       &(ShaderPlaces){places, .argument = RETURNED_VALUE,
+                                       .widest_vector_result =
+                                           llc_version >= DOUBLES_IN_VGPRS_LLVM ? 64 : 32},
+                       function->module, returned)
                ? g_steal_pointer(&places)
                : NULL;
 }
@@ -86,7 +91,7 @@ const char *entry_obstacle(const IrFunction *function)
         !caller_is_shader(function))
         return "this calling convention is not modelled in machine code";
     g_autoptr(GArray) places =
-        convention == CONVENTION_SHADER ? shader_places(function) : caller_places(function);
+        convention == CONVENTION_SHADER ? shader_places(function, 0) : caller_places(function);
     return places ? NULL
                   : "it is not modelled where machine code takes or returns one of these types";
 }
@@ -184,7 +189,7 @@ static bool has_dynamic_local(const GPtrArray *variables)
     return false;
 }
 
-MachineCode *entry_code(const MachineModule *module, const Program *program,
+MachineCode *entry_code(const MachineModule *module, const Program *program, unsigned llc_version,
                         uint32_t dynamic_local_bytes, GError **error)
 {
     const IrFunction *function = program_function(program, 0);
@@ -193,9 +198,10 @@ MachineCode *entry_code(const MachineModule *module, const Program *program,
     g_autofree char *caller = convention == CONVENTION_FUNCTION ? caller_name(function) : NULL,
                     *high_bits =
                         ir_string_attribute(function->llvm, "amdgpu-32bit-address-high-bits");
-    g_autoptr(GArray) places = caller                            ? caller_places(function)
-                               : convention == CONVENTION_SHADER ? shader_places(function)
-                                                                 : NULL;
+    g_autoptr(GArray) places = caller ? caller_places(function)
+                               : convention == CONVENTION_SHADER
+                                   ? shader_places(function, llc_version)
+                                   : NULL;
     MachineEntry entry = {caller ? caller : symbol_name(function),
                           executable->signature,
                           executable->variables,

@@ -19,9 +19,9 @@ char *entry_find_mismatch(const MachineModule *module, const Program *program);
 // Adds the generated kernel to a module's text, if the function needs one.
 void entry_append_caller(GString *text, const IrFunction *function);
 
-// The machine code in `module` that stands for a program. `dynamic_local_bytes` is as in a
-// LaunchSpec.
-MachineCode *entry_code(const MachineModule *module, const Program *program,
+// The machine code in `module` that stands for a program. `llc_version` is the major one, or 0.
+// `dynamic_local_bytes` is as in a LaunchSpec.
+MachineCode *entry_code(const MachineModule *module, const Program *program, unsigned llc_version,
                         uint32_t dynamic_local_bytes, GError **error);
 
 #endif

@@ -42,7 +42,8 @@ static Report *judge_code(const MachineModule *machine, const IrFunction *functi
         return inconclusive(function, mismatch);
     g_autoptr(GError) cause = NULL;
     g_autoptr(MachineCode) code =
-        entry_code(machine, program, trials.spec.dynamic_local_bytes, &cause);
+        entry_code(machine, program, compiled ? tool_major_version(compiled->backend->llc) : 0,
+                   trials.spec.dynamic_local_bytes, &cause);
     if (!code)
         return inconclusive(function, cause->message);
     return judge_machine_code(

@@ -12,7 +12,7 @@ static const char *broken_need(const IrFunction *function, unsigned needs, const
         return "has a switch; run lower-switch first";
     if (needs & NEEDS_REDUCIBLE && ir_find_irreducible_cycle(function))
         return "has an irreducible cycle; run fix-irreducible first";
-    if (verdicts && !ir_is_structured(function, verdicts))
+    if (verdicts && !ir_is_structured(function, verdicts, EDGES_IN_ORDER))
         return "is not structured; run structurizecfg first";
     return NULL;
 }

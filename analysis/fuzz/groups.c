@@ -78,6 +78,22 @@ bool group_names_file(const Group *group, const char *file)
     return g_str_equal(group->file, file) || words_have(group->similar, file);
 }
 
+void group_widen(Group *group)
+{
+    g_auto(GStrv) essences = g_strsplit(group->essences, "\n", -1);
+    g_auto(GStrv) words = g_strsplit(*essences ? *essences : "", " ", -1);
+    g_autoptr(WordSet) shared = words_new();
+    for (char **word = words; *word; word++) {
+        char **essence = essences;
+        while (*essence && words_have(*essence, *word))
+            essence++;
+        if (!*essence)
+            words_add(shared, "%s", *word);
+    }
+    g_autofree char *text = words_print(shared);
+    extend_list(&group->essences, text, "\n", UINT_MAX);
+}
+
 // How many marks of the group the words have, if they have a whole set of them; else -1.
 static int count_marks(const Group *group, const char *kind, const char *symptom, FuzzTraits traits,
                        const char *words)

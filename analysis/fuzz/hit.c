@@ -47,7 +47,9 @@ FuzzHit hit_of_finding(LlcChoice choice, const IrFunction *entry, const Verdicts
     g_autofree char *symptom = symptom_of(entry->module, verdicts, finding);
     g_autoptr(WordSet) words = words_new();
     if (!verdicts && !hit_is_failure(&hit)) {
-        fingerprint_add(words, entry, finding);
+        // Waits are placed last, whatever the code computes.
+        if (finding->kind != FINDING_MISSING_WAIT)
+            fingerprint_add(words, entry, finding);
         words_add(words, "kind:%s", finding_kind_name(finding->kind));
     }
     g_autofree char *fingerprint = words_print(words);

@@ -80,6 +80,10 @@ json_t *coverage_json(const Ledger *ledger);
 Group *ledger_add(Ledger *ledger, const Group *group);
 bool group_names_file(const Group *group, const char *file);
 
+// Lets it count all findings that have the words which its essences share. A fault that shows in
+// most kernels would otherwise be shrunk in each of its forms.
+void group_widen(Group *group);
+
 // The group of this kind and symptom whose marks fit these traits and words best; else NULL.
 Group *ledger_explain(const Ledger *ledger, const char *kind, const char *symptom,
                       FuzzTraits traits, const char *words);

@@ -5,6 +5,9 @@
 // These keep the shrinking of known findings to a small share.
 enum { KERNELS_BETWEEN_SAMPLES = 4000, LLC_KERNELS_BETWEEN_SAMPLES = 1500 };
 
+// A group is rife if it has this many findings, and one in so many kernels.
+enum { RIFE_COUNT = 3, RIFE_SHARE = 8 };
+
 // A set of words, and a word for each trait. Free with g_free.
 static char *mark_with_traits(const char *words, FuzzTraits traits)
 {
@@ -50,11 +53,14 @@ const Group *record_reproducer(Ledger *ledger, const FuzzSubject *subject,
     if (suspected)
         suspected->count_when_shrunk = suspected->count;
     ledger->kernels_when_shrunk = ledger->kernels;
-    return ledger_add(ledger,
-                      &(Group){(char *)finding_kind_name(hit.kind), hit.symptom, hit.pass,
-                               reproducer->traits, needs, .count = 1, .count_when_shrunk = 1,
-                               (char *)name, options, hit.message, reproducer->instructions,
-                               hit.known_bug, hit.fingerprint, essence, (char[]){""}});
+    Group *group =
+        ledger_add(ledger, &(Group){(char *)finding_kind_name(hit.kind), hit.symptom, hit.pass,
+                                    reproducer->traits, needs, .count = 1, .count_when_shrunk = 1,
+                                    (char *)name, options, hit.message, reproducer->instructions,
+                                    hit.known_bug, hit.fingerprint, essence, (char[]){""}});
+    if (group->count >= RIFE_COUNT && group->count * RIFE_SHARE > ledger->kernels)
+        group_widen(group);
+    return group;
 }
 
 static void learn_features(Ledger *ledger, const CaseSource *source, const Judgement *judgement)

@@ -138,9 +138,10 @@ static bool run_compiled(const IrModule *module, Tool *llc, Output *output, GErr
     g_autoptr(Compilation) compilation = program ? backend_compile(backend, entry, error) : NULL;
     if (compilation && !compilation->machine)
         return error_fail(error, ERROR_TOOL, "%s: %s", module->path, compilation->result.message);
-    g_autoptr(MachineCode) code = compilation ? entry_code(compilation->machine, program,
-                                                           options->spec.dynamic_local_bytes, error)
-                                              : NULL;
+    g_autoptr(MachineCode) code =
+        compilation ? entry_code(compilation->machine, program, tool_major_version(backend->llc),
+                                 options->spec.dynamic_local_bytes, error)
+                    : NULL;
     return code && run_subject(&(RunSubject){&code->executable, program, backend}, output, error);
 }
 

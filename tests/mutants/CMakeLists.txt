@@ -28,7 +28,7 @@ mutant(dpp-follows-operands uniformity/intrinsics.c
        FINDS "^false-uniform: llvm.amdgcn.*dpp" FUZZ --count 400)
 mutant(permlane-follows-operands uniformity/intrinsics.c
        FROM [[{CROSSES_LANES, "]] TO [[{FOLLOWS, "permlane*"}, {CROSSES_LANES, "]]
-       FINDS "^false-uniform: llvm.amdgcn.permlane" FUZZ --count 400)
+       FINDS "^false-uniform: llvm.amdgcn.permlane" FUZZ --count 1000)
 mutant(inreg-of-the-neighbour uniformity/rules.c
        FROM "ir_argument_is_scalar(value)"
        TO "ir_argument_is_scalar(value - (value->index && rules->target.convention == CONVENTION_SHADER))"

@@ -141,7 +141,7 @@ static void count_shapes(const FuzzProfile *profile, unsigned counts[3])
         for (uint32_t i = 0; i < module->function_count; i++) {
             counts[0] += ir_find_switch(module->functions[i]) != NULL;
             counts[1] += ir_find_irreducible_cycle(module->functions[i]) != NULL;
-            counts[2] += !ir_is_structured(module->functions[i], all_divergent);
+            counts[2] += !ir_is_structured(module->functions[i], all_divergent, EDGES_IN_ORDER);
         }
     }
 }

@@ -218,12 +218,13 @@ static void add_arm(Graph *graph, Random *random)
         lengthen(graph, from, position);
 }
 
-// The order of successors decides LLVM's traversals, and with them the headers of its cycles.
-static void shuffle_edges(Graph *graph, Random *random)
+// The order of successors decides LLVM's traversals, and with them the headers of its cycles. In
+// structurizecfg's form, a loop goes round on the false edge.
+static void shuffle_edges(Graph *graph, Random *random, bool structured)
 {
     for (unsigned block = 0; block < graph->count; block++) {
         Exits *exits = &graph->exits[block];
-        if (exits->count == 2 && chance(random, 50))
+        if (exits->count == 2 && (structured ? exits->targets[0] <= block : chance(random, 50)))
             *exits = (Exits){2, {exits->targets[1], exits->targets[0]}};
     }
 }
@@ -255,7 +256,7 @@ void layout_make(BlockLayout *layout, Random *random, FuzzTraits allowed, bool s
         if (is_acceptable(&changed, allowed))
             *layout = changed;
     }
-    shuffle_edges(&layout->graph, random);
+    shuffle_edges(&layout->graph, random, structured);
     if (!plan_guards(layout, random_below(random, UINT32_MAX)))
         plan_guards(layout, 0);
 }

@@ -235,8 +235,8 @@ bool lower_function(Program *program, Code *code, GError **error)
     b.wide_values = g_new0(RegisterList, function->value_count);
     b.live_tokens = ir_live_tokens_new(function);
     b.tokens = b.live_tokens ? g_new0(Reg, function->value_count) : NULL;
-    b.is_structured =
-        program->options.scalarize && ir_is_structured(function, program->options.scalarize);
+    b.is_structured = program->options.scalarize &&
+                      ir_is_structured(function, program->options.scalarize, EDGES_IN_ANY_ORDER);
     declare_values(&b);
     assign_slots(&b);
     lower_blocks(&b);

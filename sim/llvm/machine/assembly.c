@@ -98,7 +98,7 @@ static void take_outputs(Wave *wave, const Op *op, bool after_trial)
     }
 }
 
-static bool changes_undeclared(const Wave *wave, const Op *op)
+static bool changes_undeclared_scalar(const Wave *wave, const Op *op)
 {
     const AssemblyCall *call = op->detail;
     const AssemblyRun *run = ir_wave(wave)->assembly;
@@ -106,6 +106,14 @@ static bool changes_undeclared(const Wave *wave, const Op *op)
     for (unsigned number = 0; number <= SGPR_SCC; number++)
         changes |= !call->may_change[number] &&
                    run->machine->scalars[number] != run->first_scalars[number];
+    return changes;
+}
+
+static bool changes_undeclared(const Wave *wave, const Op *op)
+{
+    const AssemblyCall *call = op->detail;
+    const AssemblyRun *run = ir_wave(wave)->assembly;
+    bool changes = changes_undeclared_scalar(wave, op);
     for (uint32_t i = 0; i < op->inputs.count; i++) {
         AssemblyWord word = call->inputs[i];
         FOR_EACH_LANE (lane,
@@ -159,6 +167,9 @@ static bool run_trial(Wave *wave, const Op *op)
     bool has_ended = fragment_resume(ir_wave(wave)->assembly->machine, wave);
     wave_count_overhead_steps(wave, MAX_TRIAL_STEPS - wave->fuel);
     wave->fuel = fuel;
+    // SCC has one bit, so the other run may leave it as it was by chance.
+    if (has_ended && wave_program(wave)->options.as_in_llc && changes_undeclared_scalar(wave, op))
+        wave->worker->outcome->left_to_backend = UNDECLARED_REGISTER;
     take_outputs(wave, op, false);
     return has_ended;
 }
@@ -180,7 +191,7 @@ static const char *begin(Wave *wave, const Op *op)
         return "an access by inline assembly that reads an undefined operand, or a register that "
                "is no operand";
     }
-    if (!can_run_twice(fragment) || !op->outputs.count)
+    if (!can_run_twice(fragment) || !(op->outputs.count || wave_program(wave)->options.as_in_llc))
         return NULL;
     if (!run_trial(wave, op))
         return "a long loop in inline assembly";
