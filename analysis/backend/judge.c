@@ -56,7 +56,7 @@ static Report *report_failure(const IrFunction *function, const LlcResult *resul
 {
     Report *report = report_new(ir_kernel_name(function));
     const char *said = result->message + strcspn(result->message, "\n");
-    if (result->end == LLC_REFUSED) {
+    if ((report->is_refused = result->end == LLC_REFUSED)) {
         report_conclude(report, true, "llc refuses it: %.*s",
                         (int)strcspn(said + (*said != '\0'), "\n"), said + (*said != '\0'));
         return report;
@@ -174,7 +174,7 @@ static void add_verdict_facts(Finding *finding, const Report *machine)
     // A verdict is false by the way that lanes meet in the IR, so a warning about that counts.
     const GPtrArray *differences = machine->findings->len ? machine->findings : machine->warnings;
     const Finding *wrong = differences->len ? differences->pdata[0] : NULL;
-    const char *message = wrong ? ((const Remark *)wrong->remarks->pdata[0])->message
+    const char *message = wrong                 ? finding_message(wrong)
                           : finding->randomized ? "only a variant shows it"
                                                 : machine->summary;
     bool is_known =

@@ -5,6 +5,8 @@
     "structurizecfg,amdgpu-annotate-uniform,si-annotate-control-flow,"                             \
     "amdgpu-rewrite-undef-for-phi,lcssa"
 
+enum { FIXPOINT_CHECK_LLVM = 18 };
+
 typedef struct {
     const char *name;
     unsigned needs, provides;
@@ -149,6 +151,14 @@ static void add_legacy(GStrvBuilder *options, const char *pass, unsigned version
         g_strv_builder_add(options, "-structurizecfg-skip-uniform-regions");
 }
 
+// Alone, instcombine aborts where a second round would do more. That check is for LLVM's tests,
+// and its pipelines switch it off. Free with g_free.
+static char *without_fixpoint_check(const char *list)
+{
+    g_autoptr(GRegex) bare = g_regex_new("(?<=[=,(])instcombine(?=$|[,)])", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(bare, list, -1, 0, "instcombine<no-verify-fixpoint>", 0, NULL);
+}
+
 char **pipeline_options(char *const *passes, unsigned *next, unsigned count, unsigned version)
 {
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
@@ -170,6 +180,8 @@ char **pipeline_options(char *const *passes, unsigned *next, unsigned count, uns
             pass = version && version < 18 ? "lowerswitch" : "lower-switch";
         g_string_append_printf(list, "%s%s", *next > first ? "," : "", pass);
     }
-    g_strv_builder_add(options, list->str);
+    g_autofree char *final =
+        version >= FIXPOINT_CHECK_LLVM ? without_fixpoint_check(list->str) : g_strdup(list->str);
+    g_strv_builder_add(options, final);
     return g_strv_builder_end(options);
 }

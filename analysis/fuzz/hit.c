@@ -55,7 +55,7 @@ FuzzHit hit_of_finding(LlcChoice choice, const IrFunction *entry, const Verdicts
     g_autofree char *fingerprint = words_print(words);
     COPY_TEXT(hit.symptom, symptom);
     COPY_TEXT(hit.fingerprint, fingerprint);
-    COPY_TEXT(hit.message, ((const Remark *)finding->remarks->pdata[0])->message);
+    COPY_TEXT(hit.message, finding_message(finding));
     COPY_TEXT(hit.pass, fact_of(finding->facts, "pass"));
     COPY_TEXT(hit.known_bug, fact_of(finding->facts, "known_bug"));
     describe_outputs(&hit, finding);

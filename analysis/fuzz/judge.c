@@ -45,33 +45,60 @@ static void add_features(Judgement *judgement, const FuzzSubject *subject, const
         judgement->features[judgement->feature_count++] = stir(salt, g_str_hash(*word));
 }
 
-static void take_reports(const TestModule *test, const IrModule *module, const Verdicts *verdicts,
-                         const GPtrArray *reports)
+static void take_findings(Judgement *judgement, const FuzzSubject *subject, const IrModule *module,
+                          const Verdicts *verdicts, const Report *report)
+{
+    // When opt fails, only the first function's finding says how.
+    if (subject->passes && judgement->hit_count && hit_is_failure(judgement->hits))
+        return;
+    for (guint i = 0; i < report->findings->len; i++) {
+        const Finding *finding = report->findings->pdata[i];
+        // Or a patch that mends a crash would be blamed for the old bugs in all that crashed.
+        if (finding->baseline_failed)
+            COPY_TEXT(judgement->doubt, "it goes wrong, but the baseline fails on it");
+        else
+            add_hit(judgement,
+                    hit_of_finding(subject->choice, ir_module_find(module, report->symbol),
+                                   verdicts, finding));
+    }
+}
+
+// That an opt failed says nothing yet about any one of several kernels.
+static bool has_shared_failure(const TestModule *test, const GPtrArray *reports)
+{
+    bool has = false;
+    for (guint i = 0; test->count > 1 && !subject_is_backend(test->subject) && i < reports->len;
+         i++) {
+        const Report *report = reports->pdata[i];
+        const Finding *first = report->findings->len ? report->findings->pdata[0] : NULL;
+        has |= first && (finding_is_failure(first->kind) || first->baseline_failed);
+    }
+    return has;
+}
+
+static bool take_reports(const TestModule *test, const IrModule *module, const Verdicts *verdicts,
+                         const GPtrArray *reports, GError **error)
 {
     const FuzzSubject *subject = test->subject;
+    if (has_shared_failure(test, reports))
+        return error_fail(error, ERROR_TOOL_CRASH, "opt fails on one of the kernels");
     if (subject->is_final)
         note_known_bugs(module, subject->compiler, verdicts, reports);
     for (guint i = 0; i < reports->len; i++) {
         const Report *report = reports->pdata[i];
         Judgement *judgement =
             &test->judgements[MIN(kernel_of_function(report->symbol), test->count - 1)];
-        bool is_changed = json_is_true(json_object_get(report->facts, "changed"));
         // A callee that no lane reaches is no reason to doubt its caller.
         if (report_status(report) == STATUS_INCONCLUSIVE && !strchr(report->symbol, '.'))
             COPY_TEXT(judgement->doubt, report->summary);
-        judgement->is_changed |=
-            is_changed || (!verdicts && report->findings->len + report->known->len);
         judgement->is_known |= report->known->len > 0;
-        if (is_changed)
+        if (json_is_true(json_object_get(report->facts, "changed"))) {
+            judgement->is_changed = true;
             add_features(judgement, subject, report->code_words);
-        // When opt fails, only the first function's finding says how.
-        bool has_failed =
-            subject->passes && judgement->hit_count && hit_is_failure(judgement->hits);
-        for (guint j = 0; j < report->findings->len && !has_failed; j++)
-            add_hit(judgement,
-                    hit_of_finding(subject->choice, ir_module_find(module, report->symbol),
-                                   verdicts, report->findings->pdata[j]));
+        }
+        take_findings(judgement, subject, module, verdicts, report);
     }
+    return true;
 }
 
 static bool judge_verdicts(const TestModule *test, const IrModule *module, GError **error)
@@ -89,13 +116,12 @@ static bool judge_verdicts(const TestModule *test, const IrModule *module, GErro
         }
     }
     g_autoptr(GPtrArray) reports = evidence ? judge_evidence(evidence, false) : NULL;
-    if (!reports || !baseline_sift_verdicts(subject->baseline, module, verdicts, reports, error))
+    if (!reports)
         return false;
-    take_reports(test, module, verdicts, reports);
-    return true;
+    baseline_sift_verdicts(subject->baseline, module, verdicts, reports);
+    return take_reports(test, module, verdicts, reports, error);
 }
 
-// That opt failed says nothing yet about any one of several kernels.
 static bool judge_passes(const TestModule *test, const IrModule *module, GError **error)
 {
     const FuzzSubject *subject = test->subject;
@@ -104,16 +130,11 @@ static bool judge_passes(const TestModule *test, const IrModule *module, GError 
         module, (BaselineQuery){subject->baseline, subject->passes, subject->scalarize}, &trials);
     PassQuery query = {subject->passes, subject->scalarize, subject->is_final};
     g_autoptr(GPtrArray) reports = check_passes(module, subject->compiler, &query, &trials, error);
-    for (guint i = 0; reports && test->count > 1 && i < reports->len; i++) {
-        const GPtrArray *findings = ((const Report *)reports->pdata[i])->findings;
-        if (findings->len && finding_is_failure(((const Finding *)findings->pdata[0])->kind))
-            return error_fail(error, ERROR_TOOL_CRASH, "opt fails on one of the kernels");
-    }
     if (!reports)
         return false;
-    baseline_sift(baseline, reports, false);
-    take_reports(test, module, NULL, reports);
-    return true;
+    if (!has_shared_failure(test, reports))
+        baseline_sift(baseline, reports, false);
+    return take_reports(test, module, NULL, reports, error);
 }
 
 // A compiler as it is with the flags of a choice. It borrows all else.
@@ -152,9 +173,8 @@ static bool judge_machine(const TestModule *given, const IrModule *module, GErro
     if (!reports)
         return false;
     baseline_sift(baseline, reports, false);
-    take_reports(&(TestModule){&subject, given->text, given->count, given->judgements},
-                 backend->module, NULL, reports);
-    return true;
+    return take_reports(&(TestModule){&subject, given->text, given->count, given->judgements},
+                        backend->module, NULL, reports, error);
 }
 
 bool judge_module(const FuzzSubject *subject, const char *text, unsigned count,

@@ -108,7 +108,7 @@ char *replay_options(const FuzzSubject *subject, const FuzzHit *hit)
         append_option(options, is_backend ? "llc" : "opt", compiler_name(subject->compiler));
     else
         g_string_append(options, " --builtin");
-    append_flags(options, is_backend ? "--llc-flag=" : "--opt-flag=", subject, hit);
+    append_flags(options, is_backend ? "--llc-flag=" : "--opt-flag ", subject, hit);
     if (subject->passes)
         append_option(options, "passes", subject->passes);
     if (subject->scalarize)

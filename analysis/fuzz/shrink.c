@@ -245,8 +245,13 @@ FuzzKernel *shrink_kernel(const FuzzSubject *subject, const FuzzKernel *kernel, 
         before = shrinker.weight;
         sweep(&shrinker);
     }
-    if (!confirm(&shrinker, true, DEFAULT_RUNS))
-        confirm(&shrinker, false, shrinker.subject.trials.runs);
+    shrinker.subject.llc_timeout = subject->llc_timeout;
+    if (!confirm(&shrinker, true, DEFAULT_RUNS) &&
+        !confirm(&shrinker, false, shrinker.subject.trials.runs)) {
+        // It was only slow, or it goes wrong only beside other kernels.
+        kernel_free(shrinker.best);
+        return kernel_copy(kernel);
+    }
     *hit = shrinker.hit;
     return shrinker.best;
 }
@@ -264,6 +269,7 @@ static bool shows_hit(const FuzzSubject *subject, const char *text, FuzzHit *hit
 char *shrink_module(const FuzzSubject *subject, const char *text, FuzzHit *hit)
 {
     FuzzSubject narrowed = subject_for(subject, hit);
+    FuzzHit original = *hit;
     try_usual_options(&narrowed, text, hit);
     g_autoptr(IrModule) best = ir_module_parse_text("", text, NULL, NULL);
     unsigned left = hit->kind == FINDING_HANG ? MOST_HANGS : MOST_MODULE_CANDIDATES;
@@ -280,8 +286,11 @@ char *shrink_module(const FuzzSubject *subject, const char *text, FuzzHit *hit)
             misses++;
         }
     }
-    char *result = bytes_to_string(best->source);
+    g_autofree char *result = bytes_to_string(best->source);
     narrowed.is_final = true;
-    shows_hit(&narrowed, result, hit);
-    return result;
+    narrowed.llc_timeout = subject->llc_timeout;
+    if (shows_hit(&narrowed, result, hit))
+        return g_steal_pointer(&result);
+    *hit = original;
+    return g_strdup(text);
 }

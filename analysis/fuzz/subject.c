@@ -108,6 +108,10 @@ static bool passes_trivial_kernel(const FuzzSubject *subject, Compiler *compiler
 
 static bool check_required(const FuzzSubject *subject, GError **error)
 {
+    if (subject_is_backend(subject) && subject->profile.forbidden & WITH(GLOBAL_ISEL) &&
+        llc_uses_global_isel(subject->compiler->llc))
+        return error_fail(error, ERROR_USAGE,
+                          "--without global-isel does not go with --llc-flag=-global-isel");
     FuzzProfile profile = subject->profile;
     FuzzTraits lacking = profile.required & profile.forbidden;
     if (profile.required & WITH(GLOBAL_ISEL) && names_selector(subject) &&

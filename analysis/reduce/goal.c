@@ -52,10 +52,9 @@ static GPtrArray *judge(const ReduceQuery *query, const IrModule *module, Verdic
         reports_make_strict(reports);
     if (runs_passes(query))
         baseline_sift(baseline, reports, false);
-    return runs_passes(query) ||
-                   baseline_sift_verdicts(query->baseline, module, *verdicts, reports, error)
-               ? g_steal_pointer(&reports)
-               : NULL;
+    else
+        baseline_sift_verdicts(query->baseline, module, *verdicts, reports);
+    return g_steal_pointer(&reports);
 }
 
 // llvm-reduce likes to make a pointer null, and such a reproducer would fault on a GPU.

@@ -31,7 +31,8 @@ typedef struct {
     bool is_in_input; // that is a store of the old code, and not of what a compiler made
     // A digest of the old code's stores whose elements differ, with a bit for each; 0 if none does.
     uint64_t wrong_stores;
-    bool is_new; // a baseline was asked, and does not have it
+    bool is_new;          // a baseline was asked, and does not have it
+    bool baseline_failed; // that gave no code or verdicts to compare with
 } Finding;
 
 typedef enum { STATUS_OK, STATUS_FINDING, STATUS_INCONCLUSIVE, STATUS_KNOWN, STATUS_COUNT } Status;
@@ -44,6 +45,7 @@ typedef struct {
     GPtrArray *findings, *warnings; // Finding
     GPtrArray *known;               // Finding: those that a baseline has too
     bool was_inconclusive;          // for the baseline
+    bool is_refused;                // by llc, which makes it inconclusive
     // What the compiler made of it, as the text of a WordSet; NULL unless the trials ask for that
     // or machine code has a finding.
     char *code_words;
@@ -81,6 +83,11 @@ void reports_make_strict(const GPtrArray *reports);
 // Adds a finding to report->findings or report->warnings. `site` may be NO_SITE.
 Finding *finding_add(GPtrArray *list, FindingKind kind, Site site, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+static inline const char *finding_message(const Finding *finding)
+{
+    return ((const Remark *)finding->remarks->pdata[0])->message;
+}
 
 // Adds a remark about a site, or with NO_SITE a plain line.
 void finding_remark(Finding *finding, Site site, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -4,6 +4,7 @@
 #include "analysis/compiler/pipeline.h"
 #include "analysis/compiler/transform.h"
 #include "analysis/diff/pair.h"
+#include "analysis/triage/symptom.h"
 #include "ir/text.h"
 #include "ir/variant.h"
 
@@ -80,13 +81,30 @@ static bool gives_no_code(const Finding *finding)
     return finding_is_failure(finding->kind) || finding->kind == FINDING_HANG;
 }
 
-// Garbage differs from build to build, so wrong values need not be equal. But a store that the
-// baseline gets right must stay right.
-static bool is_covered(const Finding *finding, const GPtrArray *others)
+// A signal alone gives no reason, and nor does the finding of a module's second function.
+static bool fail_alike(const Finding *one, const Finding *other)
 {
-    const Finding *other = others->len ? others->pdata[0] : NULL;
-    return other && gives_no_code(other) == gives_no_code(finding) &&
-           (!other->wrong_stores || !(finding->wrong_stores & ~other->wrong_stores));
+    const char *first = finding_message(one), *second = finding_message(other);
+    if (!strchr(first, '\n') || !strchr(second, '\n'))
+        return true;
+    g_autofree char *left = symptom_of_failure(first), *right = symptom_of_failure(second);
+    return g_str_equal(left, right);
+}
+
+// Garbage differs from build to build, so wrong values need not be equal. But a store that the
+// baseline gets right must stay right, and a run that it ends must still end.
+static bool is_covered(const Finding *finding, const Finding *other)
+{
+    if (gives_no_code(finding) || gives_no_code(other))
+        return gives_no_code(finding) && gives_no_code(other) && fail_alike(finding, other);
+    return !other->wrong_stores ||
+           (finding->wrong_stores && !(finding->wrong_stores & ~other->wrong_stores));
+}
+
+static void note_unjudged(Finding *finding, const char *reason)
+{
+    finding_remark(finding, NO_SITE, "the baseline cannot be judged: %.*s",
+                   (int)strcspn(reason, "\n"), reason);
 }
 
 static bool is_known(void *context, const IrFunction *entry, Finding *finding)
@@ -98,21 +116,23 @@ static bool is_known(void *context, const IrFunction *entry, Finding *finding)
     trials.runs = 1;
     g_autoptr(GError) cause = NULL;
     g_autoptr(Report) report = judge(baseline, entry, &trials, &cause);
-    if (report && (is_covered(finding, report->findings) ||
-                   (finding->kind == FINDING_CONVERGENCE_OPEN && report->warnings->len)))
+    const Finding *other = report && report->findings->len ? report->findings->pdata[0] : NULL;
+    if ((other && is_covered(finding, other)) ||
+        (report && finding->kind == FINDING_CONVERGENCE_OPEN && report->warnings->len))
         return true;
     if (finding->is_new)
         return false;
     finding->is_new = true;
-    const char *reason = !report ? cause->message : report->inconclusive ? report->summary : NULL;
-    if (report && report->findings->len)
-        finding_remark(finding, NO_SITE,
-                       "the baseline goes wrong here too, but not in all these ways");
-    else if (reason)
-        finding_remark(finding, NO_SITE, "the baseline cannot be judged: %.*s",
-                       (int)strcspn(reason, "\n"), reason);
+    finding->baseline_failed =
+        !gives_no_code(finding) && (!report || (other && gives_no_code(other)));
+    if (!report || finding->baseline_failed || (!other && report->inconclusive))
+        note_unjudged(finding, !report ? cause->message
+                               : other ? finding_message(other)
+                                       : report->summary);
     else
-        finding_remark(finding, NO_SITE, "the baseline gets this right");
+        finding_remark(finding, NO_SITE,
+                       other ? "the baseline goes wrong here too, but not in all these ways"
+                             : "the baseline gets this right");
     return false;
 }
 
@@ -135,6 +155,19 @@ void baseline_free(Baseline *baseline)
     g_free(baseline);
 }
 
+// What the baseline compiles, the user's llc must not refuse.
+static void weigh_gap(Baseline *baseline, const IrFunction *entry, Report *report)
+{
+    g_autoptr(Report) other = judge(baseline, entry, &baseline->trials, NULL);
+    report->was_inconclusive = other && report_status(other) != STATUS_OK;
+    if (!report->is_refused || !other || report->was_inconclusive)
+        return;
+    Finding *finding = finding_add(report->findings, FINDING_CRASH, NO_SITE, "%s", report->summary);
+    finding_locate(finding, ir_kernel_name(entry), &(InputId){0}, NULL, NULL);
+    finding_remark(finding, NO_SITE, "the baseline gets this right");
+    report_conclude(report, false, "llc refuses it");
+}
+
 void baseline_sift(Baseline *baseline, const GPtrArray *reports, bool weighs_gaps)
 {
     for (guint i = 0; baseline && i < reports->len; i++) {
@@ -145,10 +178,8 @@ void baseline_sift(Baseline *baseline, const GPtrArray *reports, bool weighs_gap
             if (!finding->is_new && is_known(baseline, entry, finding))
                 report_make_known(report, j);
         }
-        if (!weighs_gaps || report_status(report) != STATUS_INCONCLUSIVE)
-            continue;
-        g_autoptr(Report) other = judge(baseline, entry, &baseline->trials, NULL);
-        report->was_inconclusive = other && report_status(other) != STATUS_OK;
+        if (report_status(report) == STATUS_INCONCLUSIVE && (weighs_gaps || report->is_refused))
+            weigh_gap(baseline, entry, report);
     }
 }
 
@@ -202,26 +233,34 @@ static bool have_same_claims(const Verdicts *old, const Verdicts *new, const IrF
     return same;
 }
 
-bool baseline_sift_verdicts(Compiler *baseline, const IrModule *module, const Verdicts *verdicts,
-                            const GPtrArray *reports, GError **error)
+static void sift_verdicts(Compiler *baseline, const IrModule *module, const Verdicts *old,
+                          const GError *cause, Report *report)
+{
+    for (guint i = report->findings->len; i-- > 0;) {
+        Finding *finding = report->findings->pdata[i];
+        if ((finding->baseline_failed = !old))
+            note_unjudged(finding, cause->message);
+        else if (shares_verdict(baseline, module, old, finding))
+            report_make_known(report, i);
+        else
+            finding_remark(finding, NO_SITE, "the baseline does not call %s uniform",
+                           json_object_get(finding->facts, "derived") ? "all of these" : "it");
+    }
+}
+
+void baseline_sift_verdicts(Compiler *baseline, const IrModule *module, const Verdicts *verdicts,
+                            const GPtrArray *reports)
 {
     g_autoptr(Verdicts) old = NULL;
+    g_autoptr(GError) cause = NULL;
     for (guint i = 0; baseline && i < reports->len; i++) {
         Report *report = reports->pdata[i];
         if (report_status(report) == STATUS_OK)
             continue;
-        if (!old && !(old = compiler_verdicts(baseline, module, error)))
-            return false;
-        for (guint j = report->findings->len; j-- > 0;) {
-            Finding *finding = report->findings->pdata[j];
-            if (shares_verdict(baseline, module, old, finding))
-                report_make_known(report, j);
-            else
-                finding_remark(finding, NO_SITE, "the baseline does not call %s uniform",
-                               json_object_get(finding->facts, "derived") ? "all of these" : "it");
-        }
+        if (!old && !cause)
+            old = compiler_verdicts(baseline, module, &cause);
+        sift_verdicts(baseline, module, old, cause, report);
         report->was_inconclusive =
-            have_same_claims(old, verdicts, ir_module_find(module, report->symbol));
+            old && have_same_claims(old, verdicts, ir_module_find(module, report->symbol));
     }
-    return true;
 }

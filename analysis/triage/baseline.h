@@ -21,12 +21,13 @@ Baseline *baseline_new(const IrModule *module, BaselineQuery query, Trials *tria
 void baseline_free(Baseline *baseline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Baseline, baseline_free)
 
-// Moves to `known` those findings that came from no input, such as a crash. With `weighs_gaps`, it
+// Moves to `known` those findings that came from no input, such as a crash, and makes a
+// finding of what only the new llc refuses. With `weighs_gaps`, it
 // also says which inconclusive functions are that for the baseline. `baseline` may be NULL.
 void baseline_sift(Baseline *baseline, const GPtrArray *reports, bool weighs_gaps);
 
-// The same for reports on `verdicts`. Fails if the baseline gives none. `baseline` may be NULL.
-bool baseline_sift_verdicts(Compiler *baseline, const IrModule *module, const Verdicts *verdicts,
-                            const GPtrArray *reports, GError **error);
+// The same for reports on `verdicts`.
+void baseline_sift_verdicts(Compiler *baseline, const IrModule *module, const Verdicts *verdicts,
+                            const GPtrArray *reports);
 
 #endif

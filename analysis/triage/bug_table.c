@@ -26,8 +26,8 @@ const KnownBug known_bugs[] = {
     {"bpermute-one-half-active", INSTCOMBINE "ds.bpermute wave:64 gpu:gfx10??|gpu:gfx11??"},
 
     {"guarded-two-exit-loop-stops-early", "kind:miscompile pass:structurizecfg* ~loop"},
-    {"fix-irreducible-two-edges", IRREDUCIBLE "at:PHINode_should_have_one_entry*", 23},
-    {"fix-irreducible-self-loop", IRREDUCIBLE "~self-loop"},
+    {"fix-irreducible-two-edges", IRREDUCIBLE "kind:invalid-ir at:PHINode_should_have_one_entry*", 23},
+    {"fix-irreducible-self-loop", IRREDUCIBLE "kind:miscompile|kind:invalid-ir ~self-loop"},
     {"fix-irreducible-nested-guards", IRREDUCIBLE "kind:miscompile"},
     {"negated-ballot-leaves-divergent-loop", COMBINER "ballot ~loop", 24},
     {"wave-sum-of-constant", "!pass:none !pass:si-* wave.reduce.add|wave.reduce.sub|wave.reduce.xor", 23},

@@ -17,6 +17,8 @@ static bool has_match(char *const *words, const char *patterns)
 
 static bool has_marks(char *const *words, const KnownBug *bug)
 {
+    if (!strstr(bug->marks, "kind:") && has_match(words, "kind:crash|kind:hang|kind:invalid-ir"))
+        return false;
     g_auto(GStrv) marks = g_strsplit(bug->marks, " ", -1);
     for (char **mark = marks; *mark; mark++)
         if (has_match(words, *mark + (**mark == '!')) == (**mark == '!'))

@@ -11,6 +11,7 @@ typedef struct {
     // which one must match a word; after a !, none may. The words are those of the fingerprint, the
     // machine code's mnemonics after a =, and these:
     //   kind:KIND  pass:PASS or pass:none  at:SYMPTOM  gpu:GPU  wave:SIZE  llc or opt  global-isel
+    // A row that names no kind is for wrong results.
     const char *marks;
     unsigned fixed; // the first major version of LLVM without it; 0 if main has it
 } KnownBug;
@@ -18,9 +19,8 @@ typedef struct {
 // A row without a name ends the table. The first that fits counts.
 extern const KnownBug known_bugs[];
 
-// Gives each finding those words as the fact "fingerprint". One that looks like a known bug also gets
-// the fact "known_bug", and a line that says so. `verdicts`
-// is NULL unless they were tested.
+// Gives each finding those words as the fact "fingerprint". One that looks like a known bug also
+// gets the fact "known_bug", and a line that says so. `verdicts` is NULL unless they were tested.
 void note_known_bugs(const IrModule *module, Compiler *compiler, const Verdicts *verdicts,
                      const GPtrArray *reports);
 

@@ -52,7 +52,7 @@ static char *place_of(const IrValue *value, const Verdicts *verdicts)
 char *symptom_of(const IrModule *module, const Verdicts *verdicts, const Finding *finding)
 {
     if (finding_is_failure(finding->kind))
-        return symptom_of_failure(((const Remark *)finding->remarks->pdata[0])->message);
+        return symptom_of_failure(finding_message(finding));
     if (!verdicts || finding->kind != FINDING_FALSE_UNIFORM || !finding->has_site)
         return g_strdup("");
     return place_of(&module->functions[finding->site.function]->values[finding->site.instruction],

@@ -30,8 +30,7 @@ static bool check_file(IrModule *module, Compiler *compiler, Output *output, GEr
     if (output->options->strict)
         reports_make_strict(reports);
     note_known_bugs(module, compiler, verdicts, reports);
-    if (!baseline_sift_verdicts(output->baseline, module, verdicts, reports, error))
-        return false;
+    baseline_sift_verdicts(output->baseline, module, verdicts, reports);
     g_autoptr(Backend) backend =
         compiler->llc
             ? backend_new(module, (BackendSettings){compiler->llc, output->options->mcpu, true},

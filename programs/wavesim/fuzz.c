@@ -57,7 +57,8 @@ static void show_progress(void *context, const Ledger *ledger, const Group *foun
             plural(ledger->groups->len), progress->on_terminal ? "" : "\n");
 }
 
-// Runs the shard, or without one each of the folder's shards in turn. Returns their sum.
+// Runs the shard, or without one each of the folder's shards in turn. Returns their sum, whose
+// `shard` and `shard_count` say how many of how many have begun.
 static Ledger *run_shards(const Campaign *campaign, Shard shard, GError **error)
 {
     json_auto_t *settings = campaign_settings(campaign);
@@ -80,7 +81,9 @@ static Ledger *run_shards(const Campaign *campaign, Shard shard, GError **error)
             return NULL;
     }
     g_autoptr(GPtrArray) after = folder_read(campaign->folder, settings, count, error);
-    Ledger *total = after ? ledger_new(settings, 1, 1) : NULL;
+    Ledger *total =
+        after ? ledger_new(settings, shard.number ? 1 : after->len, shard.number ? 1 : count)
+              : NULL;
     for (guint i = 0; after && i < after->len; i++)
         if (!shard.number || ((Ledger *)after->pdata[i])->shard == shard.number)
             ledger_merge(total, after->pdata[i]);
@@ -154,17 +157,34 @@ static IrModule *load_corpus_file(const void *options, const char *path, GError 
     return load_module(options, path, error);
 }
 
-// The paths are borrowed from `files`. Returns the digest; free it with g_free.
+static void append_options(GString *text, const char *option, char *const *values)
+{
+    for (; values && *values; values++)
+        g_string_append_printf(text, "%s%s", option, *values);
+}
+
+// The paths are borrowed from `files`. Returns the digest, with how source is compiled; free it
+// with g_free.
 static char *open_corpus(const Options *options, const GArray *files, Corpus *corpus,
                          GError **error)
 {
     *corpus = (Corpus){g_new0(char *, files->len + 1), load_corpus_file, options};
     for (guint i = 0; i < files->len; i++)
         corpus->paths[i] = g_array_index(files, InputFile, i).path;
-    if (files->len)
-        return corpus_digest(corpus, error);
-    error_fail(error, ERROR_INPUT, "%s: no IR, OpenCL or HIP file is in this folder",
-               options->corpus);
+    const CompileOptions *compile = &options->compile;
+    g_autofree char *digest = files->len ? corpus_digest(corpus, error) : NULL;
+    if (digest) {
+        GString *text = g_string_new(digest);
+        append_options(text, " -O", (char *[]){options->backend ? NULL : compile->level, NULL});
+        append_options(text, " -D", compile->defines);
+        append_options(text, " -I", compile->includes);
+        append_options(text, " ", compile->flags);
+        g_autofree char *whole = g_string_free(text, false);
+        return g_utf8_make_valid(whole, -1);
+    }
+    if (!files->len)
+        error_fail(error, ERROR_INPUT, "%s: no IR, OpenCL or HIP file is in this folder",
+                   options->corpus);
     return NULL;
 }
 
@@ -175,7 +195,7 @@ static ExitStatus status_of(const Campaign *campaign, Shard shard, const Ledger 
     if (total->groups->len)
         return EXIT_FINDING;
     bool is_idle = campaign_counts_changes(campaign) && !total->changed && !total->uncounted;
-    return interrupt_has_come(campaign->interrupt) ||
+    return interrupt_has_come(campaign->interrupt) || total->shard < total->shard_count ||
                    (has_share && (is_idle || 2 * total->inconclusive >= total->kernels))
                ? EXIT_INCONCLUSIVE
                : EXIT_NOTHING_FOUND;

@@ -67,8 +67,8 @@ void campaign_print_json(const Campaign *campaign, const Ledger *total)
         campaign_counts_changes(campaign) ? json_integer((json_int_t)total->changed) : json_null(),
         "known", (json_int_t)total->known, "seconds", total->seconds, "findings", findings,
         "coverage", coverage_json(total), "favoured",
-        traits_json(campaign->subject.profile.favoured), "interrupted",
-        interrupt_has_come(campaign->interrupt), "compiler", "name",
+        campaign->count ? traits_json(campaign->subject.profile.favoured) : json_null(),
+        "interrupted", interrupt_has_come(campaign->interrupt), "compiler", "name",
         json_text(compiler_name(compiler)), "version", json_text(compiler_version(compiler)));
     json_dumpf(object, stdout, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6));
     putchar('\n');
@@ -99,6 +99,9 @@ static void print_reach(const Campaign *campaign, const Ledger *total)
         print_coverage(total, true);
         print_coverage(total, false);
     }
+    if (total->shard < total->shard_count)
+        printf("only %" PRIu64 " of the %" PRIu64 " shards have begun\n", total->shard,
+               total->shard_count);
     if (*favoured)
         printf("favoured, since the passes react to them: %s\n", favoured);
     if (campaign_counts_changes(campaign))

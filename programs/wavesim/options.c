@@ -173,7 +173,7 @@ static void warn_of_redefinitions(char *const *defines)
 
 static bool check_backend(const Options *options, GError **error)
 {
-    if (options->llc_flags && !options->backend)
+    if (options->llc_flags && !options->backend && options->command != &retry_command)
         return error_fail(error, ERROR_USAGE, "--llc-flag needs --backend or --llc");
     const char *other = options->passes                                            ? "--passes"
                         : options->scalarize                                       ? "--scalarize"

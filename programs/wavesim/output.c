@@ -207,9 +207,7 @@ void output_count(Output *output, Report *report)
     output->tally->known_gaps +=
         report_status(report) == STATUS_INCONCLUSIVE && report->was_inconclusive;
     if (report_status(report) == STATUS_KNOWN) {
-        const char *first =
-            ((const Remark *)((const Finding *)report->known->pdata[0])->remarks->pdata[0])
-                ->message;
+        const char *first = finding_message(report->known->pdata[0]);
         report_conclude(report, false, "the baseline is wrong too: %.*s", (int)strcspn(first, "\n"),
                         first);
     }

@@ -41,7 +41,7 @@ static void add_flags(GArray *flags, const GPtrArray *findings, bool are_warning
                 continue;
             const uint32_t *group = example->place.workgroup;
             VizFlag flag = {finding_kind_name(finding->kind),
-                            ((const Remark *)finding->remarks->pdata[0])->message,
+                            finding_message(finding),
                             are_warnings,
                             value,
                             signs[example->kind],

@@ -7,7 +7,7 @@
 
 #include <llvm-c/DebugInfo.h>
 
-enum { MOST_CHANGES = 4, TRIES = 6 };
+enum { MOST_CHANGES = 4, TRIES = 6, MOST_DRAWS = 50 };
 
 typedef struct {
     const Corpus *corpus;
@@ -106,20 +106,36 @@ static char *mutate_text(const char *text, unsigned changes, Random *random)
     return module ? module_text(module) : NULL;
 }
 
+// Draws again if a file is for another target or has no function, as many of a test folder are.
+static IrModule *draw_module(const Corpus *corpus, Random *random, Mutants *mutants, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    for (unsigned tries = 0; tries < MOST_DRAWS; tries++) {
+        const char *path = corpus->paths[random_below(random, g_strv_length(corpus->paths))];
+        g_strlcpy(mutants->origin, path, sizeof mutants->origin);
+        g_clear_error(&cause);
+        g_autoptr(IrModule) module = corpus->load(corpus->context, path, &cause);
+        g_autoptr(GPtrArray) entries = module ? ir_entries(module, NULL, &cause) : NULL;
+        if (entries)
+            return g_steal_pointer(&module);
+        if (cause->code != ERROR_OTHER_TARGET && cause->code != ERROR_NO_FUNCTION)
+            break;
+    }
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return NULL;
+}
+
 static bool make_mutants(const void *context, void *result, GError **error)
 {
     const MutantRequest *request = context;
     Mutants *mutants = result;
     Random plan = {request->seed.plan}, body = {request->seed.body};
-    char **paths = request->corpus->paths;
-    const char *path = paths[random_below(&plan, g_strv_length(paths))];
-    g_strlcpy(mutants->origin, path, sizeof mutants->origin);
-    g_autoptr(IrModule) module = request->corpus->load(request->corpus->context, path, error);
+    g_autoptr(IrModule) module = draw_module(request->corpus, &plan, mutants, error);
     g_autoptr(GPtrArray) entries = module ? ir_entries(module, NULL, error) : NULL;
     if (!entries)
         return false;
     const IrFunction *entry = entries->pdata[random_below(&plan, entries->len)];
-    g_snprintf(mutants->origin, sizeof mutants->origin, "@%s of %s", entry->name, path);
+    g_snprintf(mutants->origin, sizeof mutants->origin, "@%s of %s", entry->name, module->path);
     settle_target(module, entry, request->profile, &plan);
     isolate(module, entry);
     g_autofree char *text = module_text(module);

@@ -245,7 +245,7 @@ static bool change(FuzzKernel *kernel, const Edit *edit)
     case EDIT_PROMOTE:
         kernel->entry = edit->routine;
         kernel->required_size[0] = 0;
-        return !routine->sourceless;
+        return !routine->sourceless && !(kernel_traits(kernel) & WITH(LOCAL_MEMORY));
     case EDIT_FORGET:
         routine->sourceless = false;
         kernel->required_size[0] = 0;

@@ -6,7 +6,7 @@
 #include "analysis/fuzz/generator/kernel.h"
 
 typedef enum {
-    EDIT_PROMOTE,     // the routine becomes the entry
+    EDIT_PROMOTE,     // the routine becomes the entry, unless it needs a kernel for its LDS
     EDIT_FORGET,      // the routine and the kernel lose their optional attributes
     EDIT_SWITCH_OFF,  // the kernel loses the KernelOption `at`
     EDIT_PLAIN,       // node `at` loses its flags

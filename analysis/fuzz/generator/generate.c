@@ -6,6 +6,7 @@ enum {
     MOST_TRIES = 600,
     TRIES_PER_PLAN = 5,
     FEW_INREG = 2,
+    SHADER_BITS_LLVM = 19,
     NODIVERGENCESOURCE_LLVM = 20
 };
 
@@ -268,7 +269,9 @@ static void add_arguments(FuzzBuilder *builder, bool is_entry)
     builder->slot = add_argument(builder, "out", TYPE_GLOBAL_POINTER, false);
     for (unsigned i = 0; i < G_N_ELEMENTS(names); i++) {
         FuzzType type = i < 3 ? TYPE_I32 : i < 5 ? TYPE_I1 : choose_passed_type(builder);
-        if (i >= 5 && type == TYPE_I32)
+        bool is_unpassable = type == TYPE_I1 && builder->routine->convention == CONVENTION_SHADER &&
+                             builder->plan->profile->llvm < SHADER_BITS_LLVM;
+        if ((i >= 5 && type == TYPE_I32) || is_unpassable)
             continue;
         Term term = add_argument(builder, names[i], type, chance(builder->random, percent));
         builder->facts[term.value].varies = is_entry && !builder->facts[term.value].scalar;
