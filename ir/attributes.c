@@ -151,22 +151,48 @@ bool ir_call_has_effect(LLVMValueRef call)
     return false;
 }
 
+static bool is_callee(LLVMUseRef use)
+{
+    LLVMValueRef user = LLVMGetUser(use);
+    return LLVMIsACallInst(user) && LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1) == use;
+}
+
 bool ir_address_is_taken(const IrFunction *function)
 {
     for (LLVMUseRef use = LLVMGetFirstUse(function->llvm); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef user = LLVMGetUser(use);
-        // The callee is the last operand.
-        if (!LLVMIsACallInst(user) ||
-            LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1) != use ||
-            LLVMGetCalledFunctionType(user) != LLVMGlobalGetValueType(function->llvm))
+        if (!is_callee(use) ||
+            LLVMGetCalledFunctionType(LLVMGetUser(use)) != LLVMGlobalGetValueType(function->llvm))
             return true;
     }
     return false;
 }
 
-bool ir_callers_are_known(const IrFunction *function)
+static bool is_internal(const IrFunction *function)
 {
     LLVMLinkage linkage = LLVMGetLinkage(function->llvm);
-    return (linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage) &&
-           !ir_address_is_taken(function);
+    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
+bool ir_callers_are_known(const IrFunction *function)
+{
+    return is_internal(function) && !ir_address_is_taken(function);
+}
+
+static bool is_only_called(LLVMValueRef address, GHashTable *seen)
+{
+    if (!g_hash_table_add(seen, address))
+        return true;
+    for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsASelectInst(user) || LLVMIsAPHINode(user) ? !is_only_called(user, seen)
+                                                            : !is_callee(use))
+            return false;
+    }
+    return true;
+}
+
+bool ir_is_called_only_in_module(const IrFunction *function)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    return is_internal(function) && is_only_called(function->llvm, seen);
 }

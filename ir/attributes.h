@@ -54,4 +54,8 @@ bool ir_address_is_taken(const IrFunction *function);
 // Whether the module can name every caller: the function is internal and only called directly.
 bool ir_callers_are_known(const IrFunction *function);
 
+// Whether only the module can call it: the function is internal, and its address goes nowhere but
+// through selects and phis to calls.
+bool ir_is_called_only_in_module(const IrFunction *function);
+
 #endif

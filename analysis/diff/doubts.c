@@ -3,7 +3,6 @@
 #include "analysis/diff/machine_results.h"
 #include "ir/attributes.h"
 #include "ir/libraries.h"
-#include "sim/llvm/describe/types.h"
 #include "sim/runtime/access.h"
 
 #define UNMODELLED_REASON "something that is not modelled"
@@ -24,6 +23,12 @@ static bool drops_known_contents(const IrModule *old, const IrModule *new)
     return false;
 }
 
+bool may_assume_callers(const Program *old, const Program *new)
+{
+    return ir_is_called_only_in_module(program_function(old, 0)) ||
+           ir_is_called_only_in_module(program_function(new, 0));
+}
+
 // What a pass may assume about the old code, but a run on invented inputs does not see to.
 static const char *find_unmet_assumption(const Program *old, const Program *new,
                                          const Outcome *outcome)
@@ -31,7 +36,7 @@ static const char *find_unmet_assumption(const Program *old, const Program *new,
     const IrFunction *entry = program_function(old, 0);
     if (drops_known_contents(entry->module, program_function(new, 0)->module))
         return "the contents of an available_externally variable, which the new code only declares";
-    if (ir_callers_are_known(entry))
+    if (may_assume_callers(old, new))
         return "what the module's own calls of this internal function pass, or that there are none";
     if (LLVMGetNamedGlobal(entry->module->llvm, "llvm.global_ctors"))
         return "the module's constructors, which are not run";
@@ -104,31 +109,23 @@ static bool splits_volatile_transfer(const Behaviour *before, const Behaviour *a
            (has_volatile_transfer(before->program) || has_volatile_transfer(after->program));
 }
 
-// The load or store of a volatile effect, or NULL.
-static const IrValue *volatile_access(const Effect *effect)
+static uint64_t volatile_bytes(const Behaviour *behaviour, uint64_t item)
 {
-    const IrValue *access =
-        effect && effect->kind == EFFECT_VOLATILE ? site_ir_value(effect->site) : NULL;
-    return access && (access->opcode == LLVMLoad || access->opcode == LLVMStore) ? access : NULL;
+    uint64_t bytes = 0;
+    for (guint i = 0; i < behaviour->effects.list->len; i++) {
+        const Effect *effect = effect_at(&behaviour->effects, i);
+        bytes += effect->item == item ? effect->size : 0;
+    }
+    return bytes;
 }
 
-static LLVMTypeRef accessed_type(const IrValue *access)
+// Effects are kept by element, and a pass may cut the same bytes into other elements.
+static bool regroups_volatile_bytes(const Behaviour *before, const Behaviour *after,
+                                    const Comparison *comparison)
 {
-    return LLVMTypeOf(access->opcode == LLVMStore ? LLVMGetOperand(access->llvm, 0) : access->llvm);
-}
-
-static uint64_t accessed_size(const IrValue *access)
-{
-    return LLVMStoreSizeOfType(access->function->module->layout, accessed_type(access));
-}
-
-// Effects are kept by element, and a pass may give an access another type of the same size.
-static bool retypes_volatile_access(const Comparison *comparison)
-{
-    const IrValue *old = volatile_access(comparison->old_effect),
-                  *new = volatile_access(comparison->new_effect);
-    return old && new && old->opcode == new->opcode && accessed_size(old) == accessed_size(new) &&
-           shape_count(accessed_type(old)) != shape_count(accessed_type(new));
+    const Effect *old = comparison->old_effect, *new = comparison->new_effect;
+    return old && new && old->size != new->size &&
+           volatile_bytes(before, old->item) == volatile_bytes(after, old->item);
 }
 
 static bool has_discarded_store(const Behaviour *behaviour)
@@ -188,7 +185,7 @@ const char *find_doubt(const Behaviour *before, const Behaviour *after,
         return open_calls;
     if (splits_volatile_transfer(before, after, comparison))
         return "how a volatile memset or memcpy is split into accesses";
-    if (retypes_volatile_access(comparison))
+    if (regroups_volatile_bytes(before, after, comparison))
         return "how a volatile access is split into elements";
     const char *unmet = find_unmet_assumption(before->program, after->program, old);
     return unmet ? unmet : nondeterminism_in(old->control_marks & MARKS_NONDETERMINISTIC);

@@ -13,4 +13,7 @@ const char *nondeterminism_in(Marks marks);
 const char *find_doubt(const Behaviour *before, const Behaviour *after,
                        const Comparison *comparison);
 
+// Whether a pass may have drawn on what the module's own calls pass to the function under test.
+bool may_assume_callers(const Program *old, const Program *new);
+
 #endif

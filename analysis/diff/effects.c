@@ -178,7 +178,7 @@ static void watch_volatile(void *effects, const Wave *wave, const Access *access
                            : 0;
     add(effects, wave, access->lane,
         (Effect){EFFECT_VOLATILE, .key = stir(stir(address, access->size), access->kind),
-                 .site = access->site});
+                 .size = access->size, .site = access->site});
     // This is compared only while the object keeps its name.
     if (object->is_variable || object->region == REGION_LOCAL)
         add(effects, wave, access->lane,

@@ -18,6 +18,7 @@ typedef struct {
     uint64_t item;
     uint64_t key;    // of a whole: what it is; of a value: which one
     uint64_t target; // of a volatile store's value: as store_target gives it
+    uint32_t size;   // of a whole volatile access, in bytes
     Site site;
     Place place;
     ScalarType type;

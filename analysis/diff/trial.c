@@ -382,7 +382,7 @@ static void finish_trial(Trial *trial)
     DiffTally *tally = trial->tally;
     const Comparison *comparison = &trial->comparison;
     trial->attempt.counts = true;
-    if (trial->pair->new && !ir_callers_are_known(program_function(trial->pair->old, 0)) &&
+    if (trial->pair->new && !may_assume_callers(trial->pair->old, trial->pair->new) &&
         !audit_launch(trial->old, trial->new, trial->report))
         return;
     if (trial->pair->machine && settle_machine_run(trial))

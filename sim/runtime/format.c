@@ -26,7 +26,7 @@ static int read_amount(const char **at, const FormatArguments *arguments)
     uint64_t bits = 0;
     long amount = 0;
     if (take(at, '*')) {
-        arguments->next_number(arguments->context, &bits);
+        arguments->next_number(arguments->context, (WantedNumber){.count = 1}, &bits);
         amount = (int32_t)bits;
     } else if (g_ascii_isdigit(**at)) {
         amount = strtol(*at, (char **)at, 10);
@@ -79,7 +79,8 @@ static bool append_number(GString *text, const Conversion *conversion,
                           const FormatArguments *arguments)
 {
     uint64_t bits;
-    if (!arguments->next_number(arguments->context, &bits))
+    WantedNumber wanted = {strchr("fFeEgGaA", conversion->letter) != NULL, conversion->count};
+    if (!arguments->next_number(arguments->context, wanted, &bits))
         return false;
     double real;
     memcpy(&real, &bits, sizeof real);

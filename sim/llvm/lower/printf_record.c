@@ -47,7 +47,7 @@ static GPtrArray *stores_into(LLVMValueRef record)
 
 // An entry is "NUMBER:COUNT:SIZE:...:FORMAT", with the format's colons and control characters
 // escaped.
-static char *find_format(const IrModule *module, Word number)
+static char *find_entry(const IrModule *module, Word number)
 {
     unsigned count = LLVMGetNamedMetadataNumOperands(module->llvm, FORMATS);
     g_autofree LLVMValueRef *nodes = g_new(LLVMValueRef, count);
@@ -58,10 +58,8 @@ static char *find_format(const IrModule *module, Word number)
             LLVMGetMDNodeOperands(nodes[i], &string);
         const char *raw = string ? LLVMGetMDString(string, &length) : NULL;
         g_autoptr(GString) entry = g_string_new_len(raw, raw ? length : 0);
-        const char *colon = strrchr(entry->str, ':');
-        if (!colon || strtoull(entry->str, NULL, 10) != number)
+        if (!strchr(entry->str, ':') || strtoull(entry->str, NULL, 10) != number)
             continue;
-        g_string_erase(entry, 0, colon + 1 - entry->str);
         g_string_replace(entry, "\\72", ":", 0);
         g_string_replace(entry, "\\a", "\a", 0);
         // A last backslash escapes nothing.
@@ -95,9 +93,9 @@ bool lower_printf_store(LowerBuilder *b, LLVMValueRef store)
         parts[i] = builder_operand_registers(b, stores->pdata[i], 0);
     RegisterList fields = builder_concatenate(b, parts, stores->len);
     const VirtualRegister *number = fields.count ? builder_virtual(b, fields.regs[0]) : NULL;
-    const char *format = builder_keep_text(
-        b, number && number->is_constant ? find_format(b->module, number->value.bits) : NULL);
-    builder_emit(b, format ? run_print_record : run_unmodelled,
-                 (Op){.inputs = fields, .detail = format});
+    const char *entry = builder_keep_text(
+        b, number && number->is_constant ? find_entry(b->module, number->value.bits) : NULL);
+    builder_emit(b, entry ? run_print_record : run_unmodelled,
+                 (Op){.inputs = fields, .detail = entry});
     return true;
 }

@@ -112,7 +112,7 @@ Handler run_locate_in_buffer; // as resource.h says
 // print.c
 typedef enum { PRINT_WHOLE, PRINT_BEGIN, PRINT_STRING, PRINT_NUMBERS, PRINT_HOST_CALL } PrintStep;
 Handler run_print;        // inputs: the call's arguments; detail: the PrintStep
-Handler run_print_record; // inputs: the fields; detail: the format
+Handler run_print_record; // inputs: the fields; detail: "NUMBER:COUNT:SIZE:...:FORMAT"
 
 // stack.c
 Handler run_alloca; // operand 0: the count; immediate: the size of one; detail: its name

@@ -52,18 +52,29 @@ static char *read_string(PrintCall *call, uint32_t position)
     return NULL;
 }
 
-static bool next_input_number(void *context, uint64_t *bits)
+// A pointer that is printed as a number shows where an object lies.
+static uint64_t take_number(PrintCall *call)
+{
+    if (call->op->inputs.regs[call->next].type.kind == KIND_POINTER &&
+        call->wave->worker->executable->tracks_nondeterminism)
+        ir_worker(call->wave)->printed_marks |= MARK_ADDRESS;
+    return input_bits(call, call->next++);
+}
+
+static uint64_t as_double(uint64_t bits, ScalarType type)
+{
+    return float_encode(float_decode(bits, type), DOUBLE_TYPE);
+}
+
+static bool next_input_number(void *context, G_GNUC_UNUSED WantedNumber wanted, uint64_t *bits)
 {
     PrintCall *call = context;
     if (call->next >= call->op->inputs.count)
         return false;
     ScalarType type = call->op->inputs.regs[call->next].type;
-    *bits = input_bits(call, call->next++);
-    if (type.kind == KIND_POINTER && call->wave->worker->executable->tracks_nondeterminism)
-        ir_worker(call->wave)->printed_marks |= MARK_ADDRESS;
+    *bits = take_number(call);
     if (is_float(type))
-        *bits =
-            float_encode(float_decode(*bits, type), (ScalarType){.kind = KIND_DOUBLE, .width = 64});
+        *bits = as_double(*bits, type);
     return true;
 }
 
@@ -95,25 +106,78 @@ static void print_inputs(PrintCall *call)
     print(call, (FormatArguments){call, next_input_number, next_input_string});
 }
 
-// A record holds a string in place, four bytes to a field.
-static char *next_field_string(void *context)
+// A record is read as bytes, by the sizes in its entry, since a pass may retype its stores.
+typedef struct {
+    PrintCall call;
+    GStrv sizes;      // of the arguments that are left, in bytes
+    GString *bytes;   // read from the inputs, and not yet printed
+    unsigned element; // of the current argument
+} Record;
+
+static bool read_bytes(Record *record, size_t size)
 {
-    PrintCall *call = context;
-    GString *text = g_string_new(NULL);
-    while (call->next < call->op->inputs.count && strlen(text->str) == text->len) {
-        uint32_t field = input_bits(call, call->next++);
-        g_string_append_len(text, (const char *)&field, sizeof field);
+    PrintCall *call = &record->call;
+    while (record->bytes->len < size && call->next < call->op->inputs.count) {
+        ScalarType type = call->op->inputs.regs[call->next].type;
+        uint64_t bits = take_number(call);
+        g_string_append_len(record->bytes, (const char *)&bits, MIN(size_in_memory(type), WORD));
     }
-    return g_string_free(text, false);
+    return record->bytes->len >= size;
+}
+
+// The size of the current argument, or 0 if none is left.
+static size_t argument_size(const Record *record)
+{
+    return record->sizes[0] && record->sizes[1] ? strtoul(record->sizes[0], NULL, 10) : 0;
+}
+
+static void end_argument(Record *record)
+{
+    g_string_erase(record->bytes, 0, (gssize)MIN(argument_size(record), record->bytes->len));
+    record->sizes++;
+    record->element = 0;
+}
+
+static bool next_record_number(void *context, WantedNumber wanted, uint64_t *bits)
+{
+    Record *record = context;
+    size_t size = argument_size(record) / (wanted.count == 3 ? 4 : wanted.count);
+    if (!size || size > WORD || !read_bytes(record, (record->element + 1) * size))
+        return false;
+    *bits = 0;
+    memcpy(bits, record->bytes->str + record->element * size, size);
+    if (wanted.is_real && size < WORD)
+        *bits = as_double(*bits, size == 2 ? HALF_TYPE : FLOAT_TYPE);
+    if (++record->element == wanted.count)
+        end_argument(record);
+    return true;
+}
+
+static char *next_record_string(void *context)
+{
+    Record *record = context;
+    size_t size = argument_size(record);
+    if (!size || !read_bytes(record, size))
+        return NULL;
+    char *string = g_strndup(record->bytes->str, size);
+    end_argument(record);
+    return string;
 }
 
 const Op *run_print_record(Wave *wave, const Op *op)
 {
-    FOR_EACH_LANE (lane, wave->events & EVENT_PRINT ? wave->exec : 0) {
-        PrintCall call = {wave, op, lane, .next = 1};
-        g_autofree char *text = format_message(
-            op->detail, &(FormatArguments){&call, next_input_number, next_field_string});
-        announce(&call, text);
+    if (!(wave->events & EVENT_PRINT))
+        return op + 1;
+    g_auto(GStrv) head = g_strsplit(op->detail, ":", 3);
+    const char *rest = head[2] ? head[2] : head[1];
+    g_auto(GStrv) parts = g_strsplit(rest, ":", MIN(strtoul(head[1], NULL, 10), strlen(rest)) + 1);
+    FOR_EACH_LANE (lane, wave->exec) {
+        g_autoptr(GString) bytes = g_string_new(NULL);
+        Record record = {{wave, op, lane, .next = 1}, parts, bytes};
+        g_autofree char *text =
+            format_message(parts[0] ? parts[g_strv_length(parts) - 1] : "",
+                           &(FormatArguments){&record, next_record_number, next_record_string});
+        announce(&record.call, text);
     }
     return op + 1;
 }
@@ -123,7 +187,7 @@ typedef struct {
     size_t at;
 } Cursor;
 
-static bool next_message_number(void *context, uint64_t *bits)
+static bool next_message_number(void *context, G_GNUC_UNUSED WantedNumber wanted, uint64_t *bits)
 {
     Cursor *cursor = context;
     if (cursor->at + WORD > cursor->message->len)
