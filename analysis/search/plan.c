@@ -1,6 +1,8 @@
 #include "analysis/search/inputs.h"
 #include "sim/memory/object.h"
 
+#include <math.h>
+
 enum {
     SEED_PERIOD = 21,
     PLANNED_SHAPES = 4,
@@ -180,12 +182,32 @@ static void plan_exact_floats(const InputSpace *space, InputId input, GArray *in
     g_array_append_val(inputs, input);
 }
 
+// A uniform float has one value in a run, so the seeds seldom give it these.
+static void plan_special_floats(const InputSpace *space, InputId base, GArray *inputs)
+{
+    const double specials[] = {NAN, INFINITY, -INFINITY, -0.0};
+    for (uint32_t i = 0, count = 0;
+         i < space->signature->parameter_count && count < PLANNED_ARGUMENTS; i++) {
+        const Parameter *parameter = &space->signature->parameters[i];
+        if (!is_invented(space, i) || parameter->per_lane || !parameter->shape.count ||
+            !is_float(parameter->shape.elements[0].type))
+            continue;
+        for (size_t j = 0; j < G_N_ELEMENTS(specials); j++) {
+            InputId input = base;
+            input_set_values(space, &input, i, VALUES_ALL, (Number){true, .real = specials[j]});
+            g_array_append_val(inputs, input);
+        }
+        count++;
+    }
+}
+
 static void plan_for_comparing(const InputSpace *space, InputId base, InputId shaped,
                                GArray *inputs)
 {
     const KernelFacts *facts = &space->facts;
     if (facts->has_floats)
         plan_exact_floats(space, shaped, inputs);
+    plan_special_floats(space, shaped, inputs);
     if (facts->stops_poison)
         plan_each(space, base, TWEAK_POISON, 1, inputs);
     plan_shared_buffers(space, shaped, inputs);

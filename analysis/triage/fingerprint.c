@@ -100,6 +100,10 @@ static void add_shape(WordSet *words, const IrFunction *function, bool is_callee
                      block->successors[i] == block && ir_find_irreducible_cycle(function)
                          ? "self-loop"
                          : NULL);
+    for (const IrBlock *block = function->blocks; block < function->blocks + function->block_count;
+         block++)
+        if (block->successor_count == 2 && block->successors[0] == block->successors[1])
+            add_word(words, "~", "double-edge");
     for (const IrValue *value = function->values; value < function->values + function->value_count;
          value++) {
         if (!value->block)

@@ -44,8 +44,6 @@ static void add_mnemonics(WordSet *words, const Report *report)
 static const KnownBug *find_bug(WordSet *words, unsigned version)
 {
     g_autofree char **list = (char **)g_hash_table_get_keys_as_array(words, NULL);
-    if (g_getenv("WSDEBUG"))
-        g_printerr("WORDS %s\n", words_print(words));
     for (const KnownBug *bug = known_bugs; bug->name; bug++)
         if ((!bug->fixed || version < bug->fixed) && has_marks(list, bug))
             return bug;

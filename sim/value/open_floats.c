@@ -219,6 +219,9 @@ Word float_leave_open(const Operation *operation, Evaluation *e, Word bits, bool
     // It may become a - trunc(a / b) * b, which jumps with the last bit of the quotient.
     if (operation->id == OP_FREM && e->flags & FLAG_LOOSE)
         return unbounded(e, bits);
+    // It may become exp2(b * log2(a)), which has no value for a negative base.
+    if (operation->id == OP_POWER && e->flags & FLAG_LOOSE && signbit(float_a(e)))
+        return unbounded(e, bits);
     FloatClass class = float_class(bits, e->type);
     // A quotient that is refined from a reciprocal loses the sign of a zero.
     if (is_ambiguous || adds_underflow(operation, e) ||

@@ -19,5 +19,8 @@ for case in cases:
         assert result.returncode == (version in case["wrong_in"]), (command, result)
         for finding in json.loads(result.stdout)["functions"][0]["findings"]:
             assert finding["pass"] in case["passes"].split(","), finding
+            # The marks are those of the newest version that wavesim can be built with.
+            if version == 22:
+                assert finding["known_bug"] == pathlib.Path(case.get("same_cause_as", case["file"])).stem, finding
             replay = subprocess.run(finding["replay"], shell=True, capture_output=True, text=True)
             assert replay.returncode == 1 and finding["message"].splitlines()[0] in replay.stdout, replay
