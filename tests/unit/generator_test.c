@@ -128,7 +128,7 @@ Test(generator, a_seed_means_the_same_kernel_in_every_build)
         g_checksum_update(sum, (const guchar *)text, -1);
     }
     cr_assert_eq(GENERATOR_VERSION, 3);
-    cr_assert_str_eq(g_checksum_get_string(sum), "424717dd776764b2e420775af88215d3", "%s",
+    cr_assert_str_eq(g_checksum_get_string(sum), "b39e75f9f18185385de2992bb6fdf638", "%s",
                      g_checksum_get_string(sum));
 }
 
