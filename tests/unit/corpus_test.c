@@ -34,6 +34,30 @@ Test(corpus, mutants_are_valid_and_many_and_keep_what_must_be_uniform)
     cr_expect_gt(g_hash_table_size(texts), 120);
 }
 
+static unsigned count_changed_lengths(const char *intrinsic)
+{
+    unsigned count = 0;
+    for (uint64_t seed = 0; seed < 50; seed++) {
+        g_autoptr(IrModule) module =
+            parse("declare void @llvm.%s.p1.i32(ptr addrspace(1), i8, i32, i1)\n"
+                  "define void @k(ptr addrspace(1) %%p) {\n"
+                  "  call void @llvm.%s.p1.i32(ptr addrspace(1) %%p, i8 1, i32 24, i1 false)\n"
+                  "  ret void\n"
+                  "}\n",
+                  intrinsic, intrinsic);
+        mutate_function(ir_module_find(module, "k"), &(Random){seed});
+        g_autofree char *text = module_text(module);
+        count += !strstr(text, "i32 24,");
+    }
+    return count;
+}
+
+Test(corpus, an_inline_transfer_keeps_its_length)
+{
+    cr_expect_eq(count_changed_lengths("memset.inline"), 0);
+    cr_expect_gt(count_changed_lengths("memset"), 0);
+}
+
 Test(corpus, cuts_give_valid_ir_or_nothing)
 {
     g_autoptr(IrModule) module = parse("%s", sample);

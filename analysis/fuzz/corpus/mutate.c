@@ -73,6 +73,10 @@ static bool is_free_operand(const IrValue *value, unsigned position)
         value->opcode == LLVMAlloca || value->opcode == LLVMPHI ||
         (value->opcode == LLVMSwitch && position))
         return false;
+    // Such a transfer is written out in full, however long it is.
+    if (ir_is_intrinsic(value->llvm, "llvm.memcpy.inline") ||
+        ir_is_intrinsic(value->llvm, "llvm.memset.inline"))
+        return false;
     return value->opcode != LLVMCall ||
            (callee && !ir_attribute(value->llvm, position + 1, "immarg") &&
             !ir_attribute(value->llvm, position + 1, "inreg") &&
