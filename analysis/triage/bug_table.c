@@ -39,7 +39,7 @@ const KnownBug known_bugs[] = {
     {"uniform-double-edge-loses-phi", "llc kind:miscompile|at:PHINode_should* pass:structurizecfg|pass:verify|pass:none ~double-edge !~irreducible !global-isel"},
     {"hoisted-phi-input-is-lost", "llc pass:structurizecfg phi !~loop", 23},
     {"wave-reduce-overwrites-scc", "llc pass:amdgpu-annotate-uniform ~wave.reduce.* =s_cbranch_scc?", 23},
-    {"guarded-two-exit-loop-stops-early", "opt kind:miscompile pass:structurizecfg* ~loop"},
+    {"guarded-two-exit-loop-stops-early", "opt kind:miscompile|kind:convergence|at:Cycle_heart_must* pass:structurizecfg* ~loop"},
     {"fix-irreducible-two-edges", IRREDUCIBLE "kind:invalid-ir at:PHINode_should_have_one_entry*", 23},
     {"fix-irreducible-self-loop", IRREDUCIBLE "kind:miscompile|kind:invalid-ir|kind:convergence ~self-loop"},
     {"fix-irreducible-both-targets", IRREDUCIBLE "kind:miscompile"},
