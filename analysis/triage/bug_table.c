@@ -98,7 +98,7 @@ const KnownBug known_bugs[] = {
     {"perm-drops-sign-bytes", DAG "=v_perm_b32 ashr|sext or", 23},
     {"dot4-swallows-xor", DAG "=v_dot4* xor|or|sub|and", 24},
     {"unsigned-product-made-signed", DAG "=v_mul_hi_i32_i24* zext", 19},
-    {"mad-i48-unmasked-operand", DAG "=v_mad_*64_?32 odd mul", 23},
+    {"mad-i48-unmasked-operand", DAG "=v_mad_*64_?32 odd|and mul", 23},
     {"ubfe-of-sbfe-keeps-sign", DAG "ubfe =?_bfe_i32|sbfe|ashr", 24},
     {"ubfe-of-sbfe-keeps-sign", DAG "ubfe !=?_bfe_*", 24},
     {"narrow-ctlz-counts-32-bits", DAG "ctlz|cttz select i8|i16|odd"},
@@ -139,7 +139,7 @@ const KnownBug known_bugs[] = {
     {"bfloat-flushed-with-float", SELECTOR "bfloat fadd|fsub|fmul|fdiv|fpext|fptrunc|fcmp|canonicalize|min*|max* !fma !fmuladd !select !and !or !=v_*+_-? !fpto?i.sat"},
     {"uniform-carry-counts-idle-lanes", DAG "i1 xor|or zext|sext =s_addc_u32|=s_subb_u32|=s_add_co_ci_u32|=s_sub_co_ci_u32 =s_xor_b??|=s_xnor_b??|=s_or*_b??"},
     {"shader-keeps-divergent-soffset", DAG "~shader ~raw.*buffer.*|~struct.*buffer.* =buffer_* !=v_writelane_b32"},
-    {"bit-leaves-loop-with-shared-header", "llc !global-isel pass:none|pass:codegenprepare|pass:sink ~loop !~irreducible i1 icmp|fcmp zext|sext|select phi"},
+    {"bit-leaves-loop-with-shared-header", "llc !global-isel pass:none|pass:codegenprepare|pass:*sink ~loop !~irreducible i1 icmp|fcmp zext|sext|select phi"},
     {"bit-leaves-loop-with-shared-header", "llc !global-isel pass:codegenprepare ~loop !~irreducible"},
     {NULL},
 };
