@@ -27,10 +27,9 @@ typedef struct {
     unsigned lane;
 } FuzzHit;
 
-// Whether the compiler gave nothing that could be run.
 static inline bool hit_is_failure(const FuzzHit *hit)
 {
-    return finding_is_failure(hit->kind) || hit->kind == FINDING_HANG;
+    return finding_gives_no_code(hit->kind);
 }
 
 // `verdicts` is NULL unless they were tested.

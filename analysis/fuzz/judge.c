@@ -28,6 +28,12 @@ const FuzzHit *judgement_find(const Judgement *judgement, const FuzzHit *like)
     return NULL;
 }
 
+// That of the kernel which a function belongs to.
+static Judgement *judgement_of(const TestModule *test, const char *symbol)
+{
+    return &test->judgements[MIN(kernel_of_function(symbol), test->count - 1)];
+}
+
 static void add_hit(Judgement *judgement, FuzzHit hit)
 {
     if (judgement->hit_count < MAX_HITS && !judgement_find(judgement, &hit))
@@ -86,8 +92,7 @@ static bool take_reports(const TestModule *test, const IrModule *module, const V
         note_known_bugs(module, subject->compiler, verdicts, reports);
     for (guint i = 0; i < reports->len; i++) {
         const Report *report = reports->pdata[i];
-        Judgement *judgement =
-            &test->judgements[MIN(kernel_of_function(report->symbol), test->count - 1)];
+        Judgement *judgement = judgement_of(test, report->symbol);
         // A callee that no lane reaches is no reason to doubt its caller.
         if (report_status(report) == STATUS_INCONCLUSIVE && !strchr(report->symbol, '.'))
             COPY_TEXT(judgement->doubt, report->summary);
@@ -108,8 +113,7 @@ static bool judge_verdicts(const TestModule *test, const IrModule *module, GErro
     g_autoptr(Evidence) evidence =
         verdicts ? evidence_gather(module, verdicts, &subject->trials, error) : NULL;
     for (uint32_t i = 0; evidence && !subject->corpus && i < module->function_count; i++) {
-        Judgement *judgement =
-            &test->judgements[MIN(kernel_of_function(module->functions[i]->name), test->count - 1)];
+        Judgement *judgement = judgement_of(test, module->functions[i]->name);
         if (evidence->stop_counts[i]) {
             judgement->stopped = true;
             COPY_TEXT(judgement->doubt, evidence->stop_reasons[i]);

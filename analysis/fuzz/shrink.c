@@ -186,6 +186,16 @@ static FuzzSubject subject_for(const FuzzSubject *subject, const FuzzHit *hit)
     return narrowed;
 }
 
+static bool shows_hit(const FuzzSubject *subject, const char *text, FuzzHit *hit)
+{
+    Judgement judgement;
+    const FuzzHit *found =
+        judge_text(subject, text, true, &judgement, NULL) ? judgement_find(&judgement, hit) : NULL;
+    if (found)
+        *hit = *found;
+    return found;
+}
+
 // A bug that shows with llc's usual options is one, whichever found it.
 static void try_usual_options(FuzzSubject *subject, const char *text, FuzzHit *hit)
 {
@@ -194,12 +204,10 @@ static void try_usual_options(FuzzSubject *subject, const char *text, FuzzHit *h
     for (size_t i = 0; i < G_N_ELEMENTS(choices) && hit->kind != FINDING_HANG; i++) {
         FuzzSubject other = *subject;
         other.choice = choices[i];
-        Judgement judgement;
         if (other.choice.global_isel == subject->choice.global_isel &&
             other.choice.level == subject->choice.level)
             return;
-        if (judge_text(&other, text, true, &judgement, NULL) && judgement_find(&judgement, hit)) {
-            *hit = *judgement_find(&judgement, hit);
+        if (shows_hit(&other, text, hit)) {
             *subject = other;
             return;
         }
@@ -254,16 +262,6 @@ FuzzKernel *shrink_kernel(const FuzzSubject *subject, const FuzzKernel *kernel, 
     }
     *hit = shrinker.hit;
     return shrinker.best;
-}
-
-static bool shows_hit(const FuzzSubject *subject, const char *text, FuzzHit *hit)
-{
-    Judgement judgement;
-    const FuzzHit *found =
-        judge_text(subject, text, true, &judgement, NULL) ? judgement_find(&judgement, hit) : NULL;
-    if (found)
-        *hit = *found;
-    return found;
 }
 
 char *shrink_module(const FuzzSubject *subject, const char *text, FuzzHit *hit)

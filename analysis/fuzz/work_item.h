@@ -4,7 +4,7 @@
 
 #include "analysis/search/trials.h"
 
-// "work-item 3 of a workgroup of 64x1x1 has %a = 5, and reads %in+8 = 7", or NULL if the function
+// "work-item 3 of a workgroup of 64x1x1, %a = 5; it reads 7 at %in+8", or NULL if the function
 // cannot be run. Free with g_free.
 char *describe_work_item(const IrFunction *entry, const Trials *trials, uint64_t seed, Place place,
                          unsigned lane);

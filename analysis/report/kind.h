@@ -40,4 +40,10 @@ static inline bool finding_is_failure(FindingKind kind)
     return kind == FINDING_CRASH || kind == FINDING_INVALID_IR;
 }
 
+// The same, or it did not end.
+static inline bool finding_gives_no_code(FindingKind kind)
+{
+    return finding_is_failure(kind) || kind == FINDING_HANG;
+}
+
 #endif

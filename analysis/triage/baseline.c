@@ -76,11 +76,6 @@ static Report *judge(Baseline *baseline, const IrFunction *entry, const Trials *
                : NULL;
 }
 
-static bool gives_no_code(const Finding *finding)
-{
-    return finding_is_failure(finding->kind) || finding->kind == FINDING_HANG;
-}
-
 // A signal alone gives no reason, and nor does the finding of a module's second function.
 static bool fail_alike(const Finding *one, const Finding *other)
 {
@@ -95,8 +90,9 @@ static bool fail_alike(const Finding *one, const Finding *other)
 // baseline gets right must stay right, and a run that it ends must still end.
 static bool is_covered(const Finding *finding, const Finding *other)
 {
-    if (gives_no_code(finding) || gives_no_code(other))
-        return gives_no_code(finding) && gives_no_code(other) && fail_alike(finding, other);
+    if (finding_gives_no_code(finding->kind) || finding_gives_no_code(other->kind))
+        return finding_gives_no_code(finding->kind) && finding_gives_no_code(other->kind) &&
+               fail_alike(finding, other);
     return !other->wrong_stores ||
            (finding->wrong_stores && !(finding->wrong_stores & ~other->wrong_stores));
 }
@@ -123,8 +119,8 @@ static bool is_known(void *context, const IrFunction *entry, Finding *finding)
     if (finding->is_new)
         return false;
     finding->is_new = true;
-    finding->baseline_failed =
-        !gives_no_code(finding) && (!report || (other && gives_no_code(other)));
+    finding->baseline_failed = !finding_gives_no_code(finding->kind) &&
+                               (!report || (other && finding_gives_no_code(other->kind)));
     if (!report || finding->baseline_failed || (!other && report->inconclusive))
         note_unjudged(finding, !report ? cause->message
                                : other ? finding_message(other)

@@ -93,17 +93,14 @@ static void add_shape(WordSet *words, const IrFunction *function, bool is_callee
         add_word(words, "~", "loop");
         add_word(words, "~", !cycle->reducible ? "irreducible" : cycle->parent ? "nest" : NULL);
     }
+    bool is_irreducible = ir_find_irreducible_cycle(function);
     for (const IrBlock *block = function->blocks; block < function->blocks + function->block_count;
-         block++)
-        for (uint32_t i = 0; i < block->successor_count; i++)
-            add_word(words, "~",
-                     block->successors[i] == block && ir_find_irreducible_cycle(function)
-                         ? "self-loop"
-                         : NULL);
-    for (const IrBlock *block = function->blocks; block < function->blocks + function->block_count;
-         block++)
+         block++) {
+        for (uint32_t i = 0; is_irreducible && i < block->successor_count; i++)
+            add_word(words, "~", block->successors[i] == block ? "self-loop" : NULL);
         if (block->successor_count == 2 && block->successors[0] == block->successors[1])
             add_word(words, "~", "double-edge");
+    }
     for (const IrValue *value = function->values; value < function->values + function->value_count;
          value++) {
         if (!value->block)
@@ -220,8 +217,7 @@ char *fingerprint_essence(const char *shrunk, const char *original)
     g_autofree char *rare = select_words(shrunk, WORD_RARE);
     bool needs_plain = !*rare && !words_have(shrunk, "~loop");
     g_autofree char *telling =
-        select_words(shrunk, WORD_RARE | WORD_SHAPE | (needs_plain ? WORD_PLAIN : 0) |
-                                 (needs_plain ? WORD_TYPE : 0));
+        select_words(shrunk, WORD_RARE | WORD_SHAPE | (needs_plain ? WORD_PLAIN | WORD_TYPE : 0));
     g_auto(GStrv) words = g_strsplit(telling, " ", -1);
     g_autoptr(WordSet) essence = words_new();
     g_auto(GStrv) all = g_strsplit(original, " ", -1);
