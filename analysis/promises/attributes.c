@@ -152,11 +152,7 @@ static void check_any_write(AttributeCheck *check, const Wave *wave, const Acces
 // An entry's arguments can meet only if the launch lets them share a buffer.
 static bool can_be_aliased(const Wave *wave, unsigned depth)
 {
-    const Launch *launch = wave->worker->launch;
-    for (uint32_t i = 0; !depth && i < launch->input_count; i++)
-        if (launch->inputs[i].shares)
-            return true;
-    return depth;
+    return depth || launch_has_aliases(wave->worker->launch);
 }
 
 static void check_noalias(AttributeCheck *check, const Wave *wave, const Access *access,

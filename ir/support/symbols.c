@@ -25,15 +25,26 @@ static size_t last_part(const char *text, size_t end, char separator)
     return end;
 }
 
-// One spelling of a function's source name; never with the return type. Free with g_free.
+// NULL if it is not mangled. Free with g_free.
+static char *demangled(const char *symbol)
+{
+    return g_str_has_prefix(symbol, "_Z") ? demangle(symbol, NULL, NULL, NULL) : NULL;
+}
+
+// For a variable that is the end of the text, though it may be "k(int)::count".
+static size_t parameters_start(const char *text)
+{
+    const char *close = strrchr(text, ')');
+    return close && !strstr(close, "::") ? opening(text, close + 1 - text, '(', ')') : strlen(text);
+}
+
+// One spelling of a source name; never with the return type. Free with g_free.
 static char *spelling(const char *symbol, Drop drop)
 {
-    g_autofree char *text =
-        g_str_has_prefix(symbol, "_Z") ? demangle(symbol, NULL, NULL, NULL) : NULL;
-    const char *close = text ? strrchr(text, ')') : NULL;
-    if (!close)
+    g_autofree char *text = demangled(symbol);
+    if (!text)
         return g_strdup(symbol);
-    size_t parameters = opening(text, close + 1 - text, '(', ')'), end = parameters;
+    size_t parameters = parameters_start(text), end = parameters;
     size_t start = last_part(text, end, ' ');
     if (drop & DROP_TEMPLATES && end && text[end - 1] == '>')
         end = opening(text, end, '<', '>');
@@ -73,4 +84,21 @@ char *symbol_label(const char *symbol)
 char *symbol_full_label(const char *symbol)
 {
     return spelling(symbol, 0);
+}
+
+char *symbol_parameter_type(const char *symbol, unsigned position, unsigned count)
+{
+    g_autofree char *text = demangled(symbol);
+    char *list = text ? text + parameters_start(text) : NULL;
+    if (!list || *list++ != '(')
+        return NULL;
+    g_autofree char *found = NULL;
+    for (size_t end = strrchr(list, ')') - list, start; count--; end = start - 1) {
+        start = last_part(list, end, ',');
+        if (count == position)
+            found = g_strchug(g_strndup(list + start, end - start));
+        if (!start)
+            return count ? NULL : g_steal_pointer(&found);
+    }
+    return NULL;
 }

@@ -1,119 +1,140 @@
 #include "programs/wavesim/buffers.h"
 
+#include "ir/support/files.h"
 #include "ir/support/quoting.h"
+#include "programs/wavesim/expect.h"
+#include "sim/launch/npy.h"
+#include "sim/launch/values.h"
 #include "sim/runtime/graphics.h"
+#include "sim/runtime/variables.h"
 #include "sim/value/floats.h"
-#include "sim/value/text.h"
 
 #include <inttypes.h>
 
 enum { PREVIEW_ELEMENTS = 64, ELEMENTS_PER_LINE = 8 };
 
-// One buffer as a row of elements. An invented one ends where the kernel stopped using it.
+// What one --print, --save or --expect names.
 typedef struct {
-    const char *name;
-    Object *object;
-    bool as_unsigned;
-    uint64_t count;
-} View;
+    char *name;
+    NamedPlace named;
+    const char *path; // all after the "="
+    Expectation expectation;
+} Selection;
 
-static uint64_t element_offset(const View *view, uint64_t index)
+static void clear_selection(void *pointer)
 {
-    const Shape *record = view->object->record;
-    return index / record->count * record->stride + record->elements[index % record->count].offset;
+    Selection *selection = pointer;
+    g_free(selection->name);
+    argument_spec_clear(&selection->expectation.file);
 }
 
-static ScalarType element_type(const View *view, uint64_t index)
+static bool is_in_memory(const Buffers *buffers, uint32_t object)
 {
-    return view->object->record->elements[index % view->object->record->count].type;
+    const Tweaks *tweaks = &buffers->options->tweaks;
+    ObjectFacts facts = object_facts(buffers->executable->signature, buffers->request, object);
+    return object_is_in_memory(&facts) && !tweaks_find(tweaks, object, TWEAK_NULL) &&
+           !tweaks_find(tweaks, object, TWEAK_SPACE);
 }
 
-static Lane element_at(const View *view, uint64_t index)
+static bool find_place(const Buffers *buffers, const char *name, NamedPlace *named, GError **error)
 {
-    ScalarType type = element_type(view, index);
-    Lane value = object_read(view->object, element_offset(view, index), size_in_memory(type), 0, 0);
-    value.bits &= low_bits(type.width);
-    return value;
+    const Signature *signature = buffers->executable->signature;
+    if (!name_is_known(signature, name)) {
+        g_autofree char *list = names_list(signature);
+        return error_fail(error, ERROR_USAGE, "@%s has no such argument; its arguments are: %s",
+                          signature->name.label, list);
+    }
+    if (!name_resolve(signature, buffers->request, name, named, error))
+        return false;
+    name_follow_pointer(buffers->request, named);
+    ObjectFacts facts = object_facts(signature, buffers->request, named->place.object);
+    if (!is_in_memory(buffers, named->place.object))
+        return error_fail(error, ERROR_USAGE, "%s is not a buffer in global memory",
+                          facts.parameter ? facts.parameter->declaration : facts.name);
+    if (facts.variable && !variables_include(buffers->executable, facts.variable->symbol))
+        return error_fail(error, ERROR_USAGE, "@%s does not use the variable %s",
+                          signature->name.label, facts.name);
+    return named->is_whole || named->type.kind != KIND_POINTER || facts.variable ||
+           error_fail(error, ERROR_USAGE,
+                      "this pointer has no buffer; give it one with --arg %s=", name);
 }
 
-static View view_of_object(const char *name, Object *object, bool as_unsigned)
+static bool select_one(const Buffers *buffers, GArray *list, const char *text, GError **error)
 {
-    const Shape *record = object->record;
-    View view = {name, object, as_unsigned};
-    object_reach(object, object_extent(object));
-    if (!record->count || !record->stride)
-        return view;
-    uint64_t records =
-        MIN((object->size + record->stride - 1) / record->stride, object->limit / record->stride);
-    object_reach(object, records * record->stride);
-    view.count = records * record->count;
-    return view;
+    bool has_path = list != buffers->printed;
+    const char *equals = has_path ? text_find_unquoted(text, "=") : text + strlen(text);
+    g_array_set_size(list, list->len + 1);
+    Selection *selection = &g_array_index(list, Selection, list->len - 1);
+    *selection = (Selection){g_strndup(text, equals - text), .path = *equals ? equals + 1 : ""};
+    if (has_path && !*selection->path)
+        return error_fail(error, ERROR_USAGE, "expected ARG=PATH, such as out=out.bin");
+    return find_place(buffers, selection->name, &selection->named, error) &&
+           (list != buffers->expected || expectation_read(&selection->expectation, selection->path,
+                                                          buffers->options->tolerance, error));
 }
 
-static const Input *input_of(const Buffers *buffers, const Parameter *argument)
+static bool select_all(const Buffers *buffers, GArray *list, const char *option, char **texts,
+                       GError **error)
 {
-    return &buffers->launch->inputs[argument - buffers->signature->parameters];
-}
-
-static Object *object_of(const Buffers *buffers, const Parameter *argument)
-{
-    return arguments_buffer(&buffers->outcome->arguments,
-                            argument - buffers->signature->parameters);
-}
-
-static View view_of(const Buffers *buffers, const Parameter *argument)
-{
-    return view_of_object(argument->label, object_of(buffers, argument),
-                          !input_of(buffers, argument)->spec.is_signed);
-}
-
-static bool is_global_buffer(const Buffers *buffers, const Parameter *argument)
-{
-    return input_of(buffers, argument)->is_buffer &&
-           region_of_space(parameter_space(argument)) == REGION_GLOBAL;
-}
-
-// The argument that ARG or ARG=PATH names. `path` is NULL for the first form.
-static const Parameter *named_buffer(const Buffers *buffers, const char *option, const char *text,
-                                     const char **path, GError **error)
-{
-    const char *equals = path ? text_find_unquoted(text, "=") : text + strlen(text);
-    g_autofree char *name = g_strndup(text, equals - text);
-    g_autofree char *list = signature_list(buffers->signature);
-    const Parameter *argument = signature_find(buffers->signature, name);
-    if (path)
-        *path = *equals ? equals + 1 : "";
-    if (path && !**path)
-        error_fail(error, ERROR_USAGE, "--%s %s: expected ARG=PATH, such as out=out.bin", option,
-                   text);
-    else if (!argument)
-        error_fail(error, ERROR_USAGE, "--%s %s: @%s has no such argument; its arguments are: %s",
-                   option, text, buffers->signature->name.label, list);
-    else if (!is_global_buffer(buffers, argument))
-        error_fail(error, ERROR_USAGE, "--%s %s: %s is not a buffer in global memory", option, text,
-                   argument->declaration);
-    else
-        return argument;
-    return NULL;
-}
-
-bool buffers_check_options(const Buffers *buffers, GError **error)
-{
-    const Options *options = buffers->options;
-    const char *path;
-    for (char **text = options->print; text && *text; text++)
-        if (!named_buffer(buffers, "print", *text, NULL, error))
+    for (; texts && *texts; texts++) {
+        if (!select_one(buffers, list, *texts, error)) {
+            g_prefix_error(error, "--%s %s: ", option, *texts);
             return false;
-    for (char **text = options->save; text && *text; text++)
-        if (!named_buffer(buffers, "save", *text, &path, error))
-            return false;
-    for (char **text = options->expect; text && *text; text++) {
-        if (!named_buffer(buffers, "expect", *text, &path, error))
-            return false;
-        if (!g_file_test(path, G_FILE_TEST_EXISTS))
-            return error_fail(error, ERROR_USAGE, "--expect %s: there is no file %s", *text, path);
+        }
     }
     return true;
+}
+
+static GArray *selection_list_new(void)
+{
+    GArray *list = g_array_new(false, false, sizeof(Selection));
+    g_array_set_clear_func(list, clear_selection);
+    return list;
+}
+
+Buffers *buffers_new(const Options *options, const Executable *executable, LaunchRequest *request,
+                     GError **error)
+{
+    g_autoptr(Buffers) buffers = g_new(Buffers, 1);
+    *buffers = (Buffers){options,
+                         executable,
+                         request,
+                         selection_list_new(),
+                         selection_list_new(),
+                         selection_list_new()};
+    return select_all(buffers, buffers->printed, "print", options->print, error) &&
+                   select_all(buffers, buffers->saved, "save", options->save, error) &&
+                   select_all(buffers, buffers->expected, "expect", options->expect, error)
+               ? g_steal_pointer(&buffers)
+               : NULL;
+}
+
+void buffers_free(Buffers *buffers)
+{
+    if (!buffers)
+        return;
+    g_array_unref(buffers->printed);
+    g_array_unref(buffers->saved);
+    g_array_unref(buffers->expected);
+    g_free(buffers);
+}
+
+// A caller who says "out" for clang's %out.coerce looks for "out".
+static BufferView view_of(const Buffers *buffers, const Selection *selection, uint64_t least)
+{
+    const char *name = selection->name;
+    if (selection->named.is_whole && *selection->path) {
+        const Parameter *parameter = signature_find(buffers->executable->signature, name);
+        name = parameter ? parameter->label : name;
+    }
+    return buffer_view_of_place(name + (*name == '%' && name == selection->name),
+                                &buffers->outcome->arguments, buffers->request, &selection->named,
+                                least);
+}
+
+static void add_view(GArray *views, BufferView view)
+{
+    g_array_append_val(views, view);
 }
 
 static void add_exports(GArray *views, const Memory *memory)
@@ -123,53 +144,62 @@ static void add_exports(GArray *views, const Memory *memory)
         if (!object || !object->is_export || export_is_control(object->name))
             continue;
         object_reach(object, object->limit);
-        View view = view_of_object(object->name, object, true);
-        g_array_append_val(views, view);
+        add_view(views, buffer_view_of_object(object->name, object));
     }
 }
 
-// Those of --print, or else all and what the function returned or exported. Holds View.
+static void add_buffers(const Buffers *buffers, GArray *views)
+{
+    const Signature *signature = buffers->executable->signature;
+    const LaunchRequest *request = buffers->request;
+    for (uint32_t i = 0; i < request->argument_count + request->objects->len; i++) {
+        ObjectFacts facts = object_facts(signature, request, i);
+        NamedPlace named = {{i}, true};
+        name_follow_pointer(request, &named);
+        if (is_in_memory(buffers, i) && !facts.variable &&
+            !(facts.parameter && is_struct_by_value(signature, facts.parameter)))
+            add_view(views, buffer_view_of_place(facts.name, &buffers->outcome->arguments, request,
+                                                 &named, 0));
+    }
+}
+
+static void clear_view(void *view)
+{
+    buffer_view_clear(view);
+}
+
+// Those of --print, or else all buffers and what the function returned or exported. Holds
+// BufferView.
 static GArray *shown_views(const Buffers *buffers)
 {
-    GArray *views = g_array_new(false, false, sizeof(View));
-    char **print = buffers->options->print;
-    if (!print && buffers->options->no_buffers)
+    GArray *views = g_array_new(false, false, sizeof(BufferView));
+    g_array_set_clear_func(views, clear_view);
+    for (guint i = 0; i < buffers->printed->len; i++)
+        add_view(views, view_of(buffers, &g_array_index(buffers->printed, Selection, i), 0));
+    if (views->len || buffers->options->no_buffers)
         return views;
-    for (uint32_t i = 0; print ? print[i] != NULL : i < buffers->signature->parameter_count; i++) {
-        const Parameter *argument = print ? signature_find(buffers->signature, print[i])
-                                          : &buffers->signature->parameters[i];
-        if (!is_global_buffer(buffers, argument) ||
-            (!print && is_struct_by_value(buffers->signature, argument)))
-            continue;
-        View view = view_of(buffers, argument);
-        // A caller who says "out" for clang's %out.coerce looks for "out".
-        view.name = print ? print[i] + (*print[i] == '%') : view.name;
-        g_array_append_val(views, view);
-    }
-    View returned = view_of_object(
-        "return", memory_object(buffers->outcome->arguments.memory, SLOT_RETURNED), true);
-    if (!print && returned.count)
-        g_array_append_val(views, returned);
-    if (!print)
-        add_exports(views, buffers->outcome->arguments.memory);
+    add_buffers(buffers, views);
+    const Memory *memory = buffers->outcome->arguments.memory;
+    Object *returned = memory_object(memory, SLOT_RETURNED);
+    if (object_extent(returned))
+        add_view(views, buffer_view_of_object("return", returned));
+    add_exports(views, memory);
     return views;
 }
 
-static void print_view(const View *view, uint64_t most)
+static void print_view(const BufferView *view, uint64_t most)
 {
     uint64_t count = MIN(view->count, most);
     int width = 0;
     for (uint64_t i = 0; i < count; i++) {
-        int length = (int)strlen(
-            lane_text(element_at(view, i), element_type(view, i), view->as_unsigned).text);
+        int length = (int)strlen(buffer_view_text(view, i).text);
         width = MAX(width, length);
     }
     int digits = g_snprintf(NULL, 0, "%" PRIu64, count ? count - 1 : 0);
     for (uint64_t i = 0; i < count; i++) {
         if (i % ELEMENTS_PER_LINE == 0)
             print_safely(stdout, "%s%s[%*" PRIu64 "]:", i ? "\n" : "", view->name, digits, i);
-        printf(" %*s", width,
-               lane_text(element_at(view, i), element_type(view, i), view->as_unsigned).text);
+        printf(" %*s", width, buffer_view_text(view, i).text);
     }
     if (count)
         putchar('\n');
@@ -187,7 +217,8 @@ void buffers_print(const Buffers *buffers)
         return;
     g_autoptr(GArray) views = shown_views(buffers);
     for (guint i = 0; i < views->len; i++)
-        print_view(&g_array_index(views, View, i), options->print ? UINT64_MAX : PREVIEW_ELEMENTS);
+        print_view(&g_array_index(views, BufferView, i),
+                   options->print ? UINT64_MAX : PREVIEW_ELEMENTS);
 }
 
 // JSON has no NaN or infinity, so those are strings. A float is exact, not the shortest that rounds
@@ -211,7 +242,7 @@ void buffers_write_json(FILE *json, const void *buffers)
     g_autoptr(GArray) views = shown_views(buffers);
     fputs(", \"buffers\": {", json);
     for (guint i = 0; i < views->len; i++) {
-        const View *view = &g_array_index(views, View, i);
+        const BufferView *view = &g_array_index(views, BufferView, i);
         json_t *name = json_text(view->name);
         fputs(i ? ", " : "", json);
         json_dumpf(name, json, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
@@ -219,80 +250,67 @@ void buffers_write_json(FILE *json, const void *buffers)
         fputs(": [", json);
         for (uint64_t j = 0; j < view->count; j++) {
             fputs(j ? ", " : "", json);
-            write_element(json, element_at(view, j), element_type(view, j), view->as_unsigned);
+            write_element(json, buffer_view_element(view, j), buffer_view_type(view, j),
+                          !view->is_signed);
         }
         fputc(']', json);
     }
     fputc('}', json);
 }
 
+// An array keeps the type and the shape that it came in with. Mixed records are saved as bytes.
+static NpyHeader header_for(const BufferView *view)
+{
+    if (view->array && npy_size(view->array) == view->size)
+        return *view->array;
+    ScalarType type = shape_common_type(&view->record);
+    return type.width && view->count * size_in_memory(type) == view->size
+               ? npy_header_of(type, view->is_signed, view->count)
+               : npy_header_of(integer_type(8), false, view->size);
+}
+
+static bool save_view(const BufferView *view, const char *path, GError **error)
+{
+    if (!npy_is_path(path))
+        return file_write(path, buffer_view_bytes(view), view->size, error);
+    NpyHeader header = header_for(view);
+    g_autoptr(GBytes) file = npy_write(&header, buffer_view_bytes(view));
+    return file_write(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
+}
+
 bool buffers_save(const Buffers *buffers, Report *report, GError **error)
 {
-    for (char **text = buffers->options->save; text && *text; text++) {
-        const char *path;
-        View view = view_of(buffers, named_buffer(buffers, "save", *text, &path, NULL));
+    for (guint i = 0; i < buffers->saved->len; i++) {
+        const Selection *selection = &g_array_index(buffers->saved, Selection, i);
+        const char *path =
+            selection->path + (*selection->path == '@' && npy_is_path(selection->path));
         if (buffers->outcome->stop.kind != FAULT_NONE) {
             report_note(report, "%s is not written, since the run did not end", path);
             continue;
         }
-        if (!file_write(path, view.object->bytes, view.object->size, error))
+        g_auto(BufferView) view = view_of(buffers, selection, 0);
+        if (!save_view(&view, path, error))
             return false;
-        if (view.object->marked_count)
-            report_note(report, "%" PRIu64 " bytes of %s are undefined", view.object->marked_count,
-                        path);
+        uint64_t undefined = 0;
+        for (uint64_t byte = 0; view.object->marked_count && byte < view.size; byte++)
+            undefined += buffer_view_is_undefined(&view, byte);
+        if (undefined)
+            report_note(report, "%" PRIu64 " bytes of %s are undefined", undefined, path);
     }
     return true;
 }
 
-static void compare_view(const Buffers *buffers, const View *view, GBytes *file, const char *path,
-                         Report *report)
-{
-    size_t size;
-    const uint8_t *expected = g_bytes_get_data(file, &size);
-    const Object *object = view->object;
-    uint64_t wrong = 0, first = 0;
-    for (uint64_t i = MIN(size, object->size); i-- > 0;) {
-        if (object->bytes[i] != expected[i] || (object->marked_count && object->marks[i])) {
-            first = i;
-            wrong++;
-        }
-    }
-    if (!wrong && size == object->size)
-        return;
-    Finding *finding = finding_add(report->findings, FINDING_MISMATCH, NO_SITE,
-                                   "%s is not as in %s", view->name, path);
-    finding_locate(finding, buffers->signature->name, &buffers->launch->id, NULL, NULL);
-    if (size != object->size) {
-        finding_remark(finding, NO_SITE, "it has %" PRIu64 " bytes, and the file has %zu",
-                       object->size, size);
-        return;
-    }
-    uint64_t index = 0;
-    while (index + 1 < view->count && element_offset(view, index + 1) <= first)
-        index++;
-    if (view->count) {
-        ScalarType type = element_type(view, index);
-        Lane wanted = {0};
-        memcpy(&wanted.bits, expected + element_offset(view, index), size_in_memory(type));
-        finding_remark(finding, NO_SITE, "%s[%" PRIu64 "] is %s, but should be %s", view->name,
-                       index, lane_text(element_at(view, index), type, view->as_unsigned).text,
-                       lane_text(wanted, type, view->as_unsigned).text);
-    }
-    finding_remark(finding, NO_SITE, "%" PRIu64 " of %zu bytes differ", wrong, size);
-}
-
 bool buffers_compare(const Buffers *buffers, Report *report, GError **error)
 {
-    for (char **text = buffers->options->expect; text && *text && !buffers->outcome->stop.kind;
-         text++) {
-        const char *path;
-        const Parameter *argument = named_buffer(buffers, "expect", *text, &path, NULL);
-        g_autoptr(GBytes) expected = file_read(path, error);
-        if (!expected)
+    const Outcome *outcome = buffers->outcome;
+    for (guint i = 0; i < buffers->expected->len && !outcome->stop.kind; i++) {
+        const Selection *selection = &g_array_index(buffers->expected, Selection, i);
+        g_auto(BufferView) used = view_of(buffers, selection, 0);
+        g_auto(BufferView) view =
+            view_of(buffers, selection, expectation_size(&selection->expectation, &used));
+        if (!expectation_check(&selection->expectation, &view, outcome->arguments.launch,
+                               buffers->executable->signature->name, report, error))
             return false;
-        object_reach(object_of(buffers, argument), g_bytes_get_size(expected));
-        View view = view_of(buffers, argument);
-        compare_view(buffers, &view, expected, path, report);
     }
     return true;
 }

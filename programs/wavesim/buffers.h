@@ -1,4 +1,4 @@
-// A finished run's buffers: printed, as JSON, saved, and compared with files.
+// A finished run's buffers and variables: printed, as JSON, saved, and compared with files.
 #ifndef PROGRAMS_WAVESIM_BUFFERS_H
 #define PROGRAMS_WAVESIM_BUFFERS_H
 
@@ -6,13 +6,18 @@
 
 typedef struct {
     const Options *options;
-    const Signature *signature;
-    const Launch *launch;
-    const Outcome *outcome; // NULL before the run
+    const Executable *executable;
+    LaunchRequest *request;
+    GArray *printed, *saved, *expected; // what the three options name
+    const Outcome *outcome;             // the caller sets it after each run
 } Buffers;
 
-// Before the run: fails if --print, --save or --expect names no buffer, or a file is missing.
-bool buffers_check_options(const Buffers *buffers, GError **error);
+// Before the runs: fails if --print, --save or --expect names nothing in memory, or a file of
+// --expect cannot be read. The request gets the variables that they name.
+Buffers *buffers_new(const Options *options, const Executable *executable, LaunchRequest *request,
+                     GError **error);
+void buffers_free(Buffers *buffers);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Buffers, buffers_free)
 
 // Prints those of --print, or the start of each if none of the three options is given.
 void buffers_print(const Buffers *buffers);

@@ -14,7 +14,9 @@ typedef enum {
 #define COMPILER_OPTIONS "opt opt-flag builtin verdicts timeout "
 #define BACKEND_OPTIONS "backend llc llc-flag "
 #define SOURCE_OPTIONS "optimize define include cflag "
-#define LAUNCH_OPTIONS SOURCE_OPTIONS "kernel mcpu grid block arg shared seed runs max-steps jobs "
+#define LAUNCH_OPTIONS                                                                             \
+    SOURCE_OPTIONS                                                                                 \
+        "kernel mcpu grid block global-size global-offset arg shared seed runs max-steps jobs "
 
 struct Command {
     const char *name, *synopsis, *summary, *example;

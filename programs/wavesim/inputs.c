@@ -148,6 +148,62 @@ MachineModule *load_machine_module(const Options *options, const char *path, GEr
     return NULL;
 }
 
+// Whether one of the options, each NAME or NAME=VALUE, may name a field or an element.
+static bool names_part(char *const *options)
+{
+    for (; options && *options; options++)
+        if (g_regex_match_simple("^[^=]*[.[]", *options, G_REGEX_RAW, 0))
+            return true;
+    return false;
+}
+
+static bool may_have_partial_workgroups(const LaunchSpec *spec)
+{
+    for (int i = 0; spec->range.size[0] && i < 3; i++)
+        if (!spec->block[0] || spec->range.size[i] % spec->block[i])
+            return true;
+    return false;
+}
+
+static bool asks_for_opencl_1(char *const *flags)
+{
+    for (; flags && *flags; flags++)
+        if (g_str_has_prefix(*flags, "-cl-std=CL1") || g_str_has_prefix(*flags, "-cl-std=cl1"))
+            return true;
+    return false;
+}
+
+// The flags that the launch needs, and then the user's. Only debug info has the names of fields.
+// HIP and OpenCL 1 have no partial workgroups, so their kernels keep the promise.
+static GStrv flags_for_launch(const Options *options, FileKind kind)
+{
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    if (names_part(options->spec.arguments) || names_part(options->print) ||
+        names_part(options->save) || names_part(options->expect))
+        g_strv_builder_add_many(flags, "-g", "-fstandalone-debug", NULL);
+    if (kind == FILE_OPENCL && may_have_partial_workgroups(&options->spec) &&
+        !asks_for_opencl_1(options->compile.flags))
+        g_strv_builder_add(flags, "-fno-offload-uniform-block");
+    if (options->compile.flags)
+        g_strv_builder_addv(flags, (const char **)options->compile.flags);
+    return g_strv_builder_end(flags);
+}
+
+static IrModule *compile_source(const Options *options, const char *path, GError **error)
+{
+    const uint64_t *offset = options->spec.range.offset;
+    if (ir_file_kind(path) != FILE_OPENCL && (offset[0] || offset[1] || offset[2])) {
+        error_fail(error, ERROR_USAGE, "%s: --global-offset is for OpenCL; HIP's ids have none",
+                   path);
+        return NULL;
+    }
+    g_auto(Toolchain) tools = choose_toolchain(options);
+    CompileOptions compile = options->compile;
+    g_auto(GStrv) flags = flags_for_launch(options, ir_file_kind(path));
+    compile.flags = flags;
+    return ir_compile(path, options->mcpu, &compile, &tools, error);
+}
+
 static IrModule *read_module(const Options *options, const char *path, GError **error)
 {
     if (is_machine_code_file(path)) {
@@ -157,10 +213,8 @@ static IrModule *read_module(const Options *options, const char *path, GError **
                    path, options->command->name);
         return NULL;
     }
-    if (ir_is_source(ir_file_kind(path))) {
-        g_auto(Toolchain) tools = choose_toolchain(options);
-        return ir_compile(path, options->mcpu, &options->compile, &tools, error);
-    }
+    if (ir_is_source(ir_file_kind(path)))
+        return compile_source(options, path, error);
     g_autoptr(GBytes) source = file_read(path, error);
     const char *name = g_str_equal(path, "-") ? "<stdin>" : path;
     return source ? ir_module_parse(name, source, options->mcpu, error) : NULL;

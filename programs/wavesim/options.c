@@ -9,7 +9,14 @@
 
 enum { DEFAULT_TIMEOUT_SECONDS = 30, MAX_JOBS = 1024 };
 
-typedef enum { TAKES_NOTHING, TAKES_TEXT, TAKES_TEXTS, TAKES_NUMBER, TAKES_SIZE } Takes;
+typedef enum {
+    TAKES_NOTHING,
+    TAKES_TEXT,
+    TAKES_TEXTS,
+    TAKES_NUMBER,
+    TAKES_SIZE,
+    TAKES_OFFSET
+} Takes;
 
 typedef struct {
     const char *name;
@@ -42,7 +49,9 @@ static const Option table[] = {
     {"cflag", TAKES_TEXTS, FIELD(compile.flags), "FLAG", "Give clang a flag, such as -mwavefrontsize64", true},
     {"grid", TAKES_SIZE, FIELD(spec.grid), "X[,Y[,Z]]", "Workgroups", true},
     {"block", TAKES_SIZE, FIELD(spec.block), "X[,Y[,Z]]", "Work-items in a workgroup", true},
-    {"arg", TAKES_TEXTS, FIELD(spec.arguments), "NAME=VALUE", "A number, TYPE:COUNT[:zero|iota|random] or @PATH", true},
+    {"global-size", TAKES_SIZE, FIELD(spec.range.size), "X[,Y[,Z]]", "Work-items in all, in place of --grid; the last workgroups may be partial", true},
+    {"global-offset", TAKES_OFFSET, FIELD(spec.range.offset), "X[,Y[,Z]]", "Where OpenCL's global ids start", true},
+    {"arg", TAKES_TEXTS, FIELD(spec.arguments), "NAME=VALUE", "An argument, field or variable: a number, TYPE:COUNT[:zero|iota|random], [TYPE:]@PATH, @X.npy or another's name", true},
     {"shared", TAKES_NUMBER, FIELD(spec.dynamic_local_bytes), "BYTES", "The size of extern __shared__ memory (default: 65536)", true, 1, MAX_NARROW_OBJECT_BYTES},
     {"seed", TAKES_NUMBER, FIELD(seed), "N", "The seed of what is invented (default: 0)", false, 0, UINT64_MAX},
     {"input", TAKES_TEXT, FIELD(input), "TWEAKS", "Change what the seed invents, as a replay command does"},
@@ -58,14 +67,15 @@ static const Option table[] = {
     {"why", TAKES_TEXT, FIELD(why), "VALUE", "Trace this value's divergence back to its source"},
     {"races", TAKES_NOTHING, FIELD(races), NULL, "Look for data races between waves", true},
     {"checker", TAKES_TEXTS, FIELD(checkers), "NAME", "Add a checker to the run; --races is --checker races", true},
-    {"print", TAKES_TEXTS, FIELD(print), "ARG", "Print a buffer"},
+    {"print", TAKES_TEXTS, FIELD(print), "ARG", "Print a buffer or variable"},
     {"no-buffers", TAKES_NOTHING, FIELD(no_buffers), NULL, "Print only the buffers of --print, also in JSON"},
-    {"save", TAKES_TEXTS, FIELD(save), "ARG=PATH", "Write a buffer's raw bytes"},
-    {"expect", TAKES_TEXTS, FIELD(expect), "ARG=PATH", "Compare a buffer with raw bytes", true},
+    {"save", TAKES_TEXTS, FIELD(save), "ARG=PATH", "Write one as raw bytes, or as a NumPy array to X.npy"},
+    {"expect", TAKES_TEXTS, FIELD(expect), "ARG=PATH", "Compare one with raw bytes or a NumPy array", true},
+    {"tolerance", TAKES_TEXT, FIELD(tolerance), "X", "For --expect: how far a float may be off; relative, and absolute below 1", true},
     {"workgroup", TAKES_TEXT, FIELD(workgroup), "X[,Y[,Z]]", "The workgroup to show (default: a finding's, or 0)"},
     {"wave", TAKES_NUMBER, FIELD(wave), "N", "The wave of it to show (default: a finding's, or 0)", false, 0, UINT32_MAX},
     {"step", TAKES_NUMBER, FIELD(step), "N", "The step to open on (default: a finding's)", false, 0, UINT32_MAX},
-    {"value", TAKES_TEXT, FIELD(value), "NAME", "Show this value's lanes, and why they differ"},
+    {"value", TAKES_TEXT, FIELD(value), "NAME", "Show the lanes of a source variable, an IR value or a register, and why they differ"},
     {"svg", TAKES_TEXT, FIELD(svg), "PATH", "Also draw the timeline as a picture"},
     {"unfold", TAKES_NOTHING, FIELD(unfold), NULL, "Show every round of long loops"},
     {"screenshot", TAKES_TEXT, FIELD(screenshot), "PATH", "Write a .png, .bmp or .svg and open no window"},
@@ -117,6 +127,25 @@ static bool parse_size(const Option *option, const char *text, uint32_t size[3],
                       option->name, text);
 }
 
+static bool parse_offset(const Option *option, const char *text, uint64_t offset[3], GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+    guint count = g_strv_length(parts);
+    bool valid = count >= 1 && count <= 3;
+    for (guint i = 0; valid && i < count; i++)
+        valid = g_ascii_string_to_unsigned(parts[i], 10, 0, UINT64_MAX, &offset[i], NULL);
+    return valid || error_fail(error, ERROR_USAGE,
+                               "--%s %s: expected one to three whole numbers, such as 128 or 0,16",
+                               option->name, text);
+}
+
+// The launch has as many dimensions as the longest of its lists has numbers.
+static void count_dimensions(const char *text, GlobalRange *range)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+    range->dimensions = MAX(range->dimensions, g_strv_length(parts));
+}
+
 // Lists of passes are joined. Of other values the last counts, as in LLVM's tools.
 static char *merge_values(const Option *option, char **values)
 {
@@ -133,6 +162,10 @@ static char *merge_values(const Option *option, char **values)
 static bool convert(Options *options, const Option *option, char **values, GError **error)
 {
     g_autofree char *text = merge_values(option, values);
+    if (option->takes == TAKES_SIZE || option->takes == TAKES_OFFSET)
+        count_dimensions(text, &options->spec.range);
+    if (option->takes == TAKES_OFFSET)
+        return parse_offset(option, text, field_of(options, option), error);
     if (option->takes == TAKES_SIZE)
         return parse_size(option, text, field_of(options, option), error);
     if (option->takes == TAKES_NUMBER)
@@ -201,6 +234,12 @@ static bool check_combination(const Options *options, GError **error)
     if (options->opt_flags && (options->verdicts || options->builtin))
         return error_fail(error, ERROR_USAGE,
                           "--opt-flag does not go with --builtin or --verdicts");
+    if (options->spec.grid[0] && options->spec.range.size[0])
+        return error_fail(error, ERROR_USAGE,
+                          "give only one of --grid, which counts workgroups, and --global-size, "
+                          "which counts work-items");
+    if (options->tolerance && !options->expect)
+        return error_fail(error, ERROR_USAGE, "--tolerance needs --expect");
     return check_backend(options, error);
 }
 
@@ -410,7 +449,7 @@ bool options_baseline(const Options *options, Compiler **baseline, GError **erro
 Trials options_trials(const Options *options)
 {
     // A launch that the user sized is a real one, and deserves the time to finish.
-    bool sized = options->spec.grid[0];
+    bool sized = options->spec.grid[0] || options->spec.range.size[0];
     return (Trials){.kernel = options->kernel,
                     .spec = options->spec,
                     .first = {options->seed, options->tweaks},
@@ -439,17 +478,29 @@ static void append_text(GString *command, const Option *option, const char *valu
         append_option(command, option->name, value);
 }
 
-static void append_given(GString *command, const Option *option, const void *field)
+static void append_triple(GString *command, const Options *options, const Option *option)
 {
-    const uint32_t *size = field;
+    const uint32_t *size = field_of(options, option);
+    const uint64_t *offset = field_of(options, option);
+    if (!options_given(options, option->name))
+        return;
+    g_string_append_printf(command, " --%s", option->name);
+    for (unsigned i = 0; i < options->spec.range.dimensions; i++)
+        g_string_append_printf(command, "%c%" PRIu64, i ? ',' : ' ',
+                               option->takes == TAKES_SIZE ? size[i] : offset[i]);
+}
+
+static void append_given(GString *command, const Options *options, const Option *option)
+{
+    const void *field = field_of(options, option);
     if (option->takes == TAKES_NOTHING && *(const gboolean *)field)
         g_string_append_printf(command, " --%s", option->name);
     else if (option->takes == TAKES_TEXT && *(char *const *)field)
         append_text(command, option, *(char *const *)field);
     else if (option->takes == TAKES_NUMBER && *(const uint64_t *)field)
         g_string_append_printf(command, " --%s %" PRIu64, option->name, *(const uint64_t *)field);
-    else if (option->takes == TAKES_SIZE && size[0])
-        g_string_append_printf(command, " --%s %u,%u,%u", option->name, size[0], size[1], size[2]);
+    else if (option->takes == TAKES_SIZE || option->takes == TAKES_OFFSET)
+        append_triple(command, options, option);
     else if (option->takes == TAKES_TEXTS)
         for (char **text = *(char **const *)field; text && *text; text++)
             append_text(command, option, *text);
@@ -471,7 +522,7 @@ char *options_replay(const Options *options, const char *path, const char *after
         append_file(command, after);
     for (const Option *option = table; option < table + OPTION_COUNT; option++)
         if (option->replayed && !(options->llc && option->offset == FIELD(backend)))
-            append_given(command, option, field_of(options, option));
+            append_given(command, options, option);
     if (!finding || !finding->entry)
         return g_string_free(command, false);
     if (finding->randomized)

@@ -32,6 +32,7 @@ typedef struct {
 
     char *passes, *output, *keep, *why;
     char **checkers, **print, **save, **expect;
+    char *tolerance;
 
     char *out, *shard, *shows, *corpus;
     char **with, **without;

@@ -40,8 +40,8 @@ static GPtrArray *chosen_checkers(const Options *options, GError **error)
 }
 
 // Runs the kernel and holds its buffers against --expect.
-static bool examine(const RunSubject *subject, Buffers *buffers, uint32_t jobs,
-                    Diagnosis *diagnosis, GError **error)
+static bool examine(const RunSubject *subject, const Launch *launch, Buffers *buffers,
+                    uint32_t jobs, Diagnosis *diagnosis, GError **error)
 {
     const Options *options = buffers->options;
     g_autoptr(GPtrArray) checkers = chosen_checkers(options, error);
@@ -52,8 +52,8 @@ static bool examine(const RunSubject *subject, Buffers *buffers, uint32_t jobs,
                          .jobs = jobs,
                          .progress = run_progress_show,
                          .progress_context = &progress};
-    bool ran = diagnose(subject->executable, subject->program, buffers->launch, limits, checkers,
-                        diagnosis, error);
+    bool ran =
+        diagnose(subject->executable, subject->program, launch, limits, checkers, diagnosis, error);
     run_progress_erase(&progress);
     buffers->outcome = diagnosis->outcome;
     if (!ran || !buffers_compare(buffers, diagnosis->report, error))
@@ -64,20 +64,18 @@ static bool examine(const RunSubject *subject, Buffers *buffers, uint32_t jobs,
         return true;
     // Only what one thread finds is sure to replay.
     diagnosis_clear(diagnosis);
-    return examine(subject, buffers, 1, diagnosis, error);
+    return examine(subject, launch, buffers, 1, diagnosis, error);
 }
 
-static bool run_once(const RunSubject *subject, const LaunchRequest *request, uint64_t seed,
-                     Output *output, GError **error)
+static bool run_once(const RunSubject *subject, Buffers *buffers, uint64_t seed, Output *output,
+                     GError **error)
 {
     const Options *options = output->options;
-    g_autoptr(Launch) launch = launch_new(subject->executable->signature, request,
+    g_autoptr(Launch) launch = launch_new(subject->executable->signature, buffers->request,
                                           &(InputId){seed, options->tweaks}, error);
-    Buffers buffers = {options, subject->executable->signature, launch};
     g_auto(Diagnosis) diagnosis = {0};
-    if (!launch || !buffers_check_options(&buffers, error) ||
-        !examine(subject, &buffers, options->jobs, &diagnosis, error) ||
-        !buffers_save(&buffers, diagnosis.report, error))
+    if (!launch || !examine(subject, launch, buffers, options->jobs, &diagnosis, error) ||
+        !buffers_save(buffers, diagnosis.report, error))
         return false;
     if (subject->backend) {
         note_assumed_gpu(diagnosis.report, program_function(subject->program, 0),
@@ -90,8 +88,8 @@ static bool run_once(const RunSubject *subject, const LaunchRequest *request, ui
     if (!output->json && *printed)
         print_safely(stdout, "%s%s", printed, g_str_has_suffix(printed, "\n") ? "" : "\n");
     if (!output->json && (options->print || diagnosis.outcome->stop.kind == FAULT_NONE))
-        buffers_print(&buffers);
-    output_report_with(output, diagnosis.report, buffers_write_json, &buffers);
+        buffers_print(buffers);
+    output_report_with(output, diagnosis.report, buffers_write_json, buffers);
     return true;
 }
 
@@ -101,9 +99,11 @@ static bool run_subject(const RunSubject *subject, Output *output, GError **erro
     LaunchSpec spec = options->spec;
     spec.crosses_4gib = subject->backend || !subject->program;
     g_autoptr(LaunchRequest) request = request_for(subject->executable->signature, &spec, error);
-    bool ran = request != NULL;
+    g_autoptr(Buffers) buffers =
+        request ? buffers_new(options, subject->executable, request, error) : NULL;
+    bool ran = buffers != NULL;
     for (uint64_t i = 0; ran && i < MAX(options->runs, 1); i++)
-        ran = run_once(subject, request, options->seed + i, output, error);
+        ran = run_once(subject, buffers, options->seed + i, output, error);
     return ran;
 }
 
@@ -177,7 +177,7 @@ const Command run_command = {
     .summary = "Run a kernel, show its buffers and report its errors.",
     .example = "wavesim run kernel.ll --block 64 --arg out=u32:64 --print out",
     .options = COMPILER_OPTIONS BACKEND_OPTIONS LAUNCH_OPTIONS
-    "input races checker print no-buffers save expect scalarize strict json",
+    "input races checker print no-buffers save expect tolerance scalarize strict json",
     .least_files = 1,
     .most_files = 1,
     .run = run,

@@ -4,10 +4,9 @@
 
 typedef enum { GARBAGE_SCALARS, GARBAGE_VECTORS, GARBAGE_LOCAL, GARBAGE_PRIVATE } GarbageUse;
 
-// A wave, and how it starts in every workgroup.
+// A wave, and how it starts in all workgroups of one size.
 typedef struct {
     MachineWave wave;
-    bool is_prepared;
     uint32_t first_scalars[SGPR_COUNT];
     VectorRegister *first_vectors;
 } PreparedWave;
@@ -68,7 +67,6 @@ static void prepare(PreparedWave *own)
         prepare_kernel(wave);
     memcpy(own->first_scalars, wave->scalars, sizeof wave->scalars);
     memcpy(own->first_vectors, wave->vectors, vector_bytes(wave));
-    own->is_prepared = true;
 }
 
 static void make_segment(Object *object, Region region, const char *name, uint64_t limit,
@@ -94,7 +92,7 @@ static void start(Wave *base)
     PreparedWave *own = (PreparedWave *)base;
     MachineWave *wave = &own->wave;
     const MachineCode *code = wave->code;
-    if (!own->is_prepared)
+    if (base->has_new_ids)
         prepare(own);
     memcpy(wave->scalars, own->first_scalars, sizeof wave->scalars);
     memcpy(wave->vectors, own->first_vectors, vector_bytes(wave));

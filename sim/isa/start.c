@@ -44,7 +44,7 @@ void start_kernel(MachineWave *wave)
             *next++ = place->workgroup[i];
     if (code->descriptor.has_workgroup_info)
         *next++ = (uint32_t)!place->wave << 31 | place->wave << 20 | place->wave << 6 |
-                  wave->wave.worker->wave_count;
+                  ((volume(wave->wave.worker->block) - 1) / wave->wave.size + 1);
     if (code->descriptor.has_scratch_offset)
         *next = SCRATCH_OFFSET;
     if (isa_sets_up_scratch(code->gfx))
@@ -53,7 +53,7 @@ void start_kernel(MachineWave *wave)
 
 static void set_item_ids(MachineWave *wave)
 {
-    const uint32_t *block = wave->wave.worker->launch->block;
+    const uint32_t *block = wave->wave.worker->block;
     const MachineCode *code = wave->code;
     bool is_packed = isa_packs_item_ids(code->gfx);
     uint32_t item = wave->wave.place.wave * wave->wave.size;

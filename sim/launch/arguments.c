@@ -1,51 +1,10 @@
 #include "sim/launch/arguments.h"
 
+#include "sim/launch/contents.h"
 #include "sim/value/floats.h"
 #include "sim/value/resource.h"
 
 enum { SPARE_KEY = 1 << 20, PRIVATE_SLICE_BYTES = 512 };
-
-static uint64_t specified_element(const ArgumentSpec *spec, uint64_t key, uint64_t index)
-{
-    ScalarType type = spec->element;
-    if (spec->fill == FILL_IOTA)
-        return is_float(type) ? float_encode((double)index, type) : index;
-    uint64_t draw = stir(key, index);
-    return is_float(type) ? float_encode((double)(draw >> 11) * 0x1p-53, type) : draw;
-}
-
-static void write_specified(uint8_t *out, uint64_t bytes, const ArgumentSpec *spec, uint64_t key)
-{
-    unsigned size = size_in_memory(spec->element);
-    if (spec->fill == FILL_BYTES) {
-        memcpy(out, g_bytes_get_data(spec->bytes, NULL), bytes);
-    } else if (spec->fill == FILL_IOTA && size == 4) {
-        bool floats = is_float(spec->element);
-        for (int32_t i = 0; i < (int32_t)(bytes / 4); i++)
-            memcpy(out + 4 * (size_t)i, floats ? (void *)&(float){(float)i} : &(int32_t){i}, 4);
-    } else {
-        for (uint64_t i = 0; i < bytes / size; i++)
-            memcpy(out + i * size, &(Word){specified_element(spec, key, i)}, size);
-    }
-}
-
-static void fill_as_specified(Object *object, const ArgumentSpec *spec, uint64_t key)
-{
-    object_clear(object);
-    object_reset(object);
-    object_make_zero(object);
-    if (spec->fill == FILL_UNSTATED || spec->fill == FILL_ZERO || !object->size)
-        return;
-    if (object->region != REGION_PRIVATE) {
-        write_specified(object->bytes, object->size, spec, key);
-        return;
-    }
-    g_autofree uint8_t *bytes = g_malloc0(object->size);
-    write_specified(bytes, object->size, spec, key);
-    for (unsigned lane = 0; lane < MAX_LANES; lane++)
-        for (uint64_t i = 0; i < object->size; i++)
-            object->bytes[object_index(object, i, lane)] = bytes[i];
-}
 
 bool arguments_have_buffer(const Arguments *arguments, uint32_t argument, Region region)
 {
@@ -64,7 +23,7 @@ static void fill_if_specified(const Launch *launch, uint32_t argument, Object *o
 {
     const ArgumentSpec *spec = &launch->inputs[argument].spec;
     if (spec->kind == ARGUMENT_BUFFER)
-        fill_as_specified(object, spec, stir(launch->inventor.seed, argument));
+        contents_fill(object, spec, stir(launch->inventor.seed, argument));
 }
 
 static uint64_t slice_bytes(const Input *input)
@@ -126,6 +85,8 @@ static uint64_t place_buffer(const Arguments *arguments, uint32_t argument, uint
 {
     const Launch *launch = arguments->launch;
     const Input *input = &launch->inputs[argument];
+    if (input->spec.kind == ARGUMENT_SHARED)
+        return 0; // until arguments_give_contents
     if (!input->is_buffer)
         return input->spec.address;
     if (input->shares)
@@ -180,8 +141,9 @@ Arguments arguments_bind(const Launch *launch, const Signature *signature, Memor
 {
     // With a slot for each argument, giving one a value instead of a buffer moves no other buffer.
     uint32_t first = memory_reserve(memory, launch->input_count);
+    guint object_count = launch->objects ? launch->objects->len : 0;
     Arguments arguments = {launch, signature, memory_ref(memory), first,
-                           g_new(uint64_t, launch->input_count)};
+                           g_new0(uint64_t, launch->input_count + object_count)};
     for (uint32_t i = 0; i < launch->input_count; i++)
         arguments.addresses[i] = place_buffer(&arguments, i, first + i) + launch->inputs[i].offset;
     place_fixed_objects(&arguments);
@@ -222,6 +184,19 @@ static Word pointer_bits(const Arguments *arguments, uint32_t argument, unsigned
     return (aperture << 32) + address + item * input->lane_stride;
 }
 
+static Word element_bits(const Arguments *arguments, uint32_t argument, uint32_t element,
+                         uint64_t item)
+{
+    const Input *input = &arguments->launch->inputs[argument];
+    Element own = input->parameter->shape.elements[element];
+    if (input->is_buffer || input->spec.kind == ARGUMENT_POINTER ||
+        input->spec.kind == ARGUMENT_SHARED)
+        return pointer_bits(arguments, argument, own.type.space, item);
+    const Patch *patch = patch_at(arguments->launch->patches, (ObjectOffset){argument, own.offset});
+    return patch ? patch_bits(patch, arguments)
+                 : launch_scalar(arguments->launch, argument, element, item);
+}
+
 // The kernel that runs may promise more than the one that the launch was made for.
 static bool breaks_promise(const Parameter *own, const Parameter *launched, Word bits,
                            ScalarType type)
@@ -240,9 +215,7 @@ Lane arguments_value(const Arguments *arguments, uint32_t argument, uint32_t ele
     ScalarType type = input->parameter->shape.elements[element].type;
     if (type.kind == KIND_OPAQUE)
         return with_marks(defined_lane(0), MARK_UNDEF | MARK_UNMODELLED, type.width);
-    Word bits = input->is_buffer || input->spec.kind == ARGUMENT_POINTER
-                    ? pointer_bits(arguments, argument, type.space, item) & low_bits(type.width)
-                    : launch_scalar(arguments->launch, argument, element, item);
+    Word bits = element_bits(arguments, argument, element, item) & low_bits(type.width);
     bool is_poison = input->is_poison ||
                      (own != input->parameter && breaks_promise(own, input->parameter, bits, type));
     return with_marks(defined_lane(bits), is_poison ? MARK_POISON : 0, type.width);

@@ -12,7 +12,7 @@ typedef struct {
     const Signature *signature; // of the kernel that runs, which names the buffers
     Memory *memory;
     uint32_t first_slot; // each argument has one in global memory
-    uint64_t *addresses; // by argument: where a pointer points
+    uint64_t *addresses; // by object, as ObjectOffset numbers them: where a pointer to it points
 } Arguments;
 
 // Allocates and fills the launch's buffers in global memory, where they stay. Takes a reference to
@@ -20,7 +20,12 @@ typedef struct {
 Arguments arguments_bind(const Launch *launch, const Signature *signature, Memory *memory);
 void arguments_clear(Arguments *arguments);
 
-// The object that a pointer argument points into, or NULL if that is not in global memory.
+// contents.c: once the variables are in memory, gives them what the request says, makes its further
+// buffers, and stores the pointers and numbers that it puts inside others.
+void arguments_give_contents(Arguments *arguments);
+
+// The object that a pointer argument points into, or NULL if that is not in global memory. The
+// request's `objects` follow the arguments.
 Object *arguments_buffer(const Arguments *arguments, uint32_t argument);
 
 // Whether the launch makes a buffer for an argument in this region.

@@ -1,5 +1,7 @@
 #include "sim/launch/launch.h"
 
+#include "sim/launch/contents.h"
+#include "sim/launch/geometry.h"
 #include "sim/memory/storage.h"
 #include "sim/value/address.h"
 #include "sim/value/floats.h"
@@ -7,67 +9,15 @@
 #include <math.h>
 
 enum {
-    INVENTED_BYTES = 1 << 20,
     INVENTED_BYTES_PER_ITEM = 64,
-    LARGEST_EVERY = 21, // one seed in so many launches the largest workgroup
     WIDE_BYTES = 1 << 28,
     WIDE_MARGIN = 1 << 12,
     POINTER_ALIGNMENT = 256, // of one that points into its buffer
-    SHAPE_COUNT = 7,         // coprime with the number of value styles, so that all pairs occur
 };
 
 // Room for any 32-bit index of up to eight bytes.
 #define HUGE_MARGIN ((uint64_t)1 << 34)
 #define HUGE_BYTES (3 * HUGE_MARGIN)
-
-static void set_size(uint32_t size[3], uint32_t x, uint32_t y, uint32_t z)
-{
-    size[0] = x, size[1] = y, size[2] = z;
-}
-
-static void invent_block(const GpuTarget *target, uint64_t seed, uint32_t block[3])
-{
-    uint32_t wave = target->wave_size;
-    uint32_t partial = wave / 2 + 1 + stir(seed, 0) % (wave / 2 - 1);
-    switch (seed % SHAPE_COUNT) {
-    case 1: set_size(block, partial, 1, 1); break;
-    case 2:
-        set_size(block, seed % LARGEST_EVERY == 9 ? target->max_workgroup_size : 2 * wave, 1, 1);
-        break;
-    case 3: set_size(block, wave / 4, 8, 1); break;
-    case 5: set_size(block, wave + partial, 1, 1); break;
-    case 6: set_size(block, 5, 3, wave / 10); break;
-    default: set_size(block, wave, 1, 1);
-    }
-    if (target->required_size[0]) {
-        memcpy(block, target->required_size, sizeof target->required_size);
-    } else if (!gpu_target_allows(target, block)) {
-        uint32_t size =
-            CLAMP(volume(block), target->min_workgroup_size, target->max_workgroup_size);
-        uint32_t rows = block[1] > 1 && size % 4 == 0 ? 4 : block[1] > 1 && size % 2 == 0 ? 2 : 1;
-        uint32_t layers = block[2] > 1 && size / rows % 2 == 0 ? 2 : 1;
-        set_size(block, size / rows / layers, rows, layers);
-    }
-}
-
-static bool check_shape(const Signature *signature, const Launch *launch, GError **error)
-{
-    GpuTarget target = signature->target;
-    const uint32_t *block = launch->block, *required = target.required_size;
-    const char *path = signature->name.file;
-    if (required[0] && !gpu_target_allows(&target, block))
-        return error_fail(error, ERROR_USAGE,
-                          "%s: @%s has reqd_work_group_size: use --block %u,%u,%u", path,
-                          signature->name.label, required[0], required[1], required[2]);
-    if (!gpu_target_allows(&target, block) || volume(block) - 1 >= GPU_MAX_WORKGROUP_SIZE)
-        return error_fail(error, ERROR_USAGE,
-                          "%s: @%s takes workgroups of %u to %u work-items, not %u,%u,%u", path,
-                          signature->name.label, target.min_workgroup_size,
-                          target.max_workgroup_size, block[0], block[1], block[2]);
-    if ((Word)launch->grid[0] * launch->grid[1] * launch->grid[2] * volume(block) > MAX_WORK_ITEMS)
-        return error_fail(error, ERROR_USAGE, "--grid: more work-items than the limit of 2^32");
-    return true;
-}
 
 static void make_room(Input *input, Room room)
 {
@@ -86,9 +36,8 @@ static void describe_buffer(const Launch *launch, Input *input)
     const Parameter *parameter = input->parameter;
     input->is_buffer = true;
     bool is_given = input->spec.kind == ARGUMENT_BUFFER;
-    input->contents = is_given && input->spec.fill != FILL_BYTES
-                          ? shape_of_scalar(input->spec.element)
-                          : shape_copy(&parameter->pointee);
+    input->contents = is_given && input->spec.element.width ? shape_of_scalar(input->spec.element)
+                                                            : shape_copy(&parameter->pointee);
     if (is_given) {
         input->limit = input->spec.size;
         return;
@@ -129,7 +78,7 @@ static bool is_shareable(const Signature *signature, const LaunchRequest *reques
     const Parameter *parameter = &signature->parameters[argument];
     return launch_invents_buffer(signature, request, argument) && !parameter->no_alias &&
            !parameter->by_reference && parameter->alignment <= POINTER_ALIGNMENT &&
-           parameter->dereferenceable <= INVENTED_BYTES;
+           parameter->dereferenceable <= INVENTED_BYTES && !request_relies_on(request, argument);
 }
 
 bool launch_may_share(const Signature *signature, const LaunchRequest *request, uint32_t first,
@@ -178,6 +127,8 @@ static void describe_input(Launch *launch, const Parameter *parameter, uint32_t 
     *input = (Input){spec, parameter, tweaked_inventor(launch, argument),
                      .is_poison = tweak_number(launch, argument, TWEAK_POISON, 0),
                      .offset = tweak_number(launch, argument, TWEAK_OFFSET, 0)};
+    if (spec.kind == ARGUMENT_SHARED)
+        input->region = region_of_space(parameter_space(parameter));
     if (!can_have_buffer(parameter) ||
         (spec.kind != ARGUMENT_INVENTED && spec.kind != ARGUMENT_BUFFER))
         return;
@@ -198,7 +149,8 @@ bool launch_allows_tweak(const Signature *signature, const LaunchRequest *reques
     const Parameter *parameter = &signature->parameters[tweak->argument];
     bool is_free = launch_invents_buffer(signature, request, tweak->argument) &&
                    !parameter->by_reference && !parameter->is_callees_own &&
-                   !space_has_resource(parameter_space(parameter));
+                   !space_has_resource(parameter_space(parameter)) &&
+                   !request_relies_on(request, tweak->argument);
     bool is_called = signature->target.convention == CONVENTION_FUNCTION;
     uint64_t number = tweak->number.integer;
     switch (tweak->kind) {
@@ -245,24 +197,13 @@ Launch *launch_new(const Signature *signature, const LaunchRequest *request, con
     uint64_t seed = id->seed;
     g_autoptr(Launch) launch = g_new0(Launch, 1);
     GpuTarget target = signature->target;
-    invent_block(&target, seed, launch->block);
-    set_size(launch->grid, seed % SHAPE_COUNT == 4 && !signature->has_one_workgroup ? 2 : 1, 1, 1);
-    if (id->tweaks.block[0])
-        memcpy(launch->block, id->tweaks.block, sizeof launch->block);
-    if (request->block[0])
-        memcpy(launch->block, request->block, sizeof launch->block);
-    // A user who sized the workgroup has sized the buffers for one.
-    if (request->block[0] && !request->grid[0])
-        set_size(launch->grid, 1, 1, 1);
-    if (id->tweaks.grid[0])
-        memcpy(launch->grid, id->tweaks.grid, sizeof launch->grid);
-    if (request->grid[0])
-        memcpy(launch->grid, request->grid, sizeof launch->grid);
-    if (!check_shape(signature, launch, error) ||
+    if (!launch_choose_shape(launch, signature, request, id, error) ||
         !check_tweaks(signature, request, &id->tweaks, error))
         return NULL;
     launch->id = *id;
     launch->crosses_4gib = request->crosses_4gib;
+    launch->objects = request->objects;
+    launch->patches = request->patches;
     launch->uses_null = signature->uses_null;
     launch->dynamic_local_bytes =
         request->dynamic_local_bytes ? request->dynamic_local_bytes : DEFAULT_LOCAL_BYTES;
@@ -271,6 +212,10 @@ Launch *launch_new(const Signature *signature, const LaunchRequest *request, con
     launch->inputs = g_new0(Input, signature->parameter_count);
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         describe_input(launch, &signature->parameters[i], i, spec_of(request, i));
+    for (Input *input = launch->inputs; input < launch->inputs + launch->input_count; input++)
+        if (input->spec.kind == ARGUMENT_SHARED &&
+            input->spec.target.object < launch->input_count && input->parameter->per_lane)
+            input->lane_stride = launch->inputs[input->spec.target.object].lane_stride;
     return g_steal_pointer(&launch);
 }
 
@@ -282,6 +227,17 @@ void launch_free(Launch *launch)
         shape_clear(&launch->inputs[i].contents);
     g_free(launch->inputs);
     g_free(launch);
+}
+
+bool launch_has_aliases(const Launch *launch)
+{
+    for (uint32_t i = 0; i < launch->input_count; i++)
+        if (launch->inputs[i].shares || launch->inputs[i].spec.kind == ARGUMENT_SHARED)
+            return true;
+    for (guint i = 0; launch->patches && i < launch->patches->len; i++)
+        if (g_array_index(launch->patches, Patch, i).is_pointer)
+            return true;
+    return false;
 }
 
 // `bits`, or if its class is excluded, a float of one that is not.

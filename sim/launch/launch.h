@@ -10,6 +10,8 @@
 #define MAX_BUFFER_BYTES ((uint64_t)1 << 32)
 #define MAX_WORK_ITEMS ((uint64_t)1 << 32)
 
+enum { INVENTED_BYTES = 1 << 20 }; // the least that an invented buffer in global memory has
+
 typedef enum { FILL_UNSTATED, FILL_ZERO, FILL_IOTA, FILL_RANDOM, FILL_BYTES } Fill;
 
 typedef enum {
@@ -17,19 +19,38 @@ typedef enum {
     ARGUMENT_SCALAR,
     ARGUMENT_BUFFER,  // one that the launch allocates and fills
     ARGUMENT_POINTER, // into an object that is in the memory already
+    ARGUMENT_SHARED,  // into the buffer of another input
 } ArgumentKind;
+
+// A byte of one of a launch's objects. The arguments' buffers are numbered as the arguments are,
+// and the request's `objects` follow them.
+typedef struct {
+    uint32_t object;
+    uint64_t offset;
+} ObjectOffset;
 
 // What the user says about one argument.
 typedef struct {
     ArgumentKind kind;
-    Word *scalar; // one per element of the argument's type
-    ScalarType element;
+    Word *scalar;       // one per element of the argument's type
+    ScalarType element; // of width 0 for bytes of no stated type
     bool is_signed;
-    uint64_t size;    // in bytes
-    Fill fill;        // unstated is zero, or uninitialised for local memory
-    GBytes *bytes;    // for FILL_BYTES
-    uint64_t address; // for ARGUMENT_POINTER
+    uint64_t size;           // in bytes
+    Fill fill;               // unstated is zero, or uninitialised for local memory
+    GBytes *bytes;           // for FILL_BYTES
+    uint64_t address;        // for ARGUMENT_POINTER
+    ObjectOffset target;     // for ARGUMENT_SHARED; its object is not itself shared
+    struct NpyHeader *array; // of the NumPy file that `bytes` are from, or NULL
 } ArgumentSpec;
+
+// The index space as OpenCL describes it. All zeros leave it to the grid and the workgroup's size.
+typedef struct {
+    // Work-items in each dimension. Where that is no multiple of the workgroup's size, the last
+    // workgroups are partial.
+    uint32_t size[3];
+    uint64_t offset[3];  // of the global ids
+    unsigned dimensions; // at least; a shape that needs more gets them
+} GlobalRange;
 
 // What the user says about a launch. All the rest is invented from the seed.
 typedef struct {
@@ -38,6 +59,8 @@ typedef struct {
     uint32_t argument_count;
     uint32_t dynamic_local_bytes; // 0 if not given
     bool crosses_4gib;            // as in Launch
+    GlobalRange range;            // a size in it overrules `grid`
+    GArray *objects, *patches;    // see contents.h; either may be NULL
 } LaunchRequest;
 
 typedef struct Input {
@@ -57,8 +80,9 @@ typedef struct Input {
 } Input;
 
 typedef struct {
-    uint32_t grid[3];             // workgroups
-    uint32_t block[3];            // work-items in one
+    uint32_t grid[3];             // workgroups, partial ones too
+    uint32_t block[3];            // work-items in a whole one
+    GlobalRange range;            // with its size and dimensions filled in
     uint32_t dynamic_local_bytes; // the size of local arrays that are declared without one
     bool uses_null;               // as in its signature
     // Each buffer lies across a multiple of 4 GiB, so that a lost carry in an address shows.
@@ -67,6 +91,7 @@ typedef struct {
     Inventor inventor; // of what is no argument
     Input *inputs;
     uint32_t input_count;
+    const GArray *objects, *patches; // the request's
 } Launch;
 
 // Seed 0 gives one full wave and small numbers; consecutive seeds cycle through launch shapes and
@@ -77,6 +102,9 @@ Launch *launch_new(const Signature *signature, const LaunchRequest *request, con
                    GError **error);
 void launch_free(Launch *launch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
+
+// Whether the buffer of some argument can also be reached through another pointer.
+bool launch_has_aliases(const Launch *launch);
 
 // Whether the launch invents a buffer for a parameter, and whether two such may be one.
 bool launch_invents_buffer(const Signature *signature, const LaunchRequest *request,
@@ -102,6 +130,16 @@ static inline void launch_workgroup_id(const Launch *launch, uint64_t index, uin
     id[0] = index % launch->grid[0];
     id[1] = index / launch->grid[0] % launch->grid[1];
     id[2] = index / launch->grid[0] / launch->grid[1];
+}
+
+// The size of the workgroup with these ids, which is `block` unless it is partial.
+static inline void launch_workgroup_size(const Launch *launch, const uint32_t id[3],
+                                         uint32_t size[3])
+{
+    for (int i = 0; i < 3; i++) {
+        uint32_t remainder = launch->range.size[i] % launch->block[i];
+        size[i] = remainder && id[i] == launch->grid[i] - 1 ? remainder : launch->block[i];
+    }
 }
 
 // One element of a scalar argument, for the work-item with this index in the whole launch.

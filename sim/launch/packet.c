@@ -17,31 +17,34 @@ static void put(Object *object, uint64_t offset, unsigned size, uint64_t value)
     object_write(object, offset, size, 0, defined_lane(value));
 }
 
-static unsigned dimensions_of(const Launch *launch)
-{
-    unsigned count = 3;
-    while (count > 1 && launch->grid[count - 1] == 1 && launch->block[count - 1] == 1)
-        count--;
-    return count;
-}
-
 static void fill_dispatch_packet(Object *packet, const Launch *launch)
 {
-    put(packet, 2, 2, dimensions_of(launch));
+    put(packet, 2, 2, launch->range.dimensions);
     for (int i = 0; i < 3; i++) {
         put(packet, 4 + 2 * i, 2, launch->block[i]);
-        put(packet, 12 + 4 * i, 4, (uint64_t)launch->grid[i] * launch->block[i]);
+        put(packet, 12 + 4 * i, 4, launch->range.size[i]);
     }
     put(packet, 40, 8, slot_address(REGION_GLOBAL, SLOT_KERNEL_ARGUMENTS));
 }
 
+static void fill_hidden_arguments_before_v5(Object *hidden, const Launch *launch)
+{
+    for (int i = 0; i < 3; i++)
+        put(hidden, 8 * i, 8, launch->range.offset[i]);
+    put(hidden, 24, 8, HOST_SERVICE_ADDRESS);
+}
+
+// The counts of workgroups leave the partial ones out.
 static void fill_hidden_arguments(Object *hidden, const Launch *launch)
 {
     for (int i = 0; i < 3; i++) {
-        put(hidden, 4 * i, 4, launch->grid[i]);
+        uint32_t remainder = launch->range.size[i] % launch->block[i];
+        put(hidden, 4 * i, 4, launch->grid[i] - (remainder != 0));
         put(hidden, 12 + 2 * i, 2, launch->block[i]);
+        put(hidden, 18 + 2 * i, 2, remainder);
+        put(hidden, 40 + 8 * i, 8, launch->range.offset[i]);
     }
-    put(hidden, 64, 2, dimensions_of(launch));
+    put(hidden, 64, 2, launch->range.dimensions);
     put(hidden, 72, 8, HOST_SERVICE_ADDRESS);
     put(hidden, 80, 8, HOST_SERVICE_ADDRESS);
     put(hidden, 96, 8, HOST_SERVICE_ADDRESS);
@@ -52,7 +55,7 @@ static void fill_grid_sizes(Object *segment, const Launch *launch)
 {
     for (int i = 0; i < 3; i++) {
         put(segment, 4 * i, 4, launch->grid[i]);
-        put(segment, 12 + 4 * i, 4, (uint64_t)launch->grid[i] * launch->block[i]);
+        put(segment, 12 + 4 * i, 4, launch->range.size[i]);
         put(segment, 24 + 4 * i, 4, launch->block[i]);
     }
 }
@@ -104,8 +107,8 @@ void arguments_write_packets(const Arguments *arguments)
         make_constant(memory, SLOT_HIDDEN_ARGUMENTS, "the hidden arguments", HIDDEN_BYTES);
     if (signature->code_object >= 5)
         fill_hidden_arguments(hidden, arguments->launch);
-    else // after the global offsets, which are zero
-        put(hidden, 24, 8, HOST_SERVICE_ADDRESS);
+    else
+        fill_hidden_arguments_before_v5(hidden, arguments->launch);
     uint64_t size = signature->has_hidden_in_segment ? signature->hidden_offset + HIDDEN_BYTES
                                                      : signature->segment_size;
     Object *segment =

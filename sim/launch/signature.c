@@ -11,6 +11,8 @@ Signature *signature_copy(const Signature *signature)
         parameter->fields = shape_copy(&parameter->fields);
     }
     copy->returned = shape_copy(&signature->returned);
+    copy->variables = signature->variables ? g_array_ref(signature->variables) : NULL;
+    copy->records = signature->records ? g_ptr_array_ref(signature->records) : NULL;
     return copy;
 }
 
@@ -24,6 +26,8 @@ void signature_free(Signature *signature)
         shape_clear(&signature->parameters[i].fields);
     }
     shape_clear(&signature->returned);
+    g_clear_pointer(&signature->variables, g_array_unref);
+    g_clear_pointer(&signature->records, g_ptr_array_unref);
     g_free(signature->parameters);
     g_free(signature);
 }
@@ -51,7 +55,7 @@ const Parameter *signature_find(const Signature *signature, const char *name)
     for (const Parameter *at = first; at < end; at++)
         if (g_str_equal(at->label, bare))
             return at;
-    return NULL;
+    return *name == '%' && g_ascii_isdigit(*bare) ? signature_find(signature, bare) : NULL;
 }
 
 char *signature_list(const Signature *signature)

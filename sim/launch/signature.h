@@ -14,6 +14,8 @@ typedef struct {
 
 enum { MAX_TRIGGERS = 8, GRID_SIZES_BYTES = 36 };
 
+typedef enum { TYPE_UNKNOWN, TYPE_ACCESSED, TYPE_DECLARED } TypeEvidence;
+
 typedef struct {
     const char *name;         // "%out", or "out" in compiled source
     const char *label;        // as the source has it
@@ -41,6 +43,9 @@ typedef struct {
     bool is_resource;   // four words that are used as a buffer resource
     Shape pointee;      // the record that its buffer is likely to repeat
     Shape fields;       // of a struct that a kernel takes by value
+    // For reading what the user gives:
+    TypeEvidence evidence;       // for `pointee`
+    const struct Record *record; // its own type as the source has it, or NULL; see source_types.h
 } Parameter;
 
 typedef struct {
@@ -56,9 +61,12 @@ typedef struct {
     bool has_hidden_in_segment;
     uint64_t hidden_offset;
     bool has_one_workgroup;
+    bool has_uniform_workgroups; // it promises that no workgroup is partial
     bool takes_any_flat; // else LLVM takes it that its flat arguments point to global memory
     bool uses_null;      // it loads or stores through a literal null pointer to global memory
     Favourites favourites;
+    GArray *variables;  // GlobalVariable, of its whole module; may be NULL
+    GPtrArray *records; // owns every Record above; may be NULL
 } Signature;
 
 Signature *signature_copy(const Signature *signature);
@@ -67,7 +75,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Signature, signature_free)
 // An array that frees its signatures.
 GPtrArray *signature_list_new(void);
 
-// The parameter with this name or position, or NULL.
+// The parameter with this name or position, or NULL. Either may start with "%".
 const Parameter *signature_find(const Signature *signature, const char *name);
 
 // "%out, %n", for messages. Free with g_free.

@@ -25,6 +25,7 @@ static Outcome *attempt(const Executable *executable, const Launch *launch, RunO
     if (launch->uses_null && options.mode != MODE_DIAGNOSING)
         arguments_place_at_null(&outcome->arguments);
     variables_place_global(executable, launch, options.mode, memory);
+    arguments_give_contents(&outcome->arguments);
     if (executable->reads_launch)
         arguments_write_packets(&outcome->arguments);
     int64_t start = g_get_monotonic_time();

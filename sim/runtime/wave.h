@@ -16,7 +16,9 @@ struct Worker {
     Object *locals;                              // by slot
     bool has_local_buffers, has_private_buffers; // among its arguments
     Wave **waves;
-    uint32_t wave_count;
+    uint32_t
+        wave_count; // of a whole workgroup; in a partial one the last have no lanes, and are done
+    uint32_t block[3];        // the size of this workgroup
     uint64_t barriers_passed; // by this workgroup
     void *engine_state;
     GHashTable *noted; // sites that the outcome's lists have already
@@ -32,6 +34,7 @@ struct Wave {
     int64_t fuel;    // steps until the wave gives way to the others
     EventSet events; // those that are listened to
     bool has_started;
+    bool has_new_ids; // its workgroup has another size than when it last started
     WaveState state;
     Worker *worker;
     MemoryView memory;

@@ -8,7 +8,7 @@
 // A wave gives way after this many steps, so that one which spins on another's store can end.
 enum { STEPS_PER_TURN = 1 << 16, STEPS_PER_WORK_CHECK = 1 << 8 };
 
-static Wave *wave_new(Worker *worker, uint32_t index)
+static Wave *wave_new(Worker *worker)
 {
     const Executable *executable = worker->executable;
     unsigned size = executable->signature->target.wave_size;
@@ -22,9 +22,24 @@ static Wave *wave_new(Worker *worker, uint32_t index)
                           .locals = worker->locals,
                           .local_count = executable->local_slot_count},
                .size = size,
-               .all = low_bits(size),
-               .launched = low_bits(MIN(size, volume(worker->launch->block) - index * size))};
+               .all = low_bits(size)};
     return wave;
+}
+
+// The work-items of a partial workgroup fill its first waves without gaps.
+static void set_workgroup_size(Worker *worker, const uint32_t size[3])
+{
+    if (memcmp(worker->block, size, sizeof worker->block) == 0)
+        return;
+    memcpy(worker->block, size, sizeof worker->block);
+    uint64_t left = volume(size);
+    for (uint32_t i = 0; i < worker->wave_count; i++) {
+        Wave *wave = worker->waves[i];
+        unsigned lanes = MIN(wave->size, left);
+        wave->launched = low_bits(lanes);
+        wave->has_new_ids = true;
+        left -= lanes;
+    }
 }
 
 static bool any_buffer_in(const Arguments *arguments, Region region)
@@ -52,7 +67,8 @@ Worker *worker_new(const Executable *executable, const Arguments *arguments, Run
                        .noted = g_hash_table_new(NULL, NULL)};
     worker->waves = g_new(Wave *, worker->wave_count);
     for (uint32_t i = 0; i < worker->wave_count; i++)
-        worker->waves[i] = wave_new(worker, i);
+        worker->waves[i] = wave_new(worker);
+    set_workgroup_size(worker, arguments->launch->block);
     executable->engine->attach(worker);
     return worker;
 }
@@ -111,6 +127,7 @@ static void start_wave(Wave *wave)
     wave->has_started = true;
     wave->fuel = 0;
     wave->worker->executable->engine->start(wave);
+    wave->has_new_ids = false;
 }
 
 static bool stopped(const Worker *worker)
@@ -188,7 +205,7 @@ static bool take_turns(Worker *worker)
 
 static void make_ready(Wave *wave, Mask lanes)
 {
-    wave->state = WAVE_READY;
+    wave->state = lanes ? WAVE_READY : WAVE_DONE;
     wave->has_started = false;
     wave->alive = lanes;
     wave->steps = 0;
@@ -215,7 +232,7 @@ static int by_rank(const void *left, const void *right, void *ranks)
 
 static void run_lanes_alone(Worker *worker)
 {
-    uint32_t count = volume(worker->launch->block), size = worker->waves[0]->size;
+    uint32_t count = volume(worker->block), size = worker->waves[0]->size;
     uint32_t items[GPU_MAX_WORKGROUP_SIZE];
     for (uint32_t i = 0; i < count; i++) {
         items[i] = i;
@@ -232,13 +249,17 @@ static void run_lanes_alone(Worker *worker)
 bool worker_run_workgroup(Worker *worker, uint64_t index)
 {
     const Launch *launch = worker->launch;
+    uint32_t id[3], size[3];
+    launch_workgroup_id(launch, index, id);
+    launch_workgroup_size(launch, id, size);
+    set_workgroup_size(worker, size);
     set_up_local_memory(worker, index);
     for (uint32_t i = 0; i < worker->wave_count; i++) {
         Wave *wave = worker->waves[i];
         wave->place = (Place){.workgroup_index = index,
                               .wave = i,
                               .first_item = index * volume(launch->block) + i * wave->size};
-        launch_workgroup_id(launch, index, wave->place.workgroup);
+        memcpy(wave->place.workgroup, id, sizeof id);
         make_ready(wave, wave->launched);
     }
     (worker->options.runs_lanes_alone ? run_lanes_alone : run_ready_waves)(worker);

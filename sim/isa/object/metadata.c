@@ -2,6 +2,7 @@
 
 #include "ir/support/symbols.h"
 #include "sim/isa/object/descriptor.h"
+#include "sim/launch/source_types.h"
 
 #include <msgpack.h>
 
@@ -10,6 +11,7 @@ enum { MAX_SEGMENT_BYTES = 1 << 24 };
 typedef struct {
     const CodeObject *object;
     GStringChunk *strings;
+    GArray *variables; // GlobalVariable
 } MetadataReader;
 
 // These give nil, 0, "" or no elements for what is missing or of another type.
@@ -51,23 +53,6 @@ static const char *keep(const MetadataReader *reader, char *text)
     return g_string_chunk_insert(reader->strings, owned);
 }
 
-// The scalar type of an OpenCL name such as "float4*"; of width 0 for any other.
-static ScalarType element_named(const char *name)
-{
-    static const struct {
-        const char *name;
-        ScalarType type;
-    } types[] = {{"char", {KIND_INTEGER, 8}},  {"short", {KIND_INTEGER, 16}},
-                 {"int", {KIND_INTEGER, 32}},  {"long", {KIND_INTEGER, 64}},
-                 {"half", {KIND_HALF, 16}},    {"float", {KIND_FLOAT, 32}},
-                 {"double", {KIND_DOUBLE, 64}}};
-    name += *name == 'u';
-    for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
-        if (g_str_has_prefix(name, types[i].name) && strchr("*123468", name[strlen(types[i].name)]))
-            return types[i].type;
-    return (ScalarType){0};
-}
-
 // The largest of words, halves and bytes that fill a size.
 static ScalarType filling_type(uint64_t size)
 {
@@ -91,6 +76,7 @@ static void describe_pointer(Parameter *parameter, unsigned space, ScalarType el
     parameter->shape =
         shape_of_scalar((ScalarType){KIND_POINTER, space == SPACE_LOCAL ? 32 : 64, space});
     parameter->pointee = shape_of_scalar(element.width ? element : integer_type(32));
+    parameter->evidence = element.width ? TYPE_DECLARED : TYPE_UNKNOWN;
 }
 
 // What is larger than a scalar and has no known type is a struct, which is given as a buffer.
@@ -104,11 +90,12 @@ static void describe_value(Parameter *parameter, ScalarType element)
     }
     describe_pointer(parameter, SPACE_CONSTANT, filling_type(size));
     parameter->by_reference = parameter->no_alias = true;
+    parameter->evidence = TYPE_UNKNOWN;
     parameter->fields = array_shape(filling_type(size), size);
 }
 
 static Parameter describe_parameter(const MetadataReader *reader, msgpack_object argument,
-                                    uint32_t position)
+                                    uint32_t position, const char *mangled_type)
 {
     const char *kind = text_member(reader, argument, ".value_kind"),
                *type = text_member(reader, argument, ".type_name"),
@@ -123,23 +110,33 @@ static Parameter describe_parameter(const MetadataReader *reader, msgpack_object
     parameter.declaration = keep(reader, *type ? g_strdup_printf("%s %s", type, label)
                                                : g_strdup_printf("argument %s (%u bytes)", label,
                                                                  (unsigned)parameter.segment_size));
+    ScalarType element = source_scalar_type(*type || !mangled_type ? type : mangled_type);
     bool is_local = g_str_equal(kind, "dynamic_shared_pointer");
     if (parameter.segment_size == (is_local ? 4 : 8) &&
         (is_local || g_str_equal(kind, "global_buffer")))
-        describe_pointer(&parameter, is_local ? SPACE_LOCAL : SPACE_GLOBAL, element_named(type));
+        describe_pointer(&parameter, is_local ? SPACE_LOCAL : SPACE_GLOBAL, element);
     else
-        describe_value(&parameter, element_named(type));
+        describe_value(&parameter, element);
     return parameter;
+}
+
+static bool is_hidden(const MetadataReader *reader, msgpack_object argument)
+{
+    return g_str_has_prefix(text_member(reader, argument, ".value_kind"), "hidden_");
 }
 
 static void describe_parameters(const MetadataReader *reader, msgpack_object_array arguments,
                                 Signature *signature)
 {
     signature->parameters = g_new(Parameter, arguments.size);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < arguments.size; i++)
+        count += !is_hidden(reader, arguments.ptr[i]);
     for (uint32_t i = 0; i < arguments.size; i++) {
-        if (g_str_has_prefix(text_member(reader, arguments.ptr[i], ".value_kind"), "hidden_"))
+        if (is_hidden(reader, arguments.ptr[i]))
             continue;
-        Parameter parameter = describe_parameter(reader, arguments.ptr[i], i);
+        g_autofree char *type = symbol_parameter_type(signature->name.symbol, i, count);
+        Parameter parameter = describe_parameter(reader, arguments.ptr[i], i, type);
         signature->parameters[signature->parameter_count++] = parameter;
         signature->segment_size =
             MAX(signature->segment_size, parameter.segment_offset + parameter.segment_size);
@@ -166,7 +163,9 @@ static Signature *describe_kernel(const MetadataReader *reader, msgpack_object k
         {object->name, symbol, keep(reader, symbol_label(symbol))},
         {object->gfx, gpu_generation(object->gfx), descriptor.wave_size, CONVENTION_KERNEL, 1,
          most && most < GPU_MAX_WORKGROUP_SIZE ? most : GPU_MAX_WORKGROUP_SIZE},
-        .code_object = object->version};
+        .code_object = object->version,
+        .has_uniform_workgroups = as_number(member(kernel, ".uniform_work_group_size")),
+        .variables = g_array_ref(reader->variables)};
     msgpack_object_array required = array_member(kernel, ".reqd_workgroup_size");
     for (uint32_t i = 0; required.size == 3 && i < 3; i++)
         signature->target.required_size[i] = MAX(as_number(required.ptr[i]), 1);
@@ -189,16 +188,43 @@ static bool describe_kernels(const MetadataReader *reader, msgpack_object_array 
     return true;
 }
 
+static bool is_all_zeros(const uint8_t *bytes, uint64_t size)
+{
+    return !bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
+// Nothing tells a constant that was built into the code from one that a host may set.
+static GArray *describe_variables(const CodeObject *object)
+{
+    GArray *variables = global_variable_list_new();
+    for (guint i = 0; i < object->symbols->len; i++) {
+        const CodeSymbol *symbol = &g_array_index(object->symbols, CodeSymbol, i);
+        const CodeSection *section = code_object_section_at(object, symbol->address);
+        if (!symbol->is_variable || !symbol->size || !section || section->is_code ||
+            symbol->size > section->address + section->size - symbol->address ||
+            g_str_has_suffix(symbol->name, DESCRIPTOR_SUFFIX) || is_reserved_name(symbol->name))
+            continue;
+        GlobalVariable variable = {
+            symbol->name, symbol->size, shape_of_scalar(filling_type(symbol->size)),
+            .is_fixed = !symbol->is_global,
+            .awaits_host = symbol->is_global &&
+                           is_all_zeros(code_object_bytes(object, symbol->address), symbol->size)};
+        g_array_append_val(variables, variable);
+    }
+    return variables;
+}
+
 GPtrArray *metadata_signatures(const CodeObject *object, GStringChunk *strings, GError **error)
 {
     size_t size = 0;
     const char *bytes = object->metadata ? g_bytes_get_data(object->metadata, &size) : NULL;
     g_autoptr(GPtrArray) signatures = signature_list_new();
+    g_autoptr(GArray) variables = describe_variables(object);
     msgpack_unpacked note;
     msgpack_unpacked_init(&note);
     bool read = (!size || msgpack_unpack_next(&note, bytes, size, NULL) == MSGPACK_UNPACK_SUCCESS ||
                  code_object_damaged(object, "its metadata cannot be read", error)) &&
-                describe_kernels(&(MetadataReader){object, strings},
+                describe_kernels(&(MetadataReader){object, strings, variables},
                                  array_member(note.data, "amdhsa.kernels"), signatures, error);
     msgpack_unpacked_destroy(&note);
     return read ? g_steal_pointer(&signatures) : NULL;

@@ -5,72 +5,11 @@
 #include "ir/pointers.h"
 #include "ir/target.h"
 #include "ir/text.h"
+#include "sim/llvm/describe/debug_types.h"
 #include "sim/llvm/describe/literal.h"
+#include "sim/llvm/describe/pointee.h"
 #include "sim/llvm/describe/types.h"
 #include "sim/value/operation.h"
-
-enum { GUESS_DEPTH = 6 };
-
-// Whether four words are what a buffer intrinsic takes as its resource.
-static bool is_used_as_resource(LLVMValueRef value, const IrModule *module)
-{
-    LLVMTypeRef type = LLVMTypeOf(value);
-    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind || LLVMGetVectorSize(type) != 4 ||
-        LLVMGetElementType(type) != LLVMInt32TypeInContext(module->context))
-        return false;
-    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef user = LLVMGetUser(use), callee = ir_callee(user);
-        const char *name = callee ? ir_raw_name(callee) : "";
-        unsigned position = strstr(name, ".load") ? 0 : strstr(name, ".cmpswap") ? 2 : 1;
-        if (g_str_has_prefix(name, "llvm.amdgcn.") && strstr(name, "buffer.") &&
-            LLVMGetOperand(user, position) == value)
-            return true;
-    }
-    return false;
-}
-
-// The type that code loads or stores through a pointer, or NULL.
-static LLVMTypeRef accessed_type(const IrModule *module, LLVMValueRef pointer, int depth)
-{
-    for (LLVMUseRef use = LLVMGetFirstUse(pointer); use && depth; use = LLVMGetNextUse(use)) {
-        LLVMValueRef user = LLVMGetUser(use);
-        LLVMTypeRef type = NULL;
-        if (LLVMIsALoadInst(user) && is_used_as_resource(user, module))
-            type = LLVMPointerTypeInContext(module->context, SPACE_BUFFER_RESOURCE);
-        else if (LLVMIsALoadInst(user) || LLVMIsAAtomicRMWInst(user))
-            type = LLVMTypeOf(user);
-        else if (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 1) == pointer)
-            type = LLVMTypeOf(LLVMGetOperand(user, 0));
-        else if (LLVMIsAGetElementPtrInst(user) &&
-                 LLVMGetTypeKind(LLVMGetGEPSourceElementType(user)) == LLVMStructTypeKind)
-            type = LLVMGetGEPSourceElementType(user);
-        else if (LLVMIsAGetElementPtrInst(user) || LLVMIsAAddrSpaceCastInst(user) ||
-                 LLVMIsAPHINode(user) || LLVMIsASelectInst(user))
-            type = accessed_type(module, user, LLVMIsAPHINode(user) ? depth / 2 : depth - 1);
-        if (type)
-            return type;
-    }
-    return NULL;
-}
-
-static LLVMTypeRef declared_pointee(const IrValue *argument)
-{
-    const char *const names[] = {"byref", "byval", "sret"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        LLVMAttributeRef attribute = ir_argument_attribute(argument, names[i]);
-        if (attribute)
-            return LLVMGetTypeAttributeValue(attribute);
-    }
-    return NULL;
-}
-
-static Shape guess_contents(const IrValue *argument)
-{
-    LLVMTypeRef type = declared_pointee(argument);
-    if (!type)
-        type = accessed_type(argument->function->module, argument->llvm, GUESS_DEPTH);
-    return shape_of_record(argument->function->module, type);
-}
 
 static uint64_t attribute_number(const IrValue *argument, const char *name)
 {
@@ -133,7 +72,7 @@ static Parameter describe_parameter(const IrValue *argument)
              space != SPACE_PRIVATE && space != SPACE_BUFFER_RESOURCE);
         parameter.alignment = attribute_number(argument, "align");
         parameter.dereferenceable = attribute_number(argument, "dereferenceable");
-        parameter.pointee = guess_contents(argument);
+        parameter.pointee = guess_pointee(argument, &parameter.evidence);
     }
     if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind && !is_wide_type(type) &&
         parameter.shape.elements[0].type.kind == KIND_INTEGER)
@@ -215,6 +154,47 @@ static bool uses_null(const IrFunction *function)
     return false;
 }
 
+static GlobalVariable describe_variable(const IrModule *module, LLVMValueRef global)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(global), element = type;
+    while (LLVMGetTypeKind(element) == LLVMArrayTypeKind)
+        element = LLVMGetElementType(element);
+    LLVMValueRef initial = LLVMGetInitializer(global);
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    bool is_for_host = !initial || LLVMIsExternallyInitialized(global);
+    uint64_t size = LLVMTypeIsSized(type) ? LLVMABISizeOfType(module->layout, type) : 0;
+    return (GlobalVariable){
+        ir_raw_name(global),
+        size || initial ? MIN(size, MAX_VARIABLE_BYTES) : DEFAULT_LOCAL_BYTES,
+        shape_of_record(module, element),
+        shape_count(element) - 1 < MAX_ELEMENTS ? TYPE_DECLARED : TYPE_UNKNOWN,
+        .is_fixed =
+            !is_for_host && (LLVMIsGlobalConstant(global) || linkage == LLVMInternalLinkage ||
+                             linkage == LLVMPrivateLinkage),
+        .awaits_host = is_for_host && (!initial || LLVMIsNull(initial) || LLVMIsUndef(initial))};
+}
+
+static GArray *describe_variables(const IrModule *module)
+{
+    GArray *variables = global_variable_list_new();
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module->llvm); global;
+         global = LLVMGetNextGlobal(global)) {
+        if (region_of_space(LLVMGetPointerAddressSpace(LLVMTypeOf(global))) != REGION_GLOBAL ||
+            is_reserved_name(ir_raw_name(global)))
+            continue;
+        GlobalVariable variable = describe_variable(module, global);
+        g_array_append_val(variables, variable);
+    }
+    return variables;
+}
+
+// After LLVM 22 the attribute has no value.
+static bool has_uniform_workgroups(const IrFunction *function)
+{
+    g_autofree char *value = ir_string_attribute(function->llvm, "uniform-work-group-size");
+    return value && !g_str_equal(value, "false");
+}
+
 Signature *ir_signature(const IrFunction *function)
 {
     g_autofree char *most_workgroups =
@@ -231,6 +211,8 @@ Signature *ir_signature(const IrFunction *function)
         .takes_any_flat = LLVMGetFunctionCallConv(function->llvm) == LLVMCCallConv ||
                           LLVMGetFunctionCallConv(function->llvm) == LLVMFastCallConv,
         .uses_null = uses_null(function),
+        .has_uniform_workgroups = has_uniform_workgroups(function),
+        .variables = describe_variables(function->module),
         .has_one_workgroup = most_workgroups && strtoul(most_workgroups, NULL, 10) == 1};
     const char *triple = function->module->triple;
     signature->has_sizes_first =
@@ -241,6 +223,7 @@ Signature *ir_signature(const IrFunction *function)
         lay_out(signature, &function->values[i], &signature->parameters[i]);
     }
     find_favourites(&signature->favourites, function);
+    describe_source_types(function, signature);
     return signature;
 }
 

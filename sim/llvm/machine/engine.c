@@ -17,6 +17,12 @@ void machine_attach(Worker *worker)
     }
 }
 
+static void forget_item_ids(Wave *wave)
+{
+    for (int dimension = 0; dimension < 3; dimension++)
+        g_clear_pointer(&ir_wave(wave)->item_ids[dimension], g_aligned_free);
+}
+
 void machine_detach(Worker *worker)
 {
     g_autofree IrWorker *own = worker->engine_state;
@@ -24,8 +30,7 @@ void machine_detach(Worker *worker)
     for (uint32_t i = 0; i < worker->wave_count; i++) {
         g_free(ir_wave(worker->waves[i])->taken);
         g_clear_pointer(&ir_wave(worker->waves[i])->assembly, assembly_run_free);
-        for (int dimension = 0; dimension < 3; dimension++)
-            g_aligned_free(ir_wave(worker->waves[i])->item_ids[dimension]);
+        forget_item_ids(worker->waves[i]);
     }
     g_aligned_free(own->scratch);
     g_aligned_free(own->indices);
@@ -65,6 +70,8 @@ static void pass_arguments(Wave *wave, Frame *frame)
 
 void machine_start(Wave *wave)
 {
+    if (wave->has_new_ids)
+        forget_item_ids(wave);
     wave->helpers = wave_program(wave)->has_helpers ? whole_quads(wave->alive) & ~wave->alive : 0;
     wave->alive |= wave->helpers;
     Frame *frame = frame_push(wave, wave_program(wave)->codes->pdata[0], wave->alive);

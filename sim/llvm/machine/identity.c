@@ -1,13 +1,13 @@
 // Where a lane stands in the launch.
 #include "sim/llvm/machine/handlers.h"
 
-// They are the same in every workgroup, so a wave works them out once.
+// They are the same in all workgroups of one size, so a wave works them out once.
 static Register *work_item_ids(Wave *wave, unsigned dimension)
 {
     if (ir_wave(wave)->item_ids[dimension])
         return ir_wave(wave)->item_ids[dimension];
     const ScalarType type = integer_type(32);
-    const uint32_t *block = wave->worker->launch->block;
+    const uint32_t *block = wave->worker->block;
     uint32_t divisor = (dimension > 0 ? block[0] : 1) * (dimension > 1 ? block[1] : 1);
     Register *ids = ir_wave(wave)->item_ids[dimension] = register_new(type);
     ids->step = VECTOR_BYTES;
