@@ -27,6 +27,9 @@ bool ir_link_libraries(IrModule *module, GError **error);
 // Whether ir_link_libraries brought a function in.
 bool ir_is_linked_in(const IrFunction *function);
 
+// Whether a function comes from the device libraries, or from a header of the system or of ROCm.
+bool ir_is_library_code(const IrFunction *function);
+
 // Whether a module was compiled or linked with the libraries, or is OpenCL as they are.
 bool ir_uses_libraries(const IrModule *module);
 

@@ -2,9 +2,11 @@
 #include "ir/libraries.h"
 
 #include "ir/attributes.h"
+#include "ir/position.h"
 #include "ir/target.h"
 
 #include <llvm-c/BitReader.h>
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Linker.h>
 
 #define LINKED_IN "wavesim-library"
@@ -30,6 +32,18 @@ bool ir_is_linked_in(const IrFunction *function)
 {
     return LLVMGetStringAttributeAtIndex(function->llvm, LLVMAttributeFunctionIndex, LINKED_IN,
                                          strlen(LINKED_IN));
+}
+
+bool ir_is_library_code(const IrFunction *function)
+{
+    if (!LLVMGetSubprogram(function->llvm))
+        return function->module->is_compiled || ir_is_linked_in(function);
+    unsigned length = 0;
+    const char *raw = LLVMGetDebugLocFilename(function->llvm, &length);
+    g_autofree char *file = g_strndup(length ? raw : "", length);
+    return !ir_function_is_in_main_file(function) &&
+           (g_str_has_prefix(file, "/usr/") ||
+            (ir_rocm_root() && g_str_has_prefix(file, ir_rocm_root())));
 }
 
 bool ir_uses_libraries(const IrModule *module)

@@ -237,6 +237,7 @@ void ir_module_free(IrModule *module)
         LLVMContextDispose(module->context);
     g_bytes_unref(module->source);
     g_bytes_unref(module->respelled);
+    g_bytes_unref(module->written);
     g_free(module->path);
     g_free(module->triple);
     g_free(module->cpu);

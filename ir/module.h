@@ -22,8 +22,11 @@ typedef struct IrModule {
     char *path;        // as the user gave it, for messages
     GBytes *source;    // the IR as it was read, less a byte order mark and the rest of a bundle
     GBytes *respelled; // `source` for wavesim's LLVM, if it has newer syntax; else NULL
+    GBytes *written;   // the IR that clang's passes made `source` from, or NULL
     bool is_bitcode;
     bool is_compiled;     // `path` is a source file, and `source` what clang made of it
+    bool is_optimised;    // at a level above -O0
+    bool is_as_written;   // by clang's front end: not even the passes of -O0 have run
     bool lacks_libraries; // it may call the device libraries, but they are not installed
     char *triple;         // from the file, its RUN: line, or the default
     char *cpu;            // for functions without "target-cpu"; empty if none is named

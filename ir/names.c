@@ -56,6 +56,12 @@ const char *ir_argument_label(const IrValue *argument)
     return g_string_chunk_insert_const(argument->function->module->strings, name);
 }
 
+bool ir_is_kernel_copy(const IrFunction *function, const IrFunction *kernel)
+{
+    return g_str_has_prefix(function->name, KERNEL_COPY) &&
+           g_str_equal(function->name + strlen(KERNEL_COPY), kernel->name);
+}
+
 bool ir_function_is_incidental(const IrFunction *function)
 {
     if (ir_is_linked_in(function))

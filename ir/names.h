@@ -12,6 +12,9 @@ const char *ir_function_label(const IrFunction *function);
 // module owns it.
 const char *ir_argument_label(const IrValue *argument);
 
+// Whether a function is the callable copy that clang makes of this OpenCL kernel.
+bool ir_is_kernel_copy(const IrFunction *function, const IrFunction *kernel);
+
 // Whether a function is none of the user's concern: it comes from a library or, in compiled source,
 // from a header, or it is the callable copy that clang makes of an OpenCL kernel.
 bool ir_function_is_incidental(const IrFunction *function);

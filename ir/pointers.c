@@ -1,7 +1,5 @@
 #include "ir/pointers.h"
 
-#include <stdbool.h>
-
 static bool is_derived(LLVMValueRef pointer)
 {
     return LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer) ||
@@ -19,5 +17,23 @@ LLVMValueRef ir_underlying_pointer(LLVMValueRef pointer)
         if (steps % 2 == 0)
             behind = LLVMGetOperand(behind, 0);
     }
+    return pointer;
+}
+
+static bool has_opcode(LLVMValueRef value, LLVMOpcode opcode)
+{
+    return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) == opcode
+                                      : LLVMGetInstructionOpcode(value) == opcode;
+}
+
+bool ir_is_gep(LLVMValueRef value)
+{
+    return has_opcode(value, LLVMGetElementPtr);
+}
+
+LLVMValueRef ir_without_casts(LLVMValueRef pointer)
+{
+    while (has_opcode(pointer, LLVMAddrSpaceCast))
+        pointer = LLVMGetOperand(pointer, 0);
     return pointer;
 }

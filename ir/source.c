@@ -7,6 +7,8 @@
 
 enum { COMPILE_SECONDS = 600 };
 
+#define DUMP_HEADING "*** IR Dump Before "
+
 // clang folds these into constants, so they leave no trace in the IR.
 #define GPU_WORDS "warp_?[sS]ize|WAVEFRONT_SIZE|wavefrontsize|sub_group|__gfx|__GFX"
 
@@ -147,6 +149,16 @@ static void add_user_options(GStrvBuilder *command, const char *path, const Comp
     add_joined(command, strchr("-@", *path) ? "./" : "", path);
 }
 
+// The last -O counts.
+static bool optimises(const CompileOptions *options)
+{
+    const char *level = options->level;
+    for (char **flag = options->flags; flag && *flag; flag++)
+        if (g_str_has_prefix(*flag, "-O"))
+            level = *flag + strlen("-O");
+    return g_strcmp0(level, "0") != 0;
+}
+
 static GStrv clang_command(const char *path, const char *cpu, const CompileOptions *options,
                            const Toolchain *tools, GError **error)
 {
@@ -163,6 +175,10 @@ static GStrv clang_command(const char *path, const char *cpu, const CompileOptio
                             "-fno-crash-diagnostics", "-gline-tables-only",
                             "-fdebug-compilation-dir=.", "-fno-discard-value-names", "-Xclang",
                             "-disable-O0-optnone", "-include", "/dev/stdin", NULL);
+    // No pass before these changes the code.
+    g_strv_builder_add(command, "-mllvm");
+    add_joined(command,
+               "-print-before=", optimises(options) ? "annotation2metadata" : "always-inline");
     if (ir_file_kind(path) == FILE_CUDA)
         g_strv_builder_add_many(command, "-include", "hip/hip_runtime.h", NULL);
     add_language(command, cpu, &choice);
@@ -186,13 +202,31 @@ static const char *hint_for(const char *errors)
     return "";
 }
 
-static GBytes *run_clang(const char *path, GStrv command, GError **error)
+// Takes the dump of the front end's IR out of what clang said. It ends with the last line of
+// metadata. NULL if there is none.
+static GBytes *take_dump(char *said)
+{
+    char *heading = strstr(said, DUMP_HEADING), *start = heading ? strchr(heading, '\n') : NULL;
+    char *last = start ? g_strrstr(start, "\n!") : NULL,
+         *end = last ? strchr(last + 1, '\n') : NULL;
+    if (!end)
+        return NULL;
+    GBytes *dump = g_bytes_new(start, end + 1 - start);
+    while (heading > said && heading[-1] != '\n')
+        heading--;
+    memmove(heading, end + 1, strlen(end));
+    return dump;
+}
+
+static GBytes *run_clang(const char *path, GStrv command, GBytes **written, GError **error)
 {
     const char *text = ir_file_kind(path) == FILE_OPENCL ? opencl_prelude : hip_prelude;
     g_autoptr(GBytes) prelude = g_bytes_new_static(text, strlen(text));
     g_autoptr(GError) cause = NULL;
     g_autoptr(Process) clang = process_start((const char *const *)command, prelude, &cause);
-    if (clang && process_wait(clang, COMPILE_SECONDS, &cause))
+    bool compiled = clang && process_wait(clang, COMPILE_SECONDS, &cause);
+    *written = clang ? take_dump(clang->errors) : NULL;
+    if (compiled)
         return g_bytes_new(clang->output, clang->output_size);
     if (clang && cause->code == ERROR_TOOL)
         error_fail(error, ERROR_INPUT, "%s does not compile:\n%s%s", path,
@@ -201,6 +235,20 @@ static GBytes *run_clang(const char *path, GStrv command, GError **error)
         error_fail(error, cause->code == ERROR_SYSTEM ? ERROR_SYSTEM : ERROR_TOOL, "%s: %s", path,
                    cause->message);
     return NULL;
+}
+
+static IrModule *parse_generated(const char *path, GBytes *generated, const char *cpu,
+                                 GError **error)
+{
+    // A position in a parse error is one in the generated text.
+    g_autofree char *label = g_strconcat("the IR of ", path, NULL);
+    IrModule *module = ir_module_parse(label, generated, cpu, error);
+    if (module) {
+        g_free(module->path);
+        module->path = g_strdup(path);
+        module->is_compiled = true;
+    }
+    return module;
 }
 
 IrModule *ir_compile(const char *path, const char *cpu, const CompileOptions *options,
@@ -215,19 +263,26 @@ IrModule *ir_compile(const char *path, const char *cpu, const CompileOptions *op
     }
     g_autoptr(GBytes) readable = file_read(path, error);
     g_auto(GStrv) command = readable ? clang_command(path, cpu, options, tools, error) : NULL;
-    g_autoptr(GBytes) generated = command ? run_clang(path, command, error) : NULL;
-    if (!generated)
-        return NULL;
-    // A position in a parse error is one in the generated text.
-    g_autofree char *label = g_strconcat("the IR of ", path, NULL);
-    IrModule *module = ir_module_parse(label, generated, cpu, error);
+    g_autoptr(GBytes) written = NULL;
+    g_autoptr(GBytes) generated = command ? run_clang(path, command, &written, error) : NULL;
+    IrModule *module = generated ? parse_generated(path, generated, cpu, error) : NULL;
     if (module) {
-        g_free(module->path);
-        module->path = g_strdup(path);
-        module->is_compiled = true;
+        module->written = g_steal_pointer(&written);
+        module->is_optimised = optimises(options);
         module->cpu_is_assumed = is_assumed;
         module->source_asks_gpu =
             is_assumed && ir_source_mentions(path, options->includes, GPU_WORDS);
     }
     return module;
+}
+
+IrModule *ir_as_written(const IrModule *module)
+{
+    g_autoptr(IrModule) written =
+        module->written ? parse_generated(module->path, module->written, module->cpu, NULL) : NULL;
+    if (!written)
+        return NULL;
+    written->is_as_written = true;
+    written->cpu_is_assumed = module->cpu_is_assumed;
+    return ir_link_libraries(written, NULL) ? g_steal_pointer(&written) : NULL;
 }

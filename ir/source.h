@@ -45,6 +45,9 @@ static inline bool ir_is_source(FileKind kind)
 IrModule *ir_compile(const char *path, const char *cpu, const CompileOptions *options,
                      const Toolchain *tools, GError **error);
 
+// A compiled module as clang's front end wrote it, linked with the libraries. NULL if it has none.
+IrModule *ir_as_written(const IrModule *module);
+
 // The path of a program such as "clang", or an error that names its Debian package: `package` and
 // the version. Free with g_free.
 char *toolchain_find(const Toolchain *tools, const char *program, const char *package,

@@ -6,7 +6,7 @@
 #include "sim/runtime/wave.h"
 
 // One row per checker: the name of its Checker.
-#define CHECKERS(ROW) ROW(race_checker)
+#define CHECKERS(ROW) ROW(race_checker) ROW(restrict_checker)
 
 // Machine code does not always show that a load or store is atomic or volatile.
 typedef enum {

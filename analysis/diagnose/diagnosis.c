@@ -1,6 +1,9 @@
 #include "analysis/diagnose/diagnosis.h"
 
 #include "analysis/check/assumed_gpu.h"
+#include "analysis/diagnose/follow_up.h"
+#include "analysis/diagnose/invention.h"
+#include "analysis/diagnose/local_memory.h"
 #include "ir/libraries.h"
 
 #include <inttypes.h>
@@ -59,32 +62,6 @@ static Outcome *run_watched(const Executable *executable, const Program *program
     for (guint i = 0; i < checkers->len; i++)
         ((const Checker *)checkers->pdata[i])->finish(observers[i].context, &run);
     return outcome;
-}
-
-static bool invents_inputs(const Launch *launch)
-{
-    for (uint32_t i = 0; i < launch->input_count; i++)
-        if (launch->inputs[i].spec.kind == ARGUMENT_INVENTED)
-            return true;
-    return false;
-}
-
-// A fault that stays when every invented number is zero is the kernel's own.
-static bool is_due_to_invention(const Executable *executable, const Launch *launch,
-                                RunOptions options, const Fault *fault)
-{
-    if (!invents_inputs(launch))
-        return false;
-    Launch plain = *launch;
-    g_autofree Input *inputs = plain.inputs =
-        g_memdup2(launch->inputs, launch->input_count * sizeof(Input));
-    plain.inventor.only_zeros = true;
-    for (uint32_t i = 0; i < launch->input_count; i++) {
-        inputs[i].inventor.only_zeros = true;
-        inputs[i].shares = inputs[i].shares ? inputs + (inputs[i].shares - launch->inputs) : NULL;
-    }
-    g_autoptr(Outcome) outcome = run_kernel(executable, &plain, options);
-    return outcome->stop.kind != fault->kind || !same_site(outcome->stop.site, fault->site);
 }
 
 static void warn_of_inactive_write(Report *report, Site site, KernelName entry,
@@ -151,6 +128,12 @@ bool diagnose(const Executable *executable, const Program *program, const Launch
     if (fault_is_in_kernel(stop->kind) && !invented)
         finding_add_fault(report->findings, finding_kind_of_fault(stop->kind), stop, entry,
                           &launch->id);
+    if (program)
+        follow_up(&(FirstRun){program, launch, options,
+                              executable == program_executable(program) ? outcome : NULL,
+                              g_ptr_array_find(checkers, &restrict_checker, NULL)},
+                  report);
+    check_local_memory(executable, program, launch, report);
     report_note_gaps(report, outcome);
     if (outcome->inactive_write.handle)
         warn_of_inactive_write(report, outcome->inactive_write, entry, launch);

@@ -1,5 +1,6 @@
 #include "analysis/promises/attributes.h"
 
+#include "analysis/promises/noalias.h"
 #include "ir/attributes.h"
 #include "ir/libraries.h"
 #include "ir/pointers.h"
@@ -16,28 +17,25 @@ typedef struct {
     ArgumentPromises arguments[];
 } FunctionPromises;
 
-// What has happened to a byte during one call, as one noalias argument sees it.
-typedef enum { USE_THROUGH_IT = 1, USE_OTHERWISE = 2, USE_WRITES = 4, USES_CLASH = 7 } NoaliasUse;
-
 struct AttributeCheck {
     const Provenance *provenance;
     Breaches *breaches;
     GHashTable *promises; // by function or call
-    GHashTable *uses;
+    NoaliasUses *uses;
 };
 
 AttributeCheck *attribute_check_new(const Provenance *provenance, Breaches *breaches)
 {
     AttributeCheck *check = g_new(AttributeCheck, 1);
     *check = (AttributeCheck){provenance, breaches, g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                              g_hash_table_new(NULL, NULL)};
+                              noalias_uses_new()};
     return check;
 }
 
 void attribute_check_free(AttributeCheck *check)
 {
     g_hash_table_unref(check->promises);
-    g_hash_table_unref(check->uses);
+    noalias_uses_free(check->uses);
     g_free(check);
 }
 
@@ -158,21 +156,12 @@ static bool can_be_aliased(const Wave *wave, unsigned depth)
 static void check_noalias(AttributeCheck *check, const Wave *wave, const Access *access,
                           const Activation *activation, uint32_t argument, const IrValue *base)
 {
-    if (view_find(&wave->memory, activation->arguments[argument]) != access->object)
-        return;
-    guint use = (base == &activation->function->values[argument] ? USE_THROUGH_IT : USE_OTHERWISE) |
-                (access->kind & ACCESS_WRITE ? USE_WRITES : 0);
-    uint64_t owner = stir(stir(activation->number, argument), access->lane);
-    wave_count_overhead_steps(wave, access->size);
-    for (unsigned i = 0; i < access->size; i++) {
-        void *key = GSIZE_TO_POINTER(stir(owner, access->offset + i));
-        guint uses = use | GPOINTER_TO_UINT(g_hash_table_lookup(check->uses, key));
-        g_hash_table_insert(check->uses, key, GUINT_TO_POINTER(uses));
-        if (uses == USES_CLASH)
-            breaches_add(check->breaches, true,
-                         breach_at(wave, access, "noalias",
-                                   "the memory is written, and also reached by another pointer"));
-    }
+    if (noalias_record(check->uses, wave, access, activation, argument,
+                       stir(activation->number, access->lane),
+                       (NoaliasUse){access->site, base, access->kind}))
+        breaches_add(check->breaches, true,
+                     breach_at(wave, access, "noalias",
+                               "the memory is written, and also reached by another pointer"));
 }
 
 // A function's promises cover all that it calls.

@@ -25,6 +25,8 @@ static const struct {
     [FINDING_MISSING_WAIT] = {.fault = FAULT_MISSING_WAIT},
     [FINDING_DATA_RACE] = {"data-race"},
     [FINDING_MISMATCH] = {"mismatch"},
+    [FINDING_LOCAL_MEMORY] = {"too-much-local-memory"},
+    [FINDING_LIBRARY_BUG] = {"library-bug"},
 };
 
 const char *finding_kind_name(FindingKind kind)

@@ -26,6 +26,8 @@ typedef enum {
     FINDING_MISSING_WAIT,
     FINDING_DATA_RACE,
     FINDING_MISMATCH,
+    FINDING_LOCAL_MEMORY,
+    FINDING_LIBRARY_BUG,
 } FindingKind;
 
 // As reports, JSON and campaigns have it: "false-uniform".

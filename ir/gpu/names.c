@@ -72,6 +72,12 @@ unsigned gpu_gfx_number(const char *cpu)
     return gpu_is_known(cpu) ? gfx_of(cpu) : 0;
 }
 
+unsigned gpu_local_memory(unsigned gfx)
+{
+    unsigned kib = gpu_generation(gfx) == 6 ? 32 : gfx == 0x950 ? 160 : gfx >= 0x1250 ? 320 : 64;
+    return kib << 10;
+}
+
 bool gpu_triple_is_amdgcn(const char *triple)
 {
     return g_str_has_prefix(triple, "amdgcn") || g_str_has_prefix(triple, "amdgpu");

@@ -19,6 +19,9 @@ static inline unsigned gpu_generation(unsigned gfx)
     return (gfx >> 12) * 10 + (gfx >> 8 & 15);
 }
 
+// The most local memory that a workgroup can have, in bytes. 0 counts as gfx9.
+unsigned gpu_local_memory(unsigned gfx);
+
 // Whether a triple is for amdgcn, in its old spelling or as amdgpu11 and the like.
 bool gpu_triple_is_amdgcn(const char *triple);
 

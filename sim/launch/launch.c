@@ -205,6 +205,7 @@ Launch *launch_new(const Signature *signature, const LaunchRequest *request, con
     launch->objects = request->objects;
     launch->patches = request->patches;
     launch->uses_null = signature->uses_null;
+    launch->has_dynamic_local = request->dynamic_local_bytes;
     launch->dynamic_local_bytes =
         request->dynamic_local_bytes ? request->dynamic_local_bytes : DEFAULT_LOCAL_BYTES;
     launch->inventor = (Inventor){seed, .favourites = signature->favourites, target.gfx};

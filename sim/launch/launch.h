@@ -84,6 +84,7 @@ typedef struct {
     uint32_t block[3];            // work-items in a whole one
     GlobalRange range;            // with its size and dimensions filled in
     uint32_t dynamic_local_bytes; // the size of local arrays that are declared without one
+    bool has_dynamic_local;       // that size was given
     bool uses_null;               // as in its signature
     // Each buffer lies across a multiple of 4 GiB, so that a lost carry in an address shows.
     bool crosses_4gib;

@@ -1,6 +1,6 @@
 #include "sim/runtime/fault.h"
 
-#include <glib.h>
+#include "sim/runtime/wave.h"
 
 static const struct {
     const char *name;
@@ -28,6 +28,17 @@ const char *fault_kind_name(FaultKind kind)
 bool fault_is_in_kernel(FaultKind kind)
 {
     return kinds[kind].is_in_kernel;
+}
+
+Site wave_site_in_main_file(const Wave *wave, Site site)
+{
+    Site at = site;
+    for (unsigned up = 0; !site_is_in_main_file(at); up++) {
+        if (up == wave->depth)
+            return site;
+        at = wave_caller(wave, up);
+    }
+    return at;
 }
 
 char *fault_describe(const Fault *fault)

@@ -2,7 +2,7 @@
 #ifndef SIM_RUNTIME_FAULT_H
 #define SIM_RUNTIME_FAULT_H
 
-#include "sim/runtime/site.h"
+#include "sim/runtime/sample.h"
 
 typedef struct {
     uint32_t workgroup[3];
@@ -43,6 +43,16 @@ const char *fault_kind_name(FaultKind kind);
 
 // Whether it is an error in the kernel or its inputs.
 bool fault_is_in_kernel(FaultKind kind);
+
+// Whether marks are those of a value that was never set, and not of a read of an inactive lane or
+// of something that is not modelled.
+static inline bool marks_are_unset(Marks marks)
+{
+    return (marks & MARKS_UNDEF_WITH_REASONS) == MARK_UNDEF;
+}
+
+// What a fault of a running wave at this site has for `in_main_file`.
+Site wave_site_in_main_file(const Wave *wave, Site site);
 
 // "a branch rests on poison (k.ll:12)". Free with g_free.
 char *fault_describe(const Fault *fault);

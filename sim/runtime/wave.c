@@ -1,16 +1,5 @@
 #include "sim/runtime/wave.h"
 
-static Site innermost_in_main_file(const Wave *wave, Site site)
-{
-    Site at = site;
-    for (unsigned up = 0; !site_is_in_main_file(at); up++) {
-        if (up == wave->depth)
-            return site;
-        at = wave_caller(wave, up);
-    }
-    return at;
-}
-
 G_GNUC_PRINTF(5, 0)
 static Fault describe(const Wave *wave, Site site, unsigned lane, FaultKind kind,
                       const char *format, va_list arguments)
@@ -20,7 +9,7 @@ static Fault describe(const Wave *wave, Site site, unsigned lane, FaultKind kind
         return (Fault){.kind = kind};
     Fault fault = {.kind = kind,
                    .site = site,
-                   .in_main_file = innermost_in_main_file(wave, site),
+                   .in_main_file = wave_site_in_main_file(wave, site),
                    .place = wave->place,
                    .lane = lane};
     g_vsnprintf(fault.message, sizeof fault.message, format, arguments);
@@ -57,11 +46,12 @@ bool wave_may_rely_on(Wave *wave, Site site, unsigned lane, Marks marks, const c
     RunMode mode = wave->worker->options.mode;
     const char *source =
         marks & MARK_STALE ? "a read of an inactive lane" : "an uninitialised value";
+    // Garbage may overflow and give poison too; its author should hear of the cause.
     if (marks & MARK_UNMODELLED) {
         wave_fault(wave, site, lane, FAULT_UNMODELLED, "%s rests on something not modelled", use);
-    } else if (marks & MARK_POISON) {
+    } else if (marks & MARK_POISON && !(mode == MODE_DIAGNOSING && marks_are_unset(marks))) {
         wave_fault(wave, site, lane, FAULT_POISON, "%s rests on poison", use);
-    } else if (mode == MODE_JUDGING) {
+    } else if (mode == MODE_JUDGING || marks & MARK_POISON) {
         wave_fault(wave, site, lane, FAULT_UNINITIALISED, "%s rests on %s", use, source);
     } else {
         wave_report(wave, site, lane, FAULT_UNINITIALISED, "%s rests on %s", use, source);

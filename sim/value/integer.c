@@ -229,6 +229,22 @@ static Lane xor_rule(const Evaluation *e, Lane result, G_GNUC_UNUSED Marks own)
     return with_undefined_bits(result, e->in[0].undefined | e->in[1].undefined);
 }
 
+// A carry only goes up, and a defined 0 decides a product. With a wrap flag the undef bits might
+// give poison, so this holds only for what a GPU computes.
+static Lane carry_rule(const Evaluation *e, Lane result, G_GNUC_UNUSED Marks own)
+{
+    Word undefined = e->in[0].undefined | e->in[1].undefined;
+    return e->as_on_gpu && undefined
+               ? with_undefined_bits(result, (undefined | -undefined) & low_bits(e->width))
+               : result;
+}
+
+static Lane product_rule(const Evaluation *e, Lane result, Marks own)
+{
+    bool has_zero = (!e->a && is_defined(e->in[0])) || (!e->b && is_defined(e->in[1]));
+    return e->as_on_gpu && has_zero ? with_undefined_bits(result, 0) : carry_rule(e, result, own);
+}
+
 // Only the chosen operand counts, unless the choice itself is undef.
 static Lane choose_rule(const Evaluation *e, Lane result, Marks own)
 {
@@ -266,9 +282,9 @@ MOVES_BITS(funnel_left, 2)
 MOVES_BITS(funnel_right, 2)
 
 const Operation integer_operations[] = {
-    {NULL, add, .id = OP_ADD},
-    {NULL, subtract, .id = OP_SUB},
-    {NULL, multiply, .id = OP_MUL},
+    {NULL, add, carry_rule, .id = OP_ADD},
+    {NULL, subtract, carry_rule, .id = OP_SUB},
+    {NULL, multiply, product_rule, .id = OP_MUL},
     {NULL, divide_unsigned, .traits = TRAIT_DIVIDES, .id = OP_UDIV},
     {NULL, divide_signed, .traits = TRAIT_DIVIDES, .id = OP_SDIV},
     {NULL, remainder_unsigned, .traits = TRAIT_DIVIDES, .id = OP_UREM},

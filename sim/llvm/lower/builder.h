@@ -141,6 +141,10 @@ RegisterList lower_as_stored(LowerBuilder *b, RegisterList value, LLVMTypeRef *t
 RegisterList lower_fat_transfer(LowerBuilder *b, LLVMValueRef call); // memcpy and its kin
 Reg emit_alloca(LowerBuilder *b, LLVMTypeRef allocated, Reg count, ScalarType pointer);
 
+// subscripts.c: comes before the instruction being lowered, and emits nothing unless the module is
+// as clang's front end wrote it.
+void emit_subscript_checks(LowerBuilder *b);
+
 // promises.c: what attributes and metadata promise. A broken one gives poison, or with noundef is
 // undefined behaviour.
 RegisterList keep_attribute_promises(LowerBuilder *b, RegisterList value, LLVMTypeRef type,

@@ -153,6 +153,8 @@ static RegisterList lower_comparison(LowerBuilder *b, LLVMValueRef value, Operat
 RegisterList lower_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpcode opcode)
 {
     note_absolute_local(b, value);
+    if (!b->folding)
+        emit_subscript_checks(b);
     switch (opcode) {
     case LLVMExtractElement:
     case LLVMInsertElement:

@@ -28,6 +28,19 @@ const Op *run_alloca(Wave *wave, const Op *op)
     return op + 1;
 }
 
+static void forget_word(Object *object, uint64_t offset, Mask lanes)
+{
+    uint8_t *row = object->marks + object_index(object, offset, 0);
+    uint64_t newly_marked = 0;
+    FOR_EACH_LANE (lane, lanes) {
+        uint32_t marks;
+        memcpy(&marks, row + lane * PRIVATE_WORD, sizeof marks);
+        newly_marked += PRIVATE_WORD - count_marked_bytes(marks);
+        memset(row + lane * PRIVATE_WORD, MARK_UNWRITTEN, PRIVATE_WORD);
+    }
+    object_count_marks(object, newly_marked);
+}
+
 const Op *run_forget(Wave *wave, const Op *op)
 {
     Reg pointer = op->operands[0];
@@ -40,8 +53,11 @@ const Op *run_forget(Wave *wave, const Op *op)
         object_reset(object);
         return op + 1;
     }
-    FOR_EACH_LANE (lane, wave->exec)
-        for (uint64_t offset = 0; offset < object->size; offset++)
+    uint64_t whole = object->marks ? object->size - object->size % PRIVATE_WORD : 0;
+    for (uint64_t offset = 0; offset < whole; offset += PRIVATE_WORD)
+        forget_word(object, offset, wave->exec);
+    FOR_EACH_LANE (lane, whole < object->size ? wave->exec : 0)
+        for (uint64_t offset = whole; offset < object->size; offset++)
             object_write(object, offset, 1, lane, (Lane){.marks = MARK_UNWRITTEN});
     return op + 1;
 }
