@@ -111,7 +111,7 @@ static FilePosition position_of_file(IrModule *module, LLVMMetadataRef file)
                           .directory = keep(module, directory, directory_length)};
 }
 
-static FilePosition position_of_location(IrModule *module, LLVMMetadataRef location)
+FilePosition ir_location_position(IrModule *module, LLVMMetadataRef location)
 {
     FilePosition position =
         position_of_file(module, LLVMDIScopeGetFile(LLVMDILocationGetScope(location)));
@@ -120,7 +120,7 @@ static FilePosition position_of_location(IrModule *module, LLVMMetadataRef locat
     return position;
 }
 
-static bool is_main_file(IrModule *module, FilePosition position)
+bool ir_is_main_file(IrModule *module, FilePosition position)
 {
     size_t length;
     const char *compiled = LLVMGetSourceFileName(module->llvm, &length);
@@ -135,8 +135,8 @@ FilePosition ir_source_position(const IrValue *value)
     FilePosition position = {0};
     for (LLVMMetadataRef location = value->block ? LLVMInstructionGetDebugLoc(value->llvm) : NULL;
          location; location = LLVMDILocationGetInlinedAt(location)) {
-        position = position_of_location(module, location);
-        if (position.line && is_main_file(module, position))
+        position = ir_location_position(module, location);
+        if (position.line && ir_is_main_file(module, position))
             break;
     }
     return position.line ? position : (FilePosition){0};
@@ -146,7 +146,7 @@ bool ir_is_in_main_file(const IrValue *value)
 {
     FilePosition position = ir_source_position(value);
     if (position.file)
-        return is_main_file(value->function->module, position);
+        return ir_is_main_file(value->function->module, position);
     return !value->function->module->is_compiled && !LLVMGetSubprogram(value->function->llvm) &&
            !ir_is_linked_in(value->function);
 }
@@ -155,8 +155,8 @@ bool ir_function_is_in_main_file(const IrFunction *function)
 {
     LLVMMetadataRef subprogram = LLVMGetSubprogram(function->llvm);
     return subprogram &&
-           is_main_file(function->module,
-                        position_of_file(function->module, LLVMDIScopeGetFile(subprogram)));
+           ir_is_main_file(function->module,
+                           position_of_file(function->module, LLVMDIScopeGetFile(subprogram)));
 }
 
 char *ir_position_text(const IrModule *module, FilePosition position)

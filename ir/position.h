@@ -15,6 +15,12 @@ FilePosition ir_function_position(const IrFunction *function);
 // innermost call in the file that was compiled.
 FilePosition ir_source_position(const IrValue *value);
 
+// What one debug location says, whatever it was inlined into.
+FilePosition ir_location_position(IrModule *module, LLVMMetadataRef location);
+
+// Whether a position lies in the file that was compiled.
+bool ir_is_main_file(IrModule *module, FilePosition position);
+
 // Whether a value lies in the user's file rather than in a header or a library.
 bool ir_is_in_main_file(const IrValue *value);
 

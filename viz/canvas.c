@@ -2,6 +2,14 @@
 
 #include "viz/record/words.h"
 
+void canvas_print_part(Canvas *canvas, int x, int y, Pen pen, const char *part, const char *whole)
+{
+    if (canvas->shortened && *part && !g_str_equal(part, whole))
+        canvas->shortened(canvas, (Box){x, y, text_length(part) * CHARACTER_WIDTH, LINE_HEIGHT},
+                          whole);
+    canvas->text(canvas, x, y, part, pen);
+}
+
 int canvas_print(Canvas *canvas, int x, int y, int room, Pen pen, const char *format, ...)
 {
     va_list arguments;
@@ -9,7 +17,7 @@ int canvas_print(Canvas *canvas, int x, int y, int room, Pen pen, const char *fo
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *fitted = words_shorten(text, room / CHARACTER_WIDTH, "…");
-    canvas->text(canvas, x, y, fitted, pen);
+    canvas_print_part(canvas, x, y, pen, fitted, text);
     return x + text_length(fitted) * CHARACTER_WIDTH;
 }
 
@@ -59,4 +67,11 @@ int canvas_key(Canvas *canvas, int x, int y, Colour colour, const char *meaning)
     if (colour == PAPER)
         canvas_outline(canvas, swatch, 1, RULE);
     return canvas_print(canvas, x + 14, y, G_MAXINT, (Pen){FAINT}, "%s", meaning) + 14;
+}
+
+void canvas_meter(Canvas *canvas, Box box, double percent, Colour colour)
+{
+    canvas->fill(canvas, box, WAITING);
+    box.width = percent > 0 ? MAX((int)(box.width * percent / 100 + 0.5), 1) : 0;
+    canvas->fill(canvas, box, colour);
 }

@@ -31,11 +31,16 @@ struct Canvas {
     void (*text)(Canvas *canvas, int x, int y, const char *text, Pen pen);
     // Confines what is drawn next, in place of the last such box.
     void (*clip)(Canvas *canvas, Box box);
+    // Optional. The text that is drawn next stands in `box` for this longer one.
+    void (*shortened)(Canvas *canvas, Box box, const char *whole);
 };
 
 // Draws text, shortened to `room` pixels. Returns the x at which it ends.
 int canvas_print(Canvas *canvas, int x, int y, int room, Pen pen, const char *format, ...)
     G_GNUC_PRINTF(6, 7);
+
+// The same for a text that the caller has shortened.
+void canvas_print_part(Canvas *canvas, int x, int y, Pen pen, const char *part, const char *whole);
 
 // Draws text that ends at `right`. Returns the x at which it starts.
 int canvas_print_right(Canvas *canvas, int right, int y, Pen pen, const char *format, ...)
@@ -45,6 +50,9 @@ int canvas_print_right(Canvas *canvas, int right, int y, Pen pen, const char *fo
 int canvas_paragraph(Canvas *canvas, int x, int y, int room, Pen pen, const char *text);
 
 void canvas_outline(Canvas *canvas, Box box, int thickness, Colour colour);
+
+// A bar that is filled from the left.
+void canvas_meter(Canvas *canvas, Box box, double percent, Colour colour);
 
 typedef enum { POINTS_UP, POINTS_DOWN, POINTS_LEFT, POINTS_RIGHT } Heading;
 void canvas_triangle(Canvas *canvas, int tip_x, int tip_y, int size, Heading heading,

@@ -6,6 +6,7 @@ typedef struct {
     Canvas canvas;
     GString *body;
     unsigned clips;
+    char *title; // of the next text
 } Svg;
 
 static void fill(Canvas *canvas, Box box, Colour colour)
@@ -24,17 +25,30 @@ static void line(Canvas *canvas, Point from, Point to, Colour colour)
         to.x, to.y, colour);
 }
 
-static void text(Canvas *canvas, int x, int y, const char *words, Pen pen)
+static char *escape(const char *words)
 {
     // XML has no way to write these two characters.
     g_autoptr(GString) valid = g_string_new(words);
     g_string_replace(valid, "\xef\xbf\xbe", "?", 0);
     g_string_replace(valid, "\xef\xbf\xbf", "?", 0);
-    g_autofree char *escaped = g_markup_escape_text(valid->str, -1);
+    return g_markup_escape_text(valid->str, -1);
+}
+
+static void text(Canvas *canvas, int x, int y, const char *words, Pen pen)
+{
+    Svg *svg = (Svg *)canvas;
+    g_autofree char *escaped = escape(words), *title = g_steal_pointer(&svg->title);
     if (*escaped)
-        g_string_append_printf(((Svg *)canvas)->body,
-                               "<text x='%d' y='%d' fill='#%06x'%s>%s</text>\n", x, y + BASELINE,
-                               pen.colour, pen.bold ? " font-weight='bold'" : "", escaped);
+        g_string_append_printf(svg->body, "<text x='%d' y='%d' fill='#%06x'%s>%s%s</text>\n", x,
+                               y + BASELINE, pen.colour, pen.bold ? " font-weight='bold'" : "",
+                               title ? title : "", escaped);
+}
+
+// A browser shows it under the pointer.
+static void shortened(Canvas *canvas, G_GNUC_UNUSED Box box, const char *whole)
+{
+    g_autofree char *escaped = escape(whole);
+    ((Svg *)canvas)->title = g_strconcat("<title>", escaped, "</title>", NULL);
 }
 
 static void clip(Canvas *canvas, Box box)
@@ -51,7 +65,7 @@ static void clip(Canvas *canvas, Box box)
 Canvas *svg_new(void)
 {
     Svg *svg = g_new(Svg, 1);
-    *svg = (Svg){{fill, line, text, clip}, g_string_new(NULL)};
+    *svg = (Svg){{fill, line, text, clip, shortened}, g_string_new(NULL)};
     return &svg->canvas;
 }
 

@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 
+enum { MAX_WRONG_ELEMENTS = 1024 };
+
 static void locate_lane(Finding *finding, const RunDifference *difference, const Place *place,
                         unsigned lane)
 {
@@ -43,6 +45,36 @@ static uint64_t digest_wrong_stores(const RunDifference *difference)
     return digest;
 }
 
+static void clear_wrong_element(void *data)
+{
+    WrongElement *element = data;
+    g_free(element->name);
+    g_free(element->expected);
+    g_free(element->found);
+}
+
+static void list_wrong_elements(Finding *finding, const RunDifference *difference,
+                                const Writer *first)
+{
+    GArray *elements = finding->wrong_elements = g_array_new(false, false, sizeof(WrongElement));
+    g_array_set_clear_func(elements, clear_wrong_element);
+    finding->wrong_wave = first->place;
+    const Comparison *comparison = difference->comparison;
+    for (guint i = 0; i < comparison->mismatches->len && elements->len < MAX_WRONG_ELEMENTS; i++) {
+        const Mismatch *mismatch = mismatch_at(comparison, i);
+        const Writer *writer = history_writer(difference->new_history, difference->new, mismatch);
+        if (!writer || !same_site(writer->site, first->site) ||
+            writer->place.first_item != first->place.first_item)
+            continue;
+        WrongElement element = {
+            behaviour_object(difference->new, mismatch->object)->base + mismatch->byte,
+            g_strdup_printf("%s[%" PRId64 "]", mismatch->object->name, mismatch->index),
+            g_strdup(element_text(mismatch->before, mismatch->type).text),
+            g_strdup(element_text(mismatch->after, mismatch->type).text)};
+        g_array_append_val(elements, element);
+    }
+}
+
 static Finding *explain_mismatch(GPtrArray *list, FindingKind kind, const RunDifference *difference)
 {
     const GArray *mismatches = difference->comparison->mismatches;
@@ -59,6 +91,8 @@ static Finding *explain_mismatch(GPtrArray *list, FindingKind kind, const RunDif
     locate_lane(finding, difference, anchor ? &anchor->place : NULL, anchor ? anchor->lane : 0);
     finding->is_in_input = old;
     finding->wrong_stores = digest_wrong_stores(difference);
+    if (new && difference->machine)
+        list_wrong_elements(finding, difference, new);
     if (!old)
         finding_remark(finding, NO_SITE, "%s does not write it", old_side(difference));
     if (!new)

@@ -39,6 +39,7 @@ static void finding_free(void *pointer)
     json_decref(finding->facts);
     g_free(finding->entry);
     g_free(finding->randomized);
+    g_clear_pointer(&finding->wrong_elements, g_array_unref);
     g_free(finding);
 }
 

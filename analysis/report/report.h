@@ -16,6 +16,13 @@ typedef struct {
     uint32_t line, source_line, source_column;
 } Remark;
 
+// An element that machine code wrote with another value than the IR gives it.
+typedef struct {
+    uint64_t address; // of its first wrong byte
+    char *name;       // "%out[3]"
+    char *expected, *found;
+} WrongElement;
+
 typedef struct {
     FindingKind kind;
     GPtrArray *remarks; // Remark; the first is the headline
@@ -31,6 +38,10 @@ typedef struct {
     bool is_in_input; // that is a store of the old code, and not of what a compiler made
     // A digest of the old code's stores whose elements differ, with a bit for each; 0 if none does.
     uint64_t wrong_stores;
+    // WrongElement, or NULL: the one that the message names, and then others that the same machine
+    // instruction wrote in the same wave, which is `wrong_wave`.
+    GArray *wrong_elements;
+    Place wrong_wave;
     bool is_new;          // a baseline was asked, and does not have it
     bool baseline_failed; // that gave no code or verdicts to compare with
 } Finding;

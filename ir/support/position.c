@@ -27,13 +27,15 @@ char *position_line_of(GBytes *text, uint32_t line)
     return g_strchomp(g_strndup(at, (stop ? stop : end) - at));
 }
 
-char *position_read_line(FilePosition position)
+GBytes *position_read_file(FilePosition position)
 {
-    if (!position.line)
-        return NULL;
     g_autofree char *directory = g_canonicalize_filename(position.directory, NULL);
     g_autofree char *path = g_canonicalize_filename(position.file, directory);
-    g_autoptr(GBytes) text =
-        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, NULL) : NULL;
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, NULL) : NULL;
+}
+
+char *position_read_line(FilePosition position)
+{
+    g_autoptr(GBytes) text = position.line ? position_read_file(position) : NULL;
     return position_line_of(text, position.line);
 }

@@ -47,3 +47,8 @@ char *text_shell_word(const char *text)
     }
     return g_string_free(g_string_append_c(word, '\''), false);
 }
+
+char *text_on_one_line(const char *text)
+{
+    return g_strdelimit(text_printable(text), "\n\t", ' ');
+}

@@ -8,6 +8,8 @@ const char *text_find_unquoted(const char *text, const char *characters);
 // Any text made safe for a terminal: control characters other than newline and tab, and bytes that
 // are not UTF-8, become \XX. Free with g_free.
 char *text_printable(const char *text);
+// The same with spaces for line breaks and tabs.
+char *text_on_one_line(const char *text);
 
 // Any text as one word of a shell command, on one printable line. Free with g_free.
 char *text_shell_word(const char *text);

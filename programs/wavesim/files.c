@@ -41,6 +41,20 @@ static bool is_host_code(const InputFile *input, const Options *options)
            !ir_source_mentions(input->path, options->compile.includes, "\\b__global__\\b");
 }
 
+// The user's own flags come later, and so count more.
+static IrModule *load_for_job(const FileBatch *batch, const char *path, GError **error)
+{
+    Options options = *batch->options;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (batch->job.needs_variables)
+        g_strv_builder_add(builder, "-g");
+    if (options.compile.flags)
+        g_strv_builder_addv(builder, (const char **)options.compile.flags);
+    g_auto(GStrv) flags = g_strv_builder_end(builder);
+    options.compile.flags = flags;
+    return load_module(&options, path, error);
+}
+
 static bool work_on_file(const FileTask *task, FileResult *result, GError **error)
 {
     const FileBatch *batch = task->batch;
@@ -55,7 +69,7 @@ static bool work_on_file(const FileTask *task, FileResult *result, GError **erro
     bool is_code = batch->job.work_on_code && is_machine_code_file(input->path);
     g_autoptr(MachineModule) code =
         is_code ? load_machine_module(batch->options, input->path, error) : NULL;
-    g_autoptr(IrModule) module = is_code ? NULL : load_module(batch->options, input->path, error);
+    g_autoptr(IrModule) module = is_code ? NULL : load_for_job(batch, input->path, error);
     result->loaded = true;
     if (!(code ? batch->job.work_on_code(code, &output, error)
                : module && batch->job.work(module, batch->compiler, &output, error)))

@@ -11,9 +11,10 @@ typedef struct {
     // Optional: the same for a code object or assembly.
     bool (*work_on_code)(const MachineModule *module, Output *output, GError **error);
     bool needs_compiler;
-    bool has_own_format; // it prints no reports, so there is no summary and no JSON object
-    bool needs_version;  // the child asks for the compiler's version
-    bool in_pairs;       // as for list_inputs
+    bool has_own_format;  // it prints no reports, so there is no summary and no JSON object
+    bool needs_version;   // the child asks for the compiler's version
+    bool needs_variables; // source is compiled with all its debug info
+    bool in_pairs;        // as for list_inputs
 } FileJob;
 
 // Does the job on the command's files, up to --jobs at a time, and prints the results in order with

@@ -1,12 +1,8 @@
-#include "programs/wavesim/scene.h"
+#include "programs/wavesim/scene_checks.h"
 
-#include "analysis/check/assumed_gpu.h"
-#include "analysis/check/conservative.h"
-#include "analysis/check/verdict_check.h"
-#include "analysis/uniformity/uniformity.h"
 #include "ir/entries.h"
-#include "ir/names.h"
-#include "ir/text.h"
+#include "ir/support/quoting.h"
+#include "viz/explain/explain.h"
 #include "viz/record/history.h"
 #include "viz/record/words.h"
 
@@ -17,57 +13,7 @@ enum { LARGE_GRID = 64 }; // workgroups
 // The run must get as far as the recorded wave, whatever those before it take.
 enum { DEFAULT_SCENE_STEPS = 100 * 1000 * 1000 };
 
-static const char *source_reason(const IrValue *value)
-{
-    g_autoptr(UniformityInfo) uniformity = uniformity_new(value->function);
-    Explanation explanation = uniformity_explain(uniformity, value);
-    return explanation.cause ? NULL : explanation.reason;
-}
-
-static void add_flags(GArray *flags, const GPtrArray *findings, bool are_warnings,
-                      const Evidence *evidence, const IrFunction *entry)
-{
-    static const Sign signs[] = {[FINDING_FALSE_UNIFORM] = SIGN_DIFFERS,
-                                 [FINDING_STALE_LANE] = SIGN_STALE,
-                                 [FINDING_NONUNIFORM_OPERAND] = SIGN_BAD_OPERAND};
-    for (guint i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
-        for (guint j = 0; j < evidence->counterexamples->len; j++) {
-            const Counterexample *example =
-                &g_array_index(evidence->counterexamples, Counterexample, j);
-            const IrValue *value = example->value;
-            if (example->entry != entry || value->function->index != finding->site.function ||
-                value->index != finding->site.instruction || example->kind != finding->kind)
-                continue;
-            const uint32_t *group = example->place.workgroup;
-            VizFlag flag = {finding_kind_name(finding->kind),
-                            finding_message(finding),
-                            are_warnings,
-                            value,
-                            signs[example->kind],
-                            {example->input, {group[0], group[1], group[2]}, example->place.wave},
-                            example->exec};
-            if (example->kind == FINDING_NONUNIFORM_OPERAND)
-                flag.operand = ir_function_value(
-                    value->function, LLVMGetOperand(value->llvm, example->nonuniform.operand));
-            g_array_append_val(flags, flag);
-        }
-    }
-}
-
-// Among several kernels, the one with a finding needs no --kernel.
-static const IrFunction *entry_with_finding(const Evidence *evidence)
-{
-    for (guint i = 0; i < evidence->counterexamples->len; i++)
-        if (g_array_index(evidence->counterexamples, Counterexample, i).kind ==
-            FINDING_FALSE_UNIFORM)
-            return g_array_index(evidence->counterexamples, Counterexample, i).entry;
-    return NULL;
-}
-
-// Fills the scene's verdicts, reports and flags, and returns the function to launch.
-static const IrFunction *check_first(Scene *scene, const IrModule *module, Compiler *compiler,
-                                     const Options *options, GError **error)
+static Trials choose_trials(const IrModule *module, const Options *options)
 {
     Trials trials = options_trials(options);
     // The user has one run in mind, or many would take long.
@@ -78,24 +24,7 @@ static const IrFunction *check_first(Scene *scene, const IrModule *module, Compi
     }
     const IrFunction *entry = ir_single_entry(module, options->kernel, NULL);
     trials.kernel = entry ? entry->name : options->kernel;
-    g_autoptr(GPtrArray) entries = ir_entries(module, trials.kernel, error);
-    scene->verdicts = entries ? compiler_verdicts(compiler, module, error) : NULL;
-    g_autoptr(Evidence) evidence =
-        scene->verdicts ? evidence_gather(module, scene->verdicts, &trials, error) : NULL;
-    if (!evidence)
-        return NULL;
-    if (!entry && !(entry = entry_with_finding(evidence)))
-        return ir_single_entry(module, options->kernel, error);
-    note_conservative_verdicts(evidence);
-    scene->reports = judge_evidence(evidence, options->json);
-    for (int warnings = 0; warnings < 2; warnings++) {
-        for (guint i = 0; i < scene->reports->len; i++) {
-            const Report *report = scene->reports->pdata[i];
-            add_flags(scene->flags, warnings ? report->warnings : report->findings,
-                      warnings && !options->strict, evidence, entry);
-        }
-    }
-    return entry;
+    return trials;
 }
 
 static bool parse_workgroup(const char *text, uint32_t workgroup[3], GError **error)
@@ -117,111 +46,146 @@ static bool choose_wave(const VizSubject *subject, const Options *options, WaveC
     return !options->workgroup || parse_workgroup(options->workgroup, choice->workgroup, error);
 }
 
-// In the entry, or else in the first function it calls that has one of that name.
-static const IrValue *find_value(const Program *program, const char *name, GError **error)
+static void focus_on_finding(Scene *scene)
 {
-    for (uint32_t i = 0; i < program_function_count(program); i++) {
-        const IrValue *value = ir_function_find(program_function(program, i), name);
-        if (value && ir_value_has_result(value))
-            return value;
+    Focus *focus = &scene->focus;
+    bool is_chosen = focus->kind == FOCUS_CHOSEN;
+    for (uint32_t i = 0; i < scene->subject.flag_count && focus->step == NO_STEP; i++) {
+        const VizFlag *flag = &scene->subject.flags[i];
+        if (!is_chosen || !flag->instruction || focus->watch.instruction == flag->instruction)
+            focus->step = history_find_flag(scene->recording, flag);
+        if (focus->step != NO_STEP && !is_chosen)
+            *focus = (Focus){
+                {flag->operand ? flag->operand : scene->recording->steps[focus->step].instruction},
+                focus->step,
+                flag->operand ? FOCUS_CHOSEN : FOCUS_STEP};
     }
-    error_fail(
-        error, ERROR_USAGE,
-        "--value %s: @%s and what it calls have no such value; 'wavesim analyze' lists the names",
-        name, program_function(program, 0)->name);
-    return NULL;
+}
+
+// The worst branch, in another wave if it does not split this one; or else the busiest line.
+static void focus_on_cost(Scene *scene, bool may_change_wave)
+{
+    const GArray *branches = scene->profile->branches;
+    const BranchCost *worst = branches->len ? &g_array_index(branches, BranchCost, 0) : NULL;
+    uint32_t step = worst ? profile_find_split(scene->recording, worst) : NO_STEP;
+    Recording *other =
+        worst && step == NO_STEP && may_change_wave
+            ? recording_new(&scene->subject,
+                            wave_choice_at(scene->recording->choice.input, worst->place), NULL)
+            : NULL;
+    if (other) {
+        recording_free(scene->recording);
+        scene->recording = other;
+        step = profile_find_split(other, worst);
+    }
+    if (!worst && scene->profile->busiest)
+        step = history_find_line(scene->recording, scene->profile->busiest, 0);
+    if (step != NO_STEP)
+        scene->focus = (Focus){{worst ? worst->branch : NULL}, step, FOCUS_COSTLIEST};
 }
 
 static bool choose_focus(Scene *scene, const Options *options, GError **error)
 {
-    const Recording *recording = scene->recording;
     Focus *focus = &scene->focus;
-    focus->step = NO_STEP;
-    focus->chosen = focus->value != NULL;
-    for (uint32_t i = 0; i < scene->subject.flag_count && focus->step == NO_STEP; i++) {
-        const VizFlag *flag = &scene->subject.flags[i];
-        if (!focus->value || focus->value == flag->value)
-            focus->step = history_find_flag(recording, flag);
-        if (focus->step != NO_STEP && !focus->chosen) {
-            focus->value = flag->operand ? flag->operand : flag->value;
-            focus->chosen = flag->operand != NULL;
-        }
-    }
-    if (focus->value && focus->step == NO_STEP)
-        focus->step = history_find(recording, focus->value, SIGN_DIFFERS, 0, 1);
-    if (focus->value && focus->step == NO_STEP)
-        focus->step = history_find(recording, focus->value, SIGN_NONE, 0, 1);
-    if (!options_given(options, "step"))
+    if (options_given(options, "step")) {
+        const Recording *recording = scene->recording;
+        if (options->step >= recording->step_count)
+            return error_fail(error, ERROR_USAGE, "there is no step %u: the last is %u",
+                              (unsigned)options->step, recording->step_count - 1);
+        focus->step = options->step;
+        const VizInstruction *instruction = recording->steps[focus->step].instruction;
+        if (focus->kind != FOCUS_CHOSEN &&
+            (!instruction->value || verdicts_apply_to(instruction->value)))
+            focus->watch = (Watch){instruction};
         return true;
-    if (options->step >= recording->step_count)
-        return error_fail(error, ERROR_USAGE, "there is no step %u: the last is %u",
-                          (unsigned)options->step, recording->step_count - 1);
-    focus->step = options->step;
-    focus->chosen = options->value != NULL;
-    if (!focus->chosen)
-        focus->value = recording->steps[focus->step].value;
+    }
+    focus_on_finding(scene);
+    if (focus->step == NO_STEP && focus->kind == FOCUS_CHOSEN)
+        focus->step = explain_find_difference(scene->recording, focus->watch, 0, 1);
+    if (focus->step == NO_STEP && focus->kind == FOCUS_CHOSEN)
+        focus->step = watch_find(scene->recording, focus->watch, 0, 1);
+    if (focus->step == NO_STEP && focus->kind != FOCUS_CHOSEN)
+        focus_on_cost(scene,
+                      !scene->flags->len && !options->workgroup && !options_given(options, "wave"));
     return true;
-}
-
-static Report *entry_report(const Scene *scene)
-{
-    Report **report = (Report **)scene->reports->pdata;
-    while (!g_str_equal((*report)->name, ir_function_label(program_function(scene->program, 0))))
-        report++;
-    return *report;
 }
 
 static char *summarise(const Report *report)
 {
     g_autofree char *text = g_strdup_printf(
         "%s: %s.", report->inconclusive ? "Inconclusive" : "No finding", report->summary);
-    return words_on_one_line(text);
+    return text_on_one_line(text);
+}
+
+static Scene *scene_start(const Options *options)
+{
+    Scene *scene = g_new(Scene, 1);
+    *scene =
+        (Scene){.focus = {.step = NO_STEP, .kind = options->value ? FOCUS_CHOSEN : FOCUS_STEP},
+                .subject.max_steps = options->max_steps ? options->max_steps : DEFAULT_SCENE_STEPS,
+                .flags = g_array_new(false, false, sizeof(VizFlag)),
+                .wrong = g_array_new(false, false, sizeof(WrongValue))};
+    return scene;
+}
+
+static bool record(Scene *scene, const Options *options, GError **error)
+{
+    VizSubject *subject = &scene->subject;
+    subject->request = scene->request;
+    subject->compiler = scene->compiler;
+    subject->summary = scene->summary = summarise(scene->report);
+    subject->flags = (const VizFlag *)scene->flags->data;
+    subject->flag_count = scene->flags->len;
+    if (options->value && !watch_parse(subject->listing, scene->program, options->value,
+                                       &scene->focus.watch, error)) {
+        g_prefix_error(error, "--value %s: ", options->value);
+        return false;
+    }
+    WaveChoice choice;
+    if (!choose_wave(subject, options, &choice, error) ||
+        !(scene->recording = recording_new(subject, choice, error)))
+        return false;
+    scene->profile = profile_new(scene->recording);
+    return choose_focus(scene, options, error);
 }
 
 Scene *scene_new(const IrModule *module, Compiler *compiler, const Options *options, GError **error)
 {
-    g_autoptr(Scene) scene = g_new0(Scene, 1);
-    scene->flags = g_array_new(false, false, sizeof(VizFlag));
-    const IrFunction *entry = check_first(scene, module, compiler, options, error);
-    if (!entry ||
-        !(scene->program =
-              program_new(entry, (ProgramOptions){.events = EVENT_VALUE | EVENT_BLOCK}, error)) ||
-        !(scene->request = request_new(program_signature(scene->program), &options->spec, error)) ||
-        (options->value &&
-         !(scene->focus.value = find_value(scene->program, options->value, error))))
+    g_autoptr(Scene) scene = scene_start(options);
+    Trials trials = choose_trials(module, options);
+    if (!(options->backend ? scene_check_backend : scene_check_verdicts)(scene, module, compiler,
+                                                                         &trials, options, error))
         return NULL;
     g_autofree char *described = compiler_describe(compiler);
-    scene->compiler = words_on_one_line(described);
-    note_assumed_gpu(entry_report(scene), entry, "which lanes make a wave");
-    scene->summary = summarise(entry_report(scene));
-    scene->subject =
-        (VizSubject){.program = scene->program,
-                     .request = scene->request,
-                     .max_steps = options->max_steps ? options->max_steps : DEFAULT_SCENE_STEPS,
-                     .verdicts = scene->verdicts,
-                     .compiler = scene->compiler,
-                     .summary = scene->summary,
-                     .flags = (const VizFlag *)scene->flags->data,
-                     .flag_count = scene->flags->len,
-                     .source_reason = source_reason};
-    WaveChoice choice;
-    if (!choose_wave(&scene->subject, options, &choice, error) ||
-        !(scene->recording = recording_new(&scene->subject, choice, error)) ||
-        !choose_focus(scene, options, error))
-        return NULL;
-    return g_steal_pointer(&scene);
+    scene->compiler = text_on_one_line(described);
+    return !scene->subject.listing || record(scene, options, error) ? g_steal_pointer(&scene)
+                                                                    : NULL;
+}
+
+Scene *scene_of_code(const MachineModule *module, const Options *options, GError **error)
+{
+    g_autoptr(Scene) scene = scene_start(options);
+    return scene_check_code(scene, module, options, error) && record(scene, options, error)
+               ? g_steal_pointer(&scene)
+               : NULL;
 }
 
 void scene_free(Scene *scene)
 {
     if (!scene)
         return;
+    profile_free(scene->profile);
     recording_free(scene->recording);
-    g_clear_pointer(&scene->program, program_free);
+    g_clear_pointer(&scene->subject.listing, listing_free);
     g_clear_pointer(&scene->request, request_free);
+    g_clear_pointer(&scene->code, machine_code_free);
+    g_clear_pointer(&scene->program, program_free);
+    g_clear_pointer(&scene->compilation, compilation_unref);
+    g_clear_pointer(&scene->backend, backend_free);
     g_clear_pointer(&scene->verdicts, verdicts_free);
     g_clear_pointer(&scene->reports, g_ptr_array_unref);
     g_array_unref(scene->flags);
+    g_array_unref(scene->wrong);
     g_free(scene->compiler);
     g_free(scene->summary);
     g_free(scene);
@@ -243,6 +207,14 @@ static json_t *trace_json(const Scene *scene)
                      scene->focus.step == NO_STEP ? NULL : json_integer(scene->focus.step));
 }
 
+static void print_reports(const Scene *scene, Output *output, bool aloud)
+{
+    for (guint i = 0; i < scene->reports->len; i++)
+        (aloud ? output_report : output_count)(output, scene->reports->pdata[i]);
+    if (aloud && !output->json && scene->compiler)
+        printf("Checked against %s\n", scene->compiler);
+}
+
 void scene_report(const Scene *scene, Output *output, json_t *more, bool aloud)
 {
     json_t *trace = trace_json(scene);
@@ -251,21 +223,34 @@ void scene_report(const Scene *scene, Output *output, json_t *more, bool aloud)
         json_object_set_new(trace, "input", json_string(tweaks));
     if (more)
         json_object_update_new(trace, more);
-    json_object_set_new(entry_report(scene)->facts, "trace", trace);
-    for (guint i = 0; i < scene->reports->len; i++)
-        (aloud ? output_report : output_count)(output, scene->reports->pdata[i]);
-    if (aloud && !output->json)
-        printf("Checked against %s\n", scene->compiler);
+    json_object_set_new(scene->report->facts, "trace", trace);
+    print_reports(scene, output, aloud);
 }
 
-ExitStatus scene_command(const Options *options, const char *picture,
-                         bool (*work)(IrModule *, Compiler *, Output *, GError **))
+bool scene_show(Scene *scene, bool (*show)(Scene *, Output *, GError **), Output *output,
+                GError **error)
+{
+    g_autoptr(Scene) owned = scene;
+    if (!owned || owned->recording)
+        return owned && show(owned, output, error);
+    report_note(owned->report, "there is no machine code to show");
+    print_reports(owned, output, true);
+    return true;
+}
+
+ExitStatus scene_command(const Options *options, const char *picture, FileJob job)
 {
     g_autoptr(GError) error = NULL;
-    if (options->json && file_is_standard_output(picture)) {
+    if (options->json && file_is_standard_output(picture))
         error_fail(&error, ERROR_USAGE, "the picture and --json cannot both go to standard output");
+    else if (options->randomize && (options->backend || is_machine_code_file(options->files[0])))
+        error_fail(&error, ERROR_USAGE, "--randomize does not go with machine code");
+    if (error)
         return output_failure(options, error);
-    }
-    return for_each_file(options, (FileJob){work, .needs_compiler = true, .needs_version = true,
-                                            .has_own_format = !options->json});
+    job.needs_compiler = job.needs_version =
+        options->backend || !is_machine_code_file(options->files[0]);
+    // Debug records must not change the code that diff judges.
+    job.needs_variables = !options->backend;
+    job.has_own_format = !options->json;
+    return for_each_file(options, job);
 }

@@ -14,15 +14,13 @@ static GBytes *take_screenshot(Viewer *viewer, const char *path, GError **error)
     return svg_finish(canvas, DEFAULT_WIDTH, DEFAULT_HEIGHT);
 }
 
-static bool view_file(IrModule *module, Compiler *compiler, Output *output, GError **error)
+static bool show(Scene *scene, Output *output, GError **error)
 {
     const char *path = output->options->screenshot;
-    g_autoptr(Scene) scene = scene_new(module, compiler, output->options, error);
-    if (!scene)
-        return false;
     scene_report(scene, output, NULL, !file_is_standard_output(path));
     fflush(stdout);
-    g_autoptr(Viewer) viewer = viewer_new(g_steal_pointer(&scene->recording), scene->focus);
+    g_autoptr(Viewer) viewer = viewer_new(g_steal_pointer(&scene->recording),
+                                          g_steal_pointer(&scene->profile), scene->focus);
     g_autoptr(GBytes) image = path ? take_screenshot(viewer, path, error) : NULL;
     bool shown = path ? image && file_write(path, g_bytes_get_data(image, NULL),
                                             g_bytes_get_size(image), error)
@@ -33,11 +31,22 @@ static bool view_file(IrModule *module, Compiler *compiler, Output *output, GErr
     return shown;
 }
 
+static bool view_file(IrModule *module, Compiler *compiler, Output *output, GError **error)
+{
+    return scene_show(scene_new(module, compiler, output->options, error), show, output, error);
+}
+
+static bool view_code(const MachineModule *module, Output *output, GError **error)
+{
+    return scene_show(scene_of_code(module, output->options, error), show, output, error);
+}
+
 static ExitStatus view(const Options *options)
 {
     g_autoptr(GError) error = NULL;
-    return window_is_built(&error) ? scene_command(options, options->screenshot, view_file)
-                                   : output_failure(options, error);
+    return window_is_built(&error)
+               ? scene_command(options, options->screenshot, (FileJob){view_file, view_code})
+               : output_failure(options, error);
 }
 
 const Command view_command = {

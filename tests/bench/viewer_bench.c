@@ -98,7 +98,8 @@ static bool measure(const Options *options, GError **error)
     uint32_t steps = scene->recording->step_count;
     printf("%u steps%s\n", steps, scene->recording->cut ? " (cut)" : "");
     g_autoptr(Viewer) viewer =
-        viewer_new(g_steal_pointer(&scene->recording), (Focus){.step = steps - 2});
+        viewer_new(g_steal_pointer(&scene->recording), g_steal_pointer(&scene->profile),
+                   (Focus){.step = steps - 2});
     viewer_draw(viewer, &surface->canvas);
     printf("open     %6.2f s\n", cpu_seconds());
     time_frames("redraw", viewer, surface, redraw, FRAMES);

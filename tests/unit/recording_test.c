@@ -1,6 +1,6 @@
 #include "viz_fixture.h"
 
-#include "viz/record/explain.h"
+#include "viz/explain/explain.h"
 #include "viz/record/history.h"
 #include "viz/record/profile.h"
 #include "viz/record/snapshots.h"
@@ -23,13 +23,13 @@ static IrModule *counting_loop(unsigned rounds)
 
 static uint32_t first_step_of(const Stage *stage, const char *name)
 {
-    return history_find(stage->recording, value_named(stage->entry, name), 0, 0, 1);
+    return history_find(stage->recording, instruction_named(stage, name), 0, 0, 1);
 }
 
 static void expect_why(const Stage *stage, const char *name, const char *pattern)
 {
-    g_autoptr(GArray) links =
-        explain_difference(stage->recording, first_step_of(stage, name), NO_LANE);
+    g_autoptr(GArray) links = explain(stage->recording, (Watch){instruction_named(stage, name)},
+                                      first_step_of(stage, name), NO_LANE);
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < links->len; i++)
         g_string_append_printf(text, "%s\n", g_array_index(links, Link, i).sentence);
@@ -56,7 +56,9 @@ Test(recording, a_run_is_cut_at_the_limit_and_says_so)
 {
     g_autoptr(Stage) stage = stage_new(counting_loop(MAX_RECORDED_STEPS / 4), 1);
     cr_expect_eq(stage->recording->step_count, MAX_RECORDED_STEPS);
-    g_autoptr(Timeline) timeline = timeline_new(stage->recording, (Focus){.step = NO_STEP}, false);
+    g_autoptr(VizProfile) profile = profile_new(stage->recording);
+    g_autoptr(Timeline) timeline =
+        timeline_new(stage->recording, profile, (Focus){.step = NO_STEP}, false);
     g_autofree char *text = timeline_text(timeline, (TerminalStyle){0});
     cr_expect(strstr(text, "cut at its limit of 2000000 steps"), "%s", text);
     cr_expect_lt(timeline->lines->len, 10);
@@ -73,7 +75,7 @@ Test(recording, the_instruction_that_stops_a_run_is_its_last_step)
 {
     g_autoptr(Stage) stage = stage_new(parse(KERNEL "  %%q = udiv i32 1, %%id\n  ret void\n}"), 64);
     const Step *last = &stage->recording->steps[stage->recording->step_count - 1];
-    cr_expect(last->value == value_named(stage->entry, "q") && last->signs & SIGN_STOPS);
+    cr_expect(last->instruction == instruction_named(stage, "q") && last->signs & SIGN_STOPS);
     g_autofree char *ending = describe_ending(stage->recording);
     cr_expect(g_str_has_prefix(ending, "The run stopped at"));
     g_autoptr(GError) error = NULL;
@@ -132,6 +134,24 @@ Test(explain, only_an_operand_that_matters_is_followed)
     expect_why(stage, "sum", "%sum is 0 in lane 0 and 2 in lane 1, because %twice differs.*");
     expect_why(stage, "called",
                "*because %b differs.\n%b is 0 in lane 0 and 2 in lane 1, because %twice*");
+}
+
+Test(explain, private_memory_is_looked_through)
+{
+    g_autoptr(Stage) stage = stage_new(
+        parse(KERNEL "  %%a = alloca i32, addrspace(5)\n  %%b = alloca i32, addrspace(5)\n"
+                     "  store i32 %%id, ptr addrspace(5) %%a\n"
+                     "  call void @llvm.memcpy.p5.p5.i32(ptr addrspace(5) %%b, ptr addrspace(5) "
+                     "%%a, i32 4, i1 0)\n"
+                     "  %%copied = load i32, ptr addrspace(5) %%b\n"
+                     "  store i32 7, ptr addrspace(5) %%a\n  %%odd = trunc i32 %%id to i1\n"
+                     "  br i1 %%odd, label %%set, label %%exit\n"
+                     "set:\n  store i32 9, ptr addrspace(5) %%a\n  br label %%exit\n"
+                     "exit:\n  %%merged = load i32, ptr addrspace(5) %%a\n  ret void\n}"),
+        64);
+    expect_why(stage, "copied", "%copied is 0 in lane 0 and 1 in lane 1, because %id differs.*");
+    expect_why(stage, "merged",
+               "*stored it at different times; they parted at the branch in %entry *%odd is*");
 }
 
 Test(recording, a_waiting_lane_waits_at_the_block_that_it_runs_next)

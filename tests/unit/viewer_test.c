@@ -1,5 +1,6 @@
 #include "viz_fixture.h"
 
+#include "programs/wavesim/scene.h"
 #include "viz/record/words.h"
 #include "viz/viewer/graph_layout.h"
 #include "viz/viewer/viewer.h"
@@ -11,6 +12,7 @@ typedef struct {
     GArray *boxes;
     GString *text;
     bool covered; // the list of keys lies over the panes
+    int whole_clips;
 } Page;
 
 static void ignore_fill(G_GNUC_UNUSED Canvas *canvas, G_GNUC_UNUSED Box box,
@@ -47,7 +49,11 @@ static void keep_text(Canvas *canvas, int x, int y, const char *text, G_GNUC_UNU
 
 static void keep_clip(Canvas *canvas, Box box)
 {
-    ((Page *)canvas)->clip = box;
+    Page *page = (Page *)canvas;
+    // A tip lies over the panes too, and comes after the whole window is confined a second time.
+    page->covered |= page->whole_clips == 2;
+    page->whole_clips += !box.x && !box.y;
+    page->clip = box;
 }
 
 static void expect_shown(Viewer *viewer, const char *wanted)
@@ -61,7 +67,8 @@ static void expect_shown(Viewer *viewer, const char *wanted)
 
 static Viewer *open_viewer(Stage *stage)
 {
-    return viewer_new(g_steal_pointer(&stage->recording), (Focus){.step = 0});
+    VizProfile *profile = profile_new(stage->recording);
+    return viewer_new(g_steal_pointer(&stage->recording), profile, (Focus){.step = 0});
 }
 
 static void type(Viewer *viewer, const char *keys)
@@ -128,11 +135,11 @@ Test(viewer, findings_are_visited_in_turn_across_waves)
     type(viewer, "f");
     expect_shown(viewer, "There is no finding.");
     const VizFlag flags[] = {
-        {"kind", "first", false, value_named(stage->entry, "low"), SIGN_DIFFERS, {.wave = 1}},
+        {"kind", "first", false, instruction_named(stage, "low"), SIGN_DIFFERS, {.wave = 1}},
         {"kind",
          "second",
          true,
-         value_named(stage->entry, "big"),
+         instruction_named(stage, "big"),
          SIGN_DIFFERS,
          {.workgroup = {1}}}};
     stage->subject.flags = flags;
@@ -147,26 +154,93 @@ Test(viewer, findings_are_visited_in_turn_across_waves)
     expect_shown(viewer, "Finding 1 of 2: first");
 }
 
+static void try_any_input(Viewer *viewer, uint32_t seed)
+{
+    static const char letters[] = "sSrRnNlLwWgGbBtp+-z?17";
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    for (int i = 0; i < 100; i++) {
+        int x = g_rand_int_range(random, 0, 1600), y = g_rand_int_range(random, 0, 1000);
+        switch (g_rand_int_range(random, 0, 7)) {
+        case 0: viewer_resize(viewer, x, y); break;
+        case 1: viewer_turn_wheel(viewer, x, y, i % 3, g_rand_int_range(random, -9, 10)); break;
+        case 2: viewer_click(viewer, x, y); break;
+        case 3: viewer_drag(viewer, x); break;
+        case 4: viewer_press(viewer, g_rand_int_range(random, KEY_LEFT, KEY_ESCAPE + 1)); break;
+        case 5: viewer_point(viewer, x, y); break;
+        default: viewer_press(viewer, letters[x % strlen(letters)]); break;
+        }
+        expect_shown(viewer, " over time");
+    }
+}
+
 Test(viewer, no_input_makes_text_overlap_or_leave_its_pane)
 {
-    static const char letters[] = "sSrRnNlLwWgGp+-z?17";
     for (uint32_t seed = 0; seed < 4; seed++) {
         g_autoptr(Stage) stage = stage_new(tangled_kernel(seed, seed ? 12 : 50), 100);
         g_autoptr(Viewer) viewer = open_viewer(stage);
-        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-        for (int i = 0; i < 100; i++) {
-            int x = g_rand_int_range(random, 0, 1600), y = g_rand_int_range(random, 0, 1000);
-            switch (g_rand_int_range(random, 0, 6)) {
-            case 0: viewer_resize(viewer, x, y); break;
-            case 1: viewer_turn_wheel(viewer, x, y, i % 3, g_rand_int_range(random, -9, 10)); break;
-            case 2: viewer_click(viewer, x, y); break;
-            case 3: viewer_drag(viewer, x); break;
-            case 4: viewer_press(viewer, g_rand_int_range(random, KEY_LEFT, KEY_ESCAPE + 1)); break;
-            default: viewer_press(viewer, letters[x % strlen(letters)]); break;
-            }
-            expect_shown(viewer, "Control flow");
-        }
+        try_any_input(viewer, seed);
     }
+}
+
+// Opens the viewer on the breadth-first search, as the command does with these further options.
+static void view_search(const char *more, void (*use)(Viewer *viewer))
+{
+    g_autofree char *line =
+        g_strconcat("view bfs.cl --runs 1 --grid 2 --block 8 --arg nodes=i32:32:iota "
+                    "--arg edges=i32:128 --arg mask=u8:16:iota --arg next=u8:16 "
+                    "--arg visited=u8:16 --arg cost=i32:16 --arg n=16 ",
+                    more, NULL);
+    g_auto(GStrv) words = g_strsplit(line, " ", -1);
+    g_auto(Options) options = {.command = &view_command};
+    g_autoptr(GError) error = NULL;
+    cr_assert(options_parse(&options, words, &error));
+    ir_initialize();
+    g_autoptr(IrModule) module =
+        load_module(&options, TESTS_FOLDER "/lit/viewing/Inputs/bfs.cl", &error);
+    g_autoptr(Compiler) compiler = module ? options_compiler(&options, &error) : NULL;
+    g_autoptr(Scene) scene = compiler ? scene_new(module, compiler, &options, &error) : NULL;
+    cr_assert(scene, "%s", error ? error->message : "");
+    g_autoptr(Viewer) viewer = viewer_new(g_steal_pointer(&scene->recording),
+                                          g_steal_pointer(&scene->profile), scene->focus);
+    use(viewer);
+    for (uint32_t seed = 0; seed < 3; seed++)
+        try_any_input(viewer, seed);
+}
+
+static void use_source(Viewer *viewer)
+{
+    expect_shown(viewer, "Why do the lanes part at line 12?");
+    expect_shown(viewer, "Line 12 idles the most lanes");
+    expect_shown(viewer, "9  tid < n && mask[tid] ?");
+    type(viewer, "b");
+    expect_shown(viewer, "`mask[tid]` (line 9) is 0 in lane 0 and 1 in lane 1");
+    type(viewer, "t");
+    expect_shown(viewer, "IR of visit");
+    viewer_click(viewer, 1000, 304);
+    expect_shown(viewer, "10  mask[tid] = 0;");
+    viewer_point(viewer, 1400, 534);
+    expect_shown(viewer, "times: for (int i = first; i < first + nodes[tid].degree; i++) {");
+}
+
+Test(viewer, source_comes_first_and_a_shortened_line_can_be_read)
+{
+    view_search("--builtin --cflag=-g -O0", use_source);
+}
+
+static void use_machine_code(Viewer *viewer)
+{
+    expect_shown(viewer, "EXEC over time");
+    expect_shown(viewer, "Assembly of visit");
+    type(viewer, "0\n");
+    expect_shown(viewer, "v0 in each lane, step 0 (pinned)");
+    expect_shown(viewer, "\n7\n");
+    type(viewer, "n");
+    expect_shown(viewer, "v0 in lane 0 is as the wave started");
+}
+
+Test(viewer, machine_code_shows_a_register_at_any_step)
+{
+    view_search("--backend --value v0", use_machine_code);
 }
 
 // Half-rows, as edges arrive in the upper half of a row and leave from the lower.

@@ -11,7 +11,8 @@ Stage *stage_new(IrModule *module, uint32_t block)
     cr_assert_not_null(program);
     *stage = (Stage){module,
                      entry,
-                     {.program = program,
+                     program,
+                     {.listing = listing_of_ir(program),
                       .request = request_new(program_signature(program), &spec, NULL),
                       .max_steps = 2 * (uint64_t)MAX_RECORDED_STEPS,
                       .verdicts = verdicts_new(module),
@@ -26,11 +27,17 @@ Stage *stage_new(IrModule *module, uint32_t block)
 void stage_free(Stage *stage)
 {
     recording_free(stage->recording);
-    program_free((Program *)stage->subject.program);
+    listing_free(stage->subject.listing);
+    program_free(stage->program);
     request_free((LaunchRequest *)stage->subject.request);
     verdicts_free((Verdicts *)stage->subject.verdicts);
     ir_module_free(stage->module);
     g_free(stage);
+}
+
+const VizInstruction *instruction_named(const Stage *stage, const char *name)
+{
+    return listing_find(stage->subject.listing, ir_site(value_named(stage->entry, name)));
 }
 
 IrModule *tangled_kernel(uint32_t seed, int blocks)

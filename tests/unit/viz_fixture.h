@@ -9,6 +9,7 @@
 typedef struct {
     IrModule *module;
     const IrFunction *entry;
+    Program *program;
     VizSubject subject;
     Recording *recording; // of wave 0
 } Stage;
@@ -17,6 +18,8 @@ typedef struct {
 Stage *stage_new(IrModule *module, uint32_t block);
 void stage_free(Stage *stage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stage, stage_free)
+
+const VizInstruction *instruction_named(const Stage *stage, const char *name);
 
 // A kernel that gets `%id` and the start of its entry block from here.
 #define KERNEL                                                                                     \

@@ -25,7 +25,7 @@ void history_index(Recording *recording)
         const Visit *visit = &recording->visits[i];
         if (visit->groups > 1 && visit->first_step < recording->step_count)
             g_array_append_val(recording->rejoins, visit->first_step);
-        if (visit->way_count > 1)
+        if (visit->splits)
             g_array_append_vals(recording->splits, &(uint32_t){visit_end(recording, visit) - 1}, 1);
     }
 }
@@ -89,7 +89,7 @@ uint32_t steps_before(const GArray *steps, uint32_t step)
 
 const Visit *history_earlier(const Recording *recording, const Visit *visit)
 {
-    if (visit_starts_call(visit))
+    if (visit->starts_call)
         return NULL;
     const Visit *earlier = visit - 1;
     while (earlier > recording->visits && earlier->call_depth != visit->call_depth)
@@ -110,11 +110,12 @@ void history_writes(const Recording *recording, const IrValue *value, uint32_t s
 {
     for (unsigned lane = 0; lane < MAX_LANES; lane++)
         writes[lane] = NO_STEP;
-    uint32_t last = history_find(recording, value, SIGN_NONE, step, -1);
+    uint32_t last = history_find(
+        recording, listing_find(recording_listing(recording), ir_site(value)), SIGN_NONE, step, -1);
     if (last == NO_STEP)
         return;
     // The call that counts: the current one, or else the last of the value's function.
-    if (value->function != recording->steps[step].value->function)
+    if (value->function != step_value(recording, step)->function)
         step = last;
     for (const Visit *visit = visit_at(recording, step); visit && lanes;
          visit = history_earlier(recording, visit)) {
@@ -122,7 +123,7 @@ void history_writes(const Recording *recording, const IrValue *value, uint32_t s
             continue;
         uint32_t end = MIN(visit_end(recording, visit), step + 1);
         for (uint32_t at = visit->first_step; at < end; at++) {
-            if (recording->steps[at].value != value)
+            if (step_value(recording, at) != value)
                 continue;
             FOR_EACH_LANE (lane, lanes & recording->steps[at].exec)
                 writes[lane] = at;
@@ -131,21 +132,41 @@ void history_writes(const Recording *recording, const IrValue *value, uint32_t s
     }
 }
 
-uint32_t history_find(const Recording *recording, const IrValue *value, Sign signs, uint32_t step,
-                      int direction)
+uint32_t history_find(const Recording *recording, const VizInstruction *instruction, Sign signs,
+                      uint32_t step, int direction)
 {
     for (; step < recording->step_count; step += direction)
-        if (recording->steps[step].value == value &&
+        if ((!instruction || recording->steps[step].instruction == instruction) &&
             (recording->steps[step].signs & signs) == signs)
+            return step;
+    return NO_STEP;
+}
+
+uint32_t history_find_line(const Recording *recording, uint32_t line, uint32_t step)
+{
+    for (; step < recording->step_count; step++)
+        if (step_line(recording, step) == line && (!step || step_line(recording, step - 1) != line))
+            return step;
+    return NO_STEP;
+}
+
+uint32_t history_find_register(const Recording *recording, RegisterRange registers, Mask lanes,
+                               uint32_t step, int direction)
+{
+    for (; step < recording->step_count; step += direction)
+        if (statement_writes(recording->steps[step].instruction->statement, registers) &&
+            (registers.kind == OPERAND_SGPR || recording->steps[step].exec & lanes))
             return step;
     return NO_STEP;
 }
 
 uint32_t history_find_flag(const Recording *recording, const VizFlag *flag)
 {
-    uint32_t first = history_find(recording, flag->value, flag->sign, 0, 1);
+    if (!flag->sign)
+        return NO_STEP;
+    uint32_t first = history_find(recording, flag->instruction, flag->sign, 0, 1);
     for (uint32_t step = first; step != NO_STEP;
-         step = history_find(recording, flag->value, flag->sign, step + 1, 1))
+         step = history_find(recording, flag->instruction, flag->sign, step + 1, 1))
         if (recording->steps[step].exec == flag->exec)
             return step;
     return first;
@@ -155,7 +176,7 @@ const VizFlag *history_flag_at(const Recording *recording, uint32_t step)
 {
     const VizSubject *subject = recording->subject;
     for (const VizFlag *flag = subject->flags; flag < subject->flags + subject->flag_count; flag++)
-        if (flag->value == recording->steps[step].value &&
+        if ((!flag->instruction || flag->instruction == recording->steps[step].instruction) &&
             flag->sign & recording->steps[step].signs)
             return flag;
     return NULL;
@@ -164,7 +185,7 @@ const VizFlag *history_flag_at(const Recording *recording, uint32_t step)
 void history_waiting(const Recording *recording, uint32_t step, Mask *waiting)
 {
     const Visit *visit = visit_at(recording, step);
-    Mask left = visit->live & ~visit->exec;
+    Mask left = recording_listing(recording)->code ? 0 : visit->live & ~visit->exec;
     while (left && (visit = history_earlier(recording, visit))) {
         for (uint32_t i = 0; visit->exec & left && i < visit->way_count; i++) {
             const Way *way = &recording->ways[visit->first_way + i];

@@ -32,10 +32,17 @@ const Visit *history_of_lane(const Recording *recording, const Visit *visit, uns
 void history_writes(const Recording *recording, const IrValue *value, uint32_t step, Mask lanes,
                     uint32_t writes[MAX_LANES]);
 
-// The nearest step from `step` on, in `direction` (1 or -1), that executes the value with all of
-// `signs`; or NO_STEP.
-uint32_t history_find(const Recording *recording, const IrValue *value, Sign signs, uint32_t step,
-                      int direction);
+// The nearest step from `step` on, in `direction` (1 or -1), that executes the instruction with all
+// of `signs`; or NO_STEP. NULL stands for any instruction.
+uint32_t history_find(const Recording *recording, const VizInstruction *instruction, Sign signs,
+                      uint32_t step, int direction);
+
+// The same for a step that writes some of the registers, in one of `lanes` if they are vectors.
+uint32_t history_find_register(const Recording *recording, RegisterRange registers, Mask lanes,
+                               uint32_t step, int direction);
+
+// The first step from `step` on at which the wave comes to a line of the user's, or NO_STEP.
+uint32_t history_find_line(const Recording *recording, uint32_t line, uint32_t step);
 
 // The step that shows a finding best, or NO_STEP if this wave does not show it.
 uint32_t history_find_flag(const Recording *recording, const VizFlag *flag);
@@ -44,6 +51,7 @@ uint32_t history_find_flag(const Recording *recording, const VizFlag *flag);
 const VizFlag *history_flag_at(const Recording *recording, uint32_t step);
 
 // Adds the lanes that wait during a step to `waiting`, by block index of the step's function.
+// Machine code does not say where they wait.
 void history_waiting(const Recording *recording, uint32_t step, Mask *waiting);
 
 #endif

@@ -10,10 +10,10 @@ enum { MAX_RECORDED_STEPS = 2000000 };
 
 // One execution of an instruction, or the arrival of an argument.
 typedef struct {
-    const IrValue *value;
+    const VizInstruction *instruction;
     Mask exec;
     uint32_t visit;
-    Seen seen; // SEEN_NEVER if it shows no value
+    Seen seen; // SEEN_NEVER if it shows no value, and in machine code
     Sign signs;
     uint8_t lanes[2]; // with SIGN_DIFFERS: two that do
 } Step;
@@ -24,18 +24,22 @@ typedef struct {
     Mask lanes;
 } Way;
 
-// One execution of a block. A call ends it, and what follows the call is a visit of its own.
+// One execution of a block. A call ends it, and so does a change of EXEC in machine code; what
+// follows is a visit of its own.
 typedef struct {
     const IrBlock *block;
+    const VizFunction *function;
+    const VizInstruction *caller; // as listing_caller gives it
     Mask exec;
     Mask live; // the lanes that have not ended
     uint32_t first_step, first_way;
     uint32_t round;      // for a cycle's header, counted from 1; otherwise 0
     uint16_t call_depth; // 0 in the entry function
-    uint16_t indent;     // the cycles and calls around it
-    uint8_t way_count;   // more than one is a split
+    uint16_t indent;     // the cycles and calls around it, but for calls of library code
+    uint8_t way_count;   // none in machine code
     uint8_t groups;      // that its lanes last ran in; more than one is a rejoin
-    bool resumes;        // after a call
+    bool starts_call, resumes;
+    bool splits; // its lanes part at its end
 } Visit;
 
 typedef struct {
@@ -49,11 +53,15 @@ typedef struct {
     uint32_t step_count, visit_count;
     GArray *splits, *rejoins; // uint32_t steps, rising
     SplitLog partings;        // with the steps of the branches for times
-    Seen **seen;              // by function index and value index; NULL if the function did not run
+    GHashTable *seen;         // read this through recording_seen
     bool cut;                 // at MAX_RECORDED_STEPS
     Fault stop;               // what else ended the run before this wave did
-    GArray *activity;         // read this through history.h
-    GHashTable *snapshots;    // and this through snapshots.h
+    // What each lane wrote wrongly in the step with SIGN_WRONG_WRITE, or NULL.
+    const WrongValue *wrong[MAX_LANES];
+    GArray *activity;            // read this through history.h
+    GHashTable *snapshots;       // and this through snapshots.h
+    RegisterRange fetched;       // what those are of, in machine code; none for each step's result
+    uint32_t *stores[MAX_LANES]; // and this through stores.h
 } Recording;
 
 // Fails if the launch has no such wave, or stops before it starts.
@@ -64,6 +72,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recording, recording_free)
 // Makes the recorded run again.
 Outcome *recording_replay(const Recording *recording, const Observer *observer);
 bool recording_follows(const Recording *recording, const Wave *wave);
+
+// All that the wave showed of an IR value.
+Seen recording_seen(const Recording *recording, const VizInstruction *instruction);
 
 static inline const Visit *visit_at(const Recording *recording, uint32_t step)
 {
@@ -77,9 +88,26 @@ static inline uint32_t visit_end(const Recording *recording, const Visit *visit)
                                                                   : recording->step_count;
 }
 
-static inline bool visit_starts_call(const Visit *visit)
+static inline const VizBlock *visit_block(const Visit *visit)
 {
-    return visit->block->index == 0 && !visit->resumes;
+    return &visit->function->blocks[visit->block->index];
+}
+
+static inline Listing *recording_listing(const Recording *recording)
+{
+    return recording->subject->listing;
+}
+
+// NULL in machine code.
+static inline const IrValue *step_value(const Recording *recording, uint32_t step)
+{
+    return recording->steps[step].instruction->value;
+}
+
+// In the user's file; 0 if there is none.
+static inline uint32_t step_line(const Recording *recording, uint32_t step)
+{
+    return line_with_caller(recording->steps[step].instruction, visit_at(recording, step)->caller);
 }
 
 static inline bool same_wave(WaveChoice a, WaveChoice b)

@@ -55,6 +55,21 @@ static Snapshot *take_snapshot(const Sample *sample)
     return snapshot;
 }
 
+static RegisterRange registers_to_fetch(const Recording *recording, uint32_t step)
+{
+    return recording->fetched.count ? recording->fetched
+                                    : recording->steps[step].instruction->statement->result;
+}
+
+static RegisterWords *take_registers(const Wave *wave, RegisterRange registers)
+{
+    RegisterWords *taken = g_new0(RegisterWords, 1);
+    for (unsigned word = 0; word < MIN(registers.count, SHOWN_ELEMENTS); word++)
+        for (unsigned lane = 0; lane < wave->size; lane++)
+            taken->words[word][lane] = machine_register_word(wave, registers, word, lane);
+    return taken;
+}
+
 static bool wants_this_step(const Fetch *fetch)
 {
     return !fetch->done && g_array_index(fetch->wanted, uint32_t, fetch->next) == fetch->step;
@@ -65,7 +80,11 @@ static void watch_value(void *context, const Sample *sample)
     Fetch *fetch = context;
     if (!recording_follows(fetch->recording, sample->wave))
         return;
-    if (wants_this_step(fetch)) {
+    if (wants_this_step(fetch) && recording_listing(fetch->recording)->code) {
+        g_hash_table_insert(
+            fetch->recording->snapshots, GUINT_TO_POINTER(fetch->step),
+            take_registers(sample->wave, registers_to_fetch(fetch->recording, fetch->step)));
+    } else if (wants_this_step(fetch)) {
         Snapshot *snapshot = take_snapshot(sample);
         memcpy(snapshot->sources, fetch->sources, sizeof fetch->sources);
         memset(fetch->sources, 0, sizeof fetch->sources);
@@ -84,14 +103,16 @@ static void watch_route(void *context, const Wave *wave, G_GNUC_UNUSED Site call
         fetch->sources[lane] |= lane_bit(source);
 }
 
-static const Snapshot *cached(const Recording *recording, uint32_t step)
+static const void *cached(const Recording *recording, uint32_t step)
 {
     return g_hash_table_lookup(recording->snapshots, GUINT_TO_POINTER(step));
 }
 
 static bool is_missing(const Recording *recording, uint32_t step)
 {
-    return step < recording->step_count && recording->steps[step].seen != SEEN_NEVER &&
+    return step < recording->step_count &&
+           (recording_listing(recording)->code ? registers_to_fetch(recording, step).count != 0
+                                               : recording->steps[step].seen != SEEN_NEVER) &&
            !cached(recording, step);
 }
 
@@ -107,20 +128,26 @@ static void want_surroundings(const Recording *recording, GArray *wanted, uint32
     uint32_t first = step - MIN(step, NEIGHBOURS);
     for (uint32_t at = first; at <= step + NEIGHBOURS; at++)
         want(recording, wanted, at);
-    const IrFunction *function = recording->steps[step].value->function;
-    g_autofree Mask *written = g_new0(Mask, function->value_count);
+    if (recording_listing(recording)->code)
+        return;
+    const VizFunction *function = recording->steps[step].instruction->function;
+    g_autofree Mask *written = g_new0(Mask, function->count);
     for (uint32_t at = first; at-- > 0 && wanted->len < MAX_CACHED / 2;) {
         const Step *earlier = &recording->steps[at];
-        if (earlier->value->function == function &&
-            earlier->exec & ~written[earlier->value->index]) {
-            written[earlier->value->index] |= earlier->exec;
+        if (earlier->instruction->function == function &&
+            earlier->exec & ~written[earlier->instruction->index]) {
+            written[earlier->instruction->index] |= earlier->exec;
             want(recording, wanted, at);
         }
     }
 }
 
-void snapshots_prefetch(Recording *recording, const uint32_t *steps, size_t count)
+void snapshots_prefetch(Recording *recording, RegisterRange registers, const uint32_t *steps,
+                        size_t count)
 {
+    if (!same_registers(registers, recording->fetched))
+        g_hash_table_remove_all(recording->snapshots);
+    recording->fetched = registers;
     uint32_t latest = NO_STEP;
     for (size_t i = 0; i < count; i++)
         if (is_missing(recording, steps[i]) && (latest == NO_STEP || steps[i] > latest))
@@ -138,6 +165,37 @@ void snapshots_prefetch(Recording *recording, const uint32_t *steps, size_t coun
     Observer observer = {&fetch, .value = watch_value, .route = watch_route,
                          .has_enough = &fetch.done};
     outcome_free(recording_replay(recording, &observer));
+}
+
+const RegisterWords *snapshots_registers(Recording *recording, RegisterRange registers,
+                                         uint32_t step)
+{
+    snapshots_prefetch(recording, registers, &step, 1);
+    return cached(recording, step);
+}
+
+void holding_reset(Holding *holding)
+{
+    holding->lanes = holding->group_count = 0;
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
+        holding->cells[lane] = (LaneCell){.step = NO_STEP};
+}
+
+void holding_group(Holding *holding)
+{
+    uint64_t digests[MAX_LANES];
+    holding->lanes = holding->group_count = 0;
+    for (unsigned lane = 0; lane < MAX_LANES; lane++) {
+        LaneCell *cell = &holding->cells[lane];
+        holding->lanes |= cell->step == NO_STEP ? 0 : lane_bit(lane);
+        cell->group = 0;
+        if (!holding_defines(holding, lane))
+            continue;
+        while (cell->group < holding->group_count && digests[cell->group] != cell->digest)
+            cell->group++;
+        if (cell->group == holding->group_count)
+            digests[holding->group_count++] = cell->digest;
+    }
 }
 
 static void spell(const Snapshot *snapshot, unsigned lane, char text[CELL_TEXT_BYTES])
@@ -160,27 +218,18 @@ static void spell(const Snapshot *snapshot, unsigned lane, char text[CELL_TEXT_B
 
 static void fill_holding(Recording *recording, const uint32_t steps[MAX_LANES], Holding *holding)
 {
-    snapshots_prefetch(recording, steps, MAX_LANES);
-    uint64_t digests[MAX_LANES];
-    holding->lanes = holding->group_count = 0;
+    snapshots_prefetch(recording, (RegisterRange){0}, steps, MAX_LANES);
+    holding_reset(holding);
     for (unsigned lane = 0; lane < MAX_LANES; lane++) {
         const Snapshot *snapshot = cached(recording, steps[lane]);
-        LaneCell *cell = &holding->cells[lane];
-        *cell = (LaneCell){.step = snapshot ? steps[lane] : NO_STEP};
         if (!snapshot)
             continue;
-        holding->lanes |= lane_bit(lane);
-        cell->marks = snapshot->marks[lane];
-        cell->sources = snapshot->sources[lane];
-        spell(snapshot, lane, cell->text);
-        if (cell->marks)
-            continue;
-        while (cell->group < holding->group_count &&
-               digests[cell->group] != snapshot->digests[lane])
-            cell->group++;
-        if (cell->group == holding->group_count)
-            digests[holding->group_count++] = snapshot->digests[lane];
+        holding->cells[lane] =
+            (LaneCell){steps[lane], snapshot->marks[lane], .digest = snapshot->digests[lane],
+                       .sources = snapshot->sources[lane]};
+        spell(snapshot, lane, holding->cells[lane].text);
     }
+    holding_group(holding);
 }
 
 void snapshots_result(Recording *recording, uint32_t step, Holding *holding)

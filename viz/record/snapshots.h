@@ -10,10 +10,11 @@ enum { SHOWN_ELEMENTS = 4, CELL_TEXT_BYTES = 96 };
 
 // What one lane holds.
 typedef struct {
-    uint32_t step; // that gave it; NO_STEP if the lane holds nothing
-    Marks marks;   // MARKS_UNDEFINED, if no element is defined
-    uint8_t group; // equal defined values are in one group; counted from 0 in the order of lanes
-    Mask sources;  // the lanes that it came from, in a cross-lane operation
+    uint32_t step;   // that gave it; NO_STEP if the lane holds nothing
+    Marks marks;     // MARKS_UNDEFINED, if no element is defined
+    uint8_t group;   // equal defined values are in one group; counted from 0 in the order of lanes
+    uint64_t digest; // equal for equal values; the bits themselves, for a scalar of up to 64
+    Mask sources;    // the lanes that it came from, in a cross-lane operation
     char text[CELL_TEXT_BYTES];
 } LaneCell;
 
@@ -24,8 +25,22 @@ typedef struct {
     unsigned group_count;
 } Holding;
 
-// Makes one run fetch these steps, which are about to be asked for.
-void snapshots_prefetch(Recording *recording, const uint32_t *steps, size_t count);
+// Empties it, and then sorts what the cells were given into groups.
+void holding_reset(Holding *holding);
+void holding_group(Holding *holding);
+
+// Makes one run fetch these steps, which are about to be asked for. In machine code it fetches
+// `registers`, or if there are none the result of each step.
+void snapshots_prefetch(Recording *recording, RegisterRange registers, const uint32_t *steps,
+                        size_t count);
+
+typedef struct {
+    uint32_t words[SHOWN_ELEMENTS][MAX_LANES];
+} RegisterWords;
+
+// The first of those registers after a step, until the next call of a function here; or NULL.
+const RegisterWords *snapshots_registers(Recording *recording, RegisterRange registers,
+                                         uint32_t step);
 
 // The result of one step, in the lanes that executed it.
 void snapshots_result(Recording *recording, uint32_t step, Holding *holding);

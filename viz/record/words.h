@@ -2,26 +2,59 @@
 #ifndef VIZ_RECORD_WORDS_H
 #define VIZ_RECORD_WORDS_H
 
-#include "viz/record/recording.h"
+#include "viz/record/profile.h"
 
 // "%sum", "the branch in %loop" or "the store in %exit".
 char *describe_value(const IrValue *value);
 
-// "@k"
-char *describe_function(const IrFunction *function);
+// What the source calls an instruction's value: a variable, what a load reads, or a condition. NULL
+// if it has no such name. The second leaves variables out.
+char *describe_in_source(Listing *listing, const VizInstruction *instruction);
+char *describe_expression(Listing *listing, const VizInstruction *instruction);
 
-// "k.cl:12", from debug info, or else "k.ll:30"; without folders.
-char *describe_line(const IrValue *value);
+// In the source's words if it has any; those stand between `quotes`.
+char *describe_watch(Listing *listing, Watch watch, const char *quotes);
 
-// The text of the line in the source program, or NULL.
-char *describe_source(const IrValue *value);
+// "@k", or with source "k".
+char *describe_function(const Listing *listing, const VizFunction *function);
 
-// Any text as one printable line.
-char *words_on_one_line(const char *text);
+// "k.cl:12" for a line of the user's. If that is 0, what debug info says of the instruction, or
+// else "k.ll:30" or "k+0x1c"; without folders.
+char *describe_line(const Listing *listing, const VizInstruction *instruction, uint32_t line);
+
+// Where an instruction itself stands: "line 12", or "scan.hpp:80" in a header.
+char *describe_place(const Listing *listing, const VizInstruction *instruction, uint32_t line);
 
 // An instruction on one line, without its metadata. If it is longer than `width`, the
 // "@llvm.amdgcn." of an intrinsic gives way to the operands.
-char *describe_instruction(const IrValue *value, int width);
+char *describe_instruction(const VizInstruction *instruction, int width);
+
+// "12  x = 1;", with the file's name first in a header; or NULL.
+char *describe_source_line(const Listing *listing, FilePosition position);
+
+// What stands beside the machine instructions that start a line: "12  x = 1;", or that they have
+// none. NULL if the instruction before has the same, unless `is_first` to be shown.
+char *describe_line_beside(const Listing *listing, const VizInstruction *instruction,
+                           bool is_first);
+
+// From the line on which some code starts to the lowest that it comes to. What the optimizer has
+// moved there from above is left out.
+typedef struct {
+    uint32_t first, last;
+} LineSpan;
+void line_span_add(LineSpan *span, uint32_t line);
+LineSpan block_lines(const VizBlock *block);
+// "12" or "12-14"
+char *describe_span(LineSpan span);
+
+// "Lane utilisation: 73.9% over 23 instructions in 1 wave."
+char *describe_utilisation(const VizProfile *profile);
+
+// "Line 9 idles the most lanes (55%). Line 12 takes the most time (25%)." Empty without source.
+char *describe_costliest(const VizProfile *profile);
+
+// "12.5%  k.cl:7  split 3 of 4 times: if (x < n) {"
+char *describe_cost(Listing *listing, const VizProfile *profile, const BranchCost *cost);
 
 // "@k, seed 0, workgroup 0,0,0 (grid 1,1,1), wave 0 (2 per workgroup)"
 char *describe_wave(const Recording *recording);

@@ -1,15 +1,16 @@
 // The timeline as a picture that stands on its own in a bug report.
 #include "viz/timeline/timeline.h"
 
-#include "ir/text.h"
-#include "viz/record/explain.h"
+#include "viz/explain/explain.h"
+#include "viz/line_cost.h"
+#include "viz/record/history.h"
 #include "viz/record/words.h"
 #include "viz/svg.h"
 
 enum {
     MARGIN = 20,
     INDENT = 2 * CHARACTER_WIDTH,
-    MAX_LABEL_WIDTH = 56 * CHARACTER_WIDTH,
+    MAX_LABEL_WIDTH = 72 * CHARACTER_WIDTH,
     LANES_WIDTH = 704,
     LEAST_NOTES_WIDTH = 46 * CHARACTER_WIDTH,
     MAX_NOTES_WIDTH = 100 * CHARACTER_WIDTH,
@@ -59,22 +60,18 @@ static void draw_tiles(const Painter *painter, const Line *line)
     }
 }
 
-static char *describe_split(const Line *line)
+// With the source line, if there is one.
+static char *whole_label(const Line *line)
 {
-    GString *text = g_string_new("split:");
-    for (unsigned i = 0; i < line->way_count; i++)
-        g_string_append_printf(text, "%s %c→%s", i ? "," : "", timeline_way_letter(line->block, i),
-                               ir_block_name(line->ways[i].target));
-    return g_string_free(text, false);
+    return g_strconcat(line->label, line->suffix, line->text ? "  " : NULL, line->text, NULL);
 }
 
 // The count of lanes, then what draw_block_notes draws, with two characters for each triangle.
 static int notes_width(const Line *line)
 {
-    g_autofree char *split = describe_split(line);
-    return CHARACTER_WIDTH *
-           (4 + (line->flag ? text_length(line->flag->kind) + 1 : 0) +
-            (line->rejoins ? 2 + text_length("rejoin ") : 0) + 2 + text_length(split));
+    return CHARACTER_WIDTH * (4 + (line->flag ? text_length(line->flag->kind) + 1 : 0) +
+                              (line->rejoins ? 2 + text_length("rejoin ") : 0) + 2 +
+                              (line->note ? text_length("split: ") + text_length(line->note) : 0));
 }
 
 static void draw_block_notes(const Painter *painter, const Line *line, int x)
@@ -89,14 +86,15 @@ static void draw_block_notes(const Painter *painter, const Line *line, int x)
     }
     if (!line->splits)
         return;
-    g_autofree char *split = describe_split(line);
     canvas_triangle(canvas, x + 5, y + 12, 6, POINTS_DOWN, SPLIT);
-    canvas_print(canvas, x + 14, y, right - x - 14, (Pen){INK}, "%s", split);
+    canvas_print(canvas, x + 14, y, right - x - 14, (Pen){INK}, "split: %s", line->note);
 }
 
 static void draw_line(Painter *painter, const Line *line)
 {
     Canvas *canvas = painter->canvas;
+    if (line->kind == LINE_VALUE && line->captions)
+        paragraph(painter, painter->lanes_x - MARGIN, (Pen){FAINT}, line->captions->pdata[0]);
     int y = painter->y, x = painter->notes_x + 4 * CHARACTER_WIDTH;
     if (line->flag || line->in_focus)
         canvas->fill(canvas, (Box){MARGIN - 6, y, painter->width - 2 * MARGIN + 12, LINE_HEIGHT},
@@ -104,10 +102,13 @@ static void draw_line(Painter *painter, const Line *line)
     int indent = MIN((int)line->indent * INDENT, MAX_LABEL_WIDTH / 2);
     for (int bar = 0; bar < indent - (line->kind == LINE_VALUE) * INDENT; bar += INDENT)
         canvas->fill(canvas, (Box){MARGIN + bar + 4, y, 1, LINE_HEIGHT}, RULE);
-    g_autofree char *label =
-        timeline_label(line, (painter->lanes_x - MARGIN - indent) / CHARACTER_WIDTH - 1, "…");
-    canvas->text(canvas, MARGIN + indent, y, label,
-                 (Pen){line->kind == LINE_FOLD ? FAINT : INK, line->kind == LINE_VALUE});
+    int width = (painter->lanes_x - MARGIN - indent) / CHARACTER_WIDTH - 1;
+    g_autofree char *whole = whole_label(line), *label = line->text
+                                                             ? words_shorten(whole, width, "…")
+                                                             : timeline_label(line, width, "…");
+    canvas_print_part(canvas, MARGIN + indent, y,
+                      (Pen){line->kind == LINE_FOLD ? FAINT : INK, line->kind == LINE_VALUE}, label,
+                      whole);
     draw_tiles(painter, line);
     canvas_print_right(canvas, x - CHARACTER_WIDTH, y, (Pen){FAINT}, "%u", line->lanes);
     int room = painter->width - MARGIN - x;
@@ -128,27 +129,39 @@ static void draw_line(Painter *painter, const Line *line)
         paragraph(painter, painter->lanes_x - MARGIN, (Pen){FAINT}, line->legend);
 }
 
+// One that only another wave shows is left out.
+static void draw_finding(Painter *painter, const VizFlag *flag)
+{
+    const Recording *recording = painter->timeline->recording;
+    uint32_t step = history_find_flag(recording, flag);
+    if (step == NO_STEP && flag->sign)
+        return;
+    const VizInstruction *instruction = step == NO_STEP ? NULL : recording->steps[step].instruction;
+    g_autofree char *where = instruction ? describe_line(recording_listing(recording), instruction,
+                                                         step_line(recording, step))
+                                         : NULL,
+                    *text = instruction ? describe_instruction(instruction, G_MAXINT) : NULL;
+    g_autofree char *finding = g_strdup_printf("%s%s%s [%s]", where ? where : "", where ? ": " : "",
+                                               flag->message, flag->kind);
+    paragraph(painter, 0, (Pen){ALARM, true}, finding);
+    if (text)
+        paragraph(painter, INDENT, (Pen){INK}, text);
+}
+
 static void draw_heading(Painter *painter)
 {
     const Recording *recording = painter->timeline->recording;
     paragraph(painter, 0, (Pen){INK, true}, painter->timeline->title);
-    g_autofree char *verdicts = g_strconcat("Checked against ", recording->subject->compiler, NULL);
-    paragraph(painter, 0, (Pen){FAINT}, verdicts);
-    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < painter->timeline->lines->len; i++) {
-        const Line *line = &g_array_index(painter->timeline->lines, Line, i);
-        if (!line->flag || !g_hash_table_add(named, (void *)line->flag))
-            continue;
-        g_autofree char *where = describe_line(line->flag->value);
-        g_autofree char *finding =
-            g_strdup_printf("%s: %s [%s]", where, line->flag->message, line->flag->kind);
-        g_autofree char *instruction = describe_instruction(line->flag->value, G_MAXINT);
-        paragraph(painter, 0, (Pen){ALARM, true}, finding);
-        paragraph(painter, INDENT, (Pen){INK}, instruction);
-    }
+    const VizSubject *subject = recording->subject;
+    g_autofree char *compiler = g_strconcat("Checked against ", subject->compiler, NULL);
+    if (subject->compiler)
+        paragraph(painter, 0, (Pen){FAINT}, compiler);
+    for (const VizFlag *flag = subject->flags; flag < subject->flags + subject->flag_count; flag++)
+        draw_finding(painter, flag);
     painter->y += LINE_HEIGHT / 2;
     Canvas *canvas = painter->canvas;
-    canvas->text(canvas, MARGIN, painter->y, "block #round", (Pen){FAINT});
+    canvas_print(canvas, MARGIN, painter->y, G_MAXINT, (Pen){FAINT}, "%s #round",
+                 timeline_label_heading(painter->timeline));
     for (int lane = 0; lane < painter->lanes; lane += 8)
         canvas_print(canvas, painter->lanes_x + lane * LANES_WIDTH / painter->lanes, painter->y,
                      LANES_WIDTH, (Pen){FAINT}, "%s%d", lane ? "" : "lane ", lane);
@@ -177,6 +190,41 @@ static void draw_key(Painter *painter)
     painter->y += 2 * LINE_HEIGHT;
 }
 
+static void draw_assembly(Painter *painter)
+{
+    const GArray *lines = painter->timeline->assembly;
+    for (guint i = 0; i < lines->len; i++) {
+        const AssemblyLine *line = &g_array_index(lines, AssemblyLine, i);
+        if (line->in_focus)
+            painter->canvas->fill(
+                painter->canvas,
+                (Box){MARGIN - 6, painter->y, painter->width - 2 * MARGIN + 12, LINE_HEIGHT},
+                CURRENT_PAPER);
+        paragraph(painter, 0, (Pen){line->is_source ? FAINT : INK, line->in_focus}, line->text);
+    }
+    painter->y += lines->len ? LINE_HEIGHT : 0;
+}
+
+static void draw_source(Painter *painter)
+{
+    const Timeline *timeline = painter->timeline;
+    const SourceText *source = recording_listing(timeline->recording)->source;
+    if (!timeline->source_lines->len)
+        return;
+    int number_end = MARGIN + LINE_COST_WIDTH + 5 * CHARACTER_WIDTH;
+    g_autofree char *costliest = describe_costliest(timeline->profile);
+    painter->y += LINE_HEIGHT;
+    paragraph(painter, 0, (Pen){INK, true}, costliest);
+    line_cost_draw_heading(painter->canvas, MARGIN, painter->y);
+    paragraph(painter, number_end + INDENT - MARGIN, (Pen){INK, true}, source->name);
+    for (guint i = 0; i < timeline->source_lines->len; i++) {
+        uint32_t line = g_array_index(timeline->source_lines, uint32_t, i);
+        line_cost_draw(painter->canvas, MARGIN, painter->y, timeline->profile, line);
+        canvas_print_right(painter->canvas, number_end, painter->y, (Pen){FAINT}, "%u", line);
+        paragraph(painter, number_end + INDENT - MARGIN, (Pen){INK}, source_line(source, line));
+    }
+}
+
 static void draw_conclusions(Painter *painter)
 {
     const Timeline *timeline = painter->timeline;
@@ -199,7 +247,8 @@ static void draw_conclusions(Painter *painter)
         paragraph(painter, 0, (Pen){FAINT}, "Worst branches, by the utilisation that they cost:");
     for (guint i = 0; i < MIN(branches->len, SHOWN_BRANCHES); i++) {
         g_autofree char *branch =
-            timeline_describe_branch(timeline, &g_array_index(branches, BranchCost, i));
+            describe_cost(recording_listing(timeline->recording), timeline->profile,
+                          &g_array_index(branches, BranchCost, i));
         paragraph(painter, 0, (Pen){INK}, branch);
     }
 }
@@ -210,9 +259,9 @@ GBytes *timeline_svg(const Timeline *timeline)
     int label_width = 14 * CHARACTER_WIDTH, notes = LEAST_NOTES_WIDTH;
     for (guint i = 0; i < timeline->lines->len; i++) {
         notes = MAX(notes, notes_width(&lines[i]));
-        label_width =
-            MAX(label_width, (int)lines[i].indent * INDENT +
-                                 (timeline_label_length(&lines[i]) + 2) * CHARACTER_WIDTH);
+        g_autofree char *label = whole_label(&lines[i]);
+        label_width = MAX(label_width, (int)lines[i].indent * INDENT +
+                                           (text_length(label) + 2) * CHARACTER_WIDTH);
     }
     Painter painter = {timeline, svg_new(), (int)timeline->recording->wave_size,
                        MARGIN + MIN(label_width, MAX_LABEL_WIDTH), .y = MARGIN};
@@ -222,6 +271,8 @@ GBytes *timeline_svg(const Timeline *timeline)
     for (guint i = 0; i < timeline->lines->len; i++)
         draw_line(&painter, &lines[i]);
     draw_key(&painter);
+    draw_assembly(&painter);
     draw_conclusions(&painter);
+    draw_source(&painter);
     return svg_finish(painter.canvas, painter.width, painter.y + MARGIN);
 }

@@ -57,6 +57,35 @@ static bool starts_round(Scope scope, const Visit *visit)
            visit->call_depth == scope.call_depth;
 }
 
+static bool is_straight(const Recording *recording, const TimelineRow *row)
+{
+    for (uint32_t i = row->first; i < row->end; i++)
+        if (recording->visits[i].splits ||
+            recording->visits[i].exec != recording->visits[row->first].exec)
+            return false;
+    return true;
+}
+
+static bool continues(const Recording *recording, const TimelineRow *last, const TimelineRow *row)
+{
+    const Visit *next = &recording->visits[row->first], *before = next - 1;
+    bool is_library = !next->function->is_users;
+    return !last->folded && !before->splits && before->exec == next->exec &&
+           before->indent == next->indent && (is_library || !next->round) &&
+           (!row->folded || (is_library && is_straight(recording, row)));
+}
+
+static void add_row(Folder *folder, TimelineRow row)
+{
+    GArray *rows = folder->rows;
+    TimelineRow *last = rows->len ? &g_array_index(rows, TimelineRow, rows->len - 1) : NULL;
+    if (last && recording_listing(folder->recording)->source &&
+        continues(folder->recording, last, &row))
+        last->end = row.end;
+    else
+        g_array_append_val(rows, row);
+}
+
 static void add_rows(Folder *folder, Scope scope, uint32_t first, uint32_t end);
 
 // Adds the rounds of a cycle from visit `first` on, and returns the visit after them. Lanes that
@@ -75,8 +104,7 @@ static uint32_t add_cycle(Folder *folder, Scope scope, uint32_t first, uint32_t 
                        !is_kept(folder, start[next], start[next + 1]);)
             next++;
         if (next - i >= 2) {
-            TimelineRow row = {start[i], start[next], true, &visits[start[next - 1]]};
-            g_array_append_val(folder->rows, row);
+            add_row(folder, (TimelineRow){start[i], start[next], true, &visits[start[next - 1]]});
         } else {
             next = i + 1;
             add_rows(folder, scope, start[i], start[next]);
@@ -92,7 +120,7 @@ static void add_rows(Folder *folder, Scope scope, uint32_t first, uint32_t end)
         if (inner.cycle) {
             first = add_cycle(folder, inner, first, end);
         } else {
-            g_array_append_vals(folder->rows, &(TimelineRow){first, first + 1}, 1);
+            add_row(folder, (TimelineRow){first, first + 1});
             first++;
         }
     }

@@ -1,4 +1,6 @@
-// Chooses the rows of a timeline: a visit each, with long stretches folded.
+// Chooses the rows of a timeline: a visit each, with long stretches folded. With source, visits
+// that the same lanes run straight through make one row, and so does the library code that they
+// call.
 #ifndef VIZ_TIMELINE_ROWS_H
 #define VIZ_TIMELINE_ROWS_H
 

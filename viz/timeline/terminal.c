@@ -1,7 +1,7 @@
 // The timeline as text.
 #include "viz/timeline/timeline.h"
 
-#include "viz/record/explain.h"
+#include "viz/explain/explain.h"
 #include "viz/record/words.h"
 
 #define PLAIN "\033[0m"
@@ -14,7 +14,7 @@
 #define ALARM "\033[1;38;5;166m"
 #define ON(number) "\033[38;5;16;48;5;" #number "m"
 
-enum { COLUMNS = 100, MARK_COLUMNS = 2, NOTE_COLUMNS = 14, LEGEND_LINES = 6 };
+enum { COLUMNS = 100, MARK_COLUMNS = 2, NOTE_COLUMNS = 14, LEGEND_LINES = 4 };
 
 typedef struct {
     const Timeline *timeline;
@@ -117,9 +117,10 @@ static void put_legend(TerminalPrinter *printer, const char *legend)
 {
     int margin = MARK_COLUMNS + printer->label_width + 1;
     g_auto(GStrv) lines = words_wrap(legend, COLUMNS - margin);
-    for (int i = 0; lines[i] && i <= LEGEND_LINES; i++) {
+    int last = printer->timeline->unfolded ? G_MAXINT : LEGEND_LINES;
+    for (int i = 0; lines[i] && i <= last; i++) {
         pad(printer, margin);
-        put(printer, DIM, i == LEGEND_LINES && lines[i + 1] ? "and more" : lines[i]);
+        put(printer, DIM, i == last && lines[i + 1] ? "and more, which --unfold lists" : lines[i]);
         end_line(printer);
     }
 }
@@ -140,6 +141,9 @@ static void put_value_note(TerminalPrinter *printer, const Line *line)
 
 static void put_line(TerminalPrinter *printer, const Line *line)
 {
+    g_autofree char *margin = g_strnfill(MARK_COLUMNS + printer->label_width + 1, ' ');
+    for (guint i = 0; line->captions && i < line->captions->len; i++)
+        put_paragraph(printer, margin, DIM, line->captions->pdata[i]);
     put_label(printer, line);
     put_tiles(printer, line->tiles);
     g_string_append_printf(printer->text, " %2u ", line->lanes);
@@ -159,7 +163,8 @@ static void put_line(TerminalPrinter *printer, const Line *line)
 static void put_ruler(TerminalPrinter *printer)
 {
     g_autoptr(GString) ruler = g_string_new(NULL);
-    g_string_printf(ruler, "%*s%-*s ", MARK_COLUMNS, "", printer->label_width, "block");
+    g_string_printf(ruler, "%*s%-*s ", MARK_COLUMNS, "", printer->label_width,
+                    timeline_label_heading(printer->timeline));
     for (int lane = 0; lane < printer->lanes; lane += 8)
         g_string_append_printf(ruler, "%-8d", lane);
     put(printer, DIM, g_string_append(ruler, " active")->str);
@@ -205,6 +210,45 @@ static void put_key(TerminalPrinter *printer)
     end_line(printer);
 }
 
+static void put_assembly(TerminalPrinter *printer)
+{
+    const GArray *lines = printer->timeline->assembly;
+    for (guint i = 0; i < lines->len; i++) {
+        const AssemblyLine *line = &g_array_index(lines, AssemblyLine, i);
+        put_paragraph(printer, line->in_focus ? "> " : "  ",
+                      line->in_focus    ? BOLD
+                      : line->is_source ? DIM
+                                        : "",
+                      line->text);
+    }
+    if (lines->len)
+        end_line(printer);
+}
+
+static void put_source(TerminalPrinter *printer)
+{
+    const Timeline *timeline = printer->timeline;
+    const VizProfile *profile = timeline->profile;
+    if (!timeline->source_lines->len)
+        return;
+    end_line(printer);
+    g_autofree char *costliest = describe_costliest(profile);
+    put_paragraph(printer, "", BOLD, costliest);
+    put_paragraph(printer, "", DIM, "  time   lanes   costs   line");
+    for (guint i = 0; i < timeline->source_lines->len; i++) {
+        uint32_t line = g_array_index(timeline->source_lines, uint32_t, i);
+        LineCost cost = profile_line(profile, line);
+        g_autofree char *idle = cost.idle
+                                    ? g_strdup_printf("%.1f%%", profile_percent(profile, cost.idle))
+                                    : g_strdup("");
+        g_autofree char *lead =
+            g_strdup_printf("%5.1f%% %6.1f%% %7s %6u  ", profile_time_percent(profile, cost),
+                            profile_lanes_percent(profile, cost), idle, line);
+        const char *text = source_line(recording_listing(timeline->recording)->source, line);
+        put_paragraph(printer, lead, line == profile->busiest ? BOLD : "", text);
+    }
+}
+
 static void put_conclusions(TerminalPrinter *printer)
 {
     const Timeline *timeline = printer->timeline;
@@ -220,10 +264,12 @@ static void put_conclusions(TerminalPrinter *printer)
         put_paragraph(printer, "", "", "Worst branches, by the utilisation that they cost:");
     for (guint i = 0; i < MIN(branches->len, SHOWN_BRANCHES); i++) {
         g_autofree char *branch =
-            timeline_describe_branch(timeline, &g_array_index(branches, BranchCost, i));
-        g_autofree char *fitted = words_shorten(branch, COLUMNS, either(printer, "…", "..."));
-        put_paragraph(printer, "", "", fitted);
+            describe_cost(recording_listing(timeline->recording), timeline->profile,
+                          &g_array_index(branches, BranchCost, i));
+        g_autofree char *share = g_strndup(branch, strchr(branch, '%') + 3 - branch);
+        put_paragraph(printer, share, "", branch + strlen(share));
     }
+    put_source(printer);
 }
 
 char *timeline_text(const Timeline *timeline, TerminalStyle style)
@@ -247,6 +293,7 @@ char *timeline_text(const Timeline *timeline, TerminalStyle style)
         put_paragraph(&printer, "", ALARM, timeline->ending);
         end_line(&printer);
     }
+    put_assembly(&printer);
     put_conclusions(&printer);
     return g_string_free(printer.text, false);
 }

@@ -25,17 +25,18 @@ typedef enum { LINE_BLOCK, LINE_FOLD, LINE_VALUE } LineKind;
 
 typedef struct {
     LineKind kind;
-    char *label;
+    char *label;     // source lines such as "8-9", or the name of a block or a value
     char suffix[24]; // of the label: " #3", " #4-60" or " (cont.)"
     unsigned indent;
     Tile tiles[MAX_LANES];
     unsigned lanes; // how many are active; in a fold, on average
     bool rejoins, splits;
-    const IrBlock *block;
-    const Way *ways; // of a split
-    unsigned way_count;
-    unsigned groups;     // of equal values
-    char *legend;        // what the letters of a value stand for, or NULL
+    const char *text; // the source line that says most about it, or NULL
+    GPtrArray
+        *captions;   // what to read first: source lines not shown before, an instruction; or NULL
+    char *note;      // where a split's ways lead, or the instruction that changes EXEC; or NULL
+    unsigned groups; // of equal values
+    char *legend;    // what the letters of a value stand for, or NULL
     const VizFlag *flag; // the finding that this line shows, or NULL
     bool in_focus;
 } Line;
@@ -48,12 +49,21 @@ typedef struct {
     GArray *lines;        // Line
     char *question;       // about the value in focus, or the plain answer; NULL without one
     GArray *answer;       // Link; may be NULL
-    VizProfile *profile;
+    const VizProfile *profile;
     char *utilisation;
+    GArray *source_lines; // uint32_t, rising: those that take the most time
+    GArray *assembly;     // AssemblyLine: machine code around the focus
+    bool unfolded;
     uint32_t tile_kinds; // a bit for each TileKind in use
 } Timeline;
 
-Timeline *timeline_new(Recording *recording, Focus focus, bool unfolded);
+typedef struct {
+    char *text;
+    bool is_source, in_focus;
+} AssemblyLine;
+
+// The profile must outlive it.
+Timeline *timeline_new(Recording *recording, const VizProfile *profile, Focus focus, bool unfolded);
 void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 
@@ -65,11 +75,8 @@ static inline int timeline_label_length(const Line *line)
     return (int)(g_utf8_strlen(line->label, -1) + strlen(line->suffix));
 }
 
-// "12.5% k.cl:7 split 3 of 4 times: if (x < n) {". Free with g_free.
-char *timeline_describe_branch(const Timeline *timeline, const BranchCost *cost);
-
-// The letter of a split's way: T or F after a `br`, otherwise by its number.
-char timeline_way_letter(const IrBlock *block, unsigned way);
+// The heading of the labels.
+const char *timeline_label_heading(const Timeline *timeline);
 
 typedef struct {
     bool colour, unicode;

@@ -10,7 +10,10 @@ static void draw_banner(const Viewer *viewer, Canvas *canvas, Box box)
 {
     const Recording *recording = viewer->recording;
     const VizSubject *subject = recording->subject;
-    const VizFlag *flag = history_flag_at(recording, viewer->step);
+    // A finding that no step can show is always there.
+    const VizFlag *flag = subject->flag_count && !subject->flags->sign
+                              ? subject->flags
+                              : history_flag_at(recording, viewer->step);
     g_autofree char *ending = describe_ending(recording);
     g_autoptr(GString) text = g_string_new(viewer->notice);
     if (!viewer->notice && flag)
@@ -34,7 +37,7 @@ static void draw_banner(const Viewer *viewer, Canvas *canvas, Box box)
     int x = canvas_print(canvas, PADDING, y, right - PADDING,
                          (Pen){alarming ? ALARM : INK, alarming}, "%s", text->str);
     g_autofree char *compiler = g_strconcat("Checked against ", subject->compiler, NULL);
-    if (x + (text_length(compiler) + 1) * CHARACTER_WIDTH <= right)
+    if (subject->compiler && x + (text_length(compiler) + 1) * CHARACTER_WIDTH <= right)
         canvas_print_right(canvas, right, y, (Pen){FAINT}, "%s", compiler);
 }
 
@@ -60,6 +63,20 @@ int draw_title(Canvas *canvas, Box pane, const char *title)
            2 * CHARACTER_WIDTH;
 }
 
+// With source the listing and the graph share a pane, and the title names the other too.
+int draw_tab_title(const Viewer *viewer, Canvas *canvas, Box pane, const char *title)
+{
+    const Listing *listing = viewer_listing(viewer);
+    const char *other = viewer->tab == PANE_LISTING ? "Control flow"
+                        : listing->code             ? "Assembly"
+                                                    : "IR";
+    int x = draw_title(canvas, pane, title);
+    return !listing->source ? x
+                            : canvas_print(canvas, x, pane.y - TITLE_HEIGHT + 3,
+                                           box_right(pane) - x, (Pen){BLUE}, "[t: %s]", other) +
+                                  2 * CHARACTER_WIDTH;
+}
+
 void draw_scroll_bar(Canvas *canvas, Box pane, int top, int total)
 {
     if (total <= pane.height)
@@ -78,6 +95,7 @@ void draw_help(const Viewer *viewer, Canvas *canvas)
         {"PgDn PgUp Home End", "a quarter of the map; the first, the last step"},
         {"s S   r R", "next, previous split; rejoin"},
         {"f F", "next, previous finding"},
+        {"b B", "next, previous of the worst branches"},
         {"n N", "next, previous execution of the selected value"},
         {"Pick"},
         {"l L", "next, previous lane; stepping then follows it"},
@@ -87,12 +105,14 @@ void draw_help(const Viewer *viewer, Canvas *canvas)
         {"Esc", "let go of the value and the lane"},
         {"Look"},
         {"+ -   z", "zoom the map in, out; show all of it"},
+        {"t", "with source: switch between code and control flow"},
+        {"point at a text with …", "show all of it"},
         {"wheel", "scroll; with Shift sideways, with Ctrl zoom"},
         {"click or drag the map", "go to a step; on the lane numbers, pick a lane"},
-        {"click", "pin an IR line, pick a lane, go to a block or reason"},
+        {"click", "pin a value, pick a lane; go to a line, block or reason"},
         {"q", "quit"},
     };
-    enum { WIDTH = 82 * CHARACTER_WIDTH, ROW = LINE_HEIGHT + 4 };
+    enum { WIDTH = 86 * CHARACTER_WIDTH, ROW = LINE_HEIGHT + 4 };
     int height = ((int)G_N_ELEMENTS(rows) + 3) * ROW;
     Box box = {(viewer->width - WIDTH) / 2, (viewer->height - height) / 2, WIDTH, height};
     canvas->fill(canvas, box, PAPER);

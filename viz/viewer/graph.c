@@ -1,8 +1,8 @@
 // The control-flow graph, with the lanes that run or wait at each block.
 #include "viz/viewer/state.h"
 
-#include "ir/text.h"
 #include "viz/record/history.h"
+#include "viz/record/words.h"
 
 enum {
     MARGIN = 8,
@@ -97,6 +97,27 @@ static void draw_strip(const Viewer *viewer, Canvas *canvas, Box strip, Mask run
                    RULE);
 }
 
+// With source, its lines and the text of its branch, or else of its first line.
+static char *label_of(const Viewer *viewer, const IrBlock *block)
+{
+    Listing *listing = viewer_listing(viewer);
+    const VizBlock *listed = &current_function(viewer)->blocks[block->index];
+    const VizInstruction *key =
+        block->successor_count > 1 ? block_last(listed) : &listed->instructions[block->phi_count];
+    char *in_header = listing->source && !key->line
+                          ? describe_source_line(listing, instruction_position(key))
+                          : NULL;
+    if (in_header)
+        return in_header;
+    if (!key->line)
+        return g_strdup(listed->name);
+    g_autofree char *span = describe_span(block_lines(listed));
+    const char *condition = listed->sense.condition;
+    return condition
+               ? g_strdup_printf("%s  %s ?", span, condition)
+               : g_strdup_printf("%s  %s", span, source_line_trimmed(listing->source, key->line));
+}
+
 static void draw_node(const Viewer *viewer, Canvas *canvas, Box box, const IrBlock *block)
 {
     const Visit *visit = visit_at(viewer->recording, viewer->step);
@@ -112,13 +133,14 @@ static void draw_node(const Viewer *viewer, Canvas *canvas, Box box, const IrBlo
         canvas_print_right(canvas, right, y, (Pen){INK}, "%u %s",
                            count_lanes(running ? running : waiting),
                            running ? "active " : "waiting");
-        int width = MAX_LANES * CLAMP(box.width / 200, 2, 4);
+        int width = MAX_LANES * (viewer_listing(viewer)->source ? 2 : CLAMP(box.width / 200, 2, 4));
         right -= COUNT_WIDTH + width;
         draw_strip(viewer, canvas, (Box){right, y + 4, width, LINE_HEIGHT - 8}, running, waiting);
     }
     const IrCycle *cycle = ir_cycles(block->function)->innermost[block->index];
+    g_autofree char *label = label_of(viewer, block);
     int x = canvas_print(canvas, node.x + 8, y, right - node.x - 12, (Pen){INK, running != 0}, "%s",
-                         ir_block_name(block));
+                         label);
     const char *role = !cycle || cycle->header != block ? ""
                        : cycle->reducible               ? " (loop header)"
                                                         : " (irreducible header)";
@@ -146,7 +168,7 @@ static void draw_hidden_lanes(const Viewer *viewer, Canvas *canvas, Box box, int
 
 static void draw(const Viewer *viewer, Canvas *canvas, Box box)
 {
-    int x = draw_title(canvas, box, "Control flow"), y = box.y - TITLE_HEIGHT + 3;
+    int x = draw_tab_title(viewer, canvas, box, "Control flow"), y = box.y - TITLE_HEIGHT + 3;
     x = canvas_key(canvas, x, y, ACTIVE, "active");
     draw_hidden_lanes(viewer, canvas, box, canvas_key(canvas, x, y, FAINT, "waiting"));
     canvas->clip(canvas, box);
@@ -175,10 +197,10 @@ static void click(Viewer *viewer, Box box, int x, int y)
         const IrBlock *block = viewer->graph->blocks[row];
         if (!box_contains(node_of(viewer, box, block), x, y))
             continue;
-        uint32_t step =
-            history_find(viewer->recording, block->instructions, SIGN_NONE, viewer->step + 1, 1);
+        const VizInstruction *first = current_function(viewer)->blocks[block->index].instructions;
+        uint32_t step = history_find(viewer->recording, first, SIGN_NONE, viewer->step + 1, 1);
         if (step == NO_STEP)
-            step = history_find(viewer->recording, block->instructions, SIGN_NONE, 0, 1);
+            step = history_find(viewer->recording, first, SIGN_NONE, 0, 1);
         viewer_go(viewer, step, "execution of that block in this wave");
         return;
     }

@@ -28,12 +28,11 @@ static void go_among(Viewer *viewer, const GArray *steps, int direction, const c
 
 static void go_to_execution(Viewer *viewer, int direction)
 {
-    const IrValue *value = viewer->pinned ? viewer->pinned : current_step(viewer)->value;
-    viewer_go(
-        viewer,
-        history_find(viewer->recording, value, SIGN_NONE, viewer->step + direction, direction),
-        direction > 0 ? "later execution of this instruction"
-                      : "earlier execution of this instruction");
+    Watch watch =
+        watch_is_set(viewer->pinned) ? viewer->pinned : (Watch){current_step(viewer)->instruction};
+    viewer_go(viewer, watch_find(viewer->recording, watch, viewer->step + direction, direction),
+              direction > 0 ? "later execution of this instruction"
+                            : "earlier execution of this instruction");
 }
 
 // From anywhere but a finding, this first returns to the one that was shown last.
@@ -53,9 +52,25 @@ static void go_to_finding(Viewer *viewer, int direction)
     flag = &subject->flags[viewer->flag];
     if (!viewer_show_wave(viewer, flag->wave))
         return;
-    viewer_pin(viewer, flag->operand);
+    viewer_pin(viewer, (Watch){flag->operand});
     viewer_go(viewer, history_find_flag(viewer->recording, flag),
               "step in the recording that shows the finding");
+}
+
+static void go_to_worst(Viewer *viewer, int direction)
+{
+    guint count = MAX(viewer->profile->branches->len, 1);
+    go_to_branch(viewer,
+                 (direction > 0 ? viewer->branch : MAX(viewer->branch, 1) + 2 * count - 2) % count);
+}
+
+// What stays is the register or the variable, if the instruction has one.
+static void toggle_pin(Viewer *viewer)
+{
+    viewer_pin(viewer,
+               watch_is_set(viewer->pinned)
+                   ? (Watch){0}
+                   : watch_to_keep(viewer_listing(viewer), current_step(viewer)->instruction));
 }
 
 static uint64_t workgroup_number(const Recording *recording)
@@ -126,10 +141,11 @@ static void press_to_move(Viewer *viewer, int key)
     case '=': map_zoom(viewer, 2, viewer->step + 0.5); break;
     case '-': map_zoom(viewer, 0.5, viewer->step + 0.5); break;
     case 'z': map_zoom(viewer, 1.0 / MAX_RECORDED_STEPS, 0); break;
-    case 'p': viewer_pin(viewer, viewer->pinned ? NULL : current_step(viewer)->value); break;
+    case 'p': toggle_pin(viewer); break;
+    case 't': viewer_switch_tab(viewer); break;
     case '?': viewer->helping = true; break;
     case KEY_ESCAPE:
-        viewer_pin(viewer, NULL);
+        viewer_pin(viewer, (Watch){0});
         viewer_pick_lane(viewer, NO_LANE);
         break;
     default: break;
@@ -145,6 +161,7 @@ static bool press_letter(Viewer *viewer, char letter)
     switch (g_ascii_tolower(letter)) {
     case 's': go_among(viewer, recording->splits, direction, "split"); break;
     case 'r': go_among(viewer, recording->rejoins, direction, "rejoin"); break;
+    case 'b': go_to_worst(viewer, direction); break;
     case 'n': go_to_execution(viewer, direction); break;
     case 'f': go_to_finding(viewer, direction); break;
     case 'w': show_wave(viewer, (uint64_t)recording->choice.wave + direction); break;

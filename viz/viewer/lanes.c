@@ -27,12 +27,31 @@ static Box cell_of(const Viewer *viewer, Box box, unsigned lane)
                  top + (int)lane / COLUMNS * height, width - 2, height - 1};
 }
 
+static bool shows_wrong_write(const Viewer *viewer)
+{
+    return current_step(viewer)->signs & SIGN_WRONG_WRITE && !watch_is_set(viewer->pinned);
+}
+
+static const WrongValue *wrong_in(const Viewer *viewer, unsigned lane)
+{
+    return shows_wrong_write(viewer) ? viewer->recording->wrong[lane] : NULL;
+}
+
+static char *text_of(const Viewer *viewer, unsigned lane)
+{
+    const WrongValue *wrong = wrong_in(viewer, lane);
+    return wrong ? g_strconcat(wrong->found, "≠", wrong->expected, NULL)
+                 : g_strdup(viewer->details.holding.cells[lane].text);
+}
+
 static Colour colour_of(const Viewer *viewer, unsigned lane)
 {
     const Holding *holding = &viewer->details.holding;
     const LaneCell *cell = &holding->cells[lane];
     if (!has_lane(holding->lanes, lane))
         return PANEL;
+    if (shows_wrong_write(viewer))
+        return wrong_in(viewer, lane) ? blend(PAPER, VERMILION, 0.45) : WAITING;
     return cell->marks & MARK_POISON ? INK
            : cell->marks             ? FAINT
                                      : group_colour(cell->group, holding->group_count);
@@ -40,7 +59,7 @@ static Colour colour_of(const Viewer *viewer, unsigned lane)
 
 static bool is_address(const char *text)
 {
-    return g_str_has_prefix(text, "0x");
+    return g_str_has_prefix(text, "0x") && !strstr(text, "≠");
 }
 
 // Addresses differ at their end, so that is the part to keep.
@@ -57,7 +76,7 @@ static bool numbers_every_lane(const Viewer *viewer, Box box)
 {
     int room = (cell_of(viewer, box, 0).width - NUMBER_WIDTH - 4) / CHARACTER_WIDTH;
     FOR_EACH_LANE (lane, viewer->details.holding.lanes) {
-        const char *text = viewer->details.holding.cells[lane].text;
+        g_autofree char *text = text_of(viewer, lane);
         if (text_length(text) > room && !is_address(text))
             return false;
     }
@@ -79,9 +98,10 @@ static void draw_cell(const Viewer *viewer, Canvas *canvas, Box box, unsigned la
         canvas_outline(canvas, box, 2, colour_of(viewer, lane));
     else
         canvas->fill(canvas, box, colour_of(viewer, lane));
-    g_autofree char *text =
-        fit_value(cell->text, (box.width - (numbered ? 4 : 2)) / CHARACTER_WIDTH);
-    canvas->text(canvas, box.x + (numbered ? 4 : 2), y, text, (Pen){dark ? PAPER : INK, !earlier});
+    g_autofree char *whole = text_of(viewer, lane),
+                    *text = fit_value(whole, (box.width - (numbered ? 4 : 2)) / CHARACTER_WIDTH);
+    canvas_print_part(canvas, box.x + (numbered ? 4 : 2), y, (Pen){dark ? PAPER : INK, !earlier},
+                      text, whole);
     if (picked)
         canvas_outline(canvas, (Box){box.x - 1, box.y - 1, box.width + 2, box.height + 2}, 2, INK);
 }
@@ -127,45 +147,79 @@ static void draw_routes(const Viewer *viewer, Canvas *canvas, Box box)
                      receiver ? "to" : "from", (Pen){FAINT});
 }
 
+static bool has_earlier_lanes(const Details *details)
+{
+    FOR_EACH_LANE (lane, details->holding.lanes)
+        if (details->holding.cells[lane].step != details->step)
+            return true;
+    return false;
+}
+
 static void draw_subtitle(const Viewer *viewer, Canvas *canvas, Box box, int x)
 {
     const Details *details = &viewer->details;
     int y = box.y - TITLE_HEIGHT + 3, right = box_right(box) - PADDING;
-    if (viewer->lane != NO_LANE && has_lane(details->holding.lanes, viewer->lane)) {
+    if (shows_wrong_write(viewer)) {
+        canvas_print(canvas, x, y, right - x, (Pen){ALARM, true}, "written ≠ what the IR gives");
+    } else if (viewer->lane != NO_LANE && has_lane(details->holding.lanes, viewer->lane)) {
         const LaneCell *cell = &details->holding.cells[viewer->lane];
         g_autofree char *sources = describe_lanes(cell->sources);
         canvas_print(canvas, x, y, right - x, (Pen){INK}, "lane %u holds %s%s%s", viewer->lane,
                      cell->text, *sources ? ", from lane " : "", sources);
-    } else if (details->holding.lanes != viewer->recording->steps[details->step].exec) {
+    } else if (has_earlier_lanes(details)) {
         canvas_print(canvas, x, y, right - x, (Pen){FAINT}, "outlined: kept from an earlier step");
     }
+}
+
+static char *make_title(const Viewer *viewer)
+{
+    const Details *details = &viewer->details;
+    g_autofree char *name = watch_is_set(details->watch)
+                                ? describe_watch(viewer_listing(viewer), details->watch, "`")
+                                : g_strdup("Value");
+    GString *title = g_string_new(name);
+    if (g_str_has_prefix(name, "the "))
+        title->str[0] = 'T';
+    if (details->step != NO_STEP)
+        g_string_append_printf(title, " in each lane, step %u", details->step);
+    return g_string_free(g_string_append(title, watch_is_set(viewer->pinned) ? " (pinned)" : ""),
+                         false);
+}
+
+// What gave the value: its line of source if the source has a name for it, or else its instruction.
+static char *describe_origin(const Viewer *viewer, int width)
+{
+    const Details *details = &viewer->details;
+    Listing *listing = viewer_listing(viewer);
+    uint32_t step = details->step == NO_STEP ? viewer->step : details->step,
+             line = step_line(viewer->recording, step);
+    const VizInstruction *shown = details->watch.instruction ? details->watch.instruction
+                                  : viewer->pinned.instruction
+                                      ? viewer->pinned.instruction
+                                      : viewer->recording->steps[step].instruction;
+    g_autofree char *term = listing->code ? NULL : describe_in_source(listing, shown);
+    return line && details->step != NO_STEP && (term || details->watch.variable)
+               ? g_strdup_printf("%u  %s", line, source_line_trimmed(listing->source, line))
+               : describe_instruction(shown, width);
 }
 
 static void draw(const Viewer *viewer, Canvas *canvas, Box box)
 {
     const Details *details = &viewer->details;
-    g_autofree char *name = details->value ? describe_value(details->value) : g_strdup("Value");
-    g_autoptr(GString) title = g_string_new(name);
-    title->str[0] = g_ascii_toupper(title->str[0]);
-    if (details->step != NO_STEP)
-        g_string_append_printf(title, " in each lane, step %u", details->step);
-    int x = draw_title(canvas, box, g_string_append(title, viewer->pinned ? " (pinned)" : "")->str);
+    g_autofree char *title = make_title(viewer);
+    int x = draw_title(canvas, box, title), room = box.width - 2 * PADDING;
     if (details->step != NO_STEP)
         draw_subtitle(viewer, canvas, box, x);
     canvas->clip(canvas, box);
-    const IrValue *shown = details->value   ? details->value
-                           : viewer->pinned ? viewer->pinned
-                                            : current_step(viewer)->value;
-    int room = box.width - 2 * PADDING;
-    g_autofree char *instruction = describe_instruction(shown, room / CHARACTER_WIDTH);
-    canvas_print(canvas, box.x + PADDING, box.y + 3, room, (Pen){INK}, "%s", instruction);
+    g_autofree char *origin = describe_origin(viewer, room / CHARACTER_WIDTH);
+    canvas_print(canvas, box.x + PADDING, box.y + 3, room, (Pen){INK}, "%s", origin);
     if (details->step == NO_STEP) {
         canvas_paragraph(canvas, box.x + PADDING, box.y + 2 * LINE_HEIGHT, room, (Pen){FAINT},
-                         !details->value
-                             ? "This has no value to show. Click a line of IR to pin one."
-                         : shown == current_step(viewer)->value
+                         !watch_is_set(details->watch)
+                             ? "This has no value to show. Click an instruction to pin one."
+                         : details->watch.instruction == current_step(viewer)->instruction
                              ? "The run stopped before this had a result."
-                             : "This has not run yet. Press n to go to its next execution.");
+                             : "This has no value here. Press n to go to where it next gets one.");
         return;
     }
     if (shows_routes(viewer))

@@ -1,47 +1,55 @@
-// The IR of the current function, with each value's verdict and what this wave showed of it.
+// The current function: its IR, with each value's verdict and what this wave showed of it, or its
+// assembly beside the source lines.
 #include "viz/viewer/state.h"
 
-#include "ir/text.h"
+#include "viz/record/history.h"
 #include "viz/record/words.h"
-
-#include <llvm-c/DebugInfo.h>
 
 enum {
     VERDICT_X = 22,
     SEEN_X = VERDICT_X + 10 * CHARACTER_WIDTH,
-    TEXT_X = SEEN_X + 10 * CHARACTER_WIDTH,
+    IR_X = SEEN_X + 10 * CHARACTER_WIDTH,
+    SOURCE_PERCENT = 40,
 };
 
 // The arguments come first, then each block's label and instructions.
-static int row_of(const IrValue *value)
+static int row_of(const VizInstruction *instruction)
 {
-    return (int)(value->index + (value->block ? value->block->index + 1 : 0));
+    return (int)(instruction->index + (instruction->block ? instruction->block->index + 1 : 0));
 }
 
 static int total_height(const Viewer *viewer)
 {
-    const IrFunction *function = current_function(viewer);
-    return (int)(function->value_count + function->block_count) * LINE_HEIGHT;
+    const VizFunction *function = current_function(viewer);
+    return (int)(function->count + function->graph->block_count) * LINE_HEIGHT;
 }
 
-// Below the names of the columns, and above the source line if there is debug info.
+// Below the names of the columns, which assembly does without.
 static Box rows_of(const Viewer *viewer, Box box)
 {
-    bool has_source = LLVMGetSubprogram(current_function(viewer)->llvm);
-    int room = box.height - LINE_HEIGHT - 2 - (has_source ? TITLE_HEIGHT : 0);
-    return (Box){box.x, box.y + LINE_HEIGHT + 2, box.width, room / LINE_HEIGHT * LINE_HEIGHT};
+    int top = 2 + (viewer_listing(viewer)->code ? 0 : LINE_HEIGHT);
+    return (Box){box.x, box.y + top, box.width, (box.height - top) / LINE_HEIGHT * LINE_HEIGHT};
 }
 
-static bool is_flagged(const Viewer *viewer, const IrValue *value)
+static int text_x(const Viewer *viewer, Box box)
+{
+    return !viewer_listing(viewer)->code    ? IR_X
+           : viewer_listing(viewer)->source ? box.width * SOURCE_PERCENT / 100
+                                            : VERDICT_X;
+}
+
+static bool is_flagged(const Viewer *viewer, const VizInstruction *instruction)
 {
     const VizSubject *subject = viewer->recording->subject;
     for (uint32_t i = 0; i < subject->flag_count; i++)
-        if (subject->flags[i].value == value)
+        if (subject->flags[i].instruction == instruction)
             return true;
-    return false;
+    return instruction == current_step(viewer)->instruction &&
+           history_flag_at(viewer->recording, viewer->step);
 }
 
-static void draw_verdict(const Viewer *viewer, Canvas *canvas, const IrValue *value, int x, int y)
+static void draw_verdict(const Viewer *viewer, Canvas *canvas, const VizInstruction *instruction,
+                         int x, int y)
 {
     static const char *const words[] = {[SEEN_NEVER] = "not run",
                                         [SEEN_UNDEFINED] = "undefined",
@@ -49,8 +57,9 @@ static void draw_verdict(const Viewer *viewer, Canvas *canvas, const IrValue *va
                                         [SEEN_UNIFORM] = "uniform",
                                         [SEEN_DIVERGENT] = "divergent"};
     const Verdicts *verdicts = viewer->recording->subject->verdicts;
-    Seen seen = viewer->recording->seen[value->function->index][value->index];
-    bool uniform = verdicts_uniform(verdicts, value), flagged = is_flagged(viewer, value);
+    const IrValue *value = instruction->value;
+    Seen seen = recording_seen(viewer->recording, instruction);
+    bool uniform = verdicts_uniform(verdicts, value), flagged = is_flagged(viewer, instruction);
     canvas->text(canvas, x + VERDICT_X, y,
                  verdicts_withheld(verdicts, value->function) ? "none"
                  : uniform                                    ? "uniform"
@@ -68,64 +77,73 @@ static void draw_verdict(const Viewer *viewer, Canvas *canvas, const IrValue *va
 
 static void draw_text(const Viewer *viewer, Canvas *canvas, Box row, Pen pen, const char *text)
 {
-    int skipped = MIN(viewer->listing_left, text_length(text));
-    canvas_print(canvas, row.x + TEXT_X, row.y, row.width - TEXT_X - PADDING, pen, "%s",
+    int skipped = MIN(viewer->listing_left, text_length(text)), x = text_x(viewer, row);
+    canvas_print(canvas, row.x + x, row.y, row.width - x - PADDING, pen, "%s",
                  g_utf8_offset_to_pointer(text, skipped));
 }
 
-static void draw_value(const Viewer *viewer, Canvas *canvas, const IrValue *value, Box row)
+// A line of source stands beside the first of its instructions that is in sight.
+static void draw_source(const Viewer *viewer, Canvas *canvas, const VizInstruction *instruction,
+                        Box row, bool is_top)
 {
-    bool current = value == current_step(viewer)->value, flagged = is_flagged(viewer, value);
+    g_autofree char *text = describe_line_beside(viewer_listing(viewer), instruction, is_top);
+    if (text)
+        canvas_print(canvas, row.x + VERDICT_X, row.y, text_x(viewer, row) - VERDICT_X, (Pen){BLUE},
+                     "%s", text);
+}
+
+static void draw_instruction(const Viewer *viewer, Canvas *canvas,
+                             const VizInstruction *instruction, Box row, bool is_top)
+{
+    bool current = instruction == current_step(viewer)->instruction,
+         flagged = is_flagged(viewer, instruction);
     if (current || flagged)
         canvas->fill(canvas, row, flagged ? ALARM_PAPER : CURRENT_PAPER);
     if (current)
         canvas_triangle(canvas, row.x + 14, row.y + 9, 6, POINTS_RIGHT, INK);
     else if (flagged)
         canvas->text(canvas, row.x + 8, row.y, "!", (Pen){ALARM, true});
-    if (value == viewer->pinned)
+    if (instruction == viewer->pinned.instruction)
         canvas_outline(canvas, row, 1, INK);
-    if (verdicts_apply_to(value))
-        draw_verdict(viewer, canvas, value, row.x, row.y);
-    g_autofree char *instruction =
-        describe_instruction(value, (row.width - TEXT_X - PADDING) / CHARACTER_WIDTH - 2);
-    g_autofree char *text = g_strconcat(value->block ? "  " : "argument ", instruction, NULL);
+    if (!instruction->value)
+        draw_source(viewer, canvas, instruction, row, is_top);
+    else if (verdicts_apply_to(instruction->value))
+        draw_verdict(viewer, canvas, instruction, row.x, row.y);
+    g_autofree char *words = describe_instruction(
+        instruction, (row.width - text_x(viewer, row) - PADDING) / CHARACTER_WIDTH - 2);
+    g_autofree char *text = g_strconcat(instruction->block ? "  " : "argument ", words, NULL);
     draw_text(viewer, canvas, row, (Pen){INK}, text);
-}
-
-static void draw_source(const Viewer *viewer, Canvas *canvas, Box box)
-{
-    if (!viewer->details.source)
-        return;
-    Box bar = {box.x, box_bottom(box) - TITLE_HEIGHT, box.width, TITLE_HEIGHT};
-    canvas->fill(canvas, bar, CURRENT_PAPER);
-    g_autofree char *line = describe_line(current_step(viewer)->value);
-    int x =
-        canvas_print(canvas, box.x + PADDING, bar.y + 3, box.width / 3, (Pen){FAINT}, "%s ", line);
-    canvas_print(canvas, x, bar.y + 3, box_right(box) - PADDING - x, (Pen){INK}, "%s",
-                 viewer->details.source);
 }
 
 static void draw(const Viewer *viewer, Canvas *canvas, Box box)
 {
-    const IrFunction *function = current_function(viewer);
-    g_autofree char *name = describe_function(function), *title = g_strconcat("IR of ", name, NULL);
-    draw_title(canvas, box, title);
+    const Listing *listing = viewer_listing(viewer);
+    const VizFunction *function = current_function(viewer);
+    g_autofree char *name = describe_function(listing, function),
+                    *brief = words_shorten(name, 30, "…"),
+                    *title = g_strconcat(listing->code ? "Assembly of " : "IR of ",
+                                         listing->source ? brief : name, NULL);
+    draw_tab_title(viewer, canvas, box, title);
     canvas->clip(canvas, box);
-    canvas->text(canvas, box.x + VERDICT_X, box.y + 1, "verdict", (Pen){INK, true});
-    canvas->text(canvas, box.x + SEEN_X, box.y + 1, "observed", (Pen){INK, true});
-    canvas->text(canvas, box.x + TEXT_X, box.y + 1, "(in this wave)", (Pen){FAINT});
-    draw_source(viewer, canvas, box);
+    if (!listing->code) {
+        canvas->text(canvas, box.x + VERDICT_X, box.y + 1, "verdict", (Pen){INK, true});
+        canvas->text(canvas, box.x + SEEN_X, box.y + 1, "observed", (Pen){INK, true});
+        canvas->text(canvas, box.x + IR_X, box.y + 1, "(in this wave)", (Pen){FAINT});
+    }
     Box rows = rows_of(viewer, box);
-    for (uint32_t i = 0; i < function->value_count; i++) {
-        const IrValue *value = &function->values[i];
-        Box row = {box.x, rows.y + row_of(value) * LINE_HEIGHT - viewer->listing_top, box.width,
-                   LINE_HEIGHT};
-        if (box_contains(rows, row.x, row.y))
-            draw_value(viewer, canvas, value, row);
+    bool is_top = true;
+    for (uint32_t i = 0; i < function->count; i++) {
+        const VizInstruction *instruction = &function->instructions[i];
+        Box row = {box.x, rows.y + row_of(instruction) * LINE_HEIGHT - viewer->listing_top,
+                   box.width, LINE_HEIGHT};
+        if (box_contains(rows, row.x, row.y)) {
+            draw_instruction(viewer, canvas, instruction, row, is_top);
+            is_top = false;
+        }
         row.y -= LINE_HEIGHT;
-        if (value->block && value == value->block->instructions &&
+        if (instruction == listing_block(instruction)->instructions &&
             box_contains(rows, row.x, row.y)) {
-            g_autofree char *label = g_strconcat(ir_block_name(value->block), ":", NULL);
+            g_autofree char *label = g_strconcat(listing_block(instruction)->name, ":", NULL);
             draw_text(viewer, canvas, row, (Pen){INK, true}, label);
         }
     }
@@ -140,12 +158,15 @@ static void scroll_to(Viewer *viewer, Box rows, int top)
 
 static void click(Viewer *viewer, Box box, int x, int y)
 {
-    const IrFunction *function = current_function(viewer);
+    const VizFunction *function = current_function(viewer);
     Box rows = rows_of(viewer, box);
-    for (uint32_t i = 0; box_contains(rows, x, y) && i < function->value_count; i++) {
-        const IrValue *value = &function->values[i];
-        if (row_of(value) == (y - rows.y + viewer->listing_top) / LINE_HEIGHT)
-            viewer_pin(viewer, value == viewer->pinned ? NULL : value);
+    for (uint32_t i = 0; box_contains(rows, x, y) && i < function->count; i++) {
+        const VizInstruction *instruction = &function->instructions[i];
+        if (row_of(instruction) != (y - rows.y + viewer->listing_top) / LINE_HEIGHT)
+            continue;
+        Watch watch = instruction->value ? (Watch){instruction}
+                                         : watch_to_keep(viewer_listing(viewer), instruction);
+        viewer_pin(viewer, same_watch(watch, viewer->pinned) ? (Watch){0} : watch);
     }
 }
 
@@ -160,7 +181,7 @@ static void turn_wheel(Viewer *viewer, Box box, G_GNUC_UNUSED int x, Wheel wheel
 static void reveal_step(Viewer *viewer, Box box)
 {
     Box rows = rows_of(viewer, box);
-    int y = row_of(current_step(viewer)->value) * LINE_HEIGHT, top = viewer->listing_top;
+    int y = row_of(current_step(viewer)->instruction) * LINE_HEIGHT, top = viewer->listing_top;
     bool hidden = y < top + LINE_HEIGHT || y >= top + rows.height - LINE_HEIGHT;
     scroll_to(viewer, rows, hidden ? y - rows.height / 2 : top);
 }

@@ -1,7 +1,6 @@
 // The map: lanes from top to bottom, time from left to right.
 #include "viz/viewer/state.h"
 
-#include "ir/text.h"
 #include "viz/record/history.h"
 
 #include <math.h>
@@ -83,23 +82,41 @@ static void draw_marks(const Viewer *viewer, Canvas *canvas, Box field, bool spl
     }
 }
 
-// Names the blocks that are wide enough, and rules them off from each other.
-static void draw_blocks(const Viewer *viewer, Canvas *canvas, Box field)
+// The end of the stretch around a step that has one name: its source line, or else its visit. Steps
+// past `limit` are out of sight, and `stride` of them are one pixel.
+static uint32_t stretch_end(const Recording *recording, uint32_t step, uint32_t limit,
+                            uint32_t stride)
+{
+    uint32_t line = step_line(recording, step);
+    if (!line)
+        return visit_end(recording, visit_at(recording, step));
+    while (step < limit && step_line(recording, step) == line)
+        step += stride;
+    return MIN(step, recording->step_count);
+}
+
+// Names the lines or blocks that are wide enough, and rules blocks off from each other.
+static void draw_names(const Viewer *viewer, Canvas *canvas, Box field)
 {
     const Recording *recording = viewer->recording;
     int y = field.y - MARKS_HEIGHT - NAMES_HEIGHT + 3;
+    uint32_t limit = MIN(step_at(viewer, field, box_right(field)) + 1, recording->step_count),
+             stride = MAX(viewer->map_span / field.width, 1);
     for (int x = field.x, end; x < box_right(field); x = end) {
-        const Visit *visit =
-            visit_at(recording, MIN(step_at(viewer, field, x), recording->step_count - 1));
-        end = CLAMP(x_of(viewer, field, visit_end(recording, visit)), x + 1, box_right(field));
-        bool current = visit == visit_at(recording, viewer->step);
+        uint32_t first = MIN(step_at(viewer, field, x), recording->step_count - 1),
+                 last = stretch_end(recording, first, limit, stride),
+                 line = step_line(recording, first);
+        end = CLAMP(x_of(viewer, field, last), x + 1, box_right(field));
+        bool current = first <= viewer->step && viewer->step < last;
         if (end - x < 6)
             continue;
         canvas->fill(canvas, (Box){x, y, end - x - 1, LINE_HEIGHT},
                      current ? CURRENT_PAPER : PANEL);
-        canvas->fill(canvas, (Box){end - 1, field.y, 1, field.height}, PAPER);
-        const char *name = ir_block_name(visit->block);
-        if (end - x >= (int)MIN(strlen(name), 3) * CHARACTER_WIDTH + 6)
+        if (!line)
+            canvas->fill(canvas, (Box){end - 1, field.y, 1, field.height}, PAPER);
+        g_autofree char *name = line ? g_strdup_printf("%u", line)
+                                     : g_strdup(visit_block(visit_at(recording, first))->name);
+        if (end - x >= (int)(line ? strlen(name) : MIN(strlen(name), 3)) * CHARACTER_WIDTH + 6)
             canvas_print(canvas, x + 2, y, end - x - 6, (Pen){current ? INK : FAINT, current}, "%s",
                          name);
     }
@@ -109,7 +126,10 @@ static void draw_axes(const Viewer *viewer, Canvas *canvas, Box field)
 {
     int lanes = (int)viewer->recording->wave_size, height = field.height / lanes;
     int picked_y = field.y + (int)viewer->lane * height + (height - LINE_HEIGHT) / 2;
-    canvas_print_right(canvas, field.x - 6, field.y - NAMES_HEIGHT - 3, (Pen){FAINT}, "lane");
+    bool has_lines = viewer_listing(viewer)->source;
+    canvas_print_right(canvas, field.x - 6,
+                       field.y - NAMES_HEIGHT - (has_lines ? MARKS_HEIGHT - 3 : 3), (Pen){FAINT},
+                       "%s", has_lines ? "line" : "lane");
     for (int lane = 0; lane < lanes; lane += 8) {
         int y = field.y + lane * height + (height - LINE_HEIGHT) / 2;
         if (viewer->lane == NO_LANE || abs(y - picked_y) >= LINE_HEIGHT - 4)
@@ -149,7 +169,9 @@ static void draw_cursor(const Viewer *viewer, Canvas *canvas, Box field, uint32_
 
 static void draw(const Viewer *viewer, Canvas *canvas, Box box)
 {
-    int x = draw_title(canvas, box, "Lanes over time"), y = box.y - TITLE_HEIGHT + 3;
+    int x = draw_title(canvas, box,
+                       viewer_listing(viewer)->code ? "EXEC over time" : "Lanes over time"),
+        y = box.y - TITLE_HEIGHT + 3;
     x = canvas_key(canvas, x, y, ACTIVE, "active");
     x = canvas_key(canvas, x, y, WAITING, "waiting");
     canvas_triangle(canvas, x + 5, y + 12, 6, POINTS_DOWN, SPLIT);
@@ -167,7 +189,7 @@ static void draw(const Viewer *viewer, Canvas *canvas, Box box)
         if (viewer->map_span * 8 <= field.width)
             draw_grid(viewer, canvas, column, first);
     }
-    draw_blocks(viewer, canvas, field);
+    draw_names(viewer, canvas, field);
     draw_marks(viewer, canvas, field, true);
     draw_marks(viewer, canvas, field, false);
     draw_axes(viewer, canvas, field);

@@ -1,71 +1,60 @@
 #include "viz/viewer/state.h"
 
-#include "viz/record/explain.h"
+#include "ir/support/quoting.h"
+#include "viz/explain/explain.h"
 #include "viz/record/history.h"
 #include "viz/record/words.h"
 
-enum { HEADER_HEIGHT = 52, LANES_HEIGHT = 262, MAP_TRIMMINGS = 84, GRAPH_ROW_HEIGHT = 34 };
+enum { GRAPH_ROW_HEIGHT = 34 };
 
-static const Pane *const panes[PANE_COUNT] = {[PANE_MAP] = &map_pane,
-                                              [PANE_LANES] = &lanes_pane,
-                                              [PANE_WHY] = &why_pane,
-                                              [PANE_LISTING] = &listing_pane,
-                                              [PANE_GRAPH] = &graph_pane};
+static const Pane *const panes[PANE_COUNT] = {
+    [PANE_MAP] = &map_pane,       [PANE_LANES] = &lanes_pane,       [PANE_WHY] = &why_pane,
+    [PANE_SOURCE] = &source_pane, [PANE_BRANCHES] = &branches_pane, [PANE_LISTING] = &listing_pane,
+    [PANE_GRAPH] = &graph_pane};
 
 static void forget_details(Viewer *viewer)
 {
     Details *details = &viewer->details;
     g_clear_pointer(&details->answer, g_array_unref);
     g_clear_pointer(&details->waiting, g_free);
-    g_clear_pointer(&details->source, g_free);
     details->valid = false;
     viewer->why_top = 0;
 }
 
-// A store or a return shows what it gives away.
-static const IrValue *value_to_show(const Viewer *viewer)
-{
-    const IrValue *value = viewer->pinned ? viewer->pinned : current_step(viewer)->value;
-    if (verdicts_apply_to(value))
-        return value;
-    bool gives =
-        value->opcode == LLVMStore || (value->opcode == LLVMRet && LLVMGetNumOperands(value->llvm));
-    return gives ? ir_function_value(value->function, LLVMGetOperand(value->llvm, 0)) : NULL;
-}
-
+// A register has a value before anything writes it. What is explained there is the instruction.
 static void find_details(Viewer *viewer)
 {
     Recording *recording = viewer->recording;
+    Listing *listing = viewer_listing(viewer);
     Details *details = &viewer->details;
-    const IrValue *value = details->value = value_to_show(viewer);
-    details->valid = true;
-    details->waiting = g_new0(Mask, current_function(viewer)->block_count);
+    Watch watch =
+        watch_is_set(viewer->pinned) ? viewer->pinned : (Watch){current_step(viewer)->instruction};
+    watch = watch.instruction ? watch_of_instruction(listing, watch.instruction) : watch;
+    *details = (Details){true, watch, NO_STEP,
+                         .waiting = g_new0(Mask, current_function(viewer)->graph->block_count)};
     history_waiting(recording, viewer->step, details->waiting);
-    details->source = describe_source(current_step(viewer)->value);
-    details->step = NO_STEP;
-    if (!value)
-        return;
-    snapshots_prefetch(recording, &viewer->step, 1);
-    uint32_t last = history_find(recording, value, SIGN_NONE, viewer->step, -1);
-    Mask lanes = last == NO_STEP              ? 0
-                 : ir_value_has_result(value) ? (Mask)low_bits(recording->wave_size)
-                                              : recording->steps[last].exec;
-    snapshots_held(recording, value, viewer->step, lanes, &details->holding);
-    if (last != NO_STEP &&
-        has_lane(details->holding.lanes, first_lane(recording->steps[last].exec)))
-        details->step = last;
-    if (details->step != NO_STEP && recording->steps[last].signs & SIGN_DIFFERS)
-        details->answer = explain_difference(recording, last, viewer->lane);
+    if (watch_is_set(watch)) {
+        snapshots_prefetch(recording, watch.registers, &viewer->step, 1);
+        watch_held(recording, watch, viewer->step, &details->holding);
+        uint32_t last =
+            watch.registers.count ? viewer->step : watch_find(recording, watch, viewer->step, -1);
+        if (last != NO_STEP &&
+            details->holding.lanes & (listing->code ? ~(Mask)0 : recording->steps[last].exec))
+            details->step = last;
+    }
+    uint32_t explained = listing->code ? viewer->step : details->step;
+    details->answer =
+        explained == NO_STEP ? NULL : explain(recording, watch, explained, viewer->lane);
 }
 
 static void reveal_step(Viewer *viewer)
 {
-    if (!viewer->graph || viewer->graph->function != current_function(viewer)) {
+    if (!viewer->graph || viewer->graph->function != current_function(viewer)->graph) {
         graph_layout_free(viewer->graph);
-        viewer->graph = graph_layout_new(current_function(viewer));
+        viewer->graph = graph_layout_new(current_function(viewer)->graph);
     }
     for (PaneKind kind = 0; kind < PANE_COUNT; kind++)
-        if (panes[kind]->reveal_step)
+        if (panes[kind]->reveal_step && viewer->panes[kind].width)
             panes[kind]->reveal_step(viewer, viewer->panes[kind]);
 }
 
@@ -76,7 +65,7 @@ void viewer_say(Viewer *viewer, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_free(viewer->notice);
-    viewer->notice = words_on_one_line(text);
+    viewer->notice = text_on_one_line(text);
 }
 
 void viewer_go(Viewer *viewer, uint32_t step, const char *what)
@@ -90,10 +79,16 @@ void viewer_go(Viewer *viewer, uint32_t step, const char *what)
     reveal_step(viewer);
 }
 
-void viewer_pin(Viewer *viewer, const IrValue *value)
+void viewer_pin(Viewer *viewer, Watch watch)
 {
-    viewer->pinned = value;
+    viewer->pinned = watch;
     forget_details(viewer);
+}
+
+void viewer_switch_tab(Viewer *viewer)
+{
+    viewer->tab = viewer->tab == PANE_GRAPH ? PANE_LISTING : PANE_GRAPH;
+    viewer_resize(viewer, viewer->width, viewer->height);
 }
 
 void viewer_pick_lane(Viewer *viewer, unsigned lane)
@@ -119,10 +114,16 @@ bool viewer_show_wave(Viewer *viewer, WaveChoice choice)
         return false;
     }
     // The same instruction in another wave is what one wants to compare.
-    const IrValue *value = current_step(viewer)->value;
+    const VizInstruction *instruction = current_step(viewer)->instruction;
     uint32_t step = viewer->step;
-    if (step >= recording->step_count || recording->steps[step].value != value)
-        step = history_find(recording, value, SIGN_NONE, 0, 1);
+    if (step >= recording->step_count || recording->steps[step].instruction != instruction)
+        step = history_find(recording, instruction, SIGN_NONE, 0, 1);
+    if (input_digest(&choice.input) != input_digest(&viewer->recording->choice.input)) {
+        profile_free(viewer->profile);
+        viewer->profile = profile_new(recording);
+        viewer->branches_top = 0;
+        lay_out(viewer);
+    }
     recording_free(viewer->recording);
     viewer->recording = recording;
     show_all_steps(viewer);
@@ -130,39 +131,28 @@ bool viewer_show_wave(Viewer *viewer, WaveChoice choice)
     return true;
 }
 
-// Takes a pane off the top of a column.
-static Box take_pane(Box *column, int height)
-{
-    Box pane = {column->x, column->y + TITLE_HEIGHT, column->width, height - TITLE_HEIGHT};
-    column->y += height;
-    column->height -= height;
-    return pane;
-}
-
 void viewer_resize(Viewer *viewer, int width, int height)
 {
-    viewer->width = width = MAX(width, LEAST_WIDTH);
-    viewer->height = height = MAX(height, LEAST_HEIGHT);
-    Box left = {0, HEADER_HEIGHT, width * 53 / 100, height - HEADER_HEIGHT};
-    Box right = {left.width + 1, left.y, width - left.width - 1, left.height};
-    int lane_height = MAX((left.height - LANES_HEIGHT - MAP_TRIMMINGS) * 55 / 100 / MAX_LANES, 2);
-    viewer->panes[PANE_MAP] = take_pane(&left, MAP_TRIMMINGS + lane_height * MAX_LANES);
-    viewer->panes[PANE_LANES] = take_pane(&left, LANES_HEIGHT);
-    viewer->panes[PANE_WHY] = take_pane(&left, left.height);
-    viewer->panes[PANE_LISTING] = take_pane(&right, right.height * 55 / 100);
-    viewer->panes[PANE_GRAPH] = take_pane(&right, right.height);
+    viewer->width = MAX(width, LEAST_WIDTH);
+    viewer->height = MAX(height, LEAST_HEIGHT);
+    lay_out(viewer);
     reveal_step(viewer);
 }
 
-Viewer *viewer_new(Recording *recording, Focus focus)
+Viewer *viewer_new(Recording *recording, VizProfile *profile, Focus focus)
 {
     uint32_t step = focus.step == NO_STEP ? steps_from(recording->splits, 0) : focus.step;
+    bool is_about_code = recording_listing(recording)->code || recording->subject->flag_count;
     Viewer *viewer = g_new(Viewer, 1);
     *viewer = (Viewer){.recording = recording,
+                       .profile = profile,
                        .step = step == NO_STEP ? 0 : step,
+                       .pinned = focus.kind == FOCUS_CHOSEN ? focus.watch : (Watch){0},
                        .lane = NO_LANE,
-                       .graph_row_height = GRAPH_ROW_HEIGHT};
-    viewer->pinned = focus.chosen ? focus.value : NULL;
+                       .tab = is_about_code ? PANE_LISTING : PANE_GRAPH,
+                       .graph_row_height = GRAPH_ROW_HEIGHT,
+                       .pointer_x = -1,
+                       .branch = focus.kind == FOCUS_COSTLIEST};
     show_all_steps(viewer);
     viewer_resize(viewer, DEFAULT_WIDTH, DEFAULT_HEIGHT);
     return viewer;
@@ -175,6 +165,8 @@ void viewer_free(Viewer *viewer)
     forget_details(viewer);
     graph_layout_free(viewer->graph);
     recording_free(viewer->recording);
+    profile_free(viewer->profile);
+    g_clear_pointer(&viewer->source_rows, g_array_unref);
     g_free(viewer->notice);
     g_free(viewer);
 }
@@ -192,6 +184,16 @@ void viewer_click(Viewer *viewer, int x, int y)
     for (PaneKind kind = 0; kind < PANE_COUNT; kind++)
         if (box_contains(viewer->panes[kind], x, y) && panes[kind]->click)
             panes[kind]->click(viewer, viewer->panes[kind], x, y);
+    Box tab = viewer->panes[viewer->tab];
+    if (viewer_listing(viewer)->source &&
+        box_contains((Box){tab.x, tab.y - TITLE_HEIGHT, tab.width, TITLE_HEIGHT}, x, y))
+        viewer_switch_tab(viewer);
+}
+
+void viewer_point(Viewer *viewer, int x, int y)
+{
+    viewer->pointer_x = x;
+    viewer->pointer_y = y;
 }
 
 void viewer_drag(Viewer *viewer, int x)
@@ -215,18 +217,27 @@ bool viewer_wants_to_close(const Viewer *viewer)
     return viewer->closing;
 }
 
-void viewer_draw(Viewer *viewer, Canvas *canvas)
+static void draw_all(const Viewer *viewer, Canvas *canvas)
 {
-    if (!viewer->details.valid)
-        find_details(viewer);
-    Box all = {0, 0, viewer->width, viewer->height};
+    Box all = {0, 0, viewer->width, viewer->height}, map = viewer->panes[PANE_MAP];
     canvas->clip(canvas, all);
     canvas->fill(canvas, all, PAPER);
     draw_header(viewer, canvas);
     for (PaneKind kind = 0; kind < PANE_COUNT; kind++)
-        panes[kind]->draw(viewer, canvas, viewer->panes[kind]);
+        if (viewer->panes[kind].width)
+            panes[kind]->draw(viewer, canvas, viewer->panes[kind]);
     canvas->clip(canvas, all);
-    canvas->fill(canvas, (Box){viewer->panes[PANE_MAP].width, HEADER_HEIGHT, 1, all.height}, RULE);
+    canvas->fill(canvas, (Box){map.width, map.y - TITLE_HEIGHT, 1, all.height}, RULE);
+}
+
+void viewer_draw(Viewer *viewer, Canvas *canvas)
+{
+    if (!viewer->details.valid)
+        find_details(viewer);
+    if (viewer->pointer_x < 0 || viewer->helping)
+        draw_all(viewer, canvas);
+    else
+        draw_with_tip(viewer, canvas, draw_all);
     if (viewer->helping)
         draw_help(viewer, canvas);
 }
@@ -234,7 +245,9 @@ void viewer_draw(Viewer *viewer, Canvas *canvas)
 char *viewer_title(const Viewer *viewer)
 {
     g_autofree char *wave = describe_wave(viewer->recording);
-    g_autofree char *value = describe_value(current_step(viewer)->value);
+    const VizInstruction *instruction = current_step(viewer)->instruction;
+    g_autofree char *value =
+        instruction->value ? describe_value(instruction->value) : site_label(instruction->site);
     GString *title = g_string_new(NULL);
     g_string_printf(title, "wavesim: %s, step %u: %s", wave, viewer->step, value);
     if (viewer->lane != NO_LANE)

@@ -3,7 +3,7 @@
 #define VIZ_VIEWER_VIEWER_H
 
 #include "viz/canvas.h"
-#include "viz/record/recording.h"
+#include "viz/record/profile.h"
 
 enum {
     DEFAULT_WIDTH = 1440,
@@ -30,16 +30,17 @@ typedef enum { WHEEL_SCROLLS, WHEEL_SCROLLS_SIDEWAYS, WHEEL_ZOOMS } Wheel;
 
 typedef struct Viewer Viewer;
 
-// Takes the recording. Its subject must outlive the viewer. Without a step in focus, it opens on
-// the first split.
-Viewer *viewer_new(Recording *recording, Focus focus);
+// Takes the recording and its profile. The subject must outlive the viewer. Without a step in
+// focus, it opens on the first split.
+Viewer *viewer_new(Recording *recording, VizProfile *profile, Focus focus);
 void viewer_free(Viewer *viewer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Viewer, viewer_free)
 
 void viewer_resize(Viewer *viewer, int width, int height);
 void viewer_press(Viewer *viewer, int key);
 void viewer_click(Viewer *viewer, int x, int y);
-void viewer_drag(Viewer *viewer, int x); // after a click, while the button is held
+void viewer_point(Viewer *viewer, int x, int y); // the pointer has moved there
+void viewer_drag(Viewer *viewer, int x);         // after a click, while the button is held
 void viewer_turn_wheel(Viewer *viewer, int x, int y, Wheel wheel, int notches_up);
 bool viewer_wants_to_close(const Viewer *viewer);
 

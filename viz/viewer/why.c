@@ -1,7 +1,8 @@
-// Why the selected value is not uniform, or that it is.
+// Why the selected value is not uniform, or that it is. In machine code, where the operands come
+// from.
 #include "viz/viewer/state.h"
 
-#include "viz/record/explain.h"
+#include "viz/explain/explain.h"
 #include "viz/record/words.h"
 
 enum { BULLET_WIDTH = 2 * CHARACTER_WIDTH, GAP = 5 };
@@ -27,6 +28,8 @@ static char *describe_agreement(const Viewer *viewer)
 {
     const Details *details = &viewer->details;
     const Step *step = &viewer->recording->steps[details->step];
+    if (details->watch.variable)
+        return g_strdup("Yes: all lanes in which it is set hold the same value.");
     GString *text = g_string_new(NULL);
     if (step->signs & SIGN_STALE)
         g_string_append(text, "Lanes differ only through reads of inactive lanes.");
@@ -48,17 +51,22 @@ static char *describe_agreement(const Viewer *viewer)
 static void draw(const Viewer *viewer, Canvas *canvas, Box box)
 {
     const Details *details = &viewer->details;
-    if (details->step == NO_STEP) {
-        draw_title(canvas, box, "Why is it not uniform?");
+    Listing *listing = viewer_listing(viewer);
+    if (!details->answer && (listing->code || details->step == NO_STEP)) {
+        draw_title(canvas, box,
+                   listing->code ? "This instruction reads no register" : "Why is it not uniform?");
         return;
     }
-    g_autofree char *name = describe_value(details->value);
-    g_autofree char *title = details->answer ? g_strdup_printf("Why is %s not uniform?", name)
+    g_autofree char *name = details->answer
+                                ? explain_question(viewer->recording, details->watch,
+                                                   listing->code ? viewer->step : details->step)
+                                : describe_watch(listing, details->watch, "`");
+    g_autofree char *title = details->answer ? g_strdup_printf("%s?", name)
                                              : g_strdup_printf("Is %s uniform here?", name);
     int x = draw_title(canvas, box, title);
     if (details->answer)
         canvas_print(canvas, x, box.y - TITLE_HEIGHT + 3, box_right(box) - x, (Pen){FAINT},
-                     "click a reason to go there");
+                     "click to go there");
     canvas->clip(canvas, box);
     x = box.x + PADDING;
     int y = box.y + GAP - viewer->why_top;
@@ -81,7 +89,7 @@ static void click(Viewer *viewer, Box box, G_GNUC_UNUSED int x, int y)
     for (guint i = 0; answer && i < answer->len; i++) {
         if (y - box.y + viewer->why_top < offset_of(viewer, box, i + 1)) {
             uint32_t step = g_array_index(answer, Link, i).step;
-            viewer_pin(viewer, NULL);
+            viewer_pin(viewer, (Watch){0});
             viewer_go(viewer, step, "step");
             return;
         }

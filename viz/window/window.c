@@ -61,9 +61,9 @@ static bool handle(Controls *controls, const SDL_Event *event)
     case SDL_MOUSEMOTION:
         controls->x = event->motion.x;
         controls->y = event->motion.y;
-        if (!(event->motion.state & SDL_BUTTON_LMASK))
-            return false;
-        viewer_drag(controls->viewer, controls->x);
+        viewer_point(controls->viewer, controls->x, controls->y);
+        if (event->motion.state & SDL_BUTTON_LMASK)
+            viewer_drag(controls->viewer, controls->x);
         return true;
     case SDL_MOUSEWHEEL: turn_wheel(controls, &event->wheel); return true;
     default: return event->type == SDL_WINDOWEVENT;

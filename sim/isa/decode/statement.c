@@ -93,7 +93,7 @@ static OperandKind parse_number(const char *text, AsmOperand *operand)
     return *end ? OPERAND_OTHER : strchr(text, 'x') ? OPERAND_LITERAL : OPERAND_INLINE;
 }
 
-static AsmOperand parse_operand(char *text)
+AsmOperand statement_parse_operand(char *text)
 {
     AsmOperand operand = {0};
     operand.negated = unwrap(&text, "neg(", ")") ||
@@ -130,7 +130,7 @@ bool statement_parse(char *text, Statement *statement)
             return false;
         rest = cut_at(piece, ',');
         modifiers = rest ? NULL : cut_at(piece, ' ');
-        statement->operands[statement->operand_count++] = parse_operand(piece);
+        statement->operands[statement->operand_count++] = statement_parse_operand(piece);
     }
     for (char *piece; (piece = modifiers);) {
         if (statement->modifier_count == MAX_ASM_MODIFIERS)

@@ -65,6 +65,9 @@ typedef struct {
 // Cuts `text` into the pieces that the statement points to. False if it has too many.
 bool statement_parse(char *text, Statement *statement);
 
+// One operand, such as "v[2:3]". This may change the text too.
+AsmOperand statement_parse_operand(char *text);
+
 // A modifier's value, or NULL. Whatever gives a statement its meaning must take all its modifiers.
 const char *statement_take(Statement *statement, const char *name);
 int64_t statement_take_number(Statement *statement, const char *name);

@@ -133,19 +133,40 @@ static bool check_waits(MachineWave *wave, const Instruction *instruction)
     return true;
 }
 
+// Returns the next instruction, or NULL if the wave stops or waits.
+static inline const Instruction *run_one(MachineWave *wave, const Instruction *instruction)
+{
+    Execute *execute = __atomic_load_n(&instruction->execute, __ATOMIC_ACQUIRE);
+    if (G_UNLIKELY(!execute))
+        execute = decode((Instruction *)instruction);
+    bool is_stopped = G_UNLIKELY(waits_may_conflict(&wave->waits, instruction)) &&
+                      !check_waits(wave, instruction);
+    return is_stopped ? NULL : execute(wave, instruction);
+}
+
+// The end of a shader is no instruction.
+static const Instruction *run_observed(MachineWave *wave, const Instruction *instruction)
+{
+    Sample sample = {&wave->wave, machine_site(instruction), wave->wave.exec};
+    const Instruction *next = run_one(wave, instruction);
+    if (instruction->address != wave->code->end)
+        NOTIFY(&wave->wave, value, &sample);
+    return next;
+}
+
 // The fuel for an instruction is taken before it runs.
 void machine_wave_run(MachineWave *wave)
 {
     int64_t fuel = wave->wave.fuel;
     const Instruction *instruction = wave->next;
-    do {
-        Execute *execute = __atomic_load_n(&instruction->execute, __ATOMIC_ACQUIRE);
-        if (G_UNLIKELY(!execute))
-            execute = decode((Instruction *)instruction);
-        bool is_stopped = G_UNLIKELY(waits_may_conflict(&wave->waits, instruction)) &&
-                          !check_waits(wave, instruction);
-        instruction = is_stopped ? NULL : execute(wave, instruction);
-    } while (instruction && --fuel >= 0);
+    if (G_UNLIKELY(wave->wave.events & EVENT_VALUE) && !wave->wave.host)
+        do
+            instruction = run_observed(wave, instruction);
+        while (instruction && --fuel >= 0);
+    else
+        do
+            instruction = run_one(wave, instruction);
+        while (instruction && --fuel >= 0);
     wave->wave.fuel = fuel - (wave->wave.state == WAVE_AT_BARRIER);
     wave->next = instruction ? instruction : wave->next;
 }

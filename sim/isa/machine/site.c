@@ -35,8 +35,7 @@ static char *label(const void *handle)
     return g_strndup(text(handle), strcspn(text(handle), " "));
 }
 
-// What holds an address: its function, or else its section.
-static CodeSymbol enclosing(const CodeObject *object, uint64_t address)
+CodeSymbol machine_enclosing(const CodeObject *object, uint64_t address)
 {
     const CodeSymbol *function = code_object_function_at(object, address);
     const CodeSection *section = code_object_section_at(object, address);
@@ -49,7 +48,7 @@ static FilePosition position(const void *handle)
 {
     const Instruction *instruction = handle;
     MachineCode *code = instruction->code;
-    CodeSymbol function = enclosing(code->object, instruction->address);
+    CodeSymbol function = machine_enclosing(code->object, instruction->address);
     g_autofree char *place =
         g_strdup_printf("%s:(%s+0x%" PRIx64 ")", code->object->name, function.name,
                         instruction->address - function.address);
@@ -80,7 +79,7 @@ static char *listing(const void *handle)
 {
     const Instruction *instruction = handle;
     const MachineCode *code = instruction->code;
-    CodeSymbol function = enclosing(code->object, instruction->address);
+    CodeSymbol function = machine_enclosing(code->object, instruction->address);
     g_autoptr(GPtrArray) lines = g_ptr_array_new_null_terminated(0, g_free, true);
     Disassembly next;
     for (uint64_t at = function.address, after = 0;
