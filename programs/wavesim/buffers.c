@@ -51,7 +51,7 @@ static bool find_place(const Buffers *buffers, const char *name, NamedPlace *nam
     if (!is_in_memory(buffers, named->place.object))
         return error_fail(error, ERROR_USAGE, "%s is not a buffer in global memory",
                           facts.parameter ? facts.parameter->declaration : facts.name);
-    if (facts.variable && !variables_include(buffers->executable, facts.variable->symbol))
+    if (facts.variable && !variables_find(buffers->executable, facts.variable->symbol))
         return error_fail(error, ERROR_USAGE, "@%s does not use the variable %s",
                           signature->name.label, facts.name);
     return named->is_whole || named->type.kind != KIND_POINTER || facts.variable ||

@@ -159,6 +159,8 @@ static void compare_elements(const Comparison *comparison)
     finding_remark(finding, NO_SITE, "that is the worst%s; %" PRIu64 " of %" PRIu64 " elements %s",
                    amount ? amount : "", wrong, view->count,
                    expectation->has_tolerance ? "are outside the tolerance" : "differ");
+    if (expectation->has_tolerance && !is_float(buffer_view_type(view, worst)))
+        finding_remark(finding, NO_SITE, "the tolerance is for floats; integers must be equal");
 }
 
 // Code may move anything as integers, and bytes stand for anything.

@@ -1,7 +1,8 @@
 // wavesim run
 #include "analysis/backend/backend.h"
 #include "analysis/check/assumed_gpu.h"
-#include "analysis/diagnose/diagnosis.h"
+#include "analysis/diagnose/given.h"
+#include "analysis/diagnose/race_launch.h"
 #include "ir/entries.h"
 #include "programs/wavesim/buffers.h"
 #include "programs/wavesim/files.h"
@@ -12,8 +13,9 @@ enum { DEFAULT_RUN_STEPS = 100 * 1000 * 1000 };
 // What is run.
 typedef struct {
     const Executable *executable;
-    const Program *program; // that it is, or was compiled from; NULL for a code object
-    const Backend *backend; // that compiled it, or NULL
+    const Program *program;   // that it is, or was compiled from; NULL for a code object
+    const Backend *backend;   // that compiled it, or NULL
+    unsigned item_dimensions; // the local ids that a code object asks for
 } RunSubject;
 
 static LaunchRequest *request_for(const Signature *signature, const LaunchSpec *spec,
@@ -39,6 +41,18 @@ static GPtrArray *chosen_checkers(const Options *options, GError **error)
     return g_steal_pointer(&checkers);
 }
 
+static bool looks_for_races(const Options *options)
+{
+    return options->races ||
+           (options->checkers &&
+            g_strv_contains((const char *const *)options->checkers, race_checker.name));
+}
+
+static RunOptions limits_of(const Options *options)
+{
+    return (RunOptions){.max_steps = options->max_steps ? options->max_steps : DEFAULT_RUN_STEPS};
+}
+
 // Runs the kernel and holds its buffers against --expect.
 static bool examine(const RunSubject *subject, const Launch *launch, Buffers *buffers,
                     uint32_t jobs, Diagnosis *diagnosis, GError **error)
@@ -48,10 +62,10 @@ static bool examine(const RunSubject *subject, const Launch *launch, Buffers *bu
     if (!checkers)
         return false;
     RunProgress progress = run_progress_start();
-    RunOptions limits = {.max_steps = options->max_steps ? options->max_steps : DEFAULT_RUN_STEPS,
-                         .jobs = jobs,
-                         .progress = run_progress_show,
-                         .progress_context = &progress};
+    RunOptions limits = limits_of(options);
+    limits.jobs = jobs;
+    limits.progress = run_progress_show;
+    limits.progress_context = &progress;
     bool ran =
         diagnose(subject->executable, subject->program, launch, limits, checkers, diagnosis, error);
     run_progress_erase(&progress);
@@ -71,12 +85,22 @@ static bool run_once(const RunSubject *subject, Buffers *buffers, uint64_t seed,
                      GError **error)
 {
     const Options *options = output->options;
-    g_autoptr(Launch) launch = launch_new(subject->executable->signature, buffers->request,
-                                          &(InputId){seed, options->tweaks}, error);
+    const LaunchRequest *request = buffers->request;
+    RequestedKernel kernel = {subject->executable, subject->program, request};
+    bool chooses = looks_for_races(options) && !request->block[0] && !request->range.size[0] &&
+                   !options->input;
+    RaceLaunch chosen = chooses ? race_launch_choose(&kernel, subject->item_dimensions, seed)
+                                : (RaceLaunch){{seed, options->tweaks}};
+    g_autoptr(Launch) launch =
+        launch_new(subject->executable->signature, request, &chosen.input, error);
     g_auto(Diagnosis) diagnosis = {0};
     if (!launch || !examine(subject, launch, buffers, options->jobs, &diagnosis, error) ||
         !buffers_save(buffers, diagnosis.report, error))
         return false;
+    note_invented(&kernel, launch, diagnosis.report);
+    note_given(&kernel, launch, diagnosis.report);
+    if (looks_for_races(options))
+        race_launch_review(&kernel, chooses ? &chosen : NULL, limits_of(options), &diagnosis);
     if (subject->backend) {
         note_assumed_gpu(diagnosis.report, program_function(subject->program, 0),
                          "the machine code");
@@ -122,7 +146,9 @@ static bool run_code(const MachineModule *module, Output *output, GError **error
                                      .dynamic_local_bytes = options->spec.dynamic_local_bytes},
                      error)
                : NULL;
-    return code && run_subject(&(RunSubject){&code->executable}, output, error);
+    return code && run_subject(&(RunSubject){&code->executable,
+                                             .item_dimensions = code->descriptor.item_id_count},
+                               output, error);
 }
 
 static bool run_compiled(const IrModule *module, Tool *llc, Output *output, GError **error)

@@ -53,14 +53,14 @@ void variables_place_global(const Executable *executable, const Launch *launch, 
     }
 }
 
-bool variables_include(const Executable *executable, const char *symbol)
+const Variable *variables_find(const Executable *executable, const char *symbol)
 {
     for (guint i = 0; i < executable->variables->len; i++) {
         const Variable *variable = executable->variables->pdata[i];
         if (*variable->name == '@' && g_str_equal(variable->name + 1, symbol))
-            return true;
+            return variable;
     }
-    return false;
+    return NULL;
 }
 
 void variables_set_up_local(const Executable *executable, const Launch *launch, Object *locals)

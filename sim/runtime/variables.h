@@ -10,8 +10,8 @@
 void variables_place_global(const Executable *executable, const Launch *launch, RunMode mode,
                             Memory *memory);
 
-// Whether the kernel has an object for the global variable with this symbol.
-bool variables_include(const Executable *executable, const char *symbol);
+// The variable with this symbol; NULL if the kernel does not have it.
+const Variable *variables_find(const Executable *executable, const char *symbol);
 
 // `locals` are a workgroup's objects, by slot.
 void variables_set_up_local(const Executable *executable, const Launch *launch, Object *locals);

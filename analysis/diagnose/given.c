@@ -1,0 +1,67 @@
+#include "analysis/diagnose/given.h"
+
+#include "sim/launch/geometry.h"
+#include "sim/launch/names.h"
+#include "sim/runtime/variables.h"
+
+static void note_partial_workgroups(const RequestedKernel *kernel, const Launch *launch,
+                                    Report *report)
+{
+    if (!launch_has_partial_workgroups(launch))
+        return;
+    const uint32_t *grid = launch->grid;
+    uint32_t size[3];
+    launch_workgroup_size(launch, (uint32_t[]){grid[0] - 1, grid[1] - 1, grid[2] - 1}, size);
+    report_note(report, "the last workgroup is partial: it has %u,%u,%u work-items", size[0],
+                size[1], size[2]);
+    if (!kernel->program && kernel->executable->signature->code_object < 5)
+        report_note(report, "a code object before version 5 does not say whether it was compiled "
+                            "for whole workgroups only; if it was, its sizes are wrong there");
+}
+
+static void note_unused_variables(const RequestedKernel *kernel, Report *report)
+{
+    // Machine code has all variables of its module.
+    const Executable *executable =
+        kernel->program ? program_executable(kernel->program) : kernel->executable;
+    const GArray *objects = kernel->request->objects;
+    for (guint i = 0; i < objects->len; i++) {
+        const GivenObject *given = &g_array_index(objects, GivenObject, i);
+        if (given->variable && !variables_find(executable, given->variable->symbol))
+            report_note(report, "@%s does not use the variable %s",
+                        executable->signature->name.label, given->name);
+    }
+}
+
+static void note_if_restricted(const RequestedKernel *kernel, uint32_t object, Report *report)
+{
+    const Parameter *parameter =
+        object_facts(kernel->executable->signature, kernel->request, object).parameter;
+    if (parameter && parameter->no_alias && parameter_space(parameter) != SPACE_CONSTANT)
+        report_note(report,
+                    "%s is restrict (noalias) but shares its buffer; the result is undefined if "
+                    "one pointer writes what the other uses",
+                    parameter->label);
+}
+
+static void note_shared_buffers(const RequestedKernel *kernel, Report *report)
+{
+    const LaunchRequest *request = kernel->request;
+    for (uint32_t i = 0; i < request->argument_count; i++) {
+        if (request->arguments[i].kind == ARGUMENT_SHARED) {
+            note_if_restricted(kernel, i, report);
+            note_if_restricted(kernel, request->arguments[i].target.object, report);
+        }
+    }
+    for (guint i = 0; i < request->patches->len; i++)
+        if (g_array_index(request->patches, Patch, i).is_pointer)
+            note_if_restricted(kernel, g_array_index(request->patches, Patch, i).target.object,
+                               report);
+}
+
+void note_given(const RequestedKernel *kernel, const Launch *launch, Report *report)
+{
+    note_partial_workgroups(kernel, launch, report);
+    note_unused_variables(kernel, report);
+    note_shared_buffers(kernel, report);
+}
