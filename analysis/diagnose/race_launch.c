@@ -309,8 +309,7 @@ static void describe_choice(const Chooser *chooser, Choice choice, RaceLaunch *c
     static const char *const numbers[] = {
         [NUMBERS_WIDE] = ", with invented buffers that count up from 0",
         [NUMBERS_FITTED] = ", with invented buffers that count up from 0",
-        [NUMBERS_RISING] = ", with invented buffers that count up from 0 and small integers, which "
-                           "may leave most work-items idle",
+        [NUMBERS_RISING] = ", with small invented integers, which may leave most work-items idle",
         [NUMBERS_SEEDED] = ""};
     uint64_t groups = volume(launch->grid),
              waves = (volume(launch->block) - 1) / chooser->signature->target.wave_size + 1;

@@ -90,8 +90,9 @@ char *symbol_parameter_type(const char *symbol, unsigned position, unsigned coun
 {
     g_autofree char *text = demangled(symbol);
     char *list = text ? text + parameters_start(text) : NULL;
-    if (!list || *list++ != '(')
+    if (!list || *list != '(')
         return NULL;
+    list++;
     g_autofree char *found = NULL;
     for (size_t end = strrchr(list, ')') - list, start; count--; end = start - 1) {
         start = last_part(list, end, ',');
