@@ -17,7 +17,7 @@ typedef struct {
 struct UnsetTracker {
     UnsetCallback *callback;
     void *context;
-    SourceVariables *variables;
+    ObjectVariables *variables;
     GHashTable *stored; // Unset, by access_key; it counts only while the byte is undefined
     GHashTable *loaded; // by instruction: an Unset for each work-item, from its latest execution
     GHashTable *slices; // by value
@@ -31,7 +31,7 @@ UnsetTracker *unset_tracker_new(const IrModule *module, UnsetCallback *callback,
     *tracker =
         (UnsetTracker){callback,
                        context,
-                       source_variables_new(module),
+                       object_variables_new(module),
                        g_hash_table_new_full(NULL, NULL, NULL, g_free),
                        g_hash_table_new_full(NULL, NULL, NULL, g_free),
                        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
@@ -40,7 +40,7 @@ UnsetTracker *unset_tracker_new(const IrModule *module, UnsetCallback *callback,
 
 void unset_tracker_free(UnsetTracker *tracker)
 {
-    source_variables_free(tracker->variables);
+    object_variables_free(tracker->variables);
     g_hash_table_unref(tracker->stored);
     g_hash_table_unref(tracker->loaded);
     g_hash_table_unref(tracker->slices);
@@ -77,7 +77,7 @@ static void note_execution(UnsetTracker *tracker, const Wave *wave, const Access
     *execution = (Execution){instruction, wave->place.first_item,
                              is_read ? shape_count(type) : UINT32_MAX, access->lane};
     if (instruction->block)
-        source_variables_note_access(tracker->variables, wave, access);
+        object_variables_note_access(tracker->variables, wave, access);
     Unset *loaded = loaded_by(tracker, wave, instruction);
     FOR_EACH_LANE (lane, loaded ? wave->exec : 0)
         loaded[lane] = (Unset){0};
@@ -129,7 +129,7 @@ static Unset unset_in_memory(UnsetTracker *tracker, const Wave *wave, const Acce
 {
     const Object *object = access->object;
     if (object->marks[object_index(object, offset, access->lane)] & MARK_UNWRITTEN) {
-        const SourceVariable *variable = source_variable_of(tracker->variables, wave, object);
+        const ObjectVariable *variable = object_variable_of(tracker->variables, wave, object);
         bool is_foreign = variable->alloca && ir_is_library_code(variable->alloca->function);
         return (Unset){is_foreign ? UNSET_EXCUSED : UNSET_UNSURE, variable, offset};
     }
@@ -153,8 +153,8 @@ static Unset read_element(UnsetTracker *tracker, const Wave *wave, const Access 
         if (!has_undefined_bits(value, i))
             continue;
         Unset unset = unset_in_memory(tracker, wave, access, access->offset + i);
-        ByteRole role = source_variable_role(
-            tracker->variables, source_variable_of(tracker->variables, wave, access->object),
+        ByteRole role = object_variable_role(
+            tracker->variables, object_variable_of(tracker->variables, wave, access->object),
             access->offset + i);
         unset.kind = kind_after_read(unset.kind, role, access,
                                      value.undefined == low_bits(8 * access->size));
@@ -247,7 +247,7 @@ static bool only_puts_back(UnsetTracker *tracker, const Wave *wave, const Access
     return value &&
            (LLVMIsAInsertElementInst(value) || LLVMIsAShuffleVectorInst(value) ||
             is_named_like(value, "bf.set")) &&
-           unset->variable == source_variable_of(tracker->variables, wave, access->object);
+           unset->variable == object_variable_of(tracker->variables, wave, access->object);
 }
 
 static void write_element(UnsetTracker *tracker, const Wave *wave, const Access *access,
@@ -302,7 +302,7 @@ static void watch_value(void *context, const Sample *sample)
 {
     const UnsetTracker *tracker = context;
     if (site_ir_value(sample->site)->opcode == LLVMAlloca)
-        source_variables_note_alloca(tracker->variables, sample);
+        object_variables_note_alloca(tracker->variables, sample);
 }
 
 Observer unset_tracker_observer(UnsetTracker *tracker)

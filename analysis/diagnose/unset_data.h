@@ -15,7 +15,7 @@ typedef enum {
 
 typedef struct {
     UnsetKind kind;
-    const SourceVariable *variable;
+    const ObjectVariable *variable;
     uint64_t offset;
     Site read; // where it was first read, in the user's file
 } Unset;

@@ -83,7 +83,7 @@ typedef struct {
 
 static void remark_on_source(Finding *finding, const IrModule *module, const Unset *unset)
 {
-    const SourceVariable *variable = unset->variable;
+    const ObjectVariable *variable = unset->variable;
     g_autofree char *name = source_name_of_object(module, variable->name);
     if (!name) {
         finding_remark(finding, unset->read,

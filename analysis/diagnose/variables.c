@@ -9,7 +9,7 @@ typedef struct {
     uint64_t shift; // added to an offset, it gives one in an array of the type
 } Layout;
 
-struct SourceVariables {
+struct ObjectVariables {
     const IrModule *module;
     GHashTable *by_declaration; // by alloca, or else by the address of the name
     GHashTable *allocas;        // by stack_key
@@ -17,21 +17,21 @@ struct SourceVariables {
 
 static void variable_free(void *pointer)
 {
-    SourceVariable *variable = pointer;
+    ObjectVariable *variable = pointer;
     g_array_unref(variable->layouts);
     g_free((char *)variable->name);
     g_free(variable);
 }
 
-SourceVariables *source_variables_new(const IrModule *module)
+ObjectVariables *object_variables_new(const IrModule *module)
 {
-    SourceVariables *variables = g_new(SourceVariables, 1);
-    *variables = (SourceVariables){module, g_hash_table_new_full(NULL, NULL, NULL, variable_free),
+    ObjectVariables *variables = g_new(ObjectVariables, 1);
+    *variables = (ObjectVariables){module, g_hash_table_new_full(NULL, NULL, NULL, variable_free),
                                    g_hash_table_new(NULL, NULL)};
     return variables;
 }
 
-void source_variables_free(SourceVariables *variables)
+void object_variables_free(ObjectVariables *variables)
 {
     g_hash_table_unref(variables->by_declaration);
     g_hash_table_unref(variables->allocas);
@@ -43,7 +43,7 @@ static void *stack_key(const Wave *wave, uint64_t address)
     return GSIZE_TO_POINTER(address << 32 | wave->place.wave);
 }
 
-void source_variables_note_alloca(SourceVariables *variables, const Sample *sample)
+void object_variables_note_alloca(ObjectVariables *variables, const Sample *sample)
 {
     g_hash_table_insert(
         variables->allocas,
@@ -52,7 +52,7 @@ void source_variables_note_alloca(SourceVariables *variables, const Sample *samp
 }
 
 // NULL if it says nothing: an array of bytes, or one without a size, may hold anything.
-static LLVMTypeRef declared_type(const IrModule *module, const SourceVariable *variable)
+static LLVMTypeRef declared_type(const IrModule *module, const ObjectVariable *variable)
 {
     LLVMValueRef global =
         *variable->name == '@' ? LLVMGetNamedGlobal(module->llvm, variable->name + 1) : NULL;
@@ -65,7 +65,7 @@ static LLVMTypeRef declared_type(const IrModule *module, const SourceVariable *v
                : NULL;
 }
 
-static const IrValue *alloca_of(const SourceVariables *variables, const Wave *wave,
+static const IrValue *alloca_of(const ObjectVariables *variables, const Wave *wave,
                                 const Object *object)
 {
     const IrValue *value =
@@ -79,16 +79,16 @@ static const IrValue *alloca_of(const SourceVariables *variables, const Wave *wa
                : NULL;
 }
 
-const SourceVariable *source_variable_of(SourceVariables *variables, const Wave *wave,
+const ObjectVariable *object_variable_of(ObjectVariables *variables, const Wave *wave,
                                          const Object *object)
 {
     const IrValue *value = alloca_of(variables, wave, object);
     void *key = value ? (void *)value : (void *)object->name;
-    SourceVariable *variable = g_hash_table_lookup(variables->by_declaration, key);
+    ObjectVariable *variable = g_hash_table_lookup(variables->by_declaration, key);
     if (variable)
         return variable;
-    variable = g_new(SourceVariable, 1);
-    *variable = (SourceVariable){g_strdup(object->name), value, object->limit,
+    variable = g_new(ObjectVariable, 1);
+    *variable = (ObjectVariable){g_strdup(object->name), value, object->limit,
                                  g_array_new(false, false, sizeof(Layout))};
     Layout declared = {declared_type(variables->module, variable)};
     if (declared.type)
@@ -113,15 +113,15 @@ static void add_layout(GArray *layouts, Layout layout)
     g_array_append_val(layouts, layout);
 }
 
-void source_variables_note_access(SourceVariables *variables, const Wave *wave,
+void object_variables_note_access(ObjectVariables *variables, const Wave *wave,
                                   const Access *access)
 {
     const IrModule *module = variables->module;
     LLVMValueRef pointer = access_pointer(access);
     PointedRecord record = pointer ? ir_pointed_record(module, pointer) : (PointedRecord){0};
     uint64_t size = record.type ? LLVMABISizeOfType(module->layout, record.type) : 0;
-    const SourceVariable *variable =
-        size ? source_variable_of(variables, wave, access->object) : NULL;
+    const ObjectVariable *variable =
+        size ? object_variable_of(variables, wave, access->object) : NULL;
     if (!variable || holds_records(declared_type(module, variable)))
         return;
     // A memcpy may start at either end.
@@ -131,7 +131,7 @@ void source_variables_note_access(SourceVariables *variables, const Wave *wave,
                         is_placed ? (record.offset + size - access->offset % size) % size : 0});
 }
 
-ByteRole source_variable_role(const SourceVariables *variables, const SourceVariable *variable,
+ByteRole object_variable_role(const ObjectVariables *variables, const ObjectVariable *variable,
                               uint64_t offset)
 {
     ByteRole role = BYTE_UNKNOWN;

@@ -11,24 +11,24 @@ typedef struct {
     const IrValue *alloca; // NULL unless it is one
     uint64_t size;
     GArray *layouts; // the types that its memory is known to hold
-} SourceVariable;
+} ObjectVariable;
 
-typedef struct SourceVariables SourceVariables;
+typedef struct ObjectVariables ObjectVariables;
 
-SourceVariables *source_variables_new(const IrModule *module);
-void source_variables_free(SourceVariables *variables);
+ObjectVariables *object_variables_new(const IrModule *module);
+void object_variables_free(ObjectVariables *variables);
 
 // These must hear of each alloca that runs, and of one access of each instruction that does. Memory
 // that is declared without a struct gets those that the kernel accesses it as.
-void source_variables_note_alloca(SourceVariables *variables, const Sample *sample);
-void source_variables_note_access(SourceVariables *variables, const Wave *wave,
+void object_variables_note_alloca(ObjectVariables *variables, const Sample *sample);
+void object_variables_note_access(ObjectVariables *variables, const Wave *wave,
                                   const Access *access);
 
-const SourceVariable *source_variable_of(SourceVariables *variables, const Wave *wave,
+const ObjectVariable *object_variable_of(ObjectVariables *variables, const Wave *wave,
                                          const Object *object);
 
 // Where its types disagree, the role that is most likely to stay unwritten.
-ByteRole source_variable_role(const SourceVariables *variables, const SourceVariable *variable,
+ByteRole object_variable_role(const ObjectVariables *variables, const ObjectVariable *variable,
                               uint64_t offset);
 
 // "sum" or "tile" for an object's name in compiled source, and NULL for a temporary. In IR the name
