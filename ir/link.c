@@ -2,6 +2,7 @@
 #include "ir/libraries.h"
 
 #include "ir/attributes.h"
+#include "ir/fences.h"
 #include "ir/position.h"
 #include "ir/target.h"
 
@@ -175,6 +176,7 @@ static bool link_all(IrModule *module, const GPtrArray *libraries, GError **erro
     for (LLVMValueRef function = LLVMGetFirstFunction(module->llvm); function;
          function = LLVMGetNextFunction(function))
         g_hash_table_add(users, g_strdup(ir_raw_name(function)));
+    ir_define_fences(module->llvm);
     for (guint i = 0; i < libraries->len && wants_libraries(module->llvm); i++)
         if (!link_library(module, libraries->pdata[i], users, error))
             return false;

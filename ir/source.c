@@ -1,5 +1,6 @@
 #include "ir/source.h"
 
+#include "ir/fences.h"
 #include "ir/headers.h"
 #include "ir/libraries.h"
 #include "ir/support/process.h"
@@ -220,8 +221,10 @@ static GBytes *take_dump(char *said)
 
 static GBytes *run_clang(const char *path, GStrv command, GBytes **written, GError **error)
 {
-    const char *text = ir_file_kind(path) == FILE_OPENCL ? opencl_prelude : hip_prelude;
-    g_autoptr(GBytes) prelude = g_bytes_new_static(text, strlen(text));
+    g_autofree char *text = ir_file_kind(path) == FILE_OPENCL
+                                ? g_strconcat(opencl_prelude, ir_fence_prelude, NULL)
+                                : g_strdup(hip_prelude);
+    g_autoptr(GBytes) prelude = g_bytes_new(text, strlen(text));
     g_autoptr(GError) cause = NULL;
     g_autoptr(Process) clang = process_start((const char *const *)command, prelude, &cause);
     bool compiled = clang && process_wait(clang, COMPILE_SECONDS, &cause);

@@ -1,52 +1,68 @@
-// Which accesses of a run happen before which, across waves: by barriers, and by hand-offs from a
-// release to an acquire. Workgroups must run one after another.
+// The clock of a run, and what its fences and barriers order: between waves, which is the job of
+// handoffs.h, and between the lanes of a wave. Workgroups must run one after another.
 //
-// Scopes are ignored, so a fence that is too narrow still orders. That can hide a race but never
-// invents one.
+// A barrier orders what the fences beside it do. One without fences orders all memory, since its
+// author then waits for memory by hand.
 #ifndef ANALYSIS_RACES_ORDERING_H
 #define ANALYSIS_RACES_ORDERING_H
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "analysis/races/handoffs.h"
+#include "analysis/races/meetings.h"
 
-// When an access happened. Time 0 is never.
+// Where a wave stands, by what it did last.
+typedef enum {
+    AWAY_FROM_BARRIER,
+    AFTER_BARE_BARRIER,   // and has yet to acquire
+    AFTER_FENCED_BARRIER, // the same, unless it comes to an acquire fence first
+} BarrierStage;
+
 typedef struct {
-    uint64_t time;
-    uint32_t wave; // counted through the whole launch
-    bool is_atomic;
-} Moment;
+    // By region: each lane is ordered after all that the wave did before the later of these.
+    uint64_t all_synced[SHARED_REGIONS], synced[SHARED_REGIONS][MAX_LANES];
+    uint64_t exchange_time; // of its last cross-lane operation
+    Meetings meetings;
+    MemoryOp *release; // the release fence that it has just passed, or NULL
+    // The widest scope of the release fences that were not a barrier's; and that before `release`.
+    MemoryScope fenced_scope, earlier_scope;
+    bool signalled_bare;
+    BarrierStage stage;
+} WaveOrder;
 
 typedef struct {
-    bool acquires, releases;
-} Strength;
+    uint64_t time, group_start, barrier_time;
+    uint64_t group;
+    uint32_t wave_count;
+    MemoryScope bare_scope; // of what a barrier without fences acquires
+    WaveOrder *waves;       // of the current workgroup
+    Handoffs *handoffs[SHARED_REGIONS];
+    GArray *starts; // of the workgroups so far
+} Ordering;
 
-typedef struct Ordering Ordering;
-
-Ordering *ordering_new(uint32_t waves_per_group);
+Ordering *ordering_new(uint32_t wave_count, MemoryScope bare_scope);
 void ordering_free(Ordering *ordering);
 
-// The events of a run, in order. Each access starts with ordering_now.
-Moment ordering_now(Ordering *ordering, uint32_t wave, bool is_atomic);
-void ordering_fence(Ordering *ordering, uint32_t wave, Strength strength);
-void ordering_signal(Ordering *ordering, uint32_t wave); // the barrier orders only what came before
-void ordering_barrier(Ordering *ordering, uint32_t wave);
-// An atomic reads or writes the flag at `address`.
-void ordering_read_flag(Ordering *ordering, uint32_t wave, uint64_t address, bool is_local,
-                        bool acquires);
-void ordering_write_flag(Ordering *ordering, uint32_t wave, uint64_t address, bool is_local,
-                         bool releases);
+// The events of a run, in order. Each moves the clock on.
+void ordering_start_group(Ordering *ordering, uint64_t group);
+void ordering_start_access(Ordering *ordering, uint32_t wave);
+void ordering_fence(Ordering *ordering, uint32_t wave, Mask lanes, MemoryOp *fence);
+void ordering_exchange(Ordering *ordering, uint32_t wave);
+void ordering_signal(Ordering *ordering, uint32_t wave);
+void ordering_barrier(Ordering *ordering);
 
-// Whether the wave has passed a release fence.
-bool ordering_has_fenced(Ordering *ordering, uint32_t wave);
+// These are part of an access.
+void ordering_read_flag(Ordering *ordering, uint32_t wave, unsigned lane, Address flag,
+                        MemoryOrder order);
+void ordering_write_flag(Ordering *ordering, uint32_t wave, Address flag, MemoryOrder order);
 
-// Whether a barrier, or a fence of its own wave, has come since `earlier`, which is of this
-// workgroup.
-bool ordering_is_fenced_off(const Ordering *ordering, Moment earlier);
+// The workgroup that ran at a time.
+uint64_t ordering_group_at(const Ordering *ordering, uint64_t time);
 
-// Whether `earlier` is before all that `wave` does from now on. The first is cheap, and knows only
-// of program order and barriers.
-bool ordering_is_plainly_before(const Ordering *ordering, Moment earlier, uint32_t wave);
-bool ordering_is_before(Ordering *ordering, Moment earlier, uint32_t wave);
+// Whether a lane has passed a barrier or a fence that orders it after what its wave did at `time`.
+static inline bool ordering_lane_follows(const Ordering *ordering, uint32_t wave, unsigned lane,
+                                         Region region, uint64_t time)
+{
+    const WaveOrder *order = &ordering->waves[wave];
+    return time < order->all_synced[region] || time < order->synced[region][lane];
+}
 
 #endif

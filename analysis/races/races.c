@@ -1,64 +1,38 @@
+// Passes the events of a run on, as the rule sees them.
 #include "analysis/races/races.h"
 
-#include "analysis/races/ordering.h"
+#include "analysis/races/conflicts.h"
 
-enum { WORD_BYTES = 4 };
+// A rule that looks at every byte has four times the cells, so it wastes less in small pages.
+enum { PAGE_BITS = 9, PAGE_BITS_BY_BYTE = 4 };
 
-// An instruction that accesses memory, or a call that leads to one.
+// The instruction whose lanes are making their accesses.
 typedef struct {
+    const Wave *wave; // NULL after any other event
     Site site;
-    uint32_t index; // in Races.sites
-    bool in_main_file;
-} KnownSite;
-
-typedef struct __attribute__((packed)) {
-    uint64_t time : 48;
-    uint8_t lane : 6, kind : 2; // an AccessKind
-    bool is_atomic;
-    uint32_t wave, site;
-} Stamp;
-
-// The accesses to a byte that a later one may race with. Of those that do not race with each other,
-// two are kept, so that one is likely to be another wave's.
-typedef struct {
-    Stamp write, reads[2];
-    Stamp atomics[2]; // with RACES_OF_ORDER: stores that changed nothing
-} Cell;
-
-typedef struct {
-    unsigned grain; // bytes per cell: a word, until an access splits one
-    Cell *cells;
-} Page;
+    Mask exec, done;
+    unsigned lane; // the last
+    const MemoryOp *op;
+} Current;
 
 struct Races {
-    RaceRule rule;
-    RaceFound *found;
-    void *context;
-    uint32_t waves_per_group;
-    Ordering *ordering;   // NULL until the first event
-    GHashTable *pages[2]; // global and local, by page number
-    GHashTable *site_of;  // KnownSite, by handle
-    GPtrArray *sites;
-    GHashTable *reported; // pairs of sites
+    Detector detector; // it has no ordering until the first event
+    Current current;
+    bool met_bare_barrier;
 };
-
-static void page_free(void *page)
-{
-    g_free(((Page *)page)->cells);
-    g_free(page);
-}
 
 Races *races_new(RaceRule rule, RaceFound *found, void *context)
 {
-    Races *races = g_new(Races, 1);
-    *races = (Races){rule,
-                     found,
-                     context,
-                     .pages = {g_hash_table_new_full(NULL, NULL, NULL, page_free),
-                               g_hash_table_new_full(NULL, NULL, NULL, page_free)},
-                     .site_of = g_hash_table_new(NULL, NULL),
-                     .sites = g_ptr_array_new_with_free_func(g_free),
-                     .reported = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
+    Races *races = g_new0(Races, 1);
+    unsigned page_bits = rule == RACES_OF_ORDER ? PAGE_BITS_BY_BYTE : PAGE_BITS;
+    races->detector =
+        (Detector){rule,
+                   found,
+                   context,
+                   op_table_make(),
+                   .fences = rule == RACES_OF_MODEL ? fence_log_new() : NULL,
+                   .shadows = {shadow_new(page_bits), shadow_new(page_bits)},
+                   .reported = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
     return races;
 }
 
@@ -66,239 +40,180 @@ void races_free(Races *races)
 {
     if (!races)
         return;
-    g_clear_pointer(&races->ordering, ordering_free);
-    g_hash_table_unref(races->pages[false]);
-    g_hash_table_unref(races->pages[true]);
-    g_hash_table_unref(races->site_of);
-    g_hash_table_unref(races->reported);
-    g_ptr_array_unref(races->sites);
+    Detector *detector = &races->detector;
+    g_clear_pointer(&detector->ordering, ordering_free);
+    g_clear_pointer(&detector->fences, fence_log_free);
+    shadow_free(detector->shadows[REGION_GLOBAL]);
+    shadow_free(detector->shadows[REGION_LOCAL]);
+    op_table_clear(&detector->ops);
+    g_hash_table_unref(detector->reported);
     g_free(races);
 }
 
-static const KnownSite *known_site(Races *races, Site site)
+void *races_context(const Races *races)
 {
-    KnownSite *known = g_hash_table_lookup(races->site_of, site.handle);
-    if (known)
-        return known;
-    known = g_new(KnownSite, 1);
-    *known = (KnownSite){site, races->sites->len, site_is_in_main_file(site)};
-    g_ptr_array_add(races->sites, known);
-    g_hash_table_insert(races->site_of, (void *)site.handle, known);
-    return known;
+    return races->detector.context;
 }
 
-// Where the user's own file leads to an instruction.
-static const KnownSite *shown_site(Races *races, const Wave *wave, Site site)
+bool races_met_bare_barrier(const Races *races)
 {
-    const KnownSite *own = known_site(races, site), *shown = own;
-    for (unsigned up = 0; !shown->in_main_file && up < wave->depth; up++)
-        shown = known_site(races, wave_caller(wave, up));
-    return shown->in_main_file ? shown : own;
+    return races->met_bare_barrier;
 }
 
-// Counts a wave through the whole launch. Every event starts with this.
-static uint32_t number_of(Races *races, const Wave *wave)
+static void start_group(Races *races, const Wave *wave)
 {
-    if (!races->ordering) {
-        races->waves_per_group = wave->worker->wave_count;
-        races->ordering = ordering_new(races->waves_per_group);
-    }
-    return wave->place.workgroup_index * races->waves_per_group + wave->place.wave;
+    Detector *detector = &races->detector;
+    if (!detector->ordering)
+        detector->ordering =
+            ordering_new(wave->worker->wave_count,
+                         detector->rule == RACES_OF_MODEL ? SCOPE_WORKGROUP : SCOPE_SYSTEM);
+    ordering_start_group(detector->ordering, wave->place.workgroup_index);
+    if (detector->fences)
+        fence_log_start_group(detector->fences, wave->place.workgroup_index);
+    if (detector->rule != RACES_OF_ORDER)
+        shadow_join_cells(detector->shadows[REGION_GLOBAL]);
+    races->current.wave = NULL;
 }
 
-static Moment moment_of(Stamp stamp)
+// Every event starts with this.
+static Ordering *enter(Races *races, const Wave *wave)
 {
-    return (Moment){stamp.time, stamp.wave, stamp.is_atomic};
+    const Ordering *ordering = races->detector.ordering;
+    if (!ordering || ordering->group != wave->place.workgroup_index)
+        start_group(races, wave);
+    return races->detector.ordering;
 }
 
-static RaceParty party_of(const Races *races, Stamp stamp)
+// Every event but an access starts with this.
+static Ordering *interrupt(Races *races, const Wave *wave)
 {
-    return (RaceParty){((const KnownSite *)races->sites->pdata[stamp.site])->site,
-                       stamp.kind,
-                       stamp.is_atomic,
-                       stamp.wave / races->waves_per_group,
-                       stamp.wave % races->waves_per_group,
-                       stamp.lane};
+    races->current.wave = NULL;
+    return enter(races, wave);
 }
 
-// An access on its way through the cells that it covers.
-typedef struct {
-    const Wave *wave;
-    const Access *access;
-    Stamp stamp;
-    uint64_t offset; // of the current cell
-} Probe;
-
-// Whether an earlier access plainly cannot race with this one. Each workgroup has its own local
-// memory.
-static bool is_plainly_ordered(const Races *races, const Probe *now, Stamp earlier)
+static MemoryOrder widened(MemoryOrder order)
 {
-    if (races->rule == RACES_OF_ORDER && earlier.time && earlier.wave == now->stamp.wave)
-        return earlier.lane == now->stamp.lane ||
-               ordering_is_fenced_off(races->ordering, moment_of(earlier));
-    return ordering_is_plainly_before(races->ordering, moment_of(earlier), now->stamp.wave) ||
-           (now->access->object->region == REGION_LOCAL &&
-            earlier.wave / races->waves_per_group != now->stamp.wave / races->waves_per_group);
+    return (MemoryOrder){order.is_atomic, order.is_volatile, order.acquires, order.releases};
 }
 
-// False also for a pair of sites that has raced before.
-static bool is_new_data_race(Races *races, Stamp now, Stamp earlier)
+// A volatile variable between fences is the older way to write a flag. A store to it has the scope
+// of the fences before it.
+static MemoryOp describe_access(const Detector *detector, const Wave *wave, const Access *access)
 {
-    uint64_t pair = (uint64_t)MAX(now.site, earlier.site) << 32 | MIN(now.site, earlier.site);
-    return !g_hash_table_contains(races->reported, &pair) &&
-           !ordering_is_before(races->ordering, moment_of(earlier), now.wave) &&
-           g_hash_table_add(races->reported, g_memdup2(&pair, sizeof pair));
+    bool is_model = detector->rule == RACES_OF_MODEL,
+         is_local = access->object->region == REGION_LOCAL;
+    MemoryOp op = {access->site, access->kind, is_model ? access->order : widened(access->order),
+                   .is_assembly = wave->host || detector->rule == RACES_OF_MACHINE_CODE};
+    if (detector->rule == RACES_OF_ORDER)
+        return op;
+    if (op.order.is_volatile && !op.order.is_atomic && op.kind != ACCESS_READ)
+        op.order.scope = detector->ordering->waves[wave->place.wave].fenced_scope;
+    op.is_flag = op.order.is_atomic ||
+                 (op.order.is_volatile && scope_reaches(op.order.scope, SCOPE_WORKGROUP));
+    op.order.skips_global = op.order.is_one_space && is_local;
+    op.order.skips_local = op.order.is_one_space && !is_local;
+    return op;
 }
 
-// Whether a store leaves `size` of its bytes, from `offset` in the object on, as they are.
-static bool changes_nothing(const Access *access, uint64_t offset, unsigned size)
+// The clock stands still while a wave stays at one site, so that the elements of a vector get equal
+// stamps. But collisions are within one instruction.
+static void start_instruction(Races *races, const Wave *wave, const Access *access)
 {
-    Lane old = object_read(access->object, offset, size, access->lane, 0);
-    return access->kind == ACCESS_WRITE && is_defined(old) &&
-           old.bits == (access->value.bits >> 8 * (offset - access->offset) & low_bits(8 * size));
+    Detector *detector = &races->detector;
+    Current *current = &races->current;
+    const MemoryOp *op =
+        op_table_intern(&detector->ops, wave, describe_access(detector, wave, access));
+    if (current->wave != wave || current->op->site_index != op->site_index || op_may_collide(op) ||
+        op->is_flag || current->op->is_flag)
+        ordering_start_access(detector->ordering, wave->place.wave);
+    *current = (Current){wave, access->site, wave->exec, .op = op};
+    if (detector->fences && (op->order.acquires || op->order.releases))
+        fence_log_add(detector->fences, op, wave->place.wave, detector->ordering->time);
 }
 
-static void check_pair(Races *races, const Probe *now, Stamp earlier)
+// One lane may make several accesses in a row. A flat pointer may lead each to another region.
+static bool goes_on(const Current *current, const Wave *wave, const Access *access)
 {
-    if (!((now->stamp.kind | earlier.kind) & ACCESS_WRITE) ||
-        is_plainly_ordered(races, now, earlier) ||
-        (races->rule != RACES_OF_ORDER && !is_new_data_race(races, now->stamp, earlier)))
-        return;
-    const Access *access = now->access;
-    races->found(races->context, &(Race){now->wave, access, now->offset,
-                                         party_of(races, now->stamp), party_of(races, earlier),
-                                         changes_nothing(access, access->offset, access->size)});
-}
-
-// The spare place goes to what is hardest to be ordered after: a write, then another workgroup.
-static void remember(const Races *races, const Probe *now, Stamp kept[2])
-{
-    bool spare_is_better =
-        !is_plainly_ordered(races, now, kept[1]) &&
-        ((kept[1].kind & ~kept[0].kind & ACCESS_WRITE) ||
-         kept[1].wave / races->waves_per_group != now->stamp.wave / races->waves_per_group);
-    if (!spare_is_better && !is_plainly_ordered(races, now, kept[0]))
-        kept[1] = kept[0];
-    kept[0] = now->stamp;
-}
-
-static void check_cell(Races *races, const Probe *now, Cell *cell)
-{
-    const Access *access = now->access;
-    // A store of what is there already matters only to a later store of something else.
-    if (races->rule == RACES_OF_ORDER && cell->write.time &&
-        changes_nothing(access, now->offset, 1)) {
-        remember(races, now, cell->atomics);
-        return;
-    }
-    // Many waves may set a flag to one value; the outcome is the same in any order.
-    if (!is_plainly_ordered(races, now, cell->write) &&
-        (races->rule == RACES_DATA_STRICT ||
-         !changes_nothing(access, access->offset, access->size)))
-        check_pair(races, now, cell->write);
-    bool is_exempt = now->stamp.is_atomic && races->rule != RACES_OF_ORDER;
-    for (int i = 0; i < 2; i++) {
-        check_pair(races, now, cell->reads[i]);
-        if (races->rule != RACES_OF_ORDER ? !is_exempt : access->kind & ACCESS_WRITE)
-            check_pair(races, now, cell->atomics[i]);
-    }
-    if (is_exempt || access->kind == ACCESS_READ)
-        remember(races, now, is_exempt ? cell->atomics : cell->reads);
-    else
-        cell->write = now->stamp;
-}
-
-// A rule that looks at every byte has four times the cells, so it wastes less in small pages.
-static unsigned page_bytes(const Races *races)
-{
-    return races->rule != RACES_OF_ORDER ? 256 : 8;
-}
-
-static Page *page_at(Races *races, uint64_t address, bool is_local, bool splits_words)
-{
-    void *number = GSIZE_TO_POINTER(address / page_bytes(races));
-    Page *page = g_hash_table_lookup(races->pages[is_local], number);
-    if (!page) {
-        page = g_new(Page, 1);
-        *page = (Page){WORD_BYTES, g_new0(Cell, page_bytes(races) / WORD_BYTES)};
-        g_hash_table_insert(races->pages[is_local], number, page);
-    }
-    if (splits_words && page->grain > 1) {
-        page->cells = g_renew(Cell, page->cells, page_bytes(races));
-        for (unsigned i = page_bytes(races); i-- > 0;)
-            page->cells[i] = page->cells[i / WORD_BYTES];
-        page->grain = 1;
-    }
-    return page;
-}
-
-static void check_cells(Races *races, Probe *now)
-{
-    const Access *access = now->access;
-    bool is_local = access->object->region == REGION_LOCAL;
-    wave_count_overhead_steps(now->wave, races->rule != RACES_OF_ORDER ? 2 : access->size);
-    bool by_bytes = races->rule == RACES_OF_ORDER || (access->offset | access->size) % WORD_BYTES;
-    for (now->offset = access->offset; now->offset < access->offset + access->size;) {
-        uint64_t address = access->object->base + now->offset;
-        Page *page = page_at(races, address, is_local, by_bytes);
-        check_cell(races, now, &page->cells[address % page_bytes(races) / page->grain]);
-        now->offset += page->grain;
-    }
-}
-
-// A volatile variable between fences is the older way to write a flag.
-static bool is_flag(Races *races, uint32_t number, const Access *access)
-{
-    return races->rule != RACES_OF_ORDER &&
-           (access->order.is_atomic ||
-            (access->order.is_volatile &&
-             (access->kind == ACCESS_READ || ordering_has_fenced(races->ordering, number))));
+    return current->wave == wave && same_site(current->site, access->site) &&
+           current->exec == wave->exec && current->op->kind == access->kind &&
+           (!has_lane(current->done, access->lane) ||
+            (access->lane == current->lane && wave->exec != lane_bit(access->lane))) &&
+           order_covers(current->op->order, access->object->region);
 }
 
 static void watch_access(void *context, const Wave *wave, const Access *access)
 {
     Races *races = context;
-    if (access->object->region == REGION_PRIVATE || access->object->read_only)
+    Address address = {access->object->region, access->object->base + access->offset};
+    if (address.region == REGION_PRIVATE || access->object->read_only)
         return;
-    uint32_t number = number_of(races, wave);
-    uint64_t start = access->object->base + access->offset;
-    bool is_local = access->object->region == REGION_LOCAL, flag = is_flag(races, number, access);
-    Stamp stamp = {ordering_now(races->ordering, number, flag).time,
-                   access->lane,
-                   access->kind,
-                   flag || access->order.is_atomic,
-                   number,
-                   shown_site(races, wave, access->site)->index};
-    if (flag && access->kind & ACCESS_READ)
-        ordering_read_flag(races->ordering, number, start, is_local, access->order.acquires);
-    check_cells(races, &(Probe){wave, access, stamp});
-    if (flag && access->kind & ACCESS_WRITE)
-        ordering_write_flag(races->ordering, number, start, is_local, access->order.releases);
+    Ordering *ordering = enter(races, wave);
+    Current *current = &races->current;
+    if (!goes_on(current, wave, access))
+        start_instruction(races, wave, access);
+    current->lane = access->lane;
+    current->done |= lane_bit(access->lane);
+    const MemoryOp *op = current->op;
+    if (!op->is_flag)
+        handoffs_plain_access(ordering->handoffs[address.region], wave->place.wave);
+    else if (op->kind & ACCESS_READ)
+        ordering_read_flag(ordering, wave->place.wave, access->lane, address, op->order);
+    check_access(&races->detector, wave, access, op);
+    if (op->is_flag && op->kind & ACCESS_WRITE)
+        ordering_write_flag(ordering, wave->place.wave, address, op->order);
 }
 
-static void watch_fence(void *context, const Wave *wave, G_GNUC_UNUSED Site site, MemoryOrder order)
+static void watch_fence(void *context, const Wave *wave, Site site, MemoryOrder order)
 {
     Races *races = context;
-    uint32_t number = number_of(races, wave);
-    ordering_fence(races->ordering, number, (Strength){order.acquires, order.releases});
+    Detector *detector = &races->detector;
+    Ordering *ordering = interrupt(races, wave);
+    bool is_model = detector->rule == RACES_OF_MODEL;
+    MemoryOp *fence = op_table_intern(&detector->ops, wave,
+                                      (MemoryOp){site, .order = is_model ? order : widened(order)});
+    ordering_fence(ordering, wave->place.wave,
+                   is_model && wave->exec != wave->launched ? wave->exec : ~(Mask)0, fence);
+    if (is_model)
+        fence_log_add(detector->fences, fence, wave->place.wave, ordering->time);
+}
+
+static void watch_lockstep(void *context, const Wave *wave, Site site, bool holds_memory)
+{
+    if (holds_memory)
+        watch_fence(context, wave, site, (MemoryOrder){.scope = SCOPE_WAVE});
+    else
+        ordering_exchange(interrupt(context, wave), wave->place.wave);
+}
+
+static void watch_block(void *context, const Wave *wave, G_GNUC_UNUSED Site start)
+{
+    Ordering *ordering = enter(context, wave);
+    Meetings *meetings = &ordering->waves[wave->place.wave].meetings;
+    if (wave->exec != meetings->active)
+        meetings_add(meetings, wave->exec, ordering->time);
 }
 
 static void watch_signal(void *context, const Wave *wave)
 {
     Races *races = context;
-    uint32_t number = number_of(races, wave);
-    ordering_signal(races->ordering, number);
+    Ordering *ordering = interrupt(races, wave);
+    ordering_signal(ordering, wave->place.wave);
+    races->met_bare_barrier |= ordering->waves[wave->place.wave].signalled_bare;
 }
 
 static void watch_barrier(void *context, const Wave *wave)
 {
-    Races *races = context;
-    uint32_t number = number_of(races, wave);
-    ordering_barrier(races->ordering, number);
+    ordering_barrier(interrupt(context, wave));
 }
 
 Observer races_observer(Races *races)
 {
-    return (Observer){races, .access = watch_access, .fence = watch_fence, .signal = watch_signal,
+    bool is_model = races->detector.rule == RACES_OF_MODEL;
+    return (Observer){races,
+                      .block = is_model ? watch_block : NULL,
+                      .access = watch_access,
+                      .fence = watch_fence,
+                      .lockstep = is_model ? watch_lockstep : NULL,
+                      .signal = watch_signal,
                       .barrier = watch_barrier};
 }

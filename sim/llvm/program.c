@@ -34,7 +34,8 @@ static void guard_atomics(Code *code)
 static const Executable *for_events(const Executable *executable, EventSet events)
 {
     Program *program = (Program *)executable;
-    const EventSet with_ops = EVENT_VALUE | EVENT_BLOCK | EVENT_DECISION | EVENT_COMPARISON;
+    const EventSet with_ops =
+        EVENT_VALUE | EVENT_BLOCK | EVENT_DECISION | EVENT_COMPARISON | EVENT_LOCKSTEP;
     while (events & with_ops & ~program->options.events) {
         ProgramOptions options = program->options;
         options.events |= events;

@@ -12,7 +12,8 @@ static EventSet events_of(const Observer *observer)
            (observer->comparison ? EVENT_COMPARISON : 0) |
            (observer->output_write ? EVENT_OUTPUT_WRITE : 0) |
            (observer->volatile_access ? EVENT_VOLATILE_ACCESS : 0) |
-           (observer->discarded_store ? EVENT_DISCARDED_STORE : 0);
+           (observer->discarded_store ? EVENT_DISCARDED_STORE : 0) |
+           (observer->lockstep ? EVENT_LOCKSTEP : 0);
 }
 
 EventSet observers_events(ObserverList observers)

@@ -18,7 +18,9 @@ typedef enum __attribute__((packed)) {
 // What an access or a fence promises about the order of memory operations.
 typedef struct {
     bool is_atomic : 1, is_volatile : 1, acquires : 1, releases : 1;
-    MemoryScope scope; // of an atomic access or a fence
+    bool is_one_space : 1; // it orders only the address space of the atomic that hands on
+    bool skips_local : 1, skips_global : 1; // a fence that leaves such memory unordered
+    MemoryScope scope;                      // of an atomic access or a fence
 } MemoryOrder;
 
 // One lane's access to one element, reported before it takes effect.
@@ -82,8 +84,11 @@ typedef struct {
     void (*volatile_access)(void *context, const Wave *wave, const Access *access);
     // A store through a literal undef or poison pointer, with its value. It writes nothing.
     void (*discarded_store)(void *context, const Sample *sample);
-    // The wave passes a fence or a wave barrier.
+    // The active lanes pass a fence, or a wave barrier, whose order is not atomic.
     void (*fence)(void *context, const Wave *wave, Site site, MemoryOrder order);
+    // Only in IR: the active lanes have got a result from a cross-lane operation; or, with
+    // `holds_memory`, they pass a wait or the like, across which the compiler moves no access.
+    void (*lockstep)(void *context, const Wave *wave, Site site, bool holds_memory);
     // The wave arrives at the workgroup's barrier. It may do more before it waits.
     void (*signal)(void *context, const Wave *wave);
     // All waves of this wave's workgroup go on from a barrier.
@@ -125,6 +130,7 @@ typedef enum {
     EVENT_OUTPUT_WRITE = 1 << 12,
     EVENT_VOLATILE_ACCESS = 1 << 13,
     EVENT_DISCARDED_STORE = 1 << 14,
+    EVENT_LOCKSTEP = 1 << 15,
 
     EVENTS_OF_ACCESSES = EVENT_ACCESS | EVENT_OUTPUT_WRITE | EVENT_VOLATILE_ACCESS,
 } Event;

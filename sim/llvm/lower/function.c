@@ -5,6 +5,7 @@
 #include "ir/libraries.h"
 #include "ir/position.h"
 #include "ir/structure.h"
+#include "sim/llvm/describe/order.h"
 
 bool is_believed_uniform(const LowerBuilder *b, const IrValue *value)
 {
@@ -105,6 +106,13 @@ static RegisterList lower_phi(LowerBuilder *b, const IrValue *phi)
     return screened;
 }
 
+static void emit_lockstep(LowerBuilder *b, const IrValue *value)
+{
+    if (b->program->options.events & EVENT_LOCKSTEP &&
+        (ir_holds_memory(value) || ir_exchanges_values(value)))
+        builder_emit(b, run_observe_lockstep, (Op){.immediate = ir_holds_memory(value)});
+}
+
 static void lower_instruction(LowerBuilder *b, const IrValue *value)
 {
     if (value == ir_block_terminator(value->block)) {
@@ -117,6 +125,7 @@ static void lower_instruction(LowerBuilder *b, const IrValue *value)
     finish_value(b, value,
                  value->opcode == LLVMPHI ? lower_phi(b, value)
                                           : lower_operation(b, value->llvm, value->opcode));
+    emit_lockstep(b, value);
     if (!mode)
         return;
     builder_emit(b, run_leave_whole_wave, (Op){0});

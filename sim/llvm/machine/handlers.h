@@ -92,7 +92,7 @@ Handler run_read_exec; // immediate: the first lane
 void run_sparing_observer(Wave *wave, const Op *op, Interest *const *interests);
 Handler run_observe; // inputs; immediate: the indices of function (high half) and value
 Handler run_observe_decision, run_observe_comparison; // the same
-Handler run_observe_block, run_fence;
+Handler run_observe_block, run_observe_lockstep, run_fence;
 
 // access.c. Operand 0 is the pointer, and immediate an offset from it.
 Handler run_load;

@@ -65,6 +65,12 @@ const Op *run_observe_block(Wave *wave, const Op *op)
     return op + 1;
 }
 
+const Op *run_observe_lockstep(Wave *wave, const Op *op)
+{
+    NOTIFY(wave, lockstep, wave, op_site(op), op->immediate);
+    return op + 1;
+}
+
 const Op *run_fence(Wave *wave, const Op *op)
 {
     if (wave->events & EVENT_FENCE)

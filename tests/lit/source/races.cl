@@ -17,7 +17,6 @@
 // REDEFINE: %{kernel} = exchange
 // RUN: %{try} EXCHANGE
 // RUN: exits 1 wavesim run %s -O0 %{options} | FileCheck %s --check-prefix EXCHANGE
-// RUN: wavesim run %t.racy.ll --block 64 --races --kernel exchange
 kernel void exchange(global int *out)
 {
     local int shared[128];
@@ -127,11 +126,12 @@ kernel void last_group(global int *out)
     local bool is_last;
     size_t id = get_local_id(0);
     IF_FIXED(out[get_global_id(0)] = 1, );
-    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    FENCE(memory_order_release);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (id == 0)
         is_last = atomic_inc(out + 1000) == get_num_groups(0) - 1;
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    FENCE(memory_order_acquire);
     IF_FIXED(, out[get_global_id(0)] = 1);
     if (is_last)
         out[512 + id] = out[127 - id] + out[255 - id];
@@ -147,10 +147,10 @@ kernel void volatile_flag(global int *out)
     global volatile int *flag = out + 1000;
     if (get_global_id(0) == 0) {
         *out = 7;
-        IF_FIXED(mem_fence(CLK_GLOBAL_MEM_FENCE), );
+        IF_FIXED(FENCE(memory_order_release), );
         *flag = 1;
     } else if (get_global_id(0) == 128 && *flag) {
-        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        FENCE(memory_order_acquire);
         out[1] = *out;
     }
 }

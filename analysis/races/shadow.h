@@ -1,0 +1,73 @@
+// For each byte of one region of memory, the accesses that a later one may race with.
+//
+// A cell covers as many bytes as the narrowest access to its page, and a page has an array for each
+// slot only once that is used. So a word that is only read or only written costs 10 bytes.
+#ifndef ANALYSIS_RACES_SHADOW_H
+#define ANALYSIS_RACES_SHADOW_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// An access by one or more lanes of a wave. The time tells the workgroup; 0 is never.
+typedef struct __attribute__((packed)) {
+    uint64_t time : 40;
+    uint64_t wave : 5;          // in its workgroup
+    uint64_t low : 6, high : 6; // the lowest and the highest of the lanes
+    uint64_t op : 23;           // the index of a MemoryOp
+} Stamp;
+
+// Of accesses that do not race with each other, two are kept, so that one is likely to be another
+// work-item's.
+typedef enum {
+    SLOT_OF_WRITE,
+    SLOT_OF_READ,
+    SLOT_OF_SPARE_READ,
+    SLOT_OF_FLAG,
+    SLOT_OF_SPARE_FLAG,
+    STAMP_SLOTS
+} StampSlot;
+
+typedef struct {
+    Stamp *slots[STAMP_SLOTS]; // by cell; NULL while all are empty
+    uint16_t cell_count;
+    uint8_t grain_bits; // the logarithm of the bytes in a cell
+    uint8_t joins;      // how often its cells were to be joined
+    bool is_listed;     // for the next shadow_join_cells
+} ShadowPage;
+
+typedef struct {
+    ShadowPage *page;
+    unsigned index;
+} Cell;
+
+typedef struct Shadow Shadow;
+
+// A page covers 2 to the power of `page_bits` bytes, which is at least 8.
+Shadow *shadow_new(unsigned page_bits);
+void shadow_free(Shadow *shadow);
+
+// The cell that starts at `address` and has at most `size` bytes. It is valid until the next call.
+Cell shadow_cell(Shadow *shadow, uint64_t address, unsigned size);
+
+// Makes words again of narrow cells that have come to be equal, as after a memcpy.
+void shadow_join_cells(Shadow *shadow);
+
+static inline unsigned cell_bytes(Cell cell)
+{
+    return 1U << cell.page->grain_bits;
+}
+
+static inline Stamp cell_get(Cell cell, StampSlot slot)
+{
+    return cell.page->slots[slot] ? cell.page->slots[slot][cell.index] : (Stamp){0};
+}
+
+static inline void cell_set(Cell cell, StampSlot slot, Stamp stamp)
+{
+    if (!cell.page->slots[slot])
+        cell.page->slots[slot] = g_new0(Stamp, cell.page->cell_count);
+    cell.page->slots[slot][cell.index] = stamp;
+}
+
+#endif
