@@ -18,7 +18,7 @@ typedef struct {
     bool is_branch;
     unsigned lanes[2];
     LaneCell cells[2];
-    const SourceVariable *variable; // that the term names, or NULL
+    const DebugVariable *variable; // that the term names, or NULL
     CauseKind entry; // the last way other than an operand by which the chain came here
 } Topic;
 
@@ -74,7 +74,7 @@ static void add_held(Story *story, Watch watch, Topic topic)
 }
 
 // The instruction's integer may be wider than the variable, and differ only in the other bits.
-static void add_variable(Story *story, const Cause *cause, const SourceVariable *variable)
+static void add_variable(Story *story, const Cause *cause, const DebugVariable *variable)
 {
     Topic topic = topic_of(cause, NULL);
     for (int side = 0; side < 2 && variable->width && variable->width <= 64; side++) {
@@ -102,8 +102,8 @@ static void add_variable(Story *story, const Cause *cause, const SourceVariable 
 static void add_topics(Story *story, const Cause *cause)
 {
     const VizInstruction *instruction = story->recording->steps[cause->step].instruction;
-    const SourceVariable *variable =
-        source_variable_of(story->listing->variables, instruction->value);
+    const DebugVariable *variable =
+        debug_variable_of(story->listing->variables, instruction->value);
     bool is_users = listing_is_users(story->listing, instruction_position(instruction)),
          is_first = !story->topics->len;
     story->in_header =
@@ -125,7 +125,7 @@ static void add_topics(Story *story, const Cause *cause)
 }
 
 // The step that a variable's difference comes from, or NO_STEP.
-static uint32_t start_at_variable(Story *story, const SourceVariable *variable, uint32_t step,
+static uint32_t start_at_variable(Story *story, const DebugVariable *variable, uint32_t step,
                                   const unsigned lanes[2])
 {
     Recording *recording = story->recording;
@@ -139,7 +139,7 @@ static uint32_t start_at_variable(Story *story, const SourceVariable *variable, 
     if (a != b)
         return causes_parting(recording, MAX(a, b), pair);
     const IrValue *at = step_value(recording, a);
-    const Formula *formula = &source_assignment(variable, at)->formula;
+    const Formula *formula = &debug_assignment(variable, at)->formula;
     for (unsigned i = 0; i < formula->operand_count; i++) {
         const IrValue *operand = ir_function_value(at->function, formula->operands[i]);
         Holding held = {0};

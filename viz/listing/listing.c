@@ -137,7 +137,7 @@ Listing *listing_of_ir(const Program *program)
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     for (uint32_t i = 0; i < program_function_count(program); i++)
         g_ptr_array_add(functions, (void *)program_function(program, i));
-    listing->variables = listing->source ? source_variables_new(functions) : NULL;
+    listing->variables = listing->source ? debug_variables_new(functions) : NULL;
     return listing;
 }
 
@@ -155,7 +155,7 @@ Listing *listing_of_machine_code(const MachineCode *code, FilePosition position)
 
 void listing_free(Listing *listing)
 {
-    g_clear_pointer(&listing->variables, source_variables_free);
+    g_clear_pointer(&listing->variables, debug_variables_free);
     g_ptr_array_unref(listing->functions);
     g_hash_table_unref(listing->by_site);
     g_hash_table_unref(listing->files);

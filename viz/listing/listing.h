@@ -45,9 +45,9 @@ struct VizFunction {
 
 typedef struct {
     const Executable *executable;
-    const MachineCode *code; // NULL for IR
-    SourceText *source;      // the user's file; NULL without line tables, or if it cannot be read
-    SourceVariables *variables; // NULL for machine code, and without source
+    const MachineCode *code;   // NULL for IR
+    SourceText *source;        // the user's file; NULL without line tables, or if it cannot be read
+    DebugVariables *variables; // NULL for machine code, and without source
     const VizFunction *entry;
 
     SourceFiles *files;

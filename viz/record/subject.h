@@ -63,7 +63,7 @@ typedef struct {
 // Something that has a value in each lane. At most one member is set.
 typedef struct {
     const VizInstruction *instruction; // its result, or its condition
-    const SourceVariable *variable;
+    const DebugVariable *variable;
     RegisterRange registers;
 } Watch;
 

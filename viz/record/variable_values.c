@@ -40,10 +40,10 @@ static void hold_operand(Recording *recording, LLVMValueRef operand, uint32_t st
         holding->cells[lane] = cell;
 }
 
-static void evaluate(Recording *recording, const SourceVariable *variable, uint32_t step,
-                     Mask lanes, Holding *holding)
+static void evaluate(Recording *recording, const DebugVariable *variable, uint32_t step, Mask lanes,
+                     Holding *holding)
 {
-    const Formula *formula = &source_assignment(variable, step_value(recording, step))->formula;
+    const Formula *formula = &debug_assignment(variable, step_value(recording, step))->formula;
     g_autofree Holding *operands = g_new(Holding, MAX(formula->operand_count, 1));
     for (unsigned i = 0; i < formula->operand_count; i++)
         hold_operand(recording, formula->operands[i], step, lanes, &operands[i]);
@@ -72,13 +72,13 @@ static void evaluate(Recording *recording, const SourceVariable *variable, uint3
     }
 }
 
-void variable_held(Recording *recording, const SourceVariable *variable, uint32_t step, Mask lanes,
+void variable_held(Recording *recording, const DebugVariable *variable, uint32_t step, Mask lanes,
                    Holding *holding)
 {
     holding_reset(holding);
     for (lanes &= recording->visits->live; lanes && step < recording->step_count; step--) {
         Mask set = recording->steps[step].exec & lanes;
-        if (set && source_assignment(variable, step_value(recording, step))) {
+        if (set && debug_assignment(variable, step_value(recording, step))) {
             evaluate(recording, variable, step, set, holding);
             lanes &= ~set;
         }

@@ -10,8 +10,8 @@ Watch watch_of_instruction(Listing *listing, const VizInstruction *instruction)
         return (Watch){instruction};
     if (!value)
         return (Watch){0};
-    const SourceVariable *variable =
-        listing->variables ? source_variable_of(listing->variables, value) : NULL;
+    const DebugVariable *variable =
+        listing->variables ? debug_variable_of(listing->variables, value) : NULL;
     if (variable)
         return (Watch){.variable = variable};
     bool gives =
@@ -25,8 +25,8 @@ Watch watch_to_keep(Listing *listing, const VizInstruction *instruction)
 {
     if (listing->code)
         return (Watch){.registers = instruction->statement->result};
-    const SourceVariable *variable =
-        listing->variables ? source_variable_of(listing->variables, instruction->value) : NULL;
+    const DebugVariable *variable =
+        listing->variables ? debug_variable_of(listing->variables, instruction->value) : NULL;
     return variable ? (Watch){.variable = variable} : (Watch){instruction};
 }
 
@@ -47,12 +47,12 @@ bool watch_parse(Listing *listing, const Program *program, const char *name, Wat
     *watch = (Watch){0};
     if (listing->code)
         return register_range_parse(listing->code, name, &watch->registers, error);
-    watch->variable = listing->variables ? source_variable_named(listing->variables, name) : NULL;
+    watch->variable = listing->variables ? debug_variable_named(listing->variables, name) : NULL;
     if (!watch->variable)
         watch->instruction = listing_find(listing, ir_site(find_value(program, name)));
     if (watch_is_set(*watch))
         return true;
-    g_autofree char *names = listing->variables ? source_variables_list(listing->variables) : NULL;
+    g_autofree char *names = listing->variables ? debug_variables_list(listing->variables) : NULL;
     if (!names || !*names || *name == '%')
         return error_fail(
             error, ERROR_USAGE,
@@ -68,7 +68,7 @@ bool watch_changes_at(const Recording *recording, Watch watch, uint32_t step)
 {
     const VizInstruction *instruction = recording->steps[step].instruction;
     const Assignment *assignment =
-        watch.variable ? source_assignment(watch.variable, instruction->value) : NULL;
+        watch.variable ? debug_assignment(watch.variable, instruction->value) : NULL;
     return watch.variable          ? assignment && assignment->formula.operand_count
            : watch.registers.count ? statement_writes(instruction->statement, watch.registers)
                                    : instruction == watch.instruction;

@@ -35,7 +35,7 @@ void watch_result(Recording *recording, Watch watch, uint32_t step, Holding *hol
 void watch_held(Recording *recording, Watch watch, uint32_t step, Holding *holding);
 
 // variable_values.c: the same for some lanes of a variable.
-void variable_held(Recording *recording, const SourceVariable *variable, uint32_t step, Mask lanes,
+void variable_held(Recording *recording, const DebugVariable *variable, uint32_t step, Mask lanes,
                    Holding *holding);
 
 // register_values.c: and for registers, or with none for the result of the step.

@@ -38,8 +38,8 @@ char *describe_expression(Listing *listing, const VizInstruction *instruction)
 
 char *describe_in_source(Listing *listing, const VizInstruction *instruction)
 {
-    const SourceVariable *variable =
-        listing->variables ? source_variable_of(listing->variables, instruction->value) : NULL;
+    const DebugVariable *variable =
+        listing->variables ? debug_variable_of(listing->variables, instruction->value) : NULL;
     return variable ? g_strdup(variable->name) : describe_expression(listing, instruction);
 }
 

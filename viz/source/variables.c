@@ -9,8 +9,8 @@
 enum { VARIABLE_NAME = 1, VARIABLE_TYPE = 3, BLOCK_SCOPE = 1, TYPE_BASE = 3 };
 enum { DWARF_CONST = 0x26, DWARF_VOLATILE = 0x35, DWARF_TYPEDEF = 0x16 };
 
-struct SourceVariables {
-    GPtrArray *all;        // SourceVariable
+struct DebugVariables {
+    GPtrArray *all;        // DebugVariable
     GHashTable *by_scope;  // the same, by a text of their function and name
     GHashTable *by_value;  // by IrValue
     GHashTable *by_origin; // by IrValue too: the one that is a truncation of it
@@ -28,7 +28,7 @@ static LLVMMetadataRef node_in(LLVMContextRef context, LLVMMetadataRef node, int
     return operand ? LLVMValueAsMetadata(operand) : NULL;
 }
 
-static void read_type(SourceVariable *variable, LLVMContextRef context, LLVMMetadataRef type)
+static void read_type(DebugVariable *variable, LLVMContextRef context, LLVMMetadataRef type)
 {
     while (type &&
            (LLVMGetDINodeTag(type) == DWARF_CONST || LLVMGetDINodeTag(type) == DWARF_VOLATILE ||
@@ -51,8 +51,8 @@ static LLVMMetadataRef function_of(LLVMContextRef context, LLVMMetadataRef descr
 }
 
 // NULL for one without a name.
-static SourceVariable *variable_in(SourceVariables *variables, IrModule *module,
-                                   LLVMDbgRecordRef record)
+static DebugVariable *variable_in(DebugVariables *variables, IrModule *module,
+                                  LLVMDbgRecordRef record)
 {
     LLVMMetadataRef described = LLVMDbgVariableRecordGetVariable(record);
     LLVMValueRef string = operand_of(module->context, described, VARIABLE_NAME);
@@ -62,11 +62,11 @@ static SourceVariable *variable_in(SourceVariables *variables, IrModule *module,
         return NULL;
     g_autofree char *key = g_strdup_printf(
         "%p %.*s", (void *)function_of(module->context, described), (int)length, name);
-    SourceVariable *variable = g_hash_table_lookup(variables->by_scope, key);
+    DebugVariable *variable = g_hash_table_lookup(variables->by_scope, key);
     if (variable)
         return variable;
-    variable = g_new(SourceVariable, 1);
-    *variable = (SourceVariable){
+    variable = g_new(DebugVariable, 1);
+    *variable = (DebugVariable){
         text_on_one_line(strchr(key, ' ') + 1),
         ir_is_main_file(module, ir_location_position(module, LLVMDbgRecordGetDebugLoc(record))),
         .assignments = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
@@ -77,21 +77,21 @@ static SourceVariable *variable_in(SourceVariables *variables, IrModule *module,
 }
 
 // A value that several variables hold goes by the first, or by the user's.
-static void name_value(GHashTable *names, const IrValue *value, SourceVariable *variable)
+static void name_value(GHashTable *names, const IrValue *value, DebugVariable *variable)
 {
-    const SourceVariable *earlier = g_hash_table_lookup(names, value);
+    const DebugVariable *earlier = g_hash_table_lookup(names, value);
     if (value && (!earlier || (variable->is_users && !earlier->is_users)))
         g_hash_table_insert(names, (void *)value, variable);
 }
 
-static void assign(SourceVariable *variable, const IrValue *at, Formula formula)
+static void assign(DebugVariable *variable, const IrValue *at, Formula formula)
 {
     g_hash_table_insert(variable->assignments, (void *)at,
                         g_memdup2(&(Assignment){at, formula}, sizeof(Assignment)));
 }
 
 // A record stands before `next`.
-static void read_value(SourceVariables *variables, SourceVariable *variable, const IrValue *next,
+static void read_value(DebugVariables *variables, DebugVariable *variable, const IrValue *next,
                        LLVMDbgRecordRef record)
 {
     Formula formula = formula_of_record(next->function->module->context, record);
@@ -124,7 +124,7 @@ static bool find_accesses(const IrFunction *function, LLVMValueRef pointer, LLVM
 }
 
 // Others may write a variable whose address is taken. Its next load then shows the new value.
-static void read_declaration(SourceVariables *variables, SourceVariable *variable,
+static void read_declaration(DebugVariables *variables, DebugVariable *variable,
                              const IrFunction *function, LLVMValueRef slot)
 {
     if (!slot || !LLVMIsAAllocaInst(slot))
@@ -141,14 +141,14 @@ static void read_declaration(SourceVariables *variables, SourceVariable *variabl
     }
 }
 
-static void read_records(SourceVariables *variables, const IrValue *next)
+static void read_records(DebugVariables *variables, const IrValue *next)
 {
     for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(next->llvm); record;
          record = LLVMGetNextDbgRecord(record)) {
         LLVMDbgRecordKind kind = LLVMDbgRecordGetKind(record);
-        SourceVariable *variable = kind == LLVMDbgRecordLabel
-                                       ? NULL
-                                       : variable_in(variables, next->function->module, record);
+        DebugVariable *variable = kind == LLVMDbgRecordLabel
+                                      ? NULL
+                                      : variable_in(variables, next->function->module, record);
         if (variable && kind == LLVMDbgRecordDeclare)
             read_declaration(variables, variable, next->function,
                              LLVMDbgVariableRecordGetValue(record, 0));
@@ -159,18 +159,18 @@ static void read_records(SourceVariables *variables, const IrValue *next)
 
 static void free_variable(void *data)
 {
-    SourceVariable *variable = data;
+    DebugVariable *variable = data;
     g_free(variable->name);
     g_hash_table_unref(variable->assignments);
     g_free(variable);
 }
 
-SourceVariables *source_variables_new(const GPtrArray *functions)
+DebugVariables *debug_variables_new(const GPtrArray *functions)
 {
-    SourceVariables *variables = g_new(SourceVariables, 1);
-    *variables = (SourceVariables){g_ptr_array_new_with_free_func(free_variable),
-                                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                                   g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+    DebugVariables *variables = g_new(DebugVariables, 1);
+    *variables = (DebugVariables){g_ptr_array_new_with_free_func(free_variable),
+                                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                                  g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
     for (guint i = 0; i < functions->len; i++) {
         const IrFunction *function = functions->pdata[i];
         for (uint32_t j = function->argument_count; j < function->value_count; j++)
@@ -179,7 +179,7 @@ SourceVariables *source_variables_new(const GPtrArray *functions)
     return variables;
 }
 
-void source_variables_free(SourceVariables *variables)
+void debug_variables_free(DebugVariables *variables)
 {
     g_ptr_array_unref(variables->all);
     g_hash_table_unref(variables->by_scope);
@@ -189,7 +189,7 @@ void source_variables_free(SourceVariables *variables)
 }
 
 // Whether some assignment can be worked out.
-static bool has_value(const SourceVariable *variable)
+static bool has_value(const DebugVariable *variable)
 {
     GHashTableIter each;
     g_hash_table_iter_init(&each, variable->assignments);
@@ -199,11 +199,11 @@ static bool has_value(const SourceVariable *variable)
     return false;
 }
 
-const SourceVariable *source_variable_named(const SourceVariables *variables, const char *name)
+const DebugVariable *debug_variable_named(const DebugVariables *variables, const char *name)
 {
-    const SourceVariable *found = NULL;
+    const DebugVariable *found = NULL;
     for (guint i = 0; i < variables->all->len; i++) {
-        const SourceVariable *variable = variables->all->pdata[i];
+        const DebugVariable *variable = variables->all->pdata[i];
         if (g_str_equal(variable->name, name) &&
             (!found || variable->is_users > found->is_users ||
              (variable->is_users == found->is_users && !has_value(found))))
@@ -212,19 +212,19 @@ const SourceVariable *source_variable_named(const SourceVariables *variables, co
     return found && has_value(found) ? found : NULL;
 }
 
-const SourceVariable *source_variable_of(const SourceVariables *variables, const IrValue *value)
+const DebugVariable *debug_variable_of(const DebugVariables *variables, const IrValue *value)
 {
-    const SourceVariable *own = g_hash_table_lookup(variables->by_value, value),
-                         *narrower = g_hash_table_lookup(variables->by_origin, value);
+    const DebugVariable *own = g_hash_table_lookup(variables->by_value, value),
+                        *narrower = g_hash_table_lookup(variables->by_origin, value);
     return !own || (narrower && narrower->is_users && !own->is_users) ? narrower : own;
 }
 
-char *source_variables_list(const SourceVariables *variables)
+char *debug_variables_list(const DebugVariables *variables)
 {
     GString *names = g_string_new(NULL);
     for (guint i = 0; i < variables->all->len; i++) {
-        const SourceVariable *variable = variables->all->pdata[i];
-        if (variable->is_users && source_variable_named(variables, variable->name) == variable)
+        const DebugVariable *variable = variables->all->pdata[i];
+        if (variable->is_users && debug_variable_named(variables, variable->name) == variable)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", variable->name);
     }
     return g_string_free(names, false);

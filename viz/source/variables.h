@@ -17,25 +17,25 @@ typedef struct {
     bool is_unsigned;
     unsigned width;          // of an integer, in bits; otherwise 0
     GHashTable *assignments; // Assignment, by its `at`
-} SourceVariable;
+} DebugVariable;
 
-typedef struct SourceVariables SourceVariables;
+typedef struct DebugVariables DebugVariables;
 
 // Those of these IrFunctions.
-SourceVariables *source_variables_new(const GPtrArray *functions);
-void source_variables_free(SourceVariables *variables);
+DebugVariables *debug_variables_new(const GPtrArray *functions);
+void debug_variables_free(DebugVariables *variables);
 
 // The first of this name, and one of the user's before any other; or NULL.
-const SourceVariable *source_variable_named(const SourceVariables *variables, const char *name);
+const DebugVariable *debug_variable_named(const DebugVariables *variables, const char *name);
 
 // The variable whose value an instruction gives, loads or stores, or NULL. The instruction's
 // integer may be wider than the variable.
-const SourceVariable *source_variable_of(const SourceVariables *variables, const IrValue *value);
+const DebugVariable *debug_variable_of(const DebugVariables *variables, const IrValue *value);
 
 // The names of the user's, with commas between. Free with g_free.
-char *source_variables_list(const SourceVariables *variables);
+char *debug_variables_list(const DebugVariables *variables);
 
-static inline const Assignment *source_assignment(const SourceVariable *variable, const IrValue *at)
+static inline const Assignment *debug_assignment(const DebugVariable *variable, const IrValue *at)
 {
     return g_hash_table_lookup(variable->assignments, at);
 }
