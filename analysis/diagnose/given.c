@@ -1,7 +1,7 @@
 #include "analysis/diagnose/given.h"
 
+#include "sim/launch/contents.h"
 #include "sim/launch/geometry.h"
-#include "sim/launch/names.h"
 #include "sim/runtime/variables.h"
 
 static void note_partial_workgroups(const RequestedKernel *kernel, const Launch *launch,
@@ -33,35 +33,8 @@ static void note_unused_variables(const RequestedKernel *kernel, Report *report)
     }
 }
 
-static void note_if_restricted(const RequestedKernel *kernel, uint32_t object, Report *report)
-{
-    const Parameter *parameter =
-        object_facts(kernel->executable->signature, kernel->request, object).parameter;
-    if (parameter && parameter->no_alias && parameter_space(parameter) != SPACE_CONSTANT)
-        report_note(report,
-                    "%s is restrict (noalias) but shares its buffer; the result is undefined if "
-                    "one pointer writes what the other uses",
-                    parameter->label);
-}
-
-static void note_shared_buffers(const RequestedKernel *kernel, Report *report)
-{
-    const LaunchRequest *request = kernel->request;
-    for (uint32_t i = 0; i < request->argument_count; i++) {
-        if (request->arguments[i].kind == ARGUMENT_SHARED) {
-            note_if_restricted(kernel, i, report);
-            note_if_restricted(kernel, request->arguments[i].target.object, report);
-        }
-    }
-    for (guint i = 0; i < request->patches->len; i++)
-        if (g_array_index(request->patches, Patch, i).is_pointer)
-            note_if_restricted(kernel, g_array_index(request->patches, Patch, i).target.object,
-                               report);
-}
-
 void note_given(const RequestedKernel *kernel, const Launch *launch, Report *report)
 {
     note_partial_workgroups(kernel, launch, report);
     note_unused_variables(kernel, report);
-    note_shared_buffers(kernel, report);
 }

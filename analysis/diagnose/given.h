@@ -12,8 +12,7 @@ typedef struct {
     const LaunchRequest *request;
 } RequestedKernel;
 
-// Notes partial workgroups, variables that the kernel does not use, and restrict pointers whose
-// buffer is shared.
+// Notes partial workgroups, and variables that the kernel does not use.
 void note_given(const RequestedKernel *kernel, const Launch *launch, Report *report);
 
 #endif

@@ -37,6 +37,12 @@ static void add_value(const Inventory *inventory, const char *name, const char *
     add_item(inventory, "value", name, value);
 }
 
+static void add_buffer(const Inventory *inventory, const char *name)
+{
+    append_listed(inventory->buffers, ", ", name);
+    add_item(inventory, "buffer", name, NULL);
+}
+
 static LaneText element_text(const Launch *launch, uint32_t argument, const Shape *shape,
                              uint32_t index)
 {
@@ -80,7 +86,9 @@ static void add_elements(const Inventory *inventory, uint32_t argument, const Ob
             continue;
         LaneText text = element_text(launch, argument, shape, i);
         g_autofree char *name = is_partly_given ? field_name(facts, i) : NULL;
-        if (name)
+        if (name && shape->elements[i].type.kind == KIND_POINTER)
+            add_buffer(inventory, name);
+        else if (name)
             add_value(inventory, name, text.text);
         else
             append_listed(list, ",", text.text);
@@ -102,8 +110,7 @@ static void add_argument(Inventory *inventory, uint32_t argument)
     if (input->is_poison || input->spec.kind == ARGUMENT_POINTER) {
         add_value(inventory, facts.name, input->is_poison ? "poison" : "null");
     } else if (input->is_buffer && !is_struct_by_value(signature, parameter)) {
-        append_listed(inventory->buffers, ", ", facts.name);
-        add_item(inventory, "buffer", facts.name, NULL);
+        add_buffer(inventory, facts.name);
     } else if (parameter->per_lane) {
         g_autofree char *text = g_strconcat(facts.name, " in each lane", NULL);
         append_listed(inventory->values, ", ", text);

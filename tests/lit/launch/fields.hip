@@ -57,6 +57,8 @@ KERNEL tally() { __atomic_fetch_add(&counter, 1, __ATOMIC_RELAXED); result = ++o
 // SCALE-NOT: invented
 // RUN: %{ir} scale --arg s.data=f32:4:iota --arg s.n=3 --save s.data=%t.bin | FileCheck %s --check-prefix REST
 // REST: invented: s.scale = {{[0-9.]+$}}
+// RUN: %{ir} scale --arg s.n=3 --arg s.scale=1 | FileCheck %s --check-prefix POINTER
+// POINTER: invented: the buffer s.data
 // RUN: exits 1 %{ir} scale --arg s.data=f32:3 --arg s.n=4 --json | json-get functions.0.findings.0.replay > %t.replay
 // RUN: exits 1 bash %t.replay | FileCheck %s --check-prefix BOUNDS
 // BOUNDS: at offset 12 of s.data, which has 12 bytes

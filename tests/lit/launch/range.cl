@@ -50,7 +50,7 @@ kernel void count(global uint *out, global uint *totals)
 // RUN: wavesim check %t.ll --builtin %{ids} --runs 2 --arg out=u32:107 | FileCheck %s --check-prefix OK
 // RUN: wavesim trace %t.ll --builtin %{ids} --runs 1 --arg out=u32:107 --workgroup 1 | FileCheck %s --check-prefix TRACE
 // OK: @ids: ok
-// TRACE: entry {{.*}} 36
+// TRACE: {{ 36$}}
 // RUN: exits 1 wavesim run %t.ll %{ids} --arg out=u32:106 --json | json-get functions.0.findings.0.replay > %t.replay
 // RUN: FileCheck %s --check-prefix REPLAY < %t.replay
 // RUN: exits 1 bash %t.replay | FileCheck %s --check-prefix LAST

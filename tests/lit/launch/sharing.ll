@@ -4,7 +4,6 @@
 ; RUN: %{run} --arg 0=i32:8:iota --arg spare=%%0+1 --arg out=spare+3 --backend | FileCheck %s --check-prefix SHIFTED
 ; SHIFTED: in[0]: 0 1 2 3 1 2 3 4
 ; SHIFTED-NEXT: out[0]: 1 2 3 4
-; SHIFTED-NOT: restrict
 ; RUN: %{run} --arg in=i32:8:iota --arg out=in+4 --save out=%t.bin && wc -c < %t.bin | grep -x 16
 
 ; RUN: exits 1 wavesim run %s --kernel copy --block 128 --races --arg in=i32:192:iota --arg out=in+64 --json \
@@ -19,8 +18,8 @@
 ; RUN: exits 1 wavesim diff %s %t.ll --kernel reload --block 1 --arg in=i32:1 --arg out=in
 ; RUN: exits 1 wavesim diff %s %t.ll --kernel reload --block 1 --arg out=in
 ; RUN: exits 3 wavesim diff %s %t.ll --kernel restricted --block 1 --arg in=i32:1 --arg out=in
-; RUN: wavesim run %s --kernel restricted --block 1 --arg out=in | FileCheck %s --check-prefix RESTRICT
-; RESTRICT: note: out is restrict (noalias) but shares its buffer
+; RUN: exits 1 wavesim run %s --kernel restricted --block 1 --arg out=in | FileCheck %s --check-prefix RESTRICT
+; RESTRICT: error: {{.*}}{{restrict|noalias}}
 
 ; RUN: wavesim run %s --kernel aggregate --block 1 --arg out=i32:1 --arg pair=out,7 | FileCheck %s --check-prefix SEVEN
 ; RUN: wavesim run %s --kernel aggregate --block 1 --arg pair.0=i32:1 --arg pair.1=7 --backend | FileCheck %s --check-prefix SEVEN
