@@ -215,7 +215,9 @@ static char *describe_next(const Story *story, const Topic *next)
 // A variable's value may be made deep in a header, far from where it is declared.
 static char *name_topic(const Story *story, const Topic *topic)
 {
-    uint32_t line = step_line(story->recording, topic->step);
+    const VizInstruction *instruction = story->recording->steps[topic->step].instruction;
+    uint32_t line =
+        instruction->has_position || !topic->variable ? instruction->line : topic->variable->line;
     g_autofree char *place = place_of(story, topic);
     return !topic->variable                    ? g_strdup_printf("%s (%s)", topic->term, place)
            : topic->variable->is_users && line ? g_strdup_printf("%s (line %u)", topic->term, line)

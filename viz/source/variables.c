@@ -67,7 +67,7 @@ static DebugVariable *variable_in(DebugVariables *variables, IrModule *module,
         return variable;
     variable = g_new(DebugVariable, 1);
     *variable = (DebugVariable){
-        text_on_one_line(strchr(key, ' ') + 1),
+        text_on_one_line(strchr(key, ' ') + 1), LLVMDIVariableGetLine(described),
         ir_is_main_file(module, ir_location_position(module, LLVMDbgRecordGetDebugLoc(record))),
         .assignments = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     read_type(variable, module->context, node_in(module->context, described, VARIABLE_TYPE));

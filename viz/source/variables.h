@@ -13,6 +13,7 @@ typedef struct {
 // Those of one name in one function count as one.
 typedef struct {
     char *name;
+    uint32_t line; // of its first declaration
     bool is_users; // it is declared in the file that was compiled
     bool is_unsigned;
     unsigned width;          // of an integer, in bits; otherwise 0
