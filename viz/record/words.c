@@ -172,12 +172,16 @@ char *describe_costliest(const VizProfile *profile)
 {
     GString *text = g_string_new(NULL);
     if (profile->idlest)
-        g_string_printf(text, "Line %u idles the most lanes (%.1f%%). ", profile->idlest,
+        g_string_printf(text, "Line %u idles the most lanes (%.1f%%)", profile->idlest,
                         profile_percent(profile, profile_line(profile, profile->idlest).idle));
-    if (profile->busiest)
-        g_string_append_printf(
-            text, "Line %u takes the most time (%.0f%%).", profile->busiest,
-            profile_time_percent(profile, profile_line(profile, profile->busiest)));
+    if (!profile->busiest)
+        return g_string_free(text, false);
+    if (profile->busiest == profile->idlest)
+        g_string_append(text, " and");
+    else
+        g_string_append_printf(text, "%sLine %u", profile->idlest ? ". " : "", profile->busiest);
+    g_string_append_printf(text, " takes the most time (%.0f%%).",
+                           profile_time_percent(profile, profile_line(profile, profile->busiest)));
     return g_string_free(text, false);
 }
 

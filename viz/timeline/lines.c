@@ -182,7 +182,8 @@ static void add_block(LineMaker *maker, const TimelineRow *row, uint32_t focus)
     if (line.splits)
         caption_branch(maker, &line, end - 1);
     for (uint32_t step = first->first_step; step < end && !line.flag; step++)
-        line.flag = history_flag_at(recording, step);
+        if ((line.flag = history_flag_at(recording, step)) && line.text)
+            line.text = source_line_trimmed(maker->listing->source, step_line(recording, step));
     add_line(maker, &line);
 }
 

@@ -114,8 +114,9 @@ static void draw_names(const Viewer *viewer, Canvas *canvas, Box field)
                      current ? CURRENT_PAPER : PANEL);
         if (!line)
             canvas->fill(canvas, (Box){end - 1, field.y, 1, field.height}, PAPER);
-        g_autofree char *name = line ? g_strdup_printf("%u", line)
-                                     : g_strdup(visit_block(visit_at(recording, first))->name);
+        g_autofree char *name =
+            line ? g_strdup_printf("%s%u", end - x > 10 * CHARACTER_WIDTH ? "line " : "", line)
+                 : g_strdup(visit_block(visit_at(recording, first))->name);
         if (end - x >= (int)(line ? strlen(name) : MIN(strlen(name), 3)) * CHARACTER_WIDTH + 6)
             canvas_print(canvas, x + 2, y, end - x - 6, (Pen){current ? INK : FAINT, current}, "%s",
                          name);
@@ -126,10 +127,7 @@ static void draw_axes(const Viewer *viewer, Canvas *canvas, Box field)
 {
     int lanes = (int)viewer->recording->wave_size, height = field.height / lanes;
     int picked_y = field.y + (int)viewer->lane * height + (height - LINE_HEIGHT) / 2;
-    bool has_lines = viewer_listing(viewer)->source;
-    canvas_print_right(canvas, field.x - 6,
-                       field.y - NAMES_HEIGHT - (has_lines ? MARKS_HEIGHT - 3 : 3), (Pen){FAINT},
-                       "%s", has_lines ? "line" : "lane");
+    canvas_print_right(canvas, field.x - 6, field.y - NAMES_HEIGHT - 3, (Pen){FAINT}, "lane");
     for (int lane = 0; lane < lanes; lane += 8) {
         int y = field.y + lane * height + (height - LINE_HEIGHT) / 2;
         if (viewer->lane == NO_LANE || abs(y - picked_y) >= LINE_HEIGHT - 4)
