@@ -32,6 +32,16 @@ char *ir_record_label(LLVMTypeRef type)
 static ByteRole role_within(LLVMTargetDataRef layout, LLVMTypeRef type, uint64_t offset,
                             bool is_vector);
 
+// Padding that is spelled out reaches up to the next member, or to the end.
+static bool is_char_before_gap(LLVMTargetDataRef layout, LLVMTypeRef record, unsigned position)
+{
+    uint64_t next = position + 1 < LLVMCountStructElementTypes(record)
+                        ? LLVMOffsetOfElement(layout, record, position + 1)
+                        : LLVMABISizeOfType(layout, record);
+    return LLVMGetTypeKind(LLVMStructGetTypeAtIndex(record, position)) == LLVMIntegerTypeKind &&
+           LLVMOffsetOfElement(layout, record, position) + 1 < next;
+}
+
 // HIP's float4 and its kin are unions whose members all hold the same elements.
 static ByteRole role_in_record(LLVMTargetDataRef layout, LLVMTypeRef record, uint64_t offset,
                                bool is_vector)
@@ -43,7 +53,9 @@ static ByteRole role_in_record(LLVMTargetDataRef layout, LLVMTypeRef record, uin
     LLVMTypeRef member = LLVMStructGetTypeAtIndex(record, position);
     ByteRole role = role_within(layout, member,
                                 offset - LLVMOffsetOfElement(layout, record, position), is_vector);
-    return role == BYTE_DATA && ir_may_be_padding(member) && !is_vector ? BYTE_CHAR_MEMBER : role;
+    bool is_doubtful =
+        ir_may_be_padding(member) && !is_vector && !is_char_before_gap(layout, record, position);
+    return role == BYTE_DATA && is_doubtful ? BYTE_CHAR_MEMBER : role;
 }
 
 static ByteRole role_within(LLVMTargetDataRef layout, LLVMTypeRef type, uint64_t offset,

@@ -215,7 +215,7 @@ static GBytes *take_dump(char *said)
     GBytes *dump = g_bytes_new(start, end + 1 - start);
     while (heading > said && heading[-1] != '\n')
         heading--;
-    memmove(heading, end + 1, strlen(end));
+    memmove(heading, end + 1, strlen(end + 1) + 1);
     return dump;
 }
 

@@ -34,11 +34,9 @@ GPtrArray *slice_new(const IrValue *value)
     g_ptr_array_add(pending, (void *)value);
     while (pending->len) {
         IrValue *at = g_ptr_array_steal_index(pending, pending->len - 1);
-        bool reads = at->opcode == LLVMLoad || at->opcode == LLVMAtomicRMW ||
-                     at->opcode == LLVMAtomicCmpXchg;
-        if (reads || at->opcode == LLVMCall || (!at->block && at->function == value->function))
+        if (may_read_memory(at) || (!at->block && at->function == value->function))
             g_ptr_array_add(slice, at);
-        if (at->block && !reads)
+        if (at->block && (!may_read_memory(at) || at->opcode == LLVMCall))
             visit_operands(&walk, at);
         if (at->opcode == LLVMCall)
             visit_returns(&walk, at);

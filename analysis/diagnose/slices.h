@@ -4,6 +4,12 @@
 
 #include "ir/function.h"
 
+static inline bool may_read_memory(const IrValue *value)
+{
+    return value->opcode == LLVMLoad || value->opcode == LLVMAtomicRMW ||
+           value->opcode == LLVMAtomicCmpXchg || value->opcode == LLVMCall;
+}
+
 // The IrValue that `value` is or is computed from, and that may read memory or are arguments of its
 // function. It looks into callees for what they return, but not past a load to its address.
 GPtrArray *slice_new(const IrValue *value);

@@ -4,15 +4,6 @@
 #include "analysis/promises/provenance.h"
 #include "ir/libraries.h"
 #include "ir/pointers.h"
-#include "sim/llvm/describe/types.h"
-
-// The instruction that the last access came from. It makes one for each element in each lane.
-typedef struct {
-    const IrValue *instruction;
-    uint64_t first_item; // of the wave
-    uint32_t elements_left;
-    unsigned lane; // the first that made an access
-} Execution;
 
 struct UnsetTracker {
     UnsetCallback *callback;
@@ -21,7 +12,8 @@ struct UnsetTracker {
     GHashTable *stored; // Unset, by access_key; it counts only while the byte is undefined
     GHashTable *loaded; // by instruction: an Unset for each work-item, from its latest execution
     GHashTable *slices; // by value
-    Execution execution;
+    Unset loading[MAX_LANES]; // by the instruction that is running
+    bool is_loading;
     Unset copied; // the byte that a memcpy has just read
 };
 
@@ -63,24 +55,6 @@ static bool copies_bytes(const IrValue *instruction)
 {
     return !instruction->block || LLVMIsAMemCpyInst(instruction->llvm) ||
            LLVMIsAMemMoveInst(instruction->llvm);
-}
-
-static void note_execution(UnsetTracker *tracker, const Wave *wave, const Access *access)
-{
-    Execution *execution = &tracker->execution;
-    const IrValue *instruction = site_ir_value(access->site);
-    if (execution->instruction == instruction && execution->first_item == wave->place.first_item &&
-        (access->lane != execution->lane || --execution->elements_left))
-        return;
-    LLVMTypeRef type = LLVMTypeOf(instruction->llvm);
-    bool is_read = access->kind & ACCESS_READ && !copies_bytes(instruction);
-    *execution = (Execution){instruction, wave->place.first_item,
-                             is_read ? shape_count(type) : UINT32_MAX, access->lane};
-    if (instruction->block)
-        object_variables_note_access(tracker->variables, wave, access);
-    Unset *loaded = loaded_by(tracker, wave, instruction);
-    FOR_EACH_LANE (lane, loaded ? wave->exec : 0)
-        loaded[lane] = (Unset){0};
 }
 
 // clang's names for the steps of a bit-field's accesses.
@@ -165,14 +139,26 @@ static Unset read_element(UnsetTracker *tracker, const Wave *wave, const Access 
     return result;
 }
 
-static void note_load(UnsetTracker *tracker, const Wave *wave, const Access *access, Unset unset)
+// Each execution of an instruction replaces what its lanes loaded before.
+static void finish_load(UnsetTracker *tracker, const Sample *sample)
 {
-    const IrValue *instruction = site_ir_value(access->site);
-    if (!loaded_by(tracker, wave, instruction))
+    const Wave *wave = sample->wave;
+    const IrValue *instruction = site_ir_value(sample->site);
+    if (tracker->is_loading && !loaded_by(tracker, wave, instruction))
         g_hash_table_insert(tracker->loaded, (void *)instruction,
                             g_new0(Unset, (size_t)wave->worker->wave_count * wave->size));
-    Unset *loaded = &loaded_by(tracker, wave, instruction)[access->lane];
-    *loaded = more_telling(*loaded, unset);
+    Unset *loaded = loaded_by(tracker, wave, instruction);
+    FOR_EACH_LANE (lane, loaded ? sample->exec : 0) {
+        loaded[lane] = tracker->loading[lane];
+        tracker->loading[lane] = (Unset){0};
+    }
+    tracker->is_loading = false;
+}
+
+static void note_load(UnsetTracker *tracker, unsigned lane, Unset unset)
+{
+    tracker->loading[lane] = more_telling(tracker->loading[lane], unset);
+    tracker->is_loading = true;
 }
 
 static const GPtrArray *slice_of(UnsetTracker *tracker, const IrValue *value)
@@ -277,14 +263,11 @@ static void write_poison(UnsetTracker *tracker, const Wave *wave, const Access *
 static void watch_access(void *context, const Wave *wave, const Access *access)
 {
     UnsetTracker *tracker = context;
-    if (!site_ir_value(access->site))
-        return;
-    note_execution(tracker, wave, access);
     Unset read = access->kind & ACCESS_READ ? read_element(tracker, wave, access) : (Unset){0};
     if (access->kind == ACCESS_READ && copies_bytes(site_ir_value(access->site)))
         tracker->copied = read;
     else if (read.kind)
-        note_load(tracker, wave, access, read);
+        note_load(tracker, access->lane, read);
     if (access->kind == ACCESS_UPDATE) {
         Unset updated = more_telling(read, unset_in_store(tracker, wave, access));
         if (updated.kind)
@@ -300,12 +283,15 @@ static void watch_access(void *context, const Wave *wave, const Access *access)
 
 static void watch_value(void *context, const Sample *sample)
 {
-    const UnsetTracker *tracker = context;
-    if (site_ir_value(sample->site)->opcode == LLVMAlloca)
-        object_variables_note_alloca(tracker->variables, sample);
+    UnsetTracker *tracker = context;
+    const IrValue *value = site_ir_value(sample->site);
+    if (value->opcode == LLVMAlloca || value->opcode == LLVMGetElementPtr)
+        object_variables_note_pointer(tracker->variables, sample);
+    else if (may_read_memory(value))
+        finish_load(tracker, sample);
 }
 
 Observer unset_tracker_observer(UnsetTracker *tracker)
 {
-    return (Observer){tracker, .value = watch_value, .access = watch_access};
+    return (Observer){tracker, .value = watch_value, .marked_access = watch_access};
 }

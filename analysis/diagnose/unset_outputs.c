@@ -1,6 +1,7 @@
 #include "analysis/diagnose/unset_outputs.h"
 
 #include "analysis/diagnose/unset_data.h"
+#include "ir/names.h"
 
 #include <inttypes.h>
 
@@ -85,6 +86,12 @@ static void remark_on_source(Finding *finding, const IrModule *module, const Uns
 {
     const ObjectVariable *variable = unset->variable;
     g_autofree char *name = source_name_of_object(module, variable->name);
+    if (g_str_equal(variable->name, "%retval") && variable->alloca) {
+        finding_remark(finding, unset->read,
+                       "it comes from a part of the result of %s that is not set",
+                       ir_function_label(variable->alloca->function));
+        return;
+    }
     if (!name) {
         finding_remark(finding, unset->read,
                        "it comes from a value that is read here, and was never set");

@@ -1,6 +1,5 @@
 #include "analysis/diagnose/variables.h"
 
-#include "analysis/promises/provenance.h"
 #include "ir/headers.h"
 #include "ir/support/symbols.h"
 
@@ -43,26 +42,62 @@ static void *stack_key(const Wave *wave, uint64_t address)
     return GSIZE_TO_POINTER(address << 32 | wave->place.wave);
 }
 
-void object_variables_note_alloca(ObjectVariables *variables, const Sample *sample)
+// An array of bytes, or one without a size, may hold anything.
+static bool is_telling(const IrModule *module, LLVMTypeRef type)
 {
-    g_hash_table_insert(
-        variables->allocas,
-        stack_key(sample->wave, sample_lane(sample, 0, first_lane(sample->exec)).bits),
-        (void *)site_ir_value(sample->site));
+    return LLVMTypeIsSized(type) && LLVMABISizeOfType(module->layout, type) &&
+           !ir_may_be_padding(type);
 }
 
-// NULL if it says nothing: an array of bytes, or one without a size, may hold anything.
-static LLVMTypeRef declared_type(const IrModule *module, const ObjectVariable *variable)
+static bool holds_records(LLVMTypeRef type)
+{
+    while (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+        type = LLVMGetElementType(type);
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind;
+}
+
+static void add_layout(GArray *layouts, Layout layout)
+{
+    for (guint i = 0; i < layouts->len; i++)
+        if (g_array_index(layouts, Layout, i).type == layout.type &&
+            g_array_index(layouts, Layout, i).shift == layout.shift)
+            return;
+    g_array_append_val(layouts, layout);
+}
+
+// Arithmetic on a constant address never runs.
+static void add_layouts_of_constants(const IrModule *module, GArray *layouts, LLVMValueRef address)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!LLVMIsAConstantExpr(user))
+            continue;
+        LLVMTypeRef type = ir_pointed_record(module, user).type;
+        if (type)
+            add_layout(layouts, (Layout){type});
+        else
+            add_layouts_of_constants(module, layouts, user);
+    }
+}
+
+static ObjectVariable *variable_new(const IrModule *module, const Object *object,
+                                    const IrValue *value)
 {
     LLVMValueRef global =
-        *variable->name == '@' ? LLVMGetNamedGlobal(module->llvm, variable->name + 1) : NULL;
-    LLVMTypeRef type = variable->alloca ? LLVMGetAllocatedType(variable->alloca->llvm)
-                       : global         ? LLVMGlobalGetValueType(global)
-                                        : NULL;
-    return type && LLVMTypeIsSized(type) && LLVMABISizeOfType(module->layout, type) &&
-                   !ir_may_be_padding(type)
-               ? type
-               : NULL;
+        *object->name == '@' ? LLVMGetNamedGlobal(module->llvm, object->name + 1) : NULL;
+    LLVMTypeRef type = value    ? LLVMGetAllocatedType(value->llvm)
+                       : global ? LLVMGlobalGetValueType(global)
+                                : NULL;
+    bool has_type = type && is_telling(module, type);
+    ObjectVariable *variable = g_new(ObjectVariable, 1);
+    *variable = (ObjectVariable){g_strdup(object->name), value, object->limit,
+                                 has_type && holds_records(type),
+                                 g_array_new(false, false, sizeof(Layout))};
+    if (has_type)
+        add_layout(variable->layouts, (Layout){type});
+    if (global && !variable->is_declared_as_records)
+        add_layouts_of_constants(module, variable->layouts, global);
+    return variable;
 }
 
 static const IrValue *alloca_of(const ObjectVariables *variables, const Wave *wave,
@@ -85,50 +120,37 @@ const ObjectVariable *object_variable_of(ObjectVariables *variables, const Wave 
     const IrValue *value = alloca_of(variables, wave, object);
     void *key = value ? (void *)value : (void *)object->name;
     ObjectVariable *variable = g_hash_table_lookup(variables->by_declaration, key);
-    if (variable)
-        return variable;
-    variable = g_new(ObjectVariable, 1);
-    *variable = (ObjectVariable){g_strdup(object->name), value, object->limit,
-                                 g_array_new(false, false, sizeof(Layout))};
-    Layout declared = {declared_type(variables->module, variable)};
-    if (declared.type)
-        g_array_append_val(variable->layouts, declared);
-    g_hash_table_insert(variables->by_declaration, key, variable);
+    if (!variable) {
+        variable = variable_new(variables->module, object, value);
+        g_hash_table_insert(variables->by_declaration, key, variable);
+    }
     return variable;
 }
 
-static bool holds_records(LLVMTypeRef type)
+static void note_record(ObjectVariables *variables, const Wave *wave, LLVMValueRef gep,
+                        Address address)
 {
-    while (type && LLVMGetTypeKind(type) == LLVMArrayTypeKind)
-        type = LLVMGetElementType(type);
-    return type && LLVMGetTypeKind(type) == LLVMStructTypeKind;
+    PointedRecord record = ir_pointed_record(variables->module, gep);
+    uint64_t size =
+        record.has_offset ? LLVMABISizeOfType(variables->module->layout, record.type) : 0;
+    const Object *object = size ? view_find(&wave->memory, address) : NULL;
+    const ObjectVariable *variable = object ? object_variable_of(variables, wave, object) : NULL;
+    if (variable && !variable->is_declared_as_records)
+        add_layout(variable->layouts,
+                   (Layout){record.type,
+                            (record.offset + size - (address.value - object->base) % size) % size});
 }
 
-static void add_layout(GArray *layouts, Layout layout)
+void object_variables_note_pointer(ObjectVariables *variables, const Sample *sample)
 {
-    for (guint i = 0; i < layouts->len; i++)
-        if (g_array_index(layouts, Layout, i).type == layout.type &&
-            g_array_index(layouts, Layout, i).shift == layout.shift)
-            return;
-    g_array_append_val(layouts, layout);
-}
-
-void object_variables_note_access(ObjectVariables *variables, const Wave *wave,
-                                  const Access *access)
-{
-    const IrModule *module = variables->module;
-    LLVMValueRef pointer = access_pointer(access);
-    PointedRecord record = pointer ? ir_pointed_record(module, pointer) : (PointedRecord){0};
-    uint64_t size = record.type ? LLVMABISizeOfType(module->layout, record.type) : 0;
-    const ObjectVariable *variable =
-        size ? object_variable_of(variables, wave, access->object) : NULL;
-    if (!variable || holds_records(declared_type(module, variable)))
-        return;
-    // A memcpy may start at either end.
-    bool is_placed = record.has_offset && site_ir_value(access->site)->opcode != LLVMCall;
-    add_layout(variable->layouts,
-               (Layout){record.type,
-                        is_placed ? (record.offset + size - access->offset % size) % size : 0});
+    const IrValue *value = site_ir_value(sample->site);
+    Address address = address_of(sample_lane(sample, 0, first_lane(sample->exec)).bits,
+                                 sample_type(sample, 0).space);
+    if (value->opcode == LLVMAlloca)
+        g_hash_table_insert(variables->allocas, stack_key(sample->wave, address.value),
+                            (void *)value);
+    else
+        note_record(variables, sample->wave, value->llvm, address);
 }
 
 ByteRole object_variable_role(const ObjectVariables *variables, const ObjectVariable *variable,

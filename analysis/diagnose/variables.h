@@ -10,6 +10,7 @@ typedef struct {
     const char *name;      // as objects have it: "%sum" or "@k.tile"
     const IrValue *alloca; // NULL unless it is one
     uint64_t size;
+    bool is_declared_as_records;
     GArray *layouts; // the types that its memory is known to hold
 } ObjectVariable;
 
@@ -18,11 +19,9 @@ typedef struct ObjectVariables ObjectVariables;
 ObjectVariables *object_variables_new(const IrModule *module);
 void object_variables_free(ObjectVariables *variables);
 
-// These must hear of each alloca that runs, and of one access of each instruction that does. Memory
-// that is declared without a struct gets those that the kernel accesses it as.
-void object_variables_note_alloca(ObjectVariables *variables, const Sample *sample);
-void object_variables_note_access(ObjectVariables *variables, const Wave *wave,
-                                  const Access *access);
+// This must hear of each alloca and each getelementptr that runs. Memory that is declared without a
+// struct gets those that the kernel takes it for.
+void object_variables_note_pointer(ObjectVariables *variables, const Sample *sample);
 
 const ObjectVariable *object_variable_of(ObjectVariables *variables, const Wave *wave,
                                          const Object *object);

@@ -82,6 +82,9 @@ typedef struct {
     // stay fast.
     void (*output_write)(void *context, const Wave *wave, const Access *access);
     void (*volatile_access)(void *context, const Wave *wave, const Access *access);
+    // Only in IR, and only in a run on one thread: at least the accesses that read or write marked
+    // bytes. It makes no access slower.
+    void (*marked_access)(void *context, const Wave *wave, const Access *access);
     // A store through a literal undef or poison pointer, with its value. It writes nothing.
     void (*discarded_store)(void *context, const Sample *sample);
     // The active lanes pass a fence, or a wave barrier, whose order is not atomic.

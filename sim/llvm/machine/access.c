@@ -16,10 +16,25 @@ Location op_locate(Wave *wave, const Op *op, Reg pointer, unsigned lane, uint64_
 static inline void observe(const Wave *wave, const Op *op, Location at, unsigned lane,
                            AccessKind kind, ScalarType type, const Lane *value)
 {
-    if (wave_watches(wave, at.object, kind & ACCESS_WRITE, op->order))
-        wave_announce(wave, at,
-                      (Access){op_site(op), kind, op->order, lane, .type = type,
-                               .value = value ? *value : (Lane){0}});
+    bool is_watched = wave_watches(wave, at.object, kind & ACCESS_WRITE, op->order);
+    bool may_be_marked =
+        value ? value->marks : kind == ACCESS_UPDATE || object_has_marks(at.object);
+    if (!is_watched && !may_be_marked)
+        return;
+    Access access = {op_site(op),
+                     kind,
+                     op->order,
+                     lane,
+                     at.object,
+                     at.offset,
+                     size_in_memory(type),
+                     type,
+                     value ? *value : (Lane){0}};
+    if (is_watched)
+        wave_announce(wave, at, access);
+    // The vector handlers leave all that is marked to this file.
+    if (may_be_marked && !is_idle_lane(wave, lane))
+        NOTIFY(wave, marked_access, wave, &access);
 }
 
 Lane load_element(Wave *wave, const Op *op, Location at, unsigned lane, ScalarType type)

@@ -101,6 +101,22 @@ kernel void member(global Padded *out)
     out[ID] = all[ID];
 }
 
+Padded made(void)
+{
+    Padded p;
+    p.b = p.c = p.d = 1;
+    if (!WRONG)
+        p.a = 1;
+    return p;
+}
+
+kernel void returned_char(global Padded *out)
+{
+    // CHECK: returned_char: [[@LINE+2]]: uninitialised data is stored at offset 0 of out
+    // CHECK-NEXT: [[@LINE-6]]: it comes from a part of the result of made
+    out[ID] = made();
+}
+
 kernel void member_in_raw_memory(global Padded *out)
 {
     local char raw[64 * sizeof(Padded)] __attribute__((aligned(8)));
