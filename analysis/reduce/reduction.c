@@ -69,9 +69,19 @@ bool reduction_run(const Reduction *reduction, Reducer reducer, bool *failed_lat
     if (!shell)
         return error_fail(error, ERROR_TOOL, "cannot find the program bash");
     g_autofree char *jobs = g_strdup_printf("-j=%u", reducer.jobs);
-    const char *const arguments[] = {reducer.program,   "--test", shell, "--test-arg",
-                                     reduction->script, jobs,     "-o",  reduction->output,
-                                     reduction->input,  NULL};
+    // The pass on debug info can leave a result that is not valid IR.
+    // down.
+    const char *const arguments[] = {reducer.program,
+                                     "--skip-delta-passes=di-metadata",
+                                     "--test",
+                                     shell,
+                                     "--test-arg",
+                                     reduction->script,
+                                     jobs,
+                                     "-o",
+                                     reduction->output,
+                                     reduction->input,
+                                     NULL};
     g_autoptr(Process) process = process_start(arguments, NULL, error);
     int ended = process ? child_descriptor(process->supervisor, error) : -1;
     if (ended < 0)

@@ -190,7 +190,9 @@ static void describe_variable(TypeReader *reader, const IrModule *module, Global
 
 void describe_source_types(const IrFunction *function, Signature *signature)
 {
-    if (!LLVMGetSubprogram(function->llvm))
+    // LLVM's tools drop debug info that has no version, so a reduced file must not lose that.
+    if (!LLVMGetSubprogram(function->llvm) ||
+        !LLVMGetModuleDebugMetadataVersion(function->module->llvm))
         return;
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     signature->records = record_list_new();
