@@ -17,7 +17,7 @@ static const MemoryOp *op_of(const Probe *now, Stamp stamp)
 }
 
 // The narrowest scope that includes both work-items.
-static MemoryScope distance_to(const Probe *now, Stamp earlier)
+static inline MemoryScope distance_to(const Probe *now, Stamp earlier)
 {
     if (earlier.time < now->detector->ordering->group_start)
         return SCOPE_AGENT;
@@ -56,7 +56,7 @@ static bool are_lanes_ordered(const Probe *now, Stamp earlier)
 
 // Whether an earlier access cannot race with this one, as far as that is cheap to see. Each
 // workgroup has its own local memory.
-static bool is_plainly_ordered(const Probe *now, Stamp earlier)
+static inline bool is_plainly_ordered(const Probe *now, Stamp earlier)
 {
     if (!earlier.time)
         return true;
@@ -262,7 +262,7 @@ static void check_collision(const Probe *now, Cell cell)
 
 // Whether all that races with an earlier access from now on races with this one too. A later atomic
 // does not stand for one that writes more, or has a narrower scope.
-static bool supersedes(const Probe *now, Stamp earlier)
+static inline bool supersedes(const Probe *now, Stamp earlier)
 {
     if (!is_plainly_ordered(now, earlier))
         return false;
@@ -276,7 +276,7 @@ static bool supersedes(const Probe *now, Stamp earlier)
 
 // The spare slot goes to what is hardest to be ordered after: a write, or another workgroup. Where
 // those count, so do a narrow scope and another wave.
-static bool spare_is_better(const Probe *now, Stamp spare, Stamp last)
+static inline bool spare_is_better(const Probe *now, Stamp spare, Stamp last)
 {
     if (supersedes(now, spare))
         return false;
@@ -290,7 +290,7 @@ static bool spare_is_better(const Probe *now, Stamp spare, Stamp last)
             distance_to(now, spare) < distance_to(now, last));
 }
 
-static Stamp with_lane(Stamp stamp, unsigned lane)
+static inline Stamp with_lane(Stamp stamp, unsigned lane)
 {
     stamp.low = MIN(stamp.low, lane);
     stamp.high = MAX(stamp.high, lane);
@@ -367,7 +367,7 @@ void check_access(Detector *detector, const Wave *wave, const Access *access, co
         access,
         op,
         access->object->region,
-        {detector->ordering->time, wave->place.wave, access->lane, access->lane, op->index},
+        {detector->ordering->time, op->index, wave->place.wave, access->lane, access->lane},
         access->offset};
     bool by_bytes = detector->rule == RACES_OF_ORDER;
     wave_count_overhead_steps(wave, by_bytes ? access->size : 2);

@@ -40,8 +40,8 @@ static void set_grain(const Shadow *shadow, ShadowPage *page, unsigned grain_bit
 {
     page->cell_count = 1U << (shadow->page_bits - grain_bits);
     for (StampSlot slot = 0; slot < STAMP_SLOTS; slot++) {
-        g_autofree Stamp *old = page->slots[slot];
-        page->slots[slot] = old ? g_new(Stamp, page->cell_count) : NULL;
+        g_autofree PackedStamp *old = page->slots[slot];
+        page->slots[slot] = old ? g_new(PackedStamp, page->cell_count) : NULL;
         for (unsigned i = 0; old && i < page->cell_count; i++)
             page->slots[slot][i] = old[i << grain_bits >> page->grain_bits];
     }
@@ -80,7 +80,7 @@ static bool pairs_are_equal(const ShadowPage *page)
 {
     for (StampSlot slot = 0; slot < STAMP_SLOTS; slot++)
         for (unsigned i = 0; page->slots[slot] && i < page->cell_count; i += 2)
-            if (memcmp(&page->slots[slot][i], &page->slots[slot][i + 1], sizeof(Stamp)) != 0)
+            if (memcmp(&page->slots[slot][i], &page->slots[slot][i + 1], sizeof(PackedStamp)) != 0)
                 return false;
     return true;
 }

@@ -10,12 +10,19 @@
 #include <stdint.h>
 
 // An access by one or more lanes of a wave. The time tells the workgroup; 0 is never.
-typedef struct __attribute__((packed)) {
-    uint64_t time : 40;
-    uint64_t wave : 5;          // in its workgroup
-    uint64_t low : 6, high : 6; // the lowest and the highest of the lanes
-    uint64_t op : 23;           // the index of a MemoryOp
+typedef struct {
+    uint64_t time;
+    uint32_t op;       // the index of a MemoryOp
+    uint8_t wave;      // in its workgroup
+    uint8_t low, high; // the lowest and the highest of the lanes
 } Stamp;
+
+// From the lowest bit on: 40 bits of time, 23 of the op, 1 and 4 of the wave, and 6 for each lane.
+// Bit-fields would be far slower.
+typedef struct __attribute__((packed)) {
+    uint64_t head;
+    uint16_t tail;
+} PackedStamp;
 
 // Of accesses that do not race with each other, two are kept, so that one is likely to be another
 // work-item's.
@@ -29,7 +36,7 @@ typedef enum {
 } StampSlot;
 
 typedef struct {
-    Stamp *slots[STAMP_SLOTS]; // by cell; NULL while all are empty
+    PackedStamp *slots[STAMP_SLOTS]; // by cell; NULL while all are empty
     uint16_t cell_count;
     uint8_t grain_bits; // the logarithm of the bytes in a cell
     uint8_t joins;      // how often its cells were to be joined
@@ -60,14 +67,21 @@ static inline unsigned cell_bytes(Cell cell)
 
 static inline Stamp cell_get(Cell cell, StampSlot slot)
 {
-    return cell.page->slots[slot] ? cell.page->slots[slot][cell.index] : (Stamp){0};
+    if (!cell.page->slots[slot])
+        return (Stamp){0};
+    uint64_t head = cell.page->slots[slot][cell.index].head;
+    unsigned tail = cell.page->slots[slot][cell.index].tail;
+    return (Stamp){head << 24 >> 24, head << 1 >> 41, head >> 63 | (tail & 15) << 1, tail >> 4 & 63,
+                   tail >> 10};
 }
 
 static inline void cell_set(Cell cell, StampSlot slot, Stamp stamp)
 {
     if (!cell.page->slots[slot])
-        cell.page->slots[slot] = g_new0(Stamp, cell.page->cell_count);
-    cell.page->slots[slot][cell.index] = stamp;
+        cell.page->slots[slot] = g_new0(PackedStamp, cell.page->cell_count);
+    cell.page->slots[slot][cell.index] =
+        (PackedStamp){stamp.time | (uint64_t)stamp.op << 40 | (uint64_t)stamp.wave << 63,
+                      stamp.wave >> 1 | stamp.low << 4 | stamp.high << 10};
 }
 
 #endif
