@@ -35,6 +35,7 @@ struct Handoffs {
     uint32_t wave_count;
     WaveHandoffs *waves;
     uint64_t group;
+    bool is_used; // the region, by this workgroup; unused local memory has nothing to hand on
     uint64_t barrier_time, ordered_time; // of the last barrier, and the latest of the waves' times
     const Release *known;                // by any wave at that barrier
     const Release *fenced;               // by any wave before it, for other workgroups
@@ -65,6 +66,7 @@ void handoffs_start_group(Handoffs *handoffs, uint64_t group)
     if (!g_hash_table_size(handoffs->flags[BETWEEN_GROUPS][REGION_GLOBAL]))
         g_ptr_array_set_size(handoffs->pool, 0);
     handoffs->group = group;
+    handoffs->is_used = false;
     handoffs->barrier_time = handoffs->ordered_time = 0;
     handoffs->known = handoffs->fenced = NULL;
 }
@@ -146,6 +148,7 @@ static const Release *keep_snapshot(Handoffs *handoffs, WaveHandoffs *self, Snap
 void handoffs_plain_access(Handoffs *handoffs, uint32_t wave)
 {
     handoffs->waves[wave].own.plain_time = 0;
+    handoffs->is_used = true;
 }
 
 void handoffs_fence(Handoffs *handoffs, uint32_t wave, MemoryOrder order, uint64_t time)
@@ -167,6 +170,7 @@ void handoffs_fence(Handoffs *handoffs, uint32_t wave, MemoryOrder order, uint64
 void handoffs_read_flag(Handoffs *handoffs, uint32_t wave, Address flag, MemoryOrder order)
 {
     WaveHandoffs *self = &handoffs->waves[wave];
+    handoffs->is_used |= flag.region == handoffs->region;
     for (Reach reach = 0; reach < reach_limit(handoffs, order.scope, flag.region); reach++) {
         Channel *channel = &self->channels[reach];
         GHashTable *flags = handoffs->flags[reach][flag.region];
@@ -178,8 +182,8 @@ void handoffs_read_flag(Handoffs *handoffs, uint32_t wave, Address flag, MemoryO
                 release_join(handoffs->pool, held, channel->seen[flag.region]);
         channel->last_flag = held;
         // What another wave has read must no longer change.
-        if (held && held->newer->wave != wave)
-            handoffs->waves[held->newer->wave].channels[reach].written = NULL;
+        if (held && held->wave != wave)
+            handoffs->waves[held->wave].channels[reach].written = NULL;
     }
     if (order.acquires)
         acquire(handoffs, self, order);
@@ -189,22 +193,24 @@ void handoffs_read_flag(Handoffs *handoffs, uint32_t wave, Address flag, MemoryO
 static void add_to_flag(Handoffs *handoffs, Channel *channel, GHashTable *flags, uint64_t address,
                         Release write)
 {
-    const Release *held = g_hash_table_lookup(flags, GSIZE_TO_POINTER(address));
-    if (held && held->newer == channel->written && channel->written->older == write.older) {
+    write.older = g_hash_table_lookup(flags, GSIZE_TO_POINTER(address));
+    if (write.older && write.older == channel->written && channel->written->newer == write.newer) {
         channel->written->flag_time = write.flag_time;
         return;
     }
     channel->written = release_keep(handoffs->pool, write);
-    Release *both = release_keep(handoffs->pool, (Release){channel->written, held});
-    g_hash_table_insert(flags, GSIZE_TO_POINTER(address), both);
-    if (held == channel->last_flag)
-        channel->last_flag = both;
+    g_hash_table_insert(flags, GSIZE_TO_POINTER(address), channel->written);
+    if (write.older == channel->last_flag)
+        channel->last_flag = channel->written;
 }
 
 void handoffs_write_flag(Handoffs *handoffs, uint32_t wave, Address flag, MemoryOrder order,
                          uint64_t time)
 {
     WaveHandoffs *self = &handoffs->waves[wave];
+    handoffs->is_used |= flag.region == handoffs->region;
+    if (!handoffs->is_used && handoffs->region == REGION_LOCAL)
+        return;
     bool releases = order.releases && applies(handoffs, order, flag.region);
     for (Reach reach = 0; reach < reach_limit(handoffs, order.scope, flag.region); reach++) {
         Channel *channel = &self->channels[reach];
@@ -216,7 +222,7 @@ void handoffs_write_flag(Handoffs *handoffs, uint32_t wave, Address flag, Memory
             add_to_flag(
                 handoffs, channel, handoffs->flags[reach][flag.region], flag.value,
                 (Release){
-                    .older = given, .group = handoffs->group, .wave = wave, .flag_time = time});
+                    .newer = given, .group = handoffs->group, .wave = wave, .flag_time = time});
     }
 }
 

@@ -6,8 +6,8 @@
 
 // What a place in the user's file does to memory.
 typedef struct {
-    Site site;       // in the user's own file, if a call there leads to the instruction
-    AccessKind kind; // 0 for a fence or a wave barrier
+    Site site;     // in the user's own file, if a call there leads to the instruction
+    unsigned kind; // an AccessKind, or 0 for a fence or a wave barrier
     MemoryOrder order;
     bool is_flag;     // atomic, or volatile and used in place of an atomic
     bool is_assembly; // machine code, or inline assembly

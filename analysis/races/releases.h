@@ -16,7 +16,7 @@ typedef struct {
     bool is_flag;
 } Moment;
 
-// All that a wave had done or learnt when it released; or, with no times, the union of two.
+// Two other releases, and what a wave had done when it released; with no times, only their union.
 typedef struct Release {
     const struct Release *newer, *older;
     uint64_t group;

@@ -1,9 +1,7 @@
 #include "analysis/races/shadow.h"
 
-#include <string.h>
-
 // A page that many workgroups split again is left so after MAX_JOINS.
-enum { WORD_BITS = 2, MAX_CELL_BYTES = 8, MAX_JOINS = 4 };
+enum { WORD_BITS = 2, MAX_CELL_BYTES = 8, MAX_JOINS = 16 };
 
 struct Shadow {
     unsigned page_bits;
@@ -48,6 +46,22 @@ static void set_grain(const Shadow *shadow, ShadowPage *page, unsigned grain_bit
     page->grain_bits = grain_bits;
 }
 
+// The same access by the lanes `step` further on.
+static PackedStamp step_lanes(PackedStamp stamp, unsigned step)
+{
+    stamp.tail += stamp.head ? step * (1 << LOW_LANE_SHIFT | 1 << HIGH_LANE_SHIFT) : 0;
+    return stamp;
+}
+
+static void unfold(const Shadow *shadow, ShadowPage *page)
+{
+    set_grain(shadow, page, page->grain_bits - page->fold_bits);
+    for (StampSlot slot = 0; slot < STAMP_SLOTS; slot++)
+        for (unsigned i = 0; page->slots[slot] && i < page->cell_count; i++)
+            page->slots[slot][i] = step_lanes(page->slots[slot][i], i % (1U << page->fold_bits));
+    page->fold_bits = 0;
+}
+
 static ShadowPage *find_page(Shadow *shadow, uint64_t number, unsigned grain_bits)
 {
     ShadowPage *page = g_hash_table_lookup(shadow->pages, GSIZE_TO_POINTER(number));
@@ -67,6 +81,8 @@ Cell shadow_cell(Shadow *shadow, uint64_t address, unsigned size)
         shadow->last = find_page(shadow, number, grain_bits);
     shadow->last_number = number;
     ShadowPage *page = shadow->last;
+    if (page->fold_bits)
+        unfold(shadow, page);
     if (grain_bits < page->grain_bits)
         set_grain(shadow, page, grain_bits);
     if (page->grain_bits < WORD_BITS && !page->is_listed && page->joins < MAX_JOINS) {
@@ -76,12 +92,19 @@ Cell shadow_cell(Shadow *shadow, uint64_t address, unsigned size)
     return (Cell){page, (address - (number << shadow->page_bits)) >> page->grain_bits};
 }
 
-static bool pairs_are_equal(const ShadowPage *page)
+// Whether in each run of `length` cells, the stamps differ only by `step` lanes from one to the
+// next.
+static bool runs_agree(const ShadowPage *page, unsigned length, unsigned step)
 {
-    for (StampSlot slot = 0; slot < STAMP_SLOTS; slot++)
-        for (unsigned i = 0; page->slots[slot] && i < page->cell_count; i += 2)
-            if (memcmp(&page->slots[slot][i], &page->slots[slot][i + 1], sizeof(PackedStamp)) != 0)
+    for (StampSlot slot = 0; slot < STAMP_SLOTS; slot++) {
+        const PackedStamp *stamps = page->slots[slot];
+        for (unsigned i = 0; stamps && i < page->cell_count; i++) {
+            unsigned place = i & (length - 1);
+            PackedStamp wanted = step_lanes(stamps[i - place], place * step);
+            if (stamps[i].head != wanted.head || stamps[i].tail != wanted.tail)
                 return false;
+        }
+    }
     return true;
 }
 
@@ -89,8 +112,13 @@ void shadow_join_cells(Shadow *shadow)
 {
     for (guint i = 0; i < shadow->narrow->len; i++) {
         ShadowPage *page = shadow->narrow->pdata[i];
-        while (page->grain_bits < WORD_BITS && pairs_are_equal(page))
+        while (page->grain_bits < WORD_BITS && runs_agree(page, 2, 0))
             set_grain(shadow, page, page->grain_bits + 1);
+        if (page->grain_bits < WORD_BITS &&
+            runs_agree(page, 1U << (WORD_BITS - page->grain_bits), 1)) {
+            page->fold_bits = WORD_BITS - page->grain_bits;
+            set_grain(shadow, page, WORD_BITS);
+        }
         page->joins++;
         page->is_listed = false;
     }

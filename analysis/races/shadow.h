@@ -24,6 +24,8 @@ typedef struct __attribute__((packed)) {
     uint16_t tail;
 } PackedStamp;
 
+enum { LOW_LANE_SHIFT = 4, HIGH_LANE_SHIFT = 10 }; // in the tail
+
 // Of accesses that do not race with each other, two are kept, so that one is likely to be another
 // work-item's.
 typedef enum {
@@ -39,6 +41,7 @@ typedef struct {
     PackedStamp *slots[STAMP_SLOTS]; // by cell; NULL while all are empty
     uint16_t cell_count;
     uint8_t grain_bits; // the logarithm of the bytes in a cell
+    uint8_t fold_bits;  // each cell stands for 2 to this power narrower ones, of rising lanes
     uint8_t joins;      // how often its cells were to be joined
     bool is_listed;     // for the next shadow_join_cells
 } ShadowPage;
@@ -58,6 +61,7 @@ void shadow_free(Shadow *shadow);
 Cell shadow_cell(Shadow *shadow, uint64_t address, unsigned size);
 
 // Makes words again of narrow cells that have come to be equal, as after a memcpy.
+// Those of neighbouring lanes take the room of a word until their page is next used.
 void shadow_join_cells(Shadow *shadow);
 
 static inline unsigned cell_bytes(Cell cell)
@@ -71,17 +75,17 @@ static inline Stamp cell_get(Cell cell, StampSlot slot)
         return (Stamp){0};
     uint64_t head = cell.page->slots[slot][cell.index].head;
     unsigned tail = cell.page->slots[slot][cell.index].tail;
-    return (Stamp){head << 24 >> 24, head << 1 >> 41, head >> 63 | (tail & 15) << 1, tail >> 4 & 63,
-                   tail >> 10};
+    return (Stamp){head << 24 >> 24, head << 1 >> 41, head >> 63 | (tail & 15) << 1,
+                   tail >> LOW_LANE_SHIFT & 63, tail >> HIGH_LANE_SHIFT};
 }
 
 static inline void cell_set(Cell cell, StampSlot slot, Stamp stamp)
 {
     if (!cell.page->slots[slot])
         cell.page->slots[slot] = g_new0(PackedStamp, cell.page->cell_count);
-    cell.page->slots[slot][cell.index] =
-        (PackedStamp){stamp.time | (uint64_t)stamp.op << 40 | (uint64_t)stamp.wave << 63,
-                      stamp.wave >> 1 | stamp.low << 4 | stamp.high << 10};
+    cell.page->slots[slot][cell.index] = (PackedStamp){
+        stamp.time | (uint64_t)stamp.op << 40 | (uint64_t)stamp.wave << 63,
+        stamp.wave >> 1 | stamp.low << LOW_LANE_SHIFT | stamp.high << HIGH_LANE_SHIFT};
 }
 
 #endif

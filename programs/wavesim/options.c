@@ -65,7 +65,7 @@ static const Option table[] = {
     {"output", TAKES_TEXT, FIELD(output), "PATH", "Where to write the result", .letter = 'o'},
     {"keep", TAKES_TEXT, FIELD(keep), "DIR", "Keep the code from just before and after the guilty pass"},
     {"why", TAKES_TEXT, FIELD(why), "VALUE", "Trace this value's divergence back to its source"},
-    {"races", TAKES_NOTHING, FIELD(races), NULL, "Look for data races between waves", true},
+    {"races", TAKES_NOTHING, FIELD(races), NULL, "Look for data races", true},
     {"checker", TAKES_TEXTS, FIELD(checkers), "NAME", "Add a checker to the run; --races is --checker races", true},
     {"print", TAKES_TEXTS, FIELD(print), "ARG", "Print a buffer or variable"},
     {"no-buffers", TAKES_NOTHING, FIELD(no_buffers), NULL, "Print only the buffers of --print, also in JSON"},

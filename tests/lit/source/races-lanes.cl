@@ -64,6 +64,10 @@ EXCHANGE(wave_barrier, IF_FIXED(__builtin_amdgcn_wave_barrier(),
 // RUN: %{try} READ
 EXCHANGE(wait, IF_FIXED(__builtin_amdgcn_s_waitcnt(0), __builtin_amdgcn_s_sleep(1)))
 
+// REDEFINE: %{kernel} = schedule
+// RUN: %{try} READ
+EXCHANGE(schedule, IF_FIXED(__builtin_amdgcn_sched_barrier(0), ))
+
 // REDEFINE: %{kernel} = clobber
 // RUN: %{try} READ
 EXCHANGE(clobber, IF_FIXED(__asm__("" ::: "memory"), __asm__("")))
@@ -96,6 +100,23 @@ kernel void reduce(global int *out)
     for (int span = 32; span; span /= 2)
         if (LANE < span)
             sums[LANE] += sums[LANE + span];
+}
+
+// REDEFINE: %{kernel} = half_volatile
+// RUN: %{try} HALF
+// HALF: volatile load at {{.*}} races with another lane's store
+kernel void half_volatile(global int *out)
+{
+    IF_FIXED(atomic_xchg(out + LANE, 1000), out[LANE] = 1000);
+    out[64 + LANE] = ((global volatile int *)out)[LANE ^ 1];
+}
+
+// REDEFINE: %{kernel} = assembly
+// RUN: %{try} READ
+kernel void assembly(global int *out)
+{
+    IF_FIXED(__asm__("global_store_dword %0, %1, off" ::"v"(out + LANE), "v"(9)), out[LANE] = 9);
+    out[64 + LANE] = out[LANE ^ 1];
 }
 
 // A lane may read, overwrite and store again a value that it stored together with others.

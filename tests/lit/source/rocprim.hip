@@ -9,6 +9,7 @@
 
 #include <rocprim/block/block_radix_sort.hpp>
 #include <rocprim/block/block_scan.hpp>
+#include <rocprim/warp/warp_exchange.hpp>
 #include <rocprim/warp/warp_reduce.hpp>
 #include <rocprim/warp/warp_scan.hpp>
 
@@ -44,6 +45,28 @@ KERNEL(warp_reduce)
     using Reduce = rocprim::warp_reduce<unsigned, wave, true>;
     __shared__ Reduce::storage_type storage[block / wave];
     Reduce().reduce(in[ID], out[ID], storage[threadIdx.x / wave]);
+}
+
+// A size that is no power of two goes through volatile local memory.
+KERNEL(short_scan)
+{
+    using Scan = rocprim::warp_scan<unsigned, 7>;
+    __shared__ Scan::storage_type storage[block / wave];
+    unsigned x = in[ID];
+    if (threadIdx.x % wave < 7)
+        Scan().inclusive_scan(x, x, storage[threadIdx.x / wave]);
+    out[ID] = x;
+}
+
+// Only a wave barrier orders these lanes.
+KERNEL(warp_exchange)
+{
+    using Exchange = rocprim::warp_exchange<unsigned, 2, wave>;
+    __shared__ Exchange::storage_type storage[block / wave];
+    unsigned items[2] = {in[2 * ID], in[2 * ID + 1]};
+    Exchange().blocked_to_striped(items, items, storage[threadIdx.x / wave]);
+    out[2 * ID] = items[0];
+    out[2 * ID + 1] = items[1];
 }
 
 KERNEL(block_scan)

@@ -29,6 +29,8 @@ KERNELS = {
     "ballot": (ballot, WAVE, 1),
     "warp_scan": (accumulate, WAVE, 1),
     "warp_reduce": (lambda xs: [sum(xs)] * WAVE, WAVE, 1),
+    "short_scan": (lambda xs: [*accumulate(xs[:7]), *xs[7:]], WAVE, 1),
+    "warp_exchange": (lambda xs: [xs[i // 2 + i % 2 * WAVE] for i in range(2 * WAVE)], 2 * WAVE, 2),
     "block_scan": (lambda xs: accumulate(xs[:-1], initial=0), BLOCK, 1),
     "block_sort": (sorted, 2 * BLOCK, 2),
 }
@@ -45,4 +47,5 @@ for name, (meaning, span, each) in KERNELS.items():
     )
     report = json.loads(ran.stdout)["functions"][0]
     assert report["status"] == "ok", report["findings"] or report["reason"]
+    assert not report.get("warnings"), report["warnings"]
     assert report["buffers"]["out"] == wanted, f"{name} differs from the reference"
