@@ -214,7 +214,8 @@ static bool parse_contents(const RequestReader *reader, uint32_t object, const c
     for (uint64_t i = 0; i < total; i++)
         memcpy(bytes + shape_array_offset(&shape, i), &numbers[i % count],
                size_in_memory(shape_array_element(&shape, i).type));
-    *spec = (ArgumentSpec){ARGUMENT_BUFFER, .size = facts.size, .fill = FILL_BYTES,
+    *spec = (ArgumentSpec){ARGUMENT_BUFFER, .is_signed = *text == '-' || strstr(text, ",-"),
+                           .size = facts.size, .fill = FILL_BYTES,
                            .bytes = g_bytes_new_take(bytes, facts.size)};
     return true;
 }

@@ -43,7 +43,7 @@ KERNEL weigh(float *out) { out[ID] = filter::weight[ID] * gain.factor + gain.bia
 // RUN: %{ir} tally --arg counter=-9 --print counter --print result --save counter=%t.npy | FileCheck %s --check-prefix TALLY
 // RUN: %{code} tally --arg counter=-9 --expect counter=%t.npy
 // RUN: exits 1 %{ir} tally --arg counter=-8 --expect counter=%t.npy
-// TALLY: counter[0]: 4294967291
+// TALLY: counter[0]: -5
 // TALLY-NEXT: result[0]: 6
 // TALLY-NOT: invented
 KERNEL tally() { __atomic_fetch_add(&counter, 1, __ATOMIC_RELAXED); result = ++own; }
