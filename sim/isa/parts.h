@@ -22,6 +22,6 @@ void place_arguments(MachineWave *wave);
 void collect_returned(MachineWave *wave);
 
 // variables.c: makes the executable's variables, and the windows that lead to them.
-void make_variables(MachineCode *code, const GPtrArray *models);
+void make_variables(MachineCode *code, const MachineEntry *entry);
 
 #endif

@@ -56,6 +56,11 @@ static bool check_wave_size(const MachineCode *code, const MachineEntry *entry, 
                       code->object->name, entry->signature->name.label, own, wanted);
 }
 
+void machine_code_set_dynamic_local(MachineCode *code, uint32_t bytes)
+{
+    code->local_limit = MIN((uint64_t)code->descriptor.local_bytes + bytes, 1 << NARROW_SLOT_SHIFT);
+}
+
 // Before version 5 a descriptor does not say that a stack has no bound.
 static void set_limits(MachineCode *code, const MachineEntry *entry)
 {
@@ -65,8 +70,7 @@ static void set_limits(MachineCode *code, const MachineEntry *entry)
         code->object->version < 5 && descriptor->private_bytes >= ASSUMED_STACK_BYTES;
     code->checks_scratch_base =
         !code->is_shader && (descriptor->private_bytes || descriptor->has_dynamic_stack);
-    code->local_limit =
-        MIN((uint64_t)descriptor->local_bytes + entry->dynamic_local_bytes, 1 << NARROW_SLOT_SHIFT);
+    machine_code_set_dynamic_local(code, entry->dynamic_local_bytes);
     code->private_limit =
         MIN(descriptor->has_dynamic_stack ? MAX(descriptor->private_bytes, MAX_STACK_BYTES)
                                           : descriptor->private_bytes,
@@ -102,7 +106,7 @@ MachineCode *machine_code_new(const MachineModule *module, const MachineEntry *e
         !(code->disassembler = disassembler_new(object, code->descriptor.wave_size, error)))
         return NULL;
     set_limits(code, entry);
-    make_variables(code, entry->variables);
+    make_variables(code, entry);
     code->entry = instruction_at(code, code->descriptor.entry);
     return g_steal_pointer(&code);
 }

@@ -3,6 +3,7 @@
 #define SIM_ISA_PROGRAM_H
 
 #include "sim/isa/machine/code.h"
+#include "sim/launch/host.h"
 #include "sim/runtime/run.h"
 
 // A code object with its kernels.
@@ -47,12 +48,16 @@ typedef struct {
     uint32_t high_address_bits;   // as in MachineCode
     uint32_t mode;                // of a shader
     bool is_shader;               // it has no descriptor
+    // Optional: its variables lie where this launch has buffers of their names.
+    const HostLaunch *host;
 } MachineEntry;
 
 // The result does not refer to the module's kernels or to the entry, but for their strings. Run
 // its `executable` with run_kernel.
 MachineCode *machine_code_new(const MachineModule *module, const MachineEntry *entry,
                               GError **error);
+// Changes what the entry said, between runs.
+void machine_code_set_dynamic_local(MachineCode *code, uint32_t bytes);
 void machine_code_free(MachineCode *code);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MachineCode, machine_code_free)
 

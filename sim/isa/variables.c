@@ -99,8 +99,27 @@ static int by_window(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-void make_variables(MachineCode *code, const GPtrArray *models)
+// The others close ranks, so that they stay below the host's slots.
+static void move_to_host(MachineCode *code, const HostLaunch *host)
 {
+    g_autoptr(GHashTable) addresses = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < host->buffers->len; i++) {
+        HostBuffer *buffer = &g_array_index(host->buffers, HostBuffer, i);
+        if (buffer->is_variable)
+            g_hash_table_insert(addresses, buffer->name, &buffer->address);
+    }
+    uint32_t slot = FIRST_FREE_SLOT + code->executable.signature->parameter_count;
+    for (guint i = 0; i < code->windows->len; i++) {
+        Variable *variable = code->executable.variables->pdata[i];
+        const uint64_t *address = g_hash_table_lookup(addresses, variable->name);
+        variable->image.base = address ? *address : slot_address(REGION_GLOBAL, slot++);
+        g_array_index(code->windows, ImageWindow, i).base = variable->image.base;
+    }
+}
+
+void make_variables(MachineCode *code, const MachineEntry *entry)
+{
+    const GPtrArray *models = entry->variables;
     const CodeObject *object = code->object;
     g_autoptr(GArray) symbols = g_array_copy(object->symbols);
     g_array_sort_with_data(symbols, by_address, (void *)models);
@@ -113,6 +132,8 @@ void make_variables(MachineCode *code, const GPtrArray *models)
         if (model)
             add_undefined(code, symbol, model);
     }
+    if (entry->host)
+        move_to_host(code, entry->host);
     add_exports(&code->executable, models);
     g_array_sort(code->windows, by_window);
 }

@@ -1,6 +1,7 @@
 #include "sim/launch/arguments.h"
 
 #include "sim/launch/contents.h"
+#include "sim/launch/host.h"
 #include "sim/value/floats.h"
 #include "sim/value/resource.h"
 
@@ -127,7 +128,8 @@ void arguments_place_at_null(const Arguments *arguments)
 static void place_fixed_objects(const Arguments *arguments)
 {
     const Launch *launch = arguments->launch;
-    place_spare(arguments, SLOT_SPARE, "the buffer behind invented pointers");
+    if (!launch->host)
+        place_spare(arguments, SLOT_SPARE, "the buffer behind invented pointers");
     const Shape *returned = &arguments->signature->returned;
     uint64_t items = volume(launch->grid) * volume(launch->block);
     memory_place(arguments->memory, SLOT_RETURNED,
@@ -147,6 +149,8 @@ Arguments arguments_bind(const Launch *launch, const Signature *signature, Memor
     for (uint32_t i = 0; i < launch->input_count; i++)
         arguments.addresses[i] = place_buffer(&arguments, i, first + i) + launch->inputs[i].offset;
     place_fixed_objects(&arguments);
+    if (launch->host)
+        arguments_place_host_buffers(&arguments);
     return arguments;
 }
 

@@ -204,10 +204,11 @@ Launch *launch_new(const Signature *signature, const LaunchRequest *request, con
     launch->crosses_4gib = request->crosses_4gib;
     launch->objects = request->objects;
     launch->patches = request->patches;
-    launch->uses_null = signature->uses_null;
-    launch->has_dynamic_local = request->dynamic_local_bytes;
+    launch->uses_null = signature->uses_null && !request->host;
+    launch->host = request->host;
+    launch->has_dynamic_local = request->dynamic_local_bytes || request->host;
     launch->dynamic_local_bytes =
-        request->dynamic_local_bytes ? request->dynamic_local_bytes : DEFAULT_LOCAL_BYTES;
+        launch->has_dynamic_local ? request->dynamic_local_bytes : DEFAULT_LOCAL_BYTES;
     launch->inventor = (Inventor){seed, .favourites = signature->favourites, target.gfx};
     launch->input_count = signature->parameter_count;
     launch->inputs = g_new0(Input, signature->parameter_count);
@@ -230,10 +231,20 @@ void launch_free(Launch *launch)
     g_free(launch);
 }
 
+static bool points_as_an_earlier_one(const Launch *launch, const Input *input)
+{
+    uint64_t slot = slot_of((Address){REGION_GLOBAL, input->spec.address});
+    for (const Input *earlier = launch->inputs; slot && earlier < input; earlier++)
+        if (slot_of((Address){REGION_GLOBAL, earlier->spec.address}) == slot)
+            return true;
+    return false;
+}
+
 bool launch_has_aliases(const Launch *launch)
 {
     for (uint32_t i = 0; i < launch->input_count; i++)
-        if (launch->inputs[i].shares || launch->inputs[i].spec.kind == ARGUMENT_SHARED)
+        if (launch->inputs[i].shares || launch->inputs[i].spec.kind == ARGUMENT_SHARED ||
+            points_as_an_earlier_one(launch, &launch->inputs[i]))
             return true;
     for (guint i = 0; launch->patches && i < launch->patches->len; i++)
         if (g_array_index(launch->patches, Patch, i).is_pointer)

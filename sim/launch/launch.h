@@ -52,6 +52,8 @@ typedef struct {
     unsigned dimensions; // at least; a shape that needs more gets them
 } GlobalRange;
 
+typedef struct HostLaunch HostLaunch; // see host.h
+
 // What the user says about a launch. All the rest is invented from the seed.
 typedef struct {
     uint32_t grid[3], block[3]; // zeros if not given
@@ -61,6 +63,7 @@ typedef struct {
     bool crosses_4gib;            // as in Launch
     GlobalRange range;            // a size in it overrules `grid`
     GArray *objects, *patches;    // see contents.h; either may be NULL
+    const HostLaunch *host;       // whose buffers are in memory before the launch, or NULL
 } LaunchRequest;
 
 typedef struct Input {
@@ -93,6 +96,7 @@ typedef struct {
     Input *inputs;
     uint32_t input_count;
     const GArray *objects, *patches; // the request's
+    const HostLaunch *host;          // the same
 } Launch;
 
 // Seed 0 gives one full wave and small numbers; consecutive seeds cycle through launch shapes and

@@ -1,6 +1,7 @@
 #include "sim/launch/request.h"
 
 #include "ir/support/quoting.h"
+#include "sim/launch/host.h"
 #include "sim/launch/request_reader.h"
 #include "sim/launch/values.h"
 
@@ -82,10 +83,13 @@ LaunchRequest *request_new(const Signature *signature, const LaunchSpec *spec, G
     g_array_set_clear_func(request->objects, clear_object);
     g_autoptr(GArray) references = reference_list_new();
     RequestReader reader = {signature, request, .references = references};
-    if (read_options(&reader, spec->arguments, error))
-        return g_steal_pointer(&request);
-    g_prefix_error(error, "--arg %s: ", reader.option);
-    return NULL;
+    if (!read_options(&reader, spec->arguments, error)) {
+        g_prefix_error(error, "--arg %s: ", reader.option);
+        return NULL;
+    }
+    return !spec->host || host_fill_request(spec->host, signature, request, error)
+               ? g_steal_pointer(&request)
+               : NULL;
 }
 
 void request_free(LaunchRequest *request)

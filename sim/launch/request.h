@@ -10,6 +10,7 @@ typedef struct {
     uint64_t dynamic_local_bytes; // 0 if not given
     bool crosses_4gib;            // as in Launch
     GlobalRange range;
+    const HostLaunch *host; // gives all that the rest leaves open; may be NULL
 } LaunchSpec;
 
 // An argument or variable that the kernel does not have is passed over; see

@@ -61,7 +61,6 @@ Program *program_new(const IrFunction *entry, ProgramOptions options, GError **e
     uint32_t first_variable = FIRST_FREE_SLOT + entry->argument_count;
     g_autoptr(Program) program = g_new(Program, 1);
     *program = (Program){.executable = {.engine = &ir_engine,
-                                        .memory = options.memory,
                                         .variables = variable_list_new(),
                                         .local_slot_count = first_variable,
                                         .has_strict_barriers = entry->module->is_compiled,

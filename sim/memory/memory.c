@@ -27,8 +27,6 @@ static void empty_slot(Memory *memory, uint32_t slot)
     g_autofree Allocation *allocation = (Allocation *)g_steal_pointer(&memory->objects[slot]);
     if (!allocation)
         return;
-    if (allocation->object.journal)
-        journal_end(&allocation->object, false);
     object_clear(&allocation->object);
     shape_clear(&allocation->record);
     g_free(allocation->name);
@@ -40,7 +38,6 @@ static void clear_memory(void *pointer)
     Memory *memory = pointer;
     for (uint32_t slot = 0; slot < memory->slot_count; slot++)
         empty_slot(memory, slot);
-    g_clear_pointer(&memory->symbols, g_hash_table_unref);
     g_free(memory->objects);
 }
 
@@ -84,54 +81,18 @@ Object *memory_place(Memory *memory, uint32_t slot, const Object *like)
     return memory->objects[slot] = &allocation->object;
 }
 
-Object *memory_allocate(Memory *memory, const Object *like)
-{
-    return memory_place(memory, memory_reserve(memory, 1), like);
-}
-
-void memory_release(Memory *memory, Object *object)
-{
-    empty_slot(memory, slot_of((Address){REGION_GLOBAL, object->base}));
-}
-
-uint32_t memory_symbol_slot(Memory *memory, const void *key)
-{
-    if (!memory->symbols)
-        memory->symbols = g_hash_table_new(NULL, NULL);
-    if (!g_hash_table_contains(memory->symbols, key))
-        g_hash_table_insert(memory->symbols, (void *)key,
-                            GUINT_TO_POINTER(memory_reserve(memory, 1)));
-    return GPOINTER_TO_UINT(g_hash_table_lookup(memory->symbols, key));
-}
-
 void memory_checkpoint(Memory *memory)
 {
-    memory->slots_at_checkpoint = memory->slot_count;
     for (uint32_t slot = 0; slot < memory->slot_count; slot++)
-        if (memory->objects[slot])
+        if (memory->objects[slot] && memory->objects[slot]->is_borrowed)
             journal_begin(memory->objects[slot]);
 }
 
-// An object without a journal was made after the checkpoint.
-static void end_journals(Memory *memory, bool undo)
+void memory_end_checkpoint(Memory *memory, bool undo)
 {
-    for (uint32_t slot = 0; slot < memory->slot_count; slot++) {
+    for (uint32_t slot = 0; slot < memory->slot_count; slot++)
         if (memory->objects[slot] && memory->objects[slot]->journal)
             journal_end(memory->objects[slot], undo);
-        else if (undo)
-            empty_slot(memory, slot);
-    }
-}
-
-void memory_commit(Memory *memory)
-{
-    end_journals(memory, false);
-}
-
-void memory_roll_back(Memory *memory)
-{
-    end_journals(memory, true);
-    memory->slot_count = memory->slots_at_checkpoint;
 }
 
 void memory_share(Memory *memory, GRecMutex *lock)

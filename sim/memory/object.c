@@ -165,6 +165,13 @@ void object_make_zero(Object *object)
     object->bytes = storage_new(object->capacity);
 }
 
+void object_borrow(Object *object, uint8_t *bytes)
+{
+    object->size = object->capacity = object->limit;
+    object->bytes = bytes;
+    object->is_borrowed = true;
+}
+
 void object_reset(Object *object)
 {
     object->size = object->marked_count = object->far_pages = object->far_end = 0;
@@ -205,7 +212,9 @@ void object_copy_contents(Object *object, const Object *image)
 
 void object_clear(Object *object)
 {
-    storage_free(g_steal_pointer(&object->bytes), object->capacity);
+    storage_free(object->is_borrowed ? NULL : object->bytes, object->capacity);
+    object->bytes = NULL;
+    object->is_borrowed = false;
     storage_free(g_steal_pointer(&object->marks), object->capacity);
     storage_free(g_steal_pointer(&object->known), object->capacity);
     g_clear_pointer(&object->pages, g_hash_table_unref);

@@ -26,6 +26,7 @@ typedef struct Object {
     uint64_t stack_top;      // for an alloca: its size and that of all live ones before it
     Region region;
     bool read_only;
+    bool is_borrowed; // `bytes` belong to someone else
     bool is_variable; // the compiler chooses where it lies
     bool is_output;   // the caller can see it after the launch
     bool is_export;   // no pointer of the program reaches it
@@ -137,6 +138,8 @@ static inline uint64_t object_page_count(const Object *object)
 void garbage_bytes(uint64_t key, uint64_t from, uint64_t to, uint8_t *out);
 // Gives a fresh object all its bytes, defined and zero.
 void object_make_zero(Object *object);
+// The same with the caller's bytes as its storage. They must outlive it.
+void object_borrow(Object *object, uint8_t *bytes);
 
 // Makes an object that keeps its storage stand for another allocation, without contents.
 void object_reuse(Object *object, Region region, uint32_t slot, const char *name, uint64_t limit);

@@ -12,26 +12,59 @@ static Address start_of(const AccessRange *range)
     return (Address){range->pointer.region, range->pointer.value + range->offset};
 }
 
-static void fault_out_of_bounds(Wave *wave, Site site, unsigned lane, const AccessRange *range)
+static bool survives_overrun(Wave *wave, Site site, unsigned lane, const AccessRange *range)
 {
     uint64_t address = start_of(range).value;
     const Object *object = view_nearest(&wave->memory, start_of(range));
     if (is_host_service(address))
-        wave_fault(wave, site, lane, FAULT_UNMODELLED,
-                   "what the host does for printf, assert and malloc is not modelled here");
-    else if (object)
-        wave_fault(
+        return wave_fault(wave, site, lane, FAULT_UNMODELLED,
+                          "what the host does for printf, assert and malloc is not modelled here");
+    if (!object)
+        return wave_survives(wave, site, lane, FAULT_OUT_OF_BOUNDS,
+                             "%s of %" PRIu64 " bytes at 0x%" PRIx64 ", which is in no object",
+                             verb(range->kind), range->size, address);
+    if (wave_survives(
             wave, site, lane, FAULT_OUT_OF_BOUNDS,
             "%s of %" PRIu64 " bytes at offset %" PRId64 " of %s, which has %" PRIu64 " bytes",
             verb(range->kind), range->size, (int64_t)(address - object->base - object->origin),
-            object->name, object->limit - object->origin);
-    else
-        wave_fault(wave, site, lane, FAULT_OUT_OF_BOUNDS,
-                   "%s of %" PRIu64 " bytes at 0x%" PRIx64 ", which is in no object",
-                   verb(range->kind), range->size, address);
+            object->name, object->limit - object->origin))
+        return true;
     wave->worker->outcome->stop.in_last_word =
-        object && address >= object->base &&
+        address >= object->base &&
         address - object->base + range->size <= (object->limit + 3) / 4 * 4;
+    return false;
+}
+
+static Location locate_outside(Wave *wave, Site site, unsigned lane, Marks marks,
+                               const AccessRange *range)
+{
+    enum { MAX_DROPPED_BYTES = 1 << 24 };
+    if (!(marks & MARK_UNDEF ? wave_survives(wave, site, lane, FAULT_UNINITIALISED,
+                                             "an address rests on an uninitialised value")
+                             : survives_overrun(wave, site, lane, range)))
+        return (Location){0};
+    if (range->size > MAX_DROPPED_BYTES) {
+        wave_fault(wave, site, lane, FAULT_LIMIT, "a copy out of bounds is too long to go on from");
+        return (Location){0};
+    }
+    Object *nowhere = &wave->worker->nowhere;
+    object_clear(nowhere);
+    *nowhere = (Object){.name = "no object", .limit = range->size};
+    object_make_zero(nowhere);
+    return (Location){nowhere};
+}
+
+static bool survives_misuse(Wave *wave, Site site, unsigned lane, AccessVerdict verdict,
+                            Location at, const AccessRange *range)
+{
+    if (verdict == ACCESS_TO_CONSTANT)
+        return wave_survives(wave, site, lane, FAULT_UNDEFINED_BEHAVIOUR,
+                             "%s to %s, which is constant", verb(range->kind), at.object->name);
+    return wave_survives(wave, site, lane, FAULT_UNDEFINED_BEHAVIOUR,
+                         "%s at offset %" PRId64 " of %s is not aligned to %u bytes",
+                         verb(range->kind),
+                         (int64_t)(at.offset - range->offset - at.object->origin), at.object->name,
+                         range->alignment);
 }
 
 Location wave_locate(Wave *wave, Site site, unsigned lane, Marks marks, const AccessRange *range)
@@ -48,24 +81,12 @@ Location wave_locate(Wave *wave, Site site, unsigned lane, Marks marks, const Ac
                          view_nearest(&wave->memory, start_of(range));
     if (marks && !plain_overrun && !wave_may_rely_on(wave, site, lane, marks, "an address"))
         return failed;
-    if (verdict == ACCESS_ALLOWED) {
-        location_open(at, range);
-        return at;
-    }
-    if (outside && marks & MARK_UNDEF)
-        wave_fault(wave, site, lane, FAULT_UNINITIALISED,
-                   "an address rests on an uninitialised value");
-    else if (outside)
-        fault_out_of_bounds(wave, site, lane, range);
-    else if (verdict == ACCESS_MISALIGNED)
-        wave_fault(wave, site, lane, FAULT_UNDEFINED_BEHAVIOUR,
-                   "%s at offset %" PRId64 " of %s is not aligned to %u bytes", verb(range->kind),
-                   (int64_t)(at.offset - range->offset - at.object->origin), at.object->name,
-                   range->alignment);
-    else
-        wave_fault(wave, site, lane, FAULT_UNDEFINED_BEHAVIOUR, "%s to %s, which is constant",
-                   verb(range->kind), at.object->name);
-    return failed;
+    if (outside)
+        return locate_outside(wave, site, lane, marks, range);
+    if (verdict != ACCESS_ALLOWED && !survives_misuse(wave, site, lane, verdict, at, range))
+        return failed;
+    location_open(at, range);
+    return at;
 }
 
 Location location_of_copy(Location at, unsigned lane, unsigned size)
@@ -81,7 +102,7 @@ Location location_of_copy(Location at, unsigned lane, unsigned size)
 
 void wave_announce(const Wave *wave, Location at, Access access)
 {
-    if (is_idle_lane(wave, access.lane))
+    if (is_idle_lane(wave, access.lane) || at.object == &wave->worker->nowhere)
         return;
     access.object = at.object;
     access.offset = at.offset;

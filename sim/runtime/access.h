@@ -5,7 +5,8 @@
 #include "sim/runtime/wave.h"
 
 // Checks a range and makes it ready. `marks` are those of the pointer. On failure the location has
-// no object and the run is stopped, unless the lane is idle.
+// no object and the run is stopped, unless the lane is idle. A run that goes on as a GPU would gets
+// zeros that no observer hears of.
 Location wave_locate(Wave *wave, Site site, unsigned lane, Marks marks, const AccessRange *range);
 
 // Whether an access must go through the functions below, one lane at a time.

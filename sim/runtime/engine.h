@@ -42,9 +42,6 @@ GPtrArray *variable_list_new(void);
 struct Executable {
     const Engine *engine;
     Signature *signature;
-    // The caller's memory, in which its variables have their slots and keep their contents from one
-    // launch to the next. If NULL, each run gets a fresh one.
-    Memory *memory;
     GPtrArray *variables; // Variable
     uint32_t local_slot_count;
     bool reads_launch;          // it uses the dispatch packet or the kernel argument segment

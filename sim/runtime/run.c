@@ -12,11 +12,20 @@ Outcome *outcome_new(void)
     return outcome;
 }
 
+// A run that gives up must leave an application's buffers as they were.
+static bool try_shared(const Executable *executable, RunOptions options, Outcome *outcome)
+{
+    memory_checkpoint(outcome->arguments.memory);
+    bool has_ended = grid_try_shared(executable, options, outcome);
+    memory_end_checkpoint(outcome->arguments.memory, !has_ended);
+    return has_ended;
+}
+
 // NULL if `shared` and the attempt gave up.
 static Outcome *attempt(const Executable *executable, const Launch *launch, RunOptions options,
                         bool shared)
 {
-    g_autoptr(Memory) memory = executable->memory ? memory_ref(executable->memory) : memory_new();
+    g_autoptr(Memory) memory = memory_new();
     g_autoptr(Outcome) outcome = outcome_new();
     outcome->arguments = arguments_bind(launch, executable->signature, memory);
     if (options.copies_caller_memory)
@@ -31,29 +40,17 @@ static Outcome *attempt(const Executable *executable, const Launch *launch, RunO
     int64_t start = g_get_monotonic_time();
     if (!shared)
         grid_run_in_order(executable, options, outcome);
-    else if (!grid_try_shared(executable, options, outcome))
+    else if (!try_shared(executable, options, outcome))
         return NULL;
     outcome->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     return g_steal_pointer(&outcome);
-}
-
-// An attempt that gives up must leave the caller's memory as it was.
-static Outcome *attempt_shared(const Executable *executable, const Launch *launch,
-                               RunOptions options)
-{
-    if (executable->memory)
-        memory_checkpoint(executable->memory);
-    Outcome *outcome = attempt(executable, launch, options, true);
-    if (executable->memory)
-        (outcome ? memory_commit : memory_roll_back)(executable->memory);
-    return outcome;
 }
 
 Outcome *run_kernel(const Executable *executable, const Launch *launch, RunOptions options)
 {
     executable = executable->engine->for_events(executable, observers_events(options.observers));
     Outcome *outcome = grid_may_share(executable, launch, options)
-                           ? attempt_shared(executable, launch, options)
+                           ? attempt(executable, launch, options, true)
                            : NULL;
     return outcome ? outcome : attempt(executable, launch, options, false);
 }

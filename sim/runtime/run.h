@@ -39,6 +39,9 @@ typedef struct {
     // With those ranks: each work-item of a workgroup runs to its end before the next starts. Only
     // for code without barriers and cross-lane operations.
     bool runs_lanes_alone;
+    // For a diagnosing run: it goes on from errors that a GPU does not notice. A load out of bounds
+    // gives zero, and such a store is dropped.
+    bool goes_on_as_gpu;
 } RunOptions;
 
 typedef struct {

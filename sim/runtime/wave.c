@@ -25,17 +25,37 @@ void *wave_fault(Wave *wave, Site site, unsigned lane, FaultKind kind, const cha
     return NULL;
 }
 
-void wave_report(Wave *wave, Site site, unsigned lane, FaultKind kind, const char *format, ...)
+G_GNUC_PRINTF(5, 0)
+static void report_once(Wave *wave, Site site, unsigned lane, FaultKind kind, const char *format,
+                        va_list arguments)
 {
     Worker *worker = wave->worker;
     if (worker->options.mode != MODE_DIAGNOSING ||
         !g_hash_table_add(worker->noted, (void *)site.handle))
         return;
+    Fault fault = describe(wave, site, lane, kind, format, arguments);
+    g_array_append_val(worker->outcome->reports, fault);
+}
+
+void wave_report(Wave *wave, Site site, unsigned lane, FaultKind kind, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    Fault fault = describe(wave, site, lane, kind, format, arguments);
+    report_once(wave, site, lane, kind, format, arguments);
     va_end(arguments);
-    g_array_append_val(worker->outcome->reports, fault);
+}
+
+bool wave_survives(Wave *wave, Site site, unsigned lane, FaultKind kind, const char *format, ...)
+{
+    bool goes_on = wave->worker->options.goes_on_as_gpu;
+    va_list arguments;
+    va_start(arguments, format);
+    if (goes_on)
+        report_once(wave, site, lane, kind, format, arguments);
+    else
+        wave->worker->outcome->stop = describe(wave, site, lane, kind, format, arguments);
+    va_end(arguments);
+    return goes_on;
 }
 
 bool wave_may_rely_on(Wave *wave, Site site, unsigned lane, Marks marks, const char *use)
@@ -47,17 +67,15 @@ bool wave_may_rely_on(Wave *wave, Site site, unsigned lane, Marks marks, const c
     const char *source =
         marks & MARK_STALE ? "a read of an inactive lane" : "an uninitialised value";
     // Garbage may overflow and give poison too; its author should hear of the cause.
-    if (marks & MARK_UNMODELLED) {
-        wave_fault(wave, site, lane, FAULT_UNMODELLED, "%s rests on something not modelled", use);
-    } else if (marks & MARK_POISON && !(mode == MODE_DIAGNOSING && marks_are_unset(marks))) {
-        wave_fault(wave, site, lane, FAULT_POISON, "%s rests on poison", use);
-    } else if (mode == MODE_JUDGING || marks & MARK_POISON) {
-        wave_fault(wave, site, lane, FAULT_UNINITIALISED, "%s rests on %s", use, source);
-    } else {
-        wave_report(wave, site, lane, FAULT_UNINITIALISED, "%s rests on %s", use, source);
-        return true;
-    }
-    return false;
+    if (marks & MARK_UNMODELLED)
+        return wave_fault(wave, site, lane, FAULT_UNMODELLED, "%s rests on something not modelled",
+                          use);
+    if (marks & MARK_POISON && !(mode == MODE_DIAGNOSING && marks_are_unset(marks)))
+        return wave_survives(wave, site, lane, FAULT_POISON, "%s rests on poison", use);
+    if (mode == MODE_JUDGING || marks & MARK_POISON)
+        return wave_survives(wave, site, lane, FAULT_UNINITIALISED, "%s rests on %s", use, source);
+    wave_report(wave, site, lane, FAULT_UNINITIALISED, "%s rests on %s", use, source);
+    return true;
 }
 
 void wave_note_gap(Wave *wave, Site site, const char *cause)

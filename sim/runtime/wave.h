@@ -21,6 +21,7 @@ struct Worker {
     uint32_t block[3];        // the size of this workgroup
     uint64_t barriers_passed; // by this workgroup
     void *engine_state;
+    Object nowhere;    // takes the accesses out of bounds that the run goes on from
     GHashTable *noted; // sites that the outcome's lists have already
     // Called between turns, each time that the worker has done some tens of thousands of steps.
     void (*poll)(struct Worker *worker);
@@ -127,6 +128,11 @@ void *wave_fault(Wave *wave, Site site, unsigned lane, FaultKind kind, const cha
 
 // Reports a fault that the run goes on from, if the run is a diagnosing one.
 void wave_report(Wave *wave, Site site, unsigned lane, FaultKind kind, const char *format, ...)
+    G_GNUC_PRINTF(5, 6);
+
+// An error that a GPU does not notice: reported if the run goes on as a GPU would, and otherwise a
+// fault. False if the run has ended.
+bool wave_survives(Wave *wave, Site site, unsigned lane, FaultKind kind, const char *format, ...)
     G_GNUC_PRINTF(5, 6);
 
 // A marked value decides a "branch" or an "address". False if that ends the run.

@@ -82,6 +82,7 @@ void worker_free(Worker *worker)
     }
     for (uint32_t slot = 0; slot < worker->executable->local_slot_count; slot++)
         object_clear(&worker->locals[slot]);
+    object_clear(&worker->nowhere);
     g_hash_table_unref(worker->noted);
     g_free(worker->locals);
     g_free(worker->waves);

@@ -1,9 +1,9 @@
-// Memory that belongs to the caller: it persists, can be shared, is sparse, and can be rolled back.
+// Global memory is sparse. An application's persists, can be shared, and can be rolled back.
 #include "fixture.h"
 
+#include "sim/launch/host.h"
+#include "sim/launch/request.h"
 #include "sim/llvm/program.h"
-
-#define ID "  %%id = call i32 @llvm.amdgcn.workitem.id.x()\n"
 
 static uint32_t word_at(Object *object, uint64_t offset)
 {
@@ -13,50 +13,80 @@ static uint32_t word_at(Object *object, uint64_t offset)
     return value.bits;
 }
 
-static Object *zeroed_buffer(Memory *memory, uint64_t size)
+static HostLaunch *live_launch(uint32_t groups, uint32_t block)
 {
-    Object *object = memory_allocate(memory, &(Object){.name = "a buffer", .limit = size});
-    object_make_zero(object);
-    return object;
+    HostLaunch *host = host_launch_new();
+    memcpy(host->block, (uint32_t[]){block, 1, 1}, sizeof host->block);
+    host->range = (GlobalRange){{groups * block, 1, 1}};
+    host->is_live = true;
+    return host;
 }
 
-static ArgumentSpec pointer_to(const Object *object, uint64_t offset)
+// Returns its address.
+static uint64_t add_buffer(HostLaunch *host, size_t size)
 {
-    return (ArgumentSpec){ARGUMENT_POINTER, .address = object->base + offset};
+    HostBuffer buffer = {g_strdup("a buffer"),
+                         slot_address(REGION_GLOBAL, FIRST_HOST_SLOT + host->buffers->len),
+                         g_bytes_new_take(g_malloc0(size), size)};
+    g_array_append_val(host->buffers, buffer);
+    return buffer.address;
 }
 
-// Returns whether threads shared the run.
-static bool launch_in(Memory *memory, const IrFunction *kernel, LaunchRequest request,
-                      uint32_t jobs, FaultKind ending)
+static uint32_t *words_of(const HostLaunch *host, uint64_t address)
 {
-    g_autoptr(Program) program = program_new(kernel, (ProgramOptions){.memory = memory}, NULL);
-    g_autoptr(Launch) launch =
-        launch_new(program_signature(program), &request, &(InputId){0}, NULL);
-    g_autoptr(Outcome) outcome =
-        run_program(program, launch, (RunOptions){MODE_DIAGNOSING, 1000, .jobs = jobs});
-    cr_assert_eq(outcome->stop.kind, ending, "%s", outcome->stop.message);
-    return outcome->was_shared;
+    return (uint32_t *)g_bytes_get_data(host_buffer_at(host, address)->bytes, NULL);
 }
 
-Test(memory, buffers_and_variables_outlive_a_launch)
+static void add_argument(HostLaunch *host, uint64_t bits, size_t size)
 {
-    g_autoptr(IrModule) module = parse(
-        "@total = addrspace(1) global i32 5\n"
-        "define amdgpu_kernel void @add() {\n"
-        "  %%old = atomicrmw add ptr addrspace(1) @total, i32 1 monotonic\n  ret void\n}\n"
-        "define amdgpu_kernel void @take(ptr addrspace(1) %%out) {\n"
-        "  %%total = load i32, ptr addrspace(1) @total\n"
-        "  %%old = atomicrmw add ptr addrspace(1) %%out, i32 %%total monotonic\n  ret void\n}\n");
-    g_autoptr(Memory) memory = memory_new();
-    Object *out = zeroed_buffer(memory, 4);
-    ArgumentSpec argument = pointer_to(out, 0);
-    for (int round = 0; round < 2; round++) {
-        launch_in(memory, module->functions[0], (LaunchRequest){{1, 1, 1}, {10, 1, 1}}, 1,
-                  FAULT_NONE);
-        launch_in(memory, module->functions[1], (LaunchRequest){{1, 1, 1}, {1, 1, 1}, &argument, 1},
-                  1, FAULT_NONE);
-    }
-    cr_assert_eq(word_at(out, 0), 15 + 25);
+    g_ptr_array_add(host->arguments, g_bytes_new(&bits, size));
+}
+
+typedef struct {
+    FaultKind ending;
+    guint reports;
+    bool was_shared;
+} HostRun;
+
+static HostRun launch_on(const HostLaunch *host, const IrModule *module, RunOptions options)
+{
+    g_autoptr(Program) program = program_new(module->functions[0], (ProgramOptions){0}, NULL);
+    const Signature *signature = program_signature(program);
+    g_autoptr(LaunchRequest) request = request_new(signature, &(LaunchSpec){.host = host}, NULL);
+    g_autoptr(Launch) launch = launch_new(signature, request, &(InputId){0}, NULL);
+    options.mode = MODE_DIAGNOSING;
+    options.max_steps = 1000;
+    g_autoptr(Outcome) outcome = run_program(program, launch, options);
+    return (HostRun){outcome->stop.kind, outcome->reports->len, outcome->was_shared};
+}
+
+static const char adding_kernel[] =
+    "define amdgpu_kernel void @k(ptr addrspace(1) %out) {\n"
+    "  %old = atomicrmw add ptr addrspace(1) %out, i32 1 monotonic\n  ret void\n}\n";
+
+Test(memory, a_live_launch_changes_the_buffers_and_a_snapshot_does_not)
+{
+    g_autoptr(IrModule) module = parse("%s", adding_kernel);
+    g_autoptr(HostLaunch) host = live_launch(1, 10);
+    uint64_t out = add_buffer(host, 4);
+    add_argument(host, out, 8);
+    launch_on(host, module, (RunOptions){0});
+    g_autoptr(HostLaunch) snapshot = host_launch_snapshot(host);
+    launch_on(snapshot, module, (RunOptions){0});
+    launch_on(host, module, (RunOptions){0});
+    cr_assert_eq(*words_of(host, out), 20);
+    cr_assert_eq(*words_of(snapshot, out), 10);
+}
+
+Test(memory, a_snapshot_has_only_the_buffers_that_pointers_lead_to)
+{
+    g_autoptr(HostLaunch) host = live_launch(1, 1);
+    uint64_t apart = add_buffer(host, 8), leaf = add_buffer(host, 8), root = add_buffer(host, 16);
+    memcpy(words_of(host, root) + 2, &(uint64_t){leaf + 4}, 8);
+    add_argument(host, root, 8);
+    g_autoptr(HostLaunch) snapshot = host_launch_snapshot(host);
+    cr_assert(host_buffer_at(snapshot, root) && host_buffer_at(snapshot, leaf));
+    cr_assert_null(host_buffer_at(snapshot, apart));
 }
 
 Test(memory, two_arguments_can_point_into_one_buffer)
@@ -66,27 +96,41 @@ Test(memory, two_arguments_can_point_into_one_buffer)
         "  %%second = getelementptr i32, ptr addrspace(1) %%a, i32 1\n"
         "  store i32 7, ptr addrspace(1) %%second\n  %%seen = load i32, ptr addrspace(1) %%b\n"
         "  store i32 %%seen, ptr addrspace(1) %%a\n  ret void\n}\n");
-    g_autoptr(Memory) memory = memory_new();
-    Object *buffer = zeroed_buffer(memory, 8);
-    ArgumentSpec arguments[] = {pointer_to(buffer, 0), pointer_to(buffer, 4)};
-    LaunchRequest request = {{1, 1, 1}, {1, 1, 1}, arguments, 2};
-    launch_in(memory, module->functions[0], request, 1, FAULT_NONE);
-    cr_assert_eq(word_at(buffer, 0), 7);
-    memory_release(memory, buffer);
-    launch_in(memory, module->functions[0], request, 1, FAULT_OUT_OF_BOUNDS);
+    g_autoptr(HostLaunch) host = live_launch(1, 1);
+    uint64_t buffer = add_buffer(host, 8);
+    add_argument(host, buffer, 8);
+    add_argument(host, buffer + 4, 8);
+    cr_assert_eq(launch_on(host, module, (RunOptions){0}).ending, FAULT_NONE);
+    cr_assert_eq(*words_of(host, buffer), 7);
+    g_array_set_size(host->buffers, 0);
+    cr_assert_eq(launch_on(host, module, (RunOptions){0}).ending, FAULT_OUT_OF_BOUNDS);
 }
 
-Test(memory, a_far_store_gives_contents_only_to_its_page)
+Test(memory, a_run_can_go_on_from_accesses_out_of_bounds)
 {
     g_autoptr(IrModule) module =
-        parse("define amdgpu_kernel void @k(ptr addrspace(1) %%out) {\n" ID
-              "  %%far = getelementptr [1048576 x i8], ptr addrspace(1) %%out, i32 %%id\n"
-              "  store i32 %%id, ptr addrspace(1) %%far\n  ret void\n}\n");
+        parse("define amdgpu_kernel void @k(ptr addrspace(1) %%out) {\n"
+              "  %%past = getelementptr i32, ptr addrspace(1) %%out, i32 1\n"
+              "  store i32 5, ptr addrspace(1) %%past\n"
+              "  %%seen = load i32, ptr addrspace(1) %%past\n  %%sum = add i32 %%seen, 3\n"
+              "  store i32 %%sum, ptr addrspace(1) %%out\n  ret void\n}\n");
+    g_autoptr(HostLaunch) host = live_launch(2, 64);
+    uint64_t out = add_buffer(host, 4);
+    add_argument(host, out, 8);
+    HostRun run = launch_on(host, module, (RunOptions){.goes_on_as_gpu = true});
+    cr_assert(run.ending == FAULT_NONE && run.reports == 2);
+    cr_assert_eq(*words_of(host, out), 3);
+}
+
+Test(memory, reaching_a_far_byte_gives_contents_only_to_its_page)
+{
     g_autoptr(Memory) memory = memory_new();
-    Object *huge = memory_allocate(memory, &(Object){.name = "a buffer", .limit = 1 << 26});
-    ArgumentSpec argument = pointer_to(huge, 0);
-    launch_in(memory, module->functions[0], (LaunchRequest){{1, 1, 1}, {64, 1, 1}, &argument, 1}, 1,
-              FAULT_NONE);
+    Object *huge =
+        memory_place(memory, FIRST_FREE_SLOT, &(Object){.name = "a buffer", .limit = 1 << 26});
+    for (uint64_t id = 0; id < 64; id++) {
+        cr_assert(object_reach_range(huge, id << 20, (id << 20) + 4));
+        object_write(huge, id << 20, 4, 0, defined_lane(id));
+    }
     uint64_t pages = 0;
     for (uint64_t offset = 0; offset < huge->limit; offset += PAGE_BYTES)
         pages += object_has_page(huge, offset);
@@ -102,7 +146,8 @@ Test(memory, invented_contents_do_not_depend_on_the_order_of_reaching_them)
     g_auto(Shape) words = shape_of_scalar(integer_type(32));
     Object like = {
         .name = "a buffer", .limit = 1 << 22, .inventor = &(Inventor){2}, .record = &words};
-    Object *dense = memory_allocate(memory, &like), *sparse = memory_allocate(memory, &like);
+    Object *dense = memory_place(memory, FIRST_FREE_SLOT, &like),
+           *sparse = memory_place(memory, FIRST_FREE_SLOT + 1, &like);
     object_reach(dense, like.limit);
     for (uint64_t offset = like.limit; offset > 0; offset -= 1 << 17)
         cr_assert_eq(word_at(sparse, offset - 4), word_at(dense, offset - 4));
@@ -134,17 +179,17 @@ static void count_once_each(uint32_t bad, FaultKind ending)
 {
     enum { GROUPS = 12000, BUFFERS = 4 };
     g_autoptr(IrModule) module = parse("%s", counting_kernel);
-    g_autoptr(Memory) memory = memory_new();
-    Object *buffers[BUFFERS];
-    ArgumentSpec arguments[BUFFERS + 1] = {[BUFFERS] = {ARGUMENT_SCALAR, &(Word){bad}}};
+    g_autoptr(HostLaunch) host = live_launch(GROUPS, 64);
+    uint64_t buffers[BUFFERS];
     for (int i = 0; i < BUFFERS; i++)
-        arguments[i] = pointer_to(buffers[i] = zeroed_buffer(memory, GROUPS * 64 * 4), 0);
-    LaunchRequest request = {{GROUPS, 1, 1}, {64, 1, 1}, arguments, BUFFERS + 1};
-    cr_assert_eq(launch_in(memory, module->functions[0], request, 4, ending), ending == FAULT_NONE);
+        add_argument(host, buffers[i] = add_buffer(host, GROUPS * 64 * 4), 8);
+    add_argument(host, bad, 4);
+    HostRun run = launch_on(host, module, (RunOptions){.jobs = 4});
+    cr_assert(run.ending == ending && run.was_shared == (ending == FAULT_NONE));
     uint64_t wrong = 0;
     for (int i = 0; i < BUFFERS; i++)
         for (uint32_t item = 0; item < GROUPS * 64; item++)
-            wrong += ((const uint32_t *)buffers[i]->bytes)[item] != (item / 64 <= bad);
+            wrong += words_of(host, buffers[i])[item] != (item / 64 <= bad);
     cr_assert_eq(wrong, 0);
 }
 

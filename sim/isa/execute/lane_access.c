@@ -44,7 +44,8 @@ static bool may_overrun(const LaneAccessRequest *request, unsigned start)
            is_in_bounds(request, start - MIN(start, before), 1, &at);
 }
 
-static bool fault_at(const LaneAccessRequest *request)
+// False if the run has ended.
+static bool locate_outside(const LaneAccessRequest *request, Location *at)
 {
     const MachineCode *code = request->wave->code;
     AccessRange range = range_of(request, 0, request->transfer->bytes);
@@ -53,9 +54,9 @@ static bool fault_at(const LaneAccessRequest *request)
         return machine_fault(request->wave, request->instruction, request->lane, FAULT_LIMIT,
                              "the stack is past the limit of %u KiB for each lane",
                              code->private_limit >> 10);
-    wave_locate(&request->wave->wave, wave_site(request->wave, request->instruction), request->lane,
-                0, &range);
-    return false;
+    *at = wave_locate(&request->wave->wave, wave_site(request->wave, request->instruction),
+                      request->lane, 0, &range);
+    return at->object;
 }
 
 // Finds the piece from byte `start` on, of at most `size` bytes. False if the run has ended.
@@ -65,7 +66,7 @@ static bool find_piece(const LaneAccessRequest *request, unsigned start, unsigne
     *piece = (AccessPiece){.size = is_in_bounds(request, start, size, &piece->at) ? size : 1};
     if (!is_in_bounds(request, start, piece->size, &piece->at)) {
         piece->at.object = NULL;
-        return may_overrun(request, start) || fault_at(request);
+        return may_overrun(request, start) || locate_outside(request, &piece->at);
     }
     AccessRange range = range_of(request, start, piece->size);
     piece->at = wave_locate(&request->wave->wave, wave_site(request->wave, request->instruction),

@@ -23,12 +23,10 @@ static Shape record_of(const IrModule *module, LLVMTypeRef type)
     return shape_of_record(module, type);
 }
 
-static uint32_t next_slot(Program *program, const void *key, Region region)
+static uint32_t next_slot(Program *program, Region region)
 {
-    if (region == REGION_LOCAL)
-        return program->executable.local_slot_count++;
-    return program->options.memory ? memory_symbol_slot(program->options.memory, key)
-                                   : program->global_slot_count++;
+    return region == REGION_LOCAL ? program->executable.local_slot_count++
+                                  : program->global_slot_count++;
 }
 
 static Variable *add_variable(LowerBuilder *b, LLVMValueRef global)
@@ -39,7 +37,7 @@ static Variable *add_variable(LowerBuilder *b, LLVMValueRef global)
     uint64_t size = size_of_variable(b->module, global);
     uint64_t most = region == REGION_GLOBAL ? MAX_VARIABLE_BYTES : MAX_NARROW_OBJECT_BYTES;
     uint32_t slot =
-        is_dynamic_local(global, size) ? SLOT_DYNAMIC_LOCAL : next_slot(program, global, region);
+        is_dynamic_local(global, size) ? SLOT_DYNAMIC_LOCAL : next_slot(program, region);
     if (!b->error && (size > most || (region == REGION_LOCAL && slot >= FIRST_ALIAS_SLOT)))
         error_fail(&b->error, ERROR_INPUT,
                    "%s: @%s is past the limit of %" G_GUINT64_FORMAT
@@ -85,8 +83,7 @@ uint64_t export_address(Program *program, unsigned target, ExportPart part, Scal
         return known->image.base;
     g_autofree char *name = export_name(target, part);
     Variable *variable = export_variable_new(name, shown_as);
-    variable->image.base =
-        slot_address(REGION_GLOBAL, next_slot(program, g_intern_string(name), REGION_GLOBAL));
+    variable->image.base = slot_address(REGION_GLOBAL, next_slot(program, REGION_GLOBAL));
     g_ptr_array_add(program->executable.variables, variable);
     g_ptr_array_add(program->globals, NULL);
     return variable->image.base;

@@ -187,9 +187,10 @@ static bool move_bytes(Wave *wave, const Op *op, unsigned lane, uint64_t size)
         return false;
     bool backwards = to.offset > from.offset;
     uint64_t distance = backwards ? to.offset - from.offset : from.offset - to.offset;
-    if (op->detail && to.object == from.object && distance && distance < size)
-        return wave_fault(wave, op_site(op), lane, FAULT_UNDEFINED_BEHAVIOUR,
-                          "a memcpy's two ranges overlap");
+    if (op->detail && to.object == from.object && distance && distance < size &&
+        !wave_survives(wave, op_site(op), lane, FAULT_UNDEFINED_BEHAVIOUR,
+                       "a memcpy's two ranges overlap"))
+        return false;
     for (uint64_t i = 0; i < size; i++) {
         uint64_t at = backwards ? size - 1 - i : i;
         store_lane(wave, op, advance(to, at), lane, integer_type(8),

@@ -60,9 +60,8 @@ static bool run_lane(Wave *wave, const Op *op, unsigned lane, Lane *result)
     if (operation->traits & TRAIT_DIVIDES && !is_defined(operands[1]) &&
         !wave_may_rely_on(wave, op_site(op), lane, operands[1].marks, "a divisor"))
         return false;
-    if (undefined_behaviour)
-        wave_fault(wave, op_site(op), lane, FAULT_UNDEFINED_BEHAVIOUR, "%s", undefined_behaviour);
-    return !undefined_behaviour;
+    return !undefined_behaviour || wave_survives(wave, op_site(op), lane, FAULT_UNDEFINED_BEHAVIOUR,
+                                                 "%s", undefined_behaviour);
 }
 
 const Op *run_lanewise_in(Wave *wave, const Op *op, Mask lanes)

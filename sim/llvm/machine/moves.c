@@ -62,9 +62,9 @@ const Op *run_assume(Wave *wave, const Op *op)
         Lane value = wave_read(wave, op->operands[0], lane);
         if (!wave_may_rely_on(wave, op_site(op), lane, value.marks, "an assumption"))
             return NULL;
-        if (!value.bits)
-            return wave_fault(wave, op_site(op), lane, FAULT_UNDEFINED_BEHAVIOUR,
-                              "an assumption is false");
+        if (!value.bits && !wave_survives(wave, op_site(op), lane, FAULT_UNDEFINED_BEHAVIOUR,
+                                          "an assumption is false"))
+            return NULL;
     }
     return op + 1;
 }

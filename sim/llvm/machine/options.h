@@ -26,7 +26,6 @@ typedef struct {
     // Run as the backend would if it believed these verdicts (docs/execution-model.md).
     const Verdicts *scalarize;
     HandlerSet handlers;
-    Memory *memory; // as in Executable; it must outlive the program
 } ProgramOptions;
 
 #endif

@@ -32,9 +32,10 @@ static bool run_lane(Wave *wave, const Op *op, unsigned lane)
     else if (divides(call->operation) &&
              !wave_may_rely_on(wave, op_site(op), lane, of_divisor, "a divisor"))
         return false;
-    else if (e.undefined_behaviour)
-        return wave_fault(wave, op_site(op), lane, FAULT_UNDEFINED_BEHAVIOUR, "%s",
-                          e.undefined_behaviour);
+    else if (e.undefined_behaviour &&
+             !wave_survives(wave, op_site(op), lane, FAULT_UNDEFINED_BEHAVIOUR, "%s",
+                            e.undefined_behaviour))
+        return false;
     const Word parts[] = {result.low, result.high,
                           call->operation->overflow == OVERFLOW_SIGNED ? e.wraps_signed
                                                                        : e.wraps_unsigned};
