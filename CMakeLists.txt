@@ -63,7 +63,7 @@ endif()
 include(cmake/parts.cmake)
 
 # Each comes after those that it uses.
-foreach(folder ir sim analysis viz programs/wavesim)
+foreach(folder ir sim analysis viz programs)
   add_subdirectory(${folder})
 endforeach()
 
