@@ -29,10 +29,9 @@ const char *ir_function_label(const IrFunction *function)
     return g_string_chunk_insert_const(function->module->strings, full ? full : name);
 }
 
-// The argument's entry in !kernel_arg_name, or NULL. Free with g_free.
-static char *recorded_name(const IrValue *argument)
+char *ir_argument_record(const IrValue *argument, const char *kind)
 {
-    LLVMValueRef node = ir_metadata(argument->function->llvm, "kernel_arg_name");
+    LLVMValueRef node = ir_metadata(argument->function->llvm, kind);
     if (!node || LLVMGetMDNodeNumOperands(node) != argument->function->argument_count)
         return NULL;
     g_autofree LLVMValueRef *names = g_new(LLVMValueRef, argument->function->argument_count);
@@ -51,7 +50,7 @@ const char *ir_argument_label(const IrValue *argument)
         name = g_strndup(raw, strlen(raw) - strlen(".coerce"));
     else if (*raw)
         return raw;
-    else if (!(name = recorded_name(argument)))
+    else if (!(name = ir_argument_record(argument, "kernel_arg_name")))
         return ir_value_name(argument) + 1;
     return g_string_chunk_insert_const(argument->function->module->strings, name);
 }

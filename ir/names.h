@@ -19,4 +19,7 @@ bool ir_is_kernel_copy(const IrFunction *function, const IrFunction *kernel);
 // from a header, or it is the callable copy that clang makes of an OpenCL kernel.
 bool ir_function_is_incidental(const IrFunction *function);
 
+// The argument's entry in metadata such as "kernel_arg_name", or NULL. Free with g_free.
+char *ir_argument_record(const IrValue *argument, const char *kind);
+
 #endif

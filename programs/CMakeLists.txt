@@ -6,7 +6,22 @@ function(wavesim_client_part name)
   target_compile_options(${name} PRIVATE -fno-sanitize=all)
 endfunction()
 
+# wavesim_client_library(NAME FOLDER) makes and installs libwavesim-NAME.so from the C files of FOLDER.
+set(client_libraries lib/wavesim)
+function(wavesim_client_library name folder)
+  wavesim_client_part(${name} ${folder} USES device)
+  add_library(wavesim-${name} SHARED $<TARGET_OBJECTS:${name}>)
+  target_link_libraries(wavesim-${name} PRIVATE device)
+  target_link_options(wavesim-${name} PRIVATE -fno-sanitize=all LINKER:-z,defs LINKER:-z,nodelete)
+  set_target_properties(wavesim-${name} PROPERTIES
+                        LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${client_libraries}")
+  install(TARGETS wavesim-${name} LIBRARY DESTINATION ${client_libraries})
+  add_dependencies(client_libraries wavesim-${name})
+endfunction()
+add_custom_target(client_libraries)
+
 wavesim_client_part(protocol protocol)
 wavesim_client_part(device device USES protocol)
 
+wavesim_part(server server USES protocol diagnose triage record)
 add_subdirectory(wavesim)

@@ -166,6 +166,18 @@ static bool run_entry(EvidenceObserver *watch, const IrFunction *entry, GError *
     return try_inputs(watch, program, request, error);
 }
 
+bool evidence_extend(Evidence *evidence, const Trials *trials, GError **error)
+{
+    g_autofree bool *excused = g_new0(bool, evidence->module->function_count);
+    g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
+    EvidenceObserver watch = {.evidence = evidence, .excused = excused, .found = found};
+    evidence->trials = trials;
+    bool ran = true;
+    for (guint i = 0; ran && i < evidence->entries->len; i++)
+        ran = run_entry(&watch, evidence->entries->pdata[i], error);
+    return ran;
+}
+
 Evidence *evidence_gather_from(const GPtrArray *entries, const Verdicts *verdicts,
                                const Trials *trials, GError **error)
 {
@@ -184,13 +196,7 @@ Evidence *evidence_gather_from(const GPtrArray *entries, const Verdicts *verdict
                            .interest = g_new0(Interest *, count),
                            .coverage = g_new0(BlockCoverage *, count),
                            .entries = g_ptr_array_copy((GPtrArray *)entries, NULL, NULL)};
-    g_autofree bool *excused = g_new0(bool, count);
-    g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
-    EvidenceObserver watch = {.evidence = evidence, .excused = excused, .found = found};
-    bool ran = true;
-    for (guint i = 0; ran && i < entries->len; i++)
-        ran = run_entry(&watch, entries->pdata[i], error);
-    return ran ? g_steal_pointer(&evidence) : NULL;
+    return evidence_extend(evidence, trials, error) ? g_steal_pointer(&evidence) : NULL;
 }
 
 Evidence *evidence_gather(const IrModule *module, const Verdicts *verdicts, const Trials *trials,

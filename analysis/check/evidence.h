@@ -41,6 +41,8 @@ Evidence *evidence_gather(const IrModule *module, const Verdicts *verdicts, cons
 // The same for one or more chosen functions, whatever trials->kernel says.
 Evidence *evidence_gather_from(const GPtrArray *entries, const Verdicts *verdicts,
                                const Trials *trials, GError **error);
+// Adds the runs of other trials, which take the place of the earlier ones.
+bool evidence_extend(Evidence *evidence, const Trials *trials, GError **error);
 void evidence_free(Evidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
 

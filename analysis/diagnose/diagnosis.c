@@ -5,6 +5,7 @@
 #include "analysis/diagnose/invention.h"
 #include "analysis/diagnose/local_memory.h"
 #include "ir/libraries.h"
+#include "sim/launch/host.h"
 
 #include <inttypes.h>
 
@@ -52,12 +53,14 @@ static Outcome *run_watched(const Executable *executable, const Program *program
     g_autoptr(GHashTable) warned = g_hash_table_new(NULL, NULL);
     DiagnosisObserver watch = {diagnosis->report, run.signature->name, &launch->id, warned,
                                diagnosis->printed};
-    g_autofree Observer *observers = g_new(Observer, checkers->len + 1);
+    g_autofree Observer *observers = g_new(Observer, checkers->len + 1 + options.observers.count);
     for (guint i = 0; i < checkers->len; i++)
         observers[i] = ((const Checker *)checkers->pdata[i])->start(&run);
     observers[checkers->len] =
         (Observer){&watch, .nonuniform_operand = watch_operand, .print = watch_print};
-    options.observers = (ObserverList){observers, checkers->len + 1};
+    for (size_t i = 0; i < options.observers.count; i++)
+        observers[checkers->len + 1 + i] = options.observers.items[i];
+    options.observers = (ObserverList){observers, checkers->len + 1 + options.observers.count};
     Outcome *outcome = run_kernel(executable, launch, options);
     for (guint i = 0; i < checkers->len; i++)
         ((const Checker *)checkers->pdata[i])->finish(observers[i].context, &run);
@@ -128,7 +131,7 @@ bool diagnose(const Executable *executable, const Program *program, const Launch
     if (fault_is_in_kernel(stop->kind) && !invented)
         finding_add_fault(report->findings, finding_kind_of_fault(stop->kind), stop, entry,
                           &launch->id);
-    if (program)
+    if (program && !(launch->host && launch->host->is_live))
         follow_up(&(FirstRun){program, launch, options,
                               executable == program_executable(program) ? outcome : NULL,
                               g_ptr_array_find(checkers, &restrict_checker, NULL)},

@@ -14,7 +14,8 @@ typedef struct {
 // Runs a launch and reports the kernel's faults, and what the `checkers`, a list of Checker, find.
 // A fault that only an invented input caused makes the report inconclusive instead. Fails if the
 // kernel calls a function that is not defined.
-// `program` is the IR that the executable is or was compiled from, or NULL.
+// `program` is the IR that the executable is or was compiled from, or NULL. The options' observers
+// listen too. A live launch can be run only once, so it is not followed up.
 bool diagnose(const Executable *executable, const Program *program, const Launch *launch,
               RunOptions options, GPtrArray *checkers, Diagnosis *diagnosis, GError **error);
 void diagnosis_clear(Diagnosis *diagnosis);

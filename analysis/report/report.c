@@ -39,6 +39,7 @@ static void finding_free(void *pointer)
     json_decref(finding->facts);
     g_free(finding->entry);
     g_free(finding->randomized);
+    g_free(finding->capture);
     g_clear_pointer(&finding->wrong_elements, g_array_unref);
     g_free(finding);
 }
@@ -89,10 +90,10 @@ GPtrArray *report_list_new(void)
 
 Status report_status(const Report *report)
 {
-    return report->findings->len  ? STATUS_FINDING
-           : report->known->len   ? STATUS_KNOWN
-           : report->inconclusive ? STATUS_INCONCLUSIVE
-                                  : STATUS_OK;
+    return report->findings->len || report->shares_finding ? STATUS_FINDING
+           : report->known->len                            ? STATUS_KNOWN
+           : report->inconclusive                          ? STATUS_INCONCLUSIVE
+                                                           : STATUS_OK;
 }
 
 void report_conclude(Report *report, bool inconclusive, const char *format, ...)

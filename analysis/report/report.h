@@ -32,6 +32,9 @@ typedef struct {
     InputId input;
     Place place;
     char *randomized; // the value of --randomize, if a variant shows it
+    // For a launch of an application: its capture or NULL, and the command that shows it there.
+    char *capture;
+    const char *command;
     // What it is about, by index, so that it can be found again in the same module.
     bool has_site;
     SiteNumber site;
@@ -56,6 +59,7 @@ typedef struct {
     GPtrArray *findings, *warnings; // Finding
     GPtrArray *known;               // Finding: those that a baseline has too
     bool was_inconclusive;          // for the baseline
+    bool shares_finding;            // it has one that another report shows
     bool is_refused;                // by llc, which makes it inconclusive
     // What the compiler made of it, as the text of a WordSet; NULL unless the trials ask for that
     // or machine code has a finding.

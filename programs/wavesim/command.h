@@ -16,7 +16,7 @@ typedef enum {
 #define SOURCE_OPTIONS "optimize define include cflag "
 #define LAUNCH_OPTIONS                                                                             \
     SOURCE_OPTIONS                                                                                 \
-        "kernel mcpu grid block global-size global-offset arg shared seed runs max-steps jobs "
+    "kernel mcpu grid block global-size global-offset arg shared seed runs max-steps jobs "
 
 struct Command {
     const char *name, *synopsis, *summary, *example;
@@ -27,6 +27,7 @@ struct Command {
 };
 
 extern const Command run_command;
+extern const Command exec_command;
 extern const Command check_command;
 extern const Command analyze_command;
 extern const Command rewrite_command;

@@ -4,7 +4,6 @@
 #include "ir/support/child.h"
 
 #include <errno.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 // What a child tells its parent.
@@ -87,13 +86,6 @@ static bool work_in_child(const void *task, void *result, GError **error)
     return worked;
 }
 
-static bool open_memory_file(FILE **file, GError **error)
-{
-    int descriptor = memfd_create("wavesim", MFD_CLOEXEC);
-    *file = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
-    return *file || error_fail_system_call(error, "memfd_create", "hold back a file's output");
-}
-
 static void start_task(FileTask *task)
 {
     const FileBatch *batch = task->batch;
@@ -156,10 +148,7 @@ static void count_result(FileBatch *batch, const FileTask *task, const FileResul
         g_autofree char *message = describe_failure(task, result);
         add_error(batch, message);
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(batch->tally.functions); i++)
-        batch->tally.functions[i] += result->tally.functions[i];
-    batch->tally.known_gaps += result->tally.known_gaps;
-    batch->tally.warnings += result->tally.warnings;
+    tally_add(&batch->tally, &result->tally);
 }
 
 static void finish_task(FileBatch *batch, FileTask *task)
@@ -186,9 +175,7 @@ static void close_json(const FileBatch *batch)
 {
     json_t *rest = json_pack("{sO si}", "errors", batch->errors, "skipped", batch->tally.skipped);
     if (batch->compiler)
-        json_object_set_new(rest, "compiler",
-                            json_pack("{so so}", "name", json_text(compiler_name(batch->compiler)),
-                                      "version", json_text(compiler_version(batch->compiler))));
+        json_object_set_new(rest, "compiler", compiler_json(batch->compiler));
     fputs("\n], ", stdout);
     json_dumpf(rest, stdout, JSON_EMBED | JSON_ENSURE_ASCII);
     fputs("}\n", stdout);
@@ -239,17 +226,6 @@ static void run_tasks(FileBatch *batch)
     }
 }
 
-// What a baseline leaves inconclusive too does not count, as long as something was judged.
-static ExitStatus status_of(const Tally *tally)
-{
-    const uint32_t *functions = tally->functions;
-    uint32_t excused = functions[STATUS_OK] + functions[STATUS_KNOWN] ? tally->known_gaps : 0;
-    return functions[STATUS_FINDING]                  ? EXIT_FINDING
-           : tally->errors                            ? EXIT_BAD_INPUT
-           : functions[STATUS_INCONCLUSIVE] > excused ? EXIT_INCONCLUSIVE
-                                                      : EXIT_NOTHING_FOUND;
-}
-
 ExitStatus for_each_file(const Options *options, FileJob job)
 {
     g_autoptr(GError) error = NULL;
@@ -279,5 +255,5 @@ ExitStatus for_each_file(const Options *options, FileJob job)
     else if (!job.has_own_format)
         print_summary(&batch);
     json_decref(batch.errors);
-    return status_of(&batch.tally);
+    return tally_status(&batch.tally);
 }

@@ -6,8 +6,9 @@
 #include <unistd.h>
 
 static const Command *const commands[] = {
-    &run_command,  &check_command, &analyze_command, &rewrite_command, &diff_command,
-    &fuzz_command, &retry_command, &reduce_command,  &trace_command,   &view_command,
+    &run_command,     &exec_command,  &check_command, &analyze_command,
+    &rewrite_command, &diff_command,  &fuzz_command,  &retry_command,
+    &reduce_command,  &trace_command, &view_command,
 };
 
 static void print_usage(FILE *stream)
@@ -42,8 +43,9 @@ static ExitStatus dispatch(char **words)
     else if (options_parse(&options, words, &error))
         return options.command->run(&options);
     // Parsing may have failed before it came to --json.
-    options.json = g_strv_contains((const char *const *)words, "--json") ||
-                   g_strv_contains((const char *const *)words, "-json");
+    options.json = options.command != &exec_command &&
+                   (g_strv_contains((const char *const *)words, "--json") ||
+                    g_strv_contains((const char *const *)words, "-json"));
     return output_failure(&options, error);
 }
 

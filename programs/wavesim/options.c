@@ -1,5 +1,6 @@
 #include "programs/wavesim/options.h"
 
+#include "analysis/diagnose/checkers.h"
 #include "ir/text.h"
 #include "programs/wavesim/command.h"
 #include "programs/wavesim/output.h"
@@ -7,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { DEFAULT_TIMEOUT_SECONDS = 30, MAX_JOBS = 1024 };
+enum { DEFAULT_TIMEOUT_SECONDS = 30, DEFAULT_RUN_STEPS = 100 * 1000 * 1000, MAX_JOBS = 1024 };
 
 typedef enum {
     TAKES_NOTHING,
@@ -67,6 +68,10 @@ static const Option table[] = {
     {"why", TAKES_TEXT, FIELD(why), "VALUE", "Trace this value's divergence back to its source"},
     {"races", TAKES_NOTHING, FIELD(races), NULL, "Look for data races", true},
     {"checker", TAKES_TEXTS, FIELD(checkers), "NAME", "Add a checker to the run; --races is --checker races", true},
+    {"check", TAKES_NOTHING, FIELD(check), NULL, "Hold the uniformity verdicts against each OpenCL launch", true},
+    {"profile", TAKES_NOTHING, FIELD(profile), NULL, "Measure lane utilisation, and list the worst branches"},
+    {"capture", TAKES_TEXT, FIELD(capture), "DIR", "Save the launches, which other commands then take as FILE"},
+    {"report", TAKES_TEXT, FIELD(report), "PATH", "Also write the report as JSON"},
     {"print", TAKES_TEXTS, FIELD(print), "ARG", "Print a buffer or variable"},
     {"no-buffers", TAKES_NOTHING, FIELD(no_buffers), NULL, "Print only the buffers of --print, also in JSON"},
     {"save", TAKES_TEXTS, FIELD(save), "ARG=PATH", "Write one as raw bytes, or as a NumPy array to X.npy"},
@@ -204,16 +209,21 @@ static void warn_of_redefinitions(char *const *defines)
     }
 }
 
+static bool tests_verdicts(const Options *options)
+{
+    return options->command == &check_command || options->check;
+}
+
 static bool check_backend(const Options *options, GError **error)
 {
     if (options->llc_flags && !options->backend && options->command != &retry_command)
         return error_fail(error, ERROR_USAGE, "--llc-flag needs --backend or --llc");
-    const char *other = options->passes                                            ? "--passes"
-                        : options->scalarize                                       ? "--scalarize"
-                        : options->builtin                                         ? "--builtin"
-                        : options->verdicts                                        ? "--verdicts"
-                        : options->opt_flags && options->command != &check_command ? "--opt-flag"
-                                                                                   : NULL;
+    const char *other = options->passes                                  ? "--passes"
+                        : options->scalarize                             ? "--scalarize"
+                        : options->builtin                               ? "--builtin"
+                        : options->verdicts                              ? "--verdicts"
+                        : options->opt_flags && !tests_verdicts(options) ? "--opt-flag"
+                                                                         : NULL;
     return !options->backend || !other ||
            error_fail(
                error, ERROR_USAGE,
@@ -226,8 +236,9 @@ static bool check_combination(const Options *options, GError **error)
     const Command *command = options->command;
     if (options->file_count < command->least_files || options->file_count > command->most_files)
         return error_fail(error, ERROR_USAGE, "%s; usage: wavesim %s %s",
-                          options->file_count < command->least_files ? "no file is given"
-                                                                     : "too many files are given",
+                          command == &exec_command                     ? "no program is given"
+                          : options->file_count < command->least_files ? "no file is given"
+                                                                       : "too many files are given",
                           command->name, command->synopsis);
     if ((options->opt != NULL) + (options->verdicts != NULL) + (options->builtin != 0) > 1)
         return error_fail(error, ERROR_USAGE, "give only one of --opt, --builtin and --verdicts");
@@ -274,11 +285,16 @@ static void add_option(GStrvBuilder *normal, const Option *option, const char *v
 }
 
 // LLVM's users write "-passes=dce", and clang's "-O2" and "-DN=4". GLib reads neither.
-static GStrv normalise(const Command *command, char **words, GError **error)
+// The program that `exec` is to start, and its arguments, go straight to the options.
+static GStrv normalise(Options *options, char **words, GError **error)
 {
+    const Command *command = options->command;
     g_autoptr(GStrvBuilder) normal = g_strv_builder_new();
+    g_strv_builder_add(normal, *words++);
     for (; *words && !g_str_equal(*words, "--"); words++) {
         const char *word = *words;
+        if (word[0] != '-' && command == &exec_command)
+            break;
         if (word[0] != '-' || !word[1]) {
             g_strv_builder_add(normal, word);
             continue;
@@ -304,7 +320,10 @@ static GStrv normalise(const Command *command, char **words, GError **error)
                                   : NULL);
         }
     }
-    g_strv_builder_addv(normal, (const char **)words);
+    if (command == &exec_command)
+        options->files = g_strdupv(words + (*words && g_str_equal(*words, "--")));
+    else
+        g_strv_builder_addv(normal, (const char **)words);
     return g_strv_builder_end(normal);
 }
 
@@ -339,7 +358,7 @@ bool options_parse(Options *options, char **words, GError **error)
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, example);
     g_option_context_add_main_entries(context, entries, NULL);
-    g_auto(GStrv) remaining = normalise(command, words, error);
+    g_auto(GStrv) remaining = normalise(options, words, error);
     if (!remaining)
         return false;
     g_autoptr(GError) cause = NULL;
@@ -384,6 +403,26 @@ unsigned options_timeout(const Options *options)
     return options->timeout ? options->timeout : DEFAULT_TIMEOUT_SECONDS;
 }
 
+uint64_t options_run_steps(const Options *options)
+{
+    return options->max_steps ? options->max_steps : DEFAULT_RUN_STEPS;
+}
+
+GPtrArray *options_checkers(const Options *options, GError **error)
+{
+    g_autoptr(GPtrArray) checkers = g_ptr_array_new();
+    if (options->races)
+        g_ptr_array_add(checkers, (void *)&race_checker);
+    for (char **name = options->checkers; name && *name; name++) {
+        const Checker *checker = checker_named(*name, error);
+        if (!checker)
+            return NULL;
+        if (!g_ptr_array_find(checkers, checker, NULL))
+            g_ptr_array_add(checkers, (void *)checker);
+    }
+    return g_steal_pointer(&checkers);
+}
+
 static Compiler *compiler_of_ir(const Options *options, GError **error)
 {
     if (options->builtin)
@@ -407,7 +446,7 @@ Compiler *options_compiler(const Options *options, GError **error)
                          &(ToolSettings){beside ? beside : options->llc, options->llc_flags,
                                          options_timeout(options)},
                          error);
-    if (!llc || options->command != &check_command)
+    if (!llc || !tests_verdicts(options))
         return llc ? compiler_new_llc(llc) : NULL;
     Options both = *options;
     g_autofree char *opt =
@@ -512,16 +551,49 @@ static void append_file(GString *command, const char *path)
     g_string_append_printf(command, " %s%s", path[0] == '-' && path[1] ? "./" : "", quoted);
 }
 
+static bool is_replayed(const Options *options, const Option *option)
+{
+    return option->replayed && !(options->llc && option->offset == FIELD(backend));
+}
+
+// A launch of an application comes again in its capture, or else only in the whole application.
+static char *replay_launch(const Options *options, const Finding *finding)
+{
+    const Command *command = !finding->capture                        ? &exec_command
+                             : g_str_equal(finding->command, "check") ? &check_command
+                             : g_str_equal(finding->command, "diff")  ? &diff_command
+                                                                      : &run_command;
+    GString *text = g_string_append(g_string_new("wavesim "), command->name);
+    if (finding->capture)
+        append_file(text, finding->capture);
+    // A capture knows how it was compiled, and `run` is not to use the compiler under test.
+    Command relevant = {.options = command == &exec_command  ? command->options
+                                   : command == &run_command ? "races checker max-steps strict"
+                                   : command == &check_command
+                                       ? COMPILER_OPTIONS BACKEND_OPTIONS "strict"
+                                       : BACKEND_OPTIONS "opt timeout strict"};
+    for (const Option *option = table; option < table + OPTION_COUNT; option++)
+        if (is_replayed(options, option) && command_takes(&relevant, option->name))
+            append_given(text, options, option);
+    for (char **word = options->files; !finding->capture && *word; word++) {
+        g_autofree char *quoted = text_shell_word(*word);
+        g_string_append_printf(text, "%s %s", word == options->files ? " --" : "", quoted);
+    }
+    return g_string_free(text, false);
+}
+
 char *options_replay(const Options *options, const char *path, const char *after,
                      const Finding *finding)
 {
+    if (options->command == &exec_command)
+        return replay_launch(options, finding);
     GString *command = g_string_new("wavesim ");
     g_string_append(command, options->command->name);
     append_file(command, path);
     if (after)
         append_file(command, after);
     for (const Option *option = table; option < table + OPTION_COUNT; option++)
-        if (option->replayed && !(options->llc && option->offset == FIELD(backend)))
+        if (is_replayed(options, option))
             append_given(command, options, option);
     if (!finding || !finding->entry)
         return g_string_free(command, false);

@@ -34,6 +34,9 @@ typedef struct {
     char **checkers, **print, **save, **expect;
     char *tolerance;
 
+    gboolean check, profile;
+    char *capture, *report;
+
     char *out, *shard, *shows, *corpus;
     char **with, **without;
     uint64_t count, time;
@@ -58,11 +61,16 @@ bool options_given(const Options *options, const char *name);
 // Reads X[,Y[,Z]], each at least `least`, which is also the value of those left out.
 bool options_parse_triple(const char *text, uint32_t least, uint32_t numbers[3]);
 
-// The compiler under test. With --backend that is an llc, but for `check`, which has both.
+// The compiler under test. With --backend that is an llc, but for `check` and --check, which have
+// both.
 Compiler *options_compiler(const Options *options, GError **error);
 // That of --baseline, with the same flags. Sets *baseline to NULL without that option.
 bool options_baseline(const Options *options, Compiler **baseline, GError **error);
 unsigned options_timeout(const Options *options);
+// For one wave of a real launch.
+uint64_t options_run_steps(const Options *options);
+// The Checkers of --races and --checker, each at most once.
+GPtrArray *options_checkers(const Options *options, GError **error);
 Trials options_trials(const Options *options);
 
 // A shell command that repeats the run of a finding: the same command and options on `path`, and

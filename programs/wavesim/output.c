@@ -2,6 +2,7 @@
 
 #include "ir/text.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define BOLD "\033[1m"
@@ -176,7 +177,7 @@ static json_t *findings_json(const Output *output, const GPtrArray *findings)
     return array;
 }
 
-static json_t *report_json(const Output *output, const Report *report)
+json_t *output_report_json(const Output *output, const Report *report)
 {
     Status status = report_status(report);
     json_t *notes = json_array();
@@ -222,7 +223,7 @@ void output_report_with(Output *output, Report *report,
         print_report(output, report);
         return;
     }
-    json_t *object = report_json(output, report);
+    json_t *object = output_report_json(output, report);
     fputs(ftell(output->json) ? ",\n{" : "{", output->json);
     json_dumpf(object, output->json, JSON_EMBED | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6));
     if (more)
@@ -234,6 +235,38 @@ void output_report_with(Output *output, Report *report,
 void output_report(Output *output, Report *report)
 {
     output_report_with(output, report, NULL, NULL);
+}
+
+bool open_memory_file(FILE **file, GError **error)
+{
+    int descriptor = memfd_create("wavesim", MFD_CLOEXEC);
+    *file = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
+    return *file || error_fail_system_call(error, "memfd_create", "hold back output");
+}
+
+void tally_add(Tally *tally, const Tally *more)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(tally->functions); i++)
+        tally->functions[i] += more->functions[i];
+    tally->known_gaps += more->known_gaps;
+    tally->warnings += more->warnings;
+}
+
+// What a baseline leaves inconclusive too does not count, as long as something was judged.
+ExitStatus tally_status(const Tally *tally)
+{
+    const uint32_t *functions = tally->functions;
+    uint32_t excused = functions[STATUS_OK] + functions[STATUS_KNOWN] ? tally->known_gaps : 0;
+    return functions[STATUS_FINDING]                  ? EXIT_FINDING
+           : tally->errors                            ? EXIT_BAD_INPUT
+           : functions[STATUS_INCONCLUSIVE] > excused ? EXIT_INCONCLUSIVE
+                                                      : EXIT_NOTHING_FOUND;
+}
+
+json_t *compiler_json(Compiler *compiler)
+{
+    return json_pack("{so so}", "name", json_text(compiler_name(compiler)), "version",
+                     json_text(compiler_version(compiler)));
 }
 
 void print_error(const char *message)

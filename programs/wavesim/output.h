@@ -13,6 +13,10 @@ typedef struct {
     uint32_t warnings, errors, skipped;
 } Tally;
 
+// Adds what a child process counted.
+void tally_add(Tally *tally, const Tally *more);
+ExitStatus tally_status(const Tally *tally);
+
 // Where the work on one file reports to.
 typedef struct {
     const Options *options;
@@ -38,6 +42,13 @@ void output_report(Output *output, Report *report);
 // The same, and `more` writes further members of the report's JSON object, each after a comma.
 void output_report_with(Output *output, Report *report,
                         void (*more)(FILE *json, const void *context), const void *context);
+
+// A report that has been counted, as a member of "functions".
+json_t *output_report_json(const Output *output, const Report *report);
+json_t *compiler_json(Compiler *compiler);
+
+// For what a child process writes, and its parent passes on.
+bool open_memory_file(FILE **file, GError **error);
 
 void print_error(const char *message);
 void print_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -8,8 +8,6 @@
 #include "programs/wavesim/files.h"
 #include "programs/wavesim/progress.h"
 
-enum { DEFAULT_RUN_STEPS = 100 * 1000 * 1000 };
-
 // What is run.
 typedef struct {
     const Executable *executable;
@@ -25,22 +23,6 @@ static LaunchRequest *request_for(const Signature *signature, const LaunchSpec *
                                                                : NULL;
 }
 
-// Each at most once.
-static GPtrArray *chosen_checkers(const Options *options, GError **error)
-{
-    g_autoptr(GPtrArray) checkers = g_ptr_array_new();
-    if (options->races)
-        g_ptr_array_add(checkers, (void *)&race_checker);
-    for (char **name = options->checkers; name && *name; name++) {
-        const Checker *checker = checker_named(*name, error);
-        if (!checker)
-            return NULL;
-        if (!g_ptr_array_find(checkers, checker, NULL))
-            g_ptr_array_add(checkers, (void *)checker);
-    }
-    return g_steal_pointer(&checkers);
-}
-
 static bool looks_for_races(const Options *options)
 {
     return options->races ||
@@ -50,7 +32,7 @@ static bool looks_for_races(const Options *options)
 
 static RunOptions limits_of(const Options *options)
 {
-    return (RunOptions){.max_steps = options->max_steps ? options->max_steps : DEFAULT_RUN_STEPS};
+    return (RunOptions){.max_steps = options_run_steps(options)};
 }
 
 // Runs the kernel and holds its buffers against --expect.
@@ -58,7 +40,7 @@ static bool examine(const RunSubject *subject, const Launch *launch, Buffers *bu
                     uint32_t jobs, Diagnosis *diagnosis, GError **error)
 {
     const Options *options = buffers->options;
-    g_autoptr(GPtrArray) checkers = chosen_checkers(options, error);
+    g_autoptr(GPtrArray) checkers = options_checkers(options, error);
     if (!checkers)
         return false;
     RunProgress progress = run_progress_start();

@@ -127,6 +127,8 @@ static void poll_in_leader(Worker *worker)
     Grid *grid = worker->poll_context;
     give_up_if_eventful(worker);
     show_progress(grid, worker);
+    if (observers_have_enough(grid->options.observers))
+        give_up(grid);
     if (grid->helpers || __atomic_load_n(&grid->has_given_up, __ATOMIC_RELAXED))
         return;
     grid->helpers = g_ptr_array_new();

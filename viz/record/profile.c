@@ -26,14 +26,14 @@ typedef struct {
     BranchCost *blamed[MAX_LANES]; // what took each lane out of EXEC last
 } WaveProgress;
 
-typedef struct {
+struct Profiler {
     VizProfile *profile;
     Listing *listing;
     GHashTable *tallies;
     GPtrArray *ordered; // the same, as they came
-    WaveProgress *waves;
-    bool done;
-} Profiler;
+    WaveProgress waves[GPU_MAX_WORKGROUP_SIZE / 32];
+    bool done; // for a profile of a recording
+};
 
 static guint hash_tally(const void *tally)
 {
@@ -237,25 +237,46 @@ static void sum_up(VizProfile *profile, const Listing *listing, const GPtrArray 
     }
 }
 
+Profiler *profiler_new(Listing *listing)
+{
+    Profiler *profiler = g_new0(Profiler, 1);
+    profiler->profile = g_new(VizProfile, 1);
+    *profiler->profile = (VizProfile){.branches = g_array_new(false, false, sizeof(BranchCost)),
+                                      .lines = g_array_new(false, true, sizeof(LineCost))};
+    profiler->listing = listing;
+    profiler->tallies = g_hash_table_new(hash_tally, same_tally);
+    profiler->ordered = g_ptr_array_new_with_free_func(g_free);
+    return profiler;
+}
+
+Observer profiler_observer(Profiler *profiler)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(profiler->waves); i++)
+        profiler->waves[i].launched = 0;
+    return profiler->listing->code ? (Observer){profiler, .value = watch_instruction}
+                                   : (Observer){profiler, .block = watch_block, .edge = watch_edge};
+}
+
+VizProfile *profiler_finish(Profiler *profiler)
+{
+    VizProfile *profile = profiler->profile;
+    sum_up(profile, profiler->listing, profiler->ordered);
+    for (size_t i = 0; i < G_N_ELEMENTS(profiler->waves); i++)
+        cursor_clear(&profiler->waves[i].cursor);
+    g_hash_table_unref(profiler->tallies);
+    g_ptr_array_unref(profiler->ordered);
+    g_free(profiler);
+    return profile;
+}
+
 VizProfile *profile_new(const Recording *recording)
 {
-    VizProfile *profile = g_new(VizProfile, 1);
-    *profile = (VizProfile){.branches = g_array_new(false, false, sizeof(BranchCost)),
-                            .lines = g_array_new(false, true, sizeof(LineCost))};
-    g_autoptr(GHashTable) tallies = g_hash_table_new(hash_tally, same_tally);
-    g_autoptr(GPtrArray) ordered = g_ptr_array_new_with_free_func(g_free);
-    g_autofree WaveProgress *waves = g_new0(WaveProgress, recording->wave_count);
-    Profiler profiler = {profile, recording_listing(recording), tallies, ordered, waves};
-    Observer observer = profiler.listing->code
-                            ? (Observer){&profiler, .value = watch_instruction}
-                            : (Observer){&profiler, .block = watch_block, .edge = watch_edge};
-    observer.has_enough = &profiler.done;
+    Profiler *profiler = profiler_new(recording_listing(recording));
+    Observer observer = profiler_observer(profiler);
+    observer.has_enough = &profiler->done;
     g_autoptr(Outcome) outcome = recording_replay(recording, &observer);
-    profile->partial = profiler.done || outcome->stop.kind != FAULT_NONE;
-    sum_up(profile, profiler.listing, ordered);
-    for (unsigned i = 0; i < recording->wave_count; i++)
-        cursor_clear(&waves[i].cursor);
-    return profile;
+    profiler->profile->partial = profiler->done || outcome->stop.kind != FAULT_NONE;
+    return profiler_finish(profiler);
 }
 
 void profile_free(VizProfile *profile)

@@ -36,6 +36,14 @@ typedef struct {
     bool partial;      // the run stopped, or reached MAX_PROFILED_INSTRUCTIONS
 } VizProfile;
 
+// Adds up any number of launches of a listing's kernel, however long they are.
+typedef struct Profiler Profiler;
+Profiler *profiler_new(Listing *listing);
+// For the next launch.
+Observer profiler_observer(Profiler *profiler);
+// Frees the profiler.
+VizProfile *profiler_finish(Profiler *profiler);
+
 // Profiles the launch that a recording is part of.
 VizProfile *profile_new(const Recording *recording);
 void profile_free(VizProfile *profile);

@@ -185,8 +185,7 @@ char *describe_costliest(const VizProfile *profile)
     return g_string_free(text, false);
 }
 
-// Its line, and for a branch of a header where that stands. Without source, the instruction.
-static char *describe_branch(Listing *listing, const BranchCost *cost)
+char *describe_branch(Listing *listing, const BranchCost *cost)
 {
     const VizInstruction *branch = cost->branch;
     FilePosition own = instruction_position(branch);

@@ -53,6 +53,9 @@ char *describe_utilisation(const VizProfile *profile);
 // "Line 9 idles the most lanes (55%). Line 12 takes the most time (25%)." Empty without source.
 char *describe_costliest(const VizProfile *profile);
 
+// A branch's line, and for one of a header where that stands. Without source, the instruction.
+char *describe_branch(Listing *listing, const BranchCost *cost);
+
 // "12.5%  k.cl:7  split 3 of 4 times: if (x < n) {"
 char *describe_cost(Listing *listing, const VizProfile *profile, const BranchCost *cost);
 

@@ -1,6 +1,7 @@
 #include "sim/llvm/describe/pointee.h"
 
 #include "ir/attributes.h"
+#include "ir/names.h"
 #include "ir/support/symbols.h"
 #include "ir/text.h"
 #include "sim/launch/source_types.h"
@@ -115,17 +116,11 @@ static LLVMTypeRef type_accessed_through_copies(const IrValue *argument)
 static char *source_type_name(const IrValue *argument)
 {
     const IrFunction *function = argument->function;
-    LLVMValueRef node = ir_metadata(function->llvm, "kernel_arg_base_type");
-    if (!node || LLVMGetMDNodeNumOperands(node) != function->argument_count)
+    g_autofree char *whole = ir_argument_record(argument, "kernel_arg_base_type");
+    if (!whole)
         return symbol_parameter_type(function->name, argument->index, function->argument_count);
-    g_autofree LLVMValueRef *names = g_new(LLVMValueRef, function->argument_count);
-    LLVMGetMDNodeOperands(node, names);
-    unsigned length = 0;
-    const char *name =
-        names[argument->index] ? LLVMGetMDString(names[argument->index], &length) : NULL;
     // A vector is "float __attribute__((ext_vector_type(4)))*".
-    g_autofree char *whole = length ? g_strndup(name, length) : NULL;
-    const char *attribute = whole ? strstr(whole, " __attribute__") : NULL;
+    const char *attribute = strstr(whole, " __attribute__");
     return attribute ? g_strdup_printf("%.*s%s", (int)(attribute - whole), whole,
                                        strrchr(whole, ')') ? strrchr(whole, ')') + 1 : "")
                      : g_steal_pointer(&whole);

@@ -1,0 +1,192 @@
+#include "programs/wavesim/sessions.h"
+
+#include "ir/support/child.h"
+#include "programs/server/session.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+// What a child tells its parent.
+typedef struct {
+    Tally tally;
+    uint64_t launches;
+} SessionCounts;
+
+typedef struct {
+    const ServerSettings *settings;
+    const Options *options;
+    bool colour;
+    int socket;
+    FILE *text, *json; // what the child wrote
+    Child *child;
+} SessionTask;
+
+static void write_text(const SessionTask *task, const RunRecords *records, Tally *tally)
+{
+    Output output = {task->options, .colour = task->colour, .tally = tally};
+    for (guint i = 0; i < records->kernels->len; i++)
+        output_report(&output, ((KernelRecord *)records->kernels->pdata[i])->report);
+    g_autofree char *profile = records->usage->slots ? usage_describe(records->usage) : NULL;
+    if (profile)
+        print_safely(stdout, "%s\n", profile);
+}
+
+static void write_json(const SessionTask *task, const RunRecords *records, const GPtrArray *refused)
+{
+    json_t *object = json_pack("{s[] s[] s[]}", "functions", "unsupported", "profiles");
+    Output output = {task->options};
+    for (guint i = 0; i < records->kernels->len; i++)
+        json_array_append_new(
+            json_object_get(object, "functions"),
+            output_report_json(&output, ((KernelRecord *)records->kernels->pdata[i])->report));
+    for (guint i = 0; i < refused->len; i++)
+        json_array_append_new(json_object_get(object, "unsupported"), json_text(refused->pdata[i]));
+    if (records->usage->slots)
+        json_array_append_new(json_object_get(object, "profiles"), usage_json(records->usage));
+    json_dumpf(object, task->json, 0);
+    json_decref(object);
+}
+
+static bool serve_in_child(const void *context, void *result, GError **error)
+{
+    const SessionTask *task = context;
+    SessionCounts *counts = result;
+    if (dup2(fileno(task->text), STDOUT_FILENO) < 0)
+        return error_fail_system_call(error, "dup2", "hold back the report");
+    RunRecords *records = records_new();
+    g_autoptr(GPtrArray) refused = g_ptr_array_new_with_free_func(g_free);
+    bool is_served = serve_connection(task->socket, task->settings, records, refused, error);
+    records_conclude(records);
+    write_text(task, records, &counts->tally);
+    write_json(task, records, refused);
+    counts->launches = records->launches;
+    records_free(records);
+    return is_served &&
+           (fflush(NULL) == 0 || error_fail_system_call(error, "write", "hold back the report"));
+}
+
+static void add_error(SessionResults *results, const GError *error)
+{
+    print_error(error->message);
+    json_array_append_new(json_object_get(results->json, "errors"), json_text(error->message));
+    results->tally.errors++;
+}
+
+// The application hears of it, although other children hold the socket too.
+static void task_free(void *pointer)
+{
+    SessionTask *task = pointer;
+    shutdown(task->socket, SHUT_RDWR);
+    close(task->socket);
+    if (task->text)
+        fclose(task->text);
+    if (task->json)
+        fclose(task->json);
+    child_free(task->child);
+    g_free(task);
+}
+
+static void start_task(GPtrArray *tasks, const SessionTask *like, SessionResults *results)
+{
+    SessionTask *task = g_memdup2(like, sizeof *like);
+    g_autoptr(GError) error = NULL;
+    g_ptr_array_add(tasks, task);
+    results->connections++;
+    if (open_memory_file(&task->text, &error) && open_memory_file(&task->json, &error) &&
+        (task->child =
+             child_start(serve_in_child, task, sizeof(SessionCounts), CHILD_PROGRAM, &error)) &&
+        child_descriptor(task->child, &error) >= 0)
+        return;
+    add_error(results, error);
+    g_ptr_array_remove(tasks, task);
+}
+
+static void gather_json(FILE *file, json_t *all)
+{
+    fseek(file, 0, SEEK_SET);
+    json_t *own = json_loadf(file, JSON_ALLOW_NUL, NULL), *items;
+    const char *key;
+    json_object_foreach(own, key, items) json_array_extend(json_object_get(all, key), items);
+    json_decref(own);
+}
+
+static void finish_task(const SessionTask *task, SessionResults *results)
+{
+    g_autoptr(GError) error = NULL;
+    if (!child_finish(task->child, &error))
+        add_error(results, error);
+    const SessionCounts *counts = child_partial_result(task->child);
+    tally_add(&results->tally, &counts->tally);
+    results->launches += counts->launches;
+    gather_json(task->json, results->json);
+    fseek(task->text, 0, SEEK_SET);
+    char piece[1 << 16];
+    for (size_t count; (count = fread(piece, 1, sizeof piece, task->text)) > 0;)
+        g_string_append_len(results->text, piece, (gssize)count);
+}
+
+// One from the terminal has reached the application already.
+static void pass_interrupt_on(int interrupts, pid_t application)
+{
+    struct signalfd_siginfo signal;
+    if (read(interrupts, &signal, sizeof signal) == sizeof signal && signal.ssi_code != SI_KERNEL)
+        kill(application, (int)signal.ssi_signo);
+}
+
+enum { WATCH_ENDING, WATCH_INTERRUPTS, WATCH_LISTENER, WATCH_TASKS };
+
+// Waits for something to happen. False once the application has ended.
+static bool serve_next(const Application *application, int interrupts, SessionTask *like,
+                       GPtrArray *tasks, SessionResults *results)
+{
+    guint count = tasks->len;
+    g_autofree struct pollfd *watched = g_new(struct pollfd, WATCH_TASKS + count);
+    watched[WATCH_ENDING] = (struct pollfd){application->ending, POLLIN};
+    watched[WATCH_INTERRUPTS] = (struct pollfd){interrupts, POLLIN};
+    watched[WATCH_LISTENER] = (struct pollfd){application->listener, POLLIN};
+    for (guint i = 0; i < count; i++)
+        watched[WATCH_TASKS + i] = (struct pollfd){
+            child_descriptor(((SessionTask *)tasks->pdata[i])->child, NULL), POLLIN};
+    if (TEMP_FAILURE_RETRY(poll(watched, WATCH_TASKS + count, -1)) < 0)
+        return false;
+    for (guint i = 0, kept = 0; i < count; i++) {
+        if (!watched[WATCH_TASKS + i].revents) {
+            kept++;
+            continue;
+        }
+        finish_task(tasks->pdata[kept], results);
+        g_ptr_array_remove_index(tasks, kept);
+    }
+    if (watched[WATCH_INTERRUPTS].revents)
+        pass_interrupt_on(interrupts, application->pid);
+    if (watched[WATCH_LISTENER].revents &&
+        (like->socket = accept4(application->listener, NULL, NULL, SOCK_CLOEXEC)) >= 0)
+        start_task(tasks, like, results);
+    return !watched[WATCH_ENDING].revents;
+}
+
+SessionResults serve_application(const Application *application, int interrupts,
+                                 const ServerSettings *settings, const Options *options)
+{
+    SessionResults results = {g_string_new(NULL), json_pack("{s[] s[] s[] s[]}", "functions",
+                                                            "errors", "unsupported", "profiles")};
+    SessionTask like = {settings, options, wants_colour(stderr)};
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(task_free);
+    while (serve_next(application, interrupts, &like, tasks, &results))
+        continue;
+    shutdown(application->listener, SHUT_RDWR);
+    for (guint i = 0; i < tasks->len; i++)
+        shutdown(((SessionTask *)tasks->pdata[i])->socket, SHUT_RDWR);
+    for (guint i = 0; i < tasks->len; i++)
+        finish_task(tasks->pdata[i], &results);
+    return results;
+}
+
+void session_results_clear(SessionResults *results)
+{
+    g_string_free(results->text, true);
+    json_decref(results->json);
+}
