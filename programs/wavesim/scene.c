@@ -136,6 +136,9 @@ static bool record(Scene *scene, const Options *options, GError **error)
     subject->summary = scene->summary = summarise(scene->report);
     subject->flags = (const VizFlag *)scene->flags->data;
     subject->flag_count = scene->flags->len;
+    if (subject->listing->why_no_source)
+        report_note(scene->report, "no source is shown, because %s",
+                    subject->listing->why_no_source);
     if (options->value && !watch_parse(subject->listing, scene->program, options->value,
                                        &scene->focus.watch, error)) {
         g_prefix_error(error, "--value %s: ", options->value);

@@ -216,8 +216,9 @@ static char *describe_next(const Story *story, const Topic *next)
 static char *name_topic(const Story *story, const Topic *topic)
 {
     const VizInstruction *instruction = story->recording->steps[topic->step].instruction;
-    uint32_t line =
-        instruction->has_position || !topic->variable ? instruction->line : topic->variable->line;
+    uint32_t line = topic->variable
+                        ? listing_line_of_variable(story->listing, topic->variable, instruction)
+                        : 0;
     g_autofree char *place = place_of(story, topic);
     return !topic->variable                    ? g_strdup_printf("%s (%s)", topic->term, place)
            : topic->variable->is_users && line ? g_strdup_printf("%s (line %u)", topic->term, line)

@@ -30,6 +30,15 @@ bool listing_is_users(const Listing *listing, FilePosition position)
     return g_str_equal(name, listing->source->name);
 }
 
+uint32_t listing_line_of_variable(const Listing *listing, const DebugVariable *variable,
+                                  const VizInstruction *instruction)
+{
+    return instruction->has_position &&
+                   debug_variable_of(listing->variables, instruction->value) == variable
+               ? instruction->line
+               : variable->line;
+}
+
 // Hoisted code and the like belongs to what follows in its block, or else to what came before.
 static void spread_lines(VizFunction *function)
 {
@@ -43,14 +52,25 @@ static void spread_lines(VizFunction *function)
         all[i].line = all[i].line ? all[i].line : all[i + 1].line;
 }
 
+static bool is_at(const Listing *listing, FilePosition position, const char *token)
+{
+    return source_token_is(listing->source, source_token_at(listing->source, position), token);
+}
+
 static void find_lines(const Listing *listing, VizFunction *function)
 {
+    bool is_in_body = false;
     for (uint32_t i = 0; listing->source && i < function->count; i++) {
         VizInstruction *instruction = &function->instructions[i];
         FilePosition position = source_position(instruction);
         // A phi has the position of one of its values, which may be far away.
         bool is_phi = instruction->value && instruction->value->opcode == LLVMPHI;
-        instruction->has_position = !is_phi && listing_is_users(listing, position);
+        // Clang inlines an OpenCL kernel into a stub at its opening brace, so all of its code that
+        // has no line seems to stand there.
+        bool is_stub = is_in_body && is_at(listing, position, "{");
+        instruction->has_position = !is_phi && !is_stub && listing_is_users(listing, position);
+        is_in_body |=
+            instruction->has_position && position.column && !is_at(listing, position, "{");
         instruction->line = instruction->has_position ? position.line : 0;
         function->is_users |= instruction->has_position;
     }
@@ -127,11 +147,54 @@ FilePosition listing_source_of(const IrFunction *function)
     return first;
 }
 
+static void read_source(Listing *listing, FilePosition position)
+{
+    listing->source = source_files_get(listing->files, position);
+    g_autofree char *name = position.file ? text_on_one_line(position.file) : NULL;
+    if (name && !listing->source)
+        listing->why_no_source = g_strdup_printf("%s cannot be read", name);
+}
+
+// Its text would stand beside the wrong code.
+static void drop_changed_source(Listing *listing, FilePosition position)
+{
+    listing->why_no_source =
+        g_strdup_printf("%s has changed since it was compiled", listing->source->name);
+    listing->source = NULL;
+    source_files_forget(listing->files, position);
+}
+
+static bool has_other_checksum(const Listing *listing, const IrFunction *entry)
+{
+    LLVMMetadataRef subprogram = LLVMGetSubprogram(entry->llvm),
+                    file = subprogram ? LLVMDIScopeGetFile(subprogram) : NULL;
+    if (!file || !ir_function_is_in_main_file(entry))
+        return false;
+    char *text = LLVMPrintValueToString(LLVMMetadataAsValue(entry->module->context, file));
+    bool differs = strstr(text, "checksumkind: CSK_MD5") && !strstr(text, listing->source->md5);
+    LLVMDisposeMessage(text);
+    return differs;
+}
+
+// libdw does not give a file's checksum.
+static bool has_line_past_end(const Listing *listing, const VizFunction *function)
+{
+    for (uint32_t i = 0; i < function->count; i++) {
+        FilePosition position = source_position(&function->instructions[i]);
+        if (position.line > listing->source->lines->len && listing_is_users(listing, position))
+            return true;
+    }
+    return false;
+}
+
 Listing *listing_of_ir(const Program *program)
 {
     Listing *listing = listing_new(program_executable(program), NULL);
     const IrFunction *entry = program_function(program, 0);
-    listing->source = source_files_get(listing->files, listing_source_of(entry));
+    FilePosition position = listing_source_of(entry);
+    read_source(listing, position);
+    if (listing->source && has_other_checksum(listing, entry))
+        drop_changed_source(listing, position);
     g_ptr_array_set_size(listing->functions, (int)entry->module->function_count);
     listing->entry = find_in_ir(listing, entry->values)->function;
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
@@ -147,7 +210,9 @@ Listing *listing_of_machine_code(const MachineCode *code, FilePosition position)
     VizFunction *entry = add_machine_function(listing, machine_site(code->entry));
     for (uint32_t i = 0; !position.file && i < entry->count; i++)
         position = source_position(&entry->instructions[i]);
-    listing->source = source_files_get(listing->files, position);
+    read_source(listing, position);
+    if (listing->source && has_line_past_end(listing, entry))
+        drop_changed_source(listing, position);
     find_lines(listing, entry);
     listing->entry = entry;
     return listing;
@@ -159,5 +224,6 @@ void listing_free(Listing *listing)
     g_ptr_array_unref(listing->functions);
     g_hash_table_unref(listing->by_site);
     g_hash_table_unref(listing->files);
+    g_free(listing->why_no_source);
     g_free(listing);
 }

@@ -46,7 +46,8 @@ struct VizFunction {
 typedef struct {
     const Executable *executable;
     const MachineCode *code;   // NULL for IR
-    SourceText *source;        // the user's file; NULL without line tables, or if it cannot be read
+    SourceText *source;        // the user's file; NULL without line tables
+    char *why_no_source;       // if it is NULL in spite of them
     DebugVariables *variables; // NULL for machine code, and without source
     const VizFunction *entry;
 
@@ -85,6 +86,11 @@ static inline uint32_t line_with_caller(const VizInstruction *instruction,
 {
     return instruction->line || !caller ? instruction->line : caller->line;
 }
+
+// The line at which a variable gets the value that it has after an instruction. The optimizer may
+// leave its record beside any other, and then that of the declaration has to do.
+uint32_t listing_line_of_variable(const Listing *listing, const DebugVariable *variable,
+                                  const VizInstruction *instruction);
 
 // Where an instruction itself stands in the source, which may be in a header.
 FilePosition instruction_position(const VizInstruction *instruction);

@@ -47,6 +47,7 @@ static LaneCell cell_of_words(const RegisterWords *held, unsigned count, ScalarK
 static LaneCell cell_of_mask(const RegisterWords *held, unsigned lane)
 {
     LaneCell cell = {.digest = has_lane(pair_in(held, lane), lane)};
+    cell.way = cell.digest ? 1 : 2;
     g_strlcpy(cell.text, cell.digest ? "1" : "0", sizeof cell.text);
     return cell;
 }

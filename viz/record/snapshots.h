@@ -13,6 +13,7 @@ typedef struct {
     uint32_t step;   // that gave it; NO_STEP if the lane holds nothing
     Marks marks;     // MARKS_UNDEFINED, if no element is defined
     uint8_t group;   // equal defined values are in one group; counted from 0 in the order of lanes
+    uint8_t way;     // of a condition or a bit of a mask: 1 if true, 2 if false; otherwise 0
     uint64_t digest; // equal for equal values; the bits themselves, for a scalar of up to 64
     Mask sources;    // the lanes that it came from, in a cross-lane operation
     char text[CELL_TEXT_BYTES];

@@ -53,11 +53,15 @@ bool watch_parse(Listing *listing, const Program *program, const char *name, Wat
     if (watch_is_set(*watch))
         return true;
     g_autofree char *names = listing->variables ? debug_variables_list(listing->variables) : NULL;
+    if (listing->why_no_source && *name != '%')
+        return error_fail(error, ERROR_USAGE, "no variable can be shown, because %s",
+                          listing->why_no_source);
     if (!names || !*names || *name == '%')
         return error_fail(
             error, ERROR_USAGE,
-            "@%s and what it calls have no such value; 'wavesim analyze' lists the names",
-            listing->entry->name);
+            "@%s and what it calls have no such value; 'wavesim analyze' lists the names%s",
+            listing->entry->name,
+            *name == '%' ? "" : ". A source variable needs IR that was compiled with -g");
     return error_fail(error, ERROR_USAGE,
                       "the variables that can be shown are %s. Arrays and structs cannot, and what "
                       "the optimizer has removed needs -O0",
@@ -91,11 +95,9 @@ static void follow_source_condition(const VizInstruction *instruction, Holding *
         LaneCell *cell = &holding->cells[lane];
         if (cell->marks)
             continue;
-        g_strlcpy(cell->text,
-                  !block->sense.is_known ? cell->digest ? "way 1" : "way 2"
-                  : (cell->digest != 0) != block->sense.is_inverted ? "true"
-                                                                    : "false",
-                  sizeof cell->text);
+        static const char *const words[2][2] = {{"way 1", "way 2"}, {"true", "false"}};
+        cell->way = (cell->digest != 0) != block->sense.is_inverted ? 1 : 2;
+        g_strlcpy(cell->text, words[block->sense.is_known][cell->way - 1], sizeof cell->text);
     }
 }
 

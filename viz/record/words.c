@@ -148,10 +148,15 @@ LineSpan block_lines(const VizBlock *block)
     return span;
 }
 
-char *describe_span(LineSpan span)
+char *describe_span(LineSpan span, uint32_t branch)
 {
-    return span.first == span.last ? g_strdup_printf("%u", span.first)
-                                   : g_strdup_printf("%u-%u", span.first, span.last);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%u", span.first);
+    if (span.last != span.first)
+        g_string_append_printf(text, "-%u", span.last);
+    if (branch && branch < span.first)
+        g_string_append_printf(text, ",%u", branch);
+    return g_string_free(text, false);
 }
 
 char *describe_utilisation(const VizProfile *profile)
@@ -200,13 +205,18 @@ char *describe_branch(Listing *listing, const BranchCost *cost)
                            : describe_instruction(branch, G_MAXINT);
 }
 
-char *describe_cost(Listing *listing, const VizProfile *profile, const BranchCost *cost)
+char *describe_splits(Listing *listing, const BranchCost *cost)
 {
     g_autofree char *line = describe_line(listing, cost->branch, cost->line),
                     *text = describe_branch(listing, cost);
-    return g_strdup_printf("%5.1f%%  %s  split %" PRIu64 " of %" PRIu64 " time%s: %s",
-                           profile_percent(profile, cost->idle), line, cost->splits,
+    return g_strdup_printf("%s  split %" PRIu64 " of %" PRIu64 " time%s: %s", line, cost->splits,
                            cost->executions, cost->executions == 1 ? "" : "s", text);
+}
+
+char *describe_cost(Listing *listing, const VizProfile *profile, const BranchCost *cost)
+{
+    g_autofree char *splits = describe_splits(listing, cost);
+    return g_strdup_printf("%5.1f%%  %s", profile_percent(profile, cost->idle), splits);
 }
 
 char *describe_wave(const Recording *recording)

@@ -44,8 +44,15 @@ typedef struct {
 } LineSpan;
 void line_span_add(LineSpan *span, uint32_t line);
 LineSpan block_lines(const VizBlock *block);
-// "12" or "12-14"
-char *describe_span(LineSpan span);
+// "12" or "12-14". The line of a branch that ends it, if not 0, is added where it is not among
+// those: "12-14,9".
+char *describe_span(LineSpan span, uint32_t branch);
+
+// What the columns before a source line mean, in full and for little room.
+#define LINE_COST_KEY                                                                              \
+    "time: share of all instructions   lanes: share active   costs: utilisation lost to its "      \
+    "branches"
+#define SHORT_LINE_COST_KEY "time: instructions; lanes: active; costs: idled by its branches"
 
 // "Lane utilisation: 73.9% over 23 instructions in 1 wave."
 char *describe_utilisation(const VizProfile *profile);
@@ -58,6 +65,8 @@ char *describe_branch(Listing *listing, const BranchCost *cost);
 
 // "12.5%  k.cl:7  split 3 of 4 times: if (x < n) {"
 char *describe_cost(Listing *listing, const VizProfile *profile, const BranchCost *cost);
+// The same without the share.
+char *describe_splits(Listing *listing, const BranchCost *cost);
 
 // "@k, seed 0, workgroup 0,0,0 (grid 1,1,1), wave 0 (2 per workgroup)"
 char *describe_wave(const Recording *recording);

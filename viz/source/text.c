@@ -101,8 +101,12 @@ SourceText *source_text_new(const char *name, GBytes *contents)
     g_autofree char *base = g_path_get_basename(name);
     SourceText *text = g_new(SourceText, 1);
     *text = (SourceText){text_on_one_line(base), bytes_to_string(contents),
+                         g_compute_checksum_for_bytes(G_CHECKSUM_MD5, contents),
                          g_ptr_array_new_with_free_func(g_free),
                          g_array_new(false, false, sizeof(SourceToken))};
+    // The compiler also ends a line at a carriage return alone.
+    for (char *at = text->contents; (at = strchr(at, '\r')); at++)
+        *at = at[1] == '\n' ? '\r' : '\n';
     const char *start = text->contents;
     // The compiler counts its bytes among the columns.
     if (g_str_has_prefix(start, BYTE_ORDER_MARK)) {
@@ -124,6 +128,7 @@ void source_text_free(SourceText *text)
         return;
     g_free(text->name);
     g_free(text->contents);
+    g_free(text->md5);
     g_ptr_array_unref(text->lines);
     g_array_unref(text->tokens);
     g_clear_pointer(&text->choices, g_array_unref);
@@ -149,6 +154,11 @@ SourceText *source_files_get(SourceFiles *files, FilePosition position)
     text = contents ? source_text_new(position.file, contents) : NULL;
     g_hash_table_insert(files, g_strdup(position.file), text);
     return text;
+}
+
+void source_files_forget(SourceFiles *files, FilePosition position)
+{
+    g_hash_table_insert(files, g_strdup(position.file), NULL);
 }
 
 const char *source_line(const SourceText *text, uint32_t line)

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     char *name; // without folders, and printable
     char *contents;
+    char *md5;        // of the file, in hex
     GPtrArray *lines; // printable, with spaces for tabs
     GArray *tokens;   // SourceToken: all but comments and preprocessor lines
     GArray *choices;  // read this through syntax.h
@@ -37,6 +38,8 @@ typedef GHashTable SourceFiles;
 SourceFiles *source_files_new(void);
 // NULL if there is no position, or its file cannot be read.
 SourceText *source_files_get(SourceFiles *files, FilePosition position);
+// Frees a file, which from now on counts as unreadable.
+void source_files_forget(SourceFiles *files, FilePosition position);
 
 // A line, counted from 1; empty if there is none. The second leaves out the indentation.
 const char *source_line(const SourceText *text, uint32_t line);

@@ -73,9 +73,9 @@ static bool label_by_source(LineMaker *maker, Line *line, uint32_t first, uint32
     LineSpan span = {0};
     for (guint i = 0; i < lines->len; i++)
         line_span_add(&span, numbers[i]);
-    line->label = describe_span(span);
     uint32_t key = line->splits && line->kind == LINE_BLOCK ? step_line(maker->recording, end - 1)
                                                             : numbers[0];
+    line->label = describe_span(span, key);
     line->text = source_line_trimmed(maker->listing->source, key);
     for (guint i = 0, told = 0; line->kind == LINE_BLOCK && i < lines->len; i++)
         if (!g_hash_table_contains(maker->told, GUINT_TO_POINTER(numbers[i])) &&
@@ -110,10 +110,15 @@ static char way_letter(const Visit *visit, unsigned way)
     return way < 9 ? (char)('1' + way) : letters[(way - 9) % 52];
 }
 
+// The optimizer sinks code from above a branch into its targets, so a line below it says more.
 static char *describe_target(const Visit *visit, const IrBlock *target)
 {
     const VizBlock *block = &visit->function->blocks[target->index];
-    uint32_t line = block->instructions[target->phi_count].line;
+    uint32_t below = target->phi_count;
+    while (below < block->count &&
+           block->instructions[below].line < block_last(visit_block(visit))->line)
+        below++;
+    uint32_t line = block->instructions[below < block->count ? below : target->phi_count].line;
     return line ? g_strdup_printf("line %u", line) : g_strdup(block->name);
 }
 
@@ -122,6 +127,19 @@ static bool is_whole_condition(const char *text, const char *condition)
 {
     const char *at = strstr(text, condition), *end = at ? at + strlen(condition) : NULL;
     return at && at > text && (at[-1] == '(' || *end == ';') && (*end == ')' || *end == ';');
+}
+
+// Whether the line has a branch on something that is no part of this one's condition.
+static bool shares_line(const VizInstruction *branch, const char *condition)
+{
+    const VizFunction *function = branch->function;
+    for (uint32_t i = 0; i < function->graph->block_count; i++) {
+        const VizBlock *other = &function->blocks[i];
+        if (other->sense.condition && block_last(other)->line == branch->line &&
+            !strstr(condition, other->sense.condition))
+            return true;
+    }
+    return false;
 }
 
 static void caption_branch(LineMaker *maker, Line *line, uint32_t step)
@@ -133,14 +151,11 @@ static void caption_branch(LineMaker *maker, Line *line, uint32_t step)
     if (number && number != maker->last_told)
         caption_source(maker, line, number);
     const char *condition = listing_block(branch)->sense.condition;
-    g_autofree char *place = describe_place(maker->listing, branch, number);
-    if (branch->statement)
-        add_caption(line, g_strdup(line->note));
-    else if (condition && !listing_is_users(maker->listing, instruction_position(branch)))
-        add_caption(line, g_strdup_printf("T where %s, in %s", condition, place));
-    else if (condition && !is_whole_condition(line->text ? line->text : "", condition))
-        add_caption(line, g_strdup_printf("T where %s", condition));
-    else if (number && !listing_block(branch)->sense.is_known)
+    bool is_evident = condition ? listing_is_users(maker->listing, instruction_position(branch)) &&
+                                      is_whole_condition(line->text ? line->text : "", condition) &&
+                                      !shares_line(branch, condition)
+                                : !number || listing_block(branch)->sense.is_known;
+    if (branch->statement || !is_evident)
         add_caption(line, g_strdup(line->note));
 }
 
@@ -158,6 +173,11 @@ static void add_ways(const LineMaker *maker, Line *line, const Visit *visit)
     }
     if (condition)
         g_string_printf(note, "T where %s", condition);
+    const VizInstruction *branch = block_last(visit_block(visit));
+    if (condition && !listing_is_users(maker->listing, instruction_position(branch))) {
+        g_autofree char *place = describe_place(maker->listing, branch, branch->line);
+        g_string_append_printf(note, ", in %s", place);
+    }
     line->note = g_string_free(note, false);
 }
 

@@ -13,7 +13,7 @@ enum {
     MAX_LABEL_WIDTH = 72 * CHARACTER_WIDTH,
     LANES_WIDTH = 704,
     LEAST_NOTES_WIDTH = 46 * CHARACTER_WIDTH,
-    MAX_NOTES_WIDTH = 100 * CHARACTER_WIDTH,
+    MAX_NOTES_WIDTH = 130 * CHARACTER_WIDTH,
 };
 
 typedef struct {
@@ -223,6 +223,7 @@ static void draw_source(Painter *painter)
         canvas_print_right(painter->canvas, number_end, painter->y, (Pen){FAINT}, "%u", line);
         paragraph(painter, number_end + INDENT - MARGIN, (Pen){INK}, source_line(source, line));
     }
+    paragraph(painter, 0, (Pen){FAINT}, LINE_COST_KEY);
 }
 
 static void draw_conclusions(Painter *painter)

@@ -247,6 +247,7 @@ static void put_source(TerminalPrinter *printer)
         const char *text = source_line(recording_listing(timeline->recording)->source, line);
         put_paragraph(printer, lead, line == profile->busiest ? BOLD : "", text);
     }
+    put_paragraph(printer, "  ", DIM, LINE_COST_KEY);
 }
 
 static void put_conclusions(TerminalPrinter *printer)

@@ -111,7 +111,7 @@ static char *label_of(const Viewer *viewer, const IrBlock *block)
         return in_header;
     if (!key->line)
         return g_strdup(listed->name);
-    g_autofree char *span = describe_span(block_lines(listed));
+    g_autofree char *span = describe_span(block_lines(listed), key->line);
     const char *condition = listed->sense.condition;
     return condition
                ? g_strdup_printf("%s  %s ?", span, condition)

@@ -54,6 +54,7 @@ static Colour colour_of(const Viewer *viewer, unsigned lane)
         return wrong_in(viewer, lane) ? blend(PAPER, VERMILION, 0.45) : WAITING;
     return cell->marks & MARK_POISON ? INK
            : cell->marks             ? FAINT
+           : cell->way               ? group_colour(cell->way - 1, 2)
                                      : group_colour(cell->group, holding->group_count);
 }
 
@@ -193,6 +194,10 @@ static char *describe_origin(const Viewer *viewer, int width)
     Listing *listing = viewer_listing(viewer);
     uint32_t step = details->step == NO_STEP ? viewer->step : details->step,
              line = step_line(viewer->recording, step);
+    const DebugVariable *variable = details->watch.variable;
+    if (variable && variable->is_users)
+        line =
+            listing_line_of_variable(listing, variable, viewer->recording->steps[step].instruction);
     const VizInstruction *shown = details->watch.instruction ? details->watch.instruction
                                   : viewer->pinned.instruction
                                       ? viewer->pinned.instruction

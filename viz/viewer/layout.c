@@ -1,7 +1,7 @@
 // Where the panes lie: the run on the left, and the code on the right.
 #include "viz/viewer/state.h"
 
-enum { HEADER_HEIGHT = 52, LANES_HEIGHT = 262, MAP_TRIMMINGS = 84, LISTED_BRANCHES = 4 };
+enum { HEADER_HEIGHT = 52, LANES_HEIGHT = 262, MAP_TRIMMINGS = 84 };
 
 // Takes a pane off the top of a column.
 static Box take_pane(Box *column, int height)
@@ -22,9 +22,7 @@ static void lay_out_code(Viewer *viewer, Box column)
         panes[PANE_SOURCE] =
             take_pane(&column, MIN(whole, column.height * (listing->code ? 40 : 54) / 100));
     }
-    int branches = (int)MIN(viewer->profile->branches->len, LISTED_BRANCHES);
-    panes[PANE_BRANCHES] =
-        take_pane(&column, TITLE_HEIGHT + (branches ? branches * LINE_HEIGHT + 6 : 0));
+    panes[PANE_BRANCHES] = take_pane(&column, TITLE_HEIGHT + branches_height(viewer, column.width));
     panes[PANE_LISTING] = panes[PANE_GRAPH] = (Box){0};
     if (!listing->source)
         panes[PANE_LISTING] = take_pane(&column, column.height * 58 / 100);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { GUTTER = 44, MARKS_HEIGHT = 14, NAMES_HEIGHT = 22, LEAST_SPAN = 8, SHADES = 8 };
+enum { GUTTER = 58, MARKS_HEIGHT = 14, NAMES_HEIGHT = 22, LEAST_SPAN = 8, SHADES = 8 };
 
 // Where the lanes are.
 static Box field_of(const Viewer *viewer, Box box)
@@ -100,6 +100,8 @@ static void draw_names(const Viewer *viewer, Canvas *canvas, Box field)
 {
     const Recording *recording = viewer->recording;
     int y = field.y - MARKS_HEIGHT - NAMES_HEIGHT + 3;
+    canvas_print_right(canvas, field.x - 6, y, (Pen){FAINT}, "%s",
+                       viewer_listing(viewer)->source ? "line" : "block");
     uint32_t limit = MIN(step_at(viewer, field, box_right(field)) + 1, recording->step_count),
              stride = MAX(viewer->map_span / field.width, 1);
     for (int x = field.x, end; x < box_right(field); x = end) {
@@ -114,9 +116,8 @@ static void draw_names(const Viewer *viewer, Canvas *canvas, Box field)
                      current ? CURRENT_PAPER : PANEL);
         if (!line)
             canvas->fill(canvas, (Box){end - 1, field.y, 1, field.height}, PAPER);
-        g_autofree char *name =
-            line ? g_strdup_printf("%s%u", end - x > 10 * CHARACTER_WIDTH ? "line " : "", line)
-                 : g_strdup(visit_block(visit_at(recording, first))->name);
+        g_autofree char *name = line ? g_strdup_printf("%u", line)
+                                     : g_strdup(visit_block(visit_at(recording, first))->name);
         if (end - x >= (int)(line ? strlen(name) : MIN(strlen(name), 3)) * CHARACTER_WIDTH + 6)
             canvas_print(canvas, x + 2, y, end - x - 6, (Pen){current ? INK : FAINT, current}, "%s",
                          name);
@@ -127,11 +128,11 @@ static void draw_axes(const Viewer *viewer, Canvas *canvas, Box field)
 {
     int lanes = (int)viewer->recording->wave_size, height = field.height / lanes;
     int picked_y = field.y + (int)viewer->lane * height + (height - LINE_HEIGHT) / 2;
-    canvas_print_right(canvas, field.x - 6, field.y - NAMES_HEIGHT - 3, (Pen){FAINT}, "lane");
     for (int lane = 0; lane < lanes; lane += 8) {
         int y = field.y + lane * height + (height - LINE_HEIGHT) / 2;
         if (viewer->lane == NO_LANE || abs(y - picked_y) >= LINE_HEIGHT - 4)
-            canvas_print_right(canvas, field.x - 6, y, (Pen){FAINT}, "%d", lane);
+            canvas_print_right(canvas, field.x - 6, y, (Pen){FAINT}, "%s%d", lane ? "" : "lane ",
+                               lane);
     }
     if (viewer->lane != NO_LANE) {
         canvas_print_right(canvas, field.x - 6, picked_y, (Pen){INK, true}, "%u", viewer->lane);

@@ -17,10 +17,20 @@ static void clear_row(void *row)
     g_free(((SourceRow *)row)->text);
 }
 
+static int first_row_that_ran(const Viewer *viewer)
+{
+    for (guint i = 0; i < viewer->source_rows->len; i++)
+        if (profile_line(viewer->profile, g_array_index(viewer->source_rows, SourceRow, i).line)
+                .instructions)
+            return (int)i;
+    return 0;
+}
+
 void source_wrap(Viewer *viewer, int width)
 {
     const SourceText *source = viewer_listing(viewer)->source;
     int columns = (width - TEXT_X - PADDING) / CHARACTER_WIDTH;
+    bool is_opening = !viewer->source_rows;
     g_clear_pointer(&viewer->source_rows, g_array_unref);
     viewer->source_rows = g_array_new(false, false, sizeof(SourceRow));
     g_array_set_clear_func(viewer->source_rows, clear_row);
@@ -36,6 +46,8 @@ void source_wrap(Viewer *viewer, int width)
             g_array_append_val(viewer->source_rows, row);
         }
     }
+    if (is_opening)
+        viewer->source_top = first_row_that_ran(viewer) - 1;
 }
 
 // Below the names of the columns.
@@ -80,6 +92,8 @@ static void draw(const Viewer *viewer, Canvas *canvas, Box box)
                  costliest);
     canvas->clip(canvas, box);
     line_cost_draw_heading(canvas, box.x + MARK_WIDTH, box.y + 1);
+    canvas_print(canvas, box.x + TEXT_X, box.y + 1, box.width - TEXT_X, (Pen){FAINT},
+                 SHORT_LINE_COST_KEY);
     Box rows = rows_of(box);
     for (int i = 0; i < rows.height / LINE_HEIGHT && row_at(viewer, viewer->source_top + i); i++)
         draw_row(viewer, canvas, (Box){box.x, rows.y + i * LINE_HEIGHT, box.width, LINE_HEIGHT},

@@ -102,6 +102,8 @@ void source_wrap(Viewer *viewer, int width);
 
 // branches.c: goes to a split of the branch with this rank, in another wave if this has none.
 void go_to_branch(Viewer *viewer, guint rank);
+// The height that its pane asks for.
+int branches_height(const Viewer *viewer, int width);
 
 // tip.c: draws with `draw`, and over that the whole of a shortened text under the pointer.
 void draw_with_tip(const Viewer *viewer, Canvas *canvas, void (*draw)(const Viewer *, Canvas *));
