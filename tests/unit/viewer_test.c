@@ -13,11 +13,13 @@ typedef struct {
     GString *text;
     bool covered; // the list of keys lies over the panes
     int whole_clips;
+    Colour last_fill;
+    bool wants_truth;
 } Page;
 
-static void ignore_fill(G_GNUC_UNUSED Canvas *canvas, G_GNUC_UNUSED Box box,
-                        G_GNUC_UNUSED Colour colour)
+static void keep_fill(Canvas *canvas, G_GNUC_UNUSED Box box, Colour colour)
 {
+    ((Page *)canvas)->last_fill = colour;
 }
 
 static void ignore_line(G_GNUC_UNUSED Canvas *canvas, G_GNUC_UNUSED Point from,
@@ -29,6 +31,8 @@ static void keep_text(Canvas *canvas, int x, int y, const char *text, G_GNUC_UNU
 {
     Page *page = (Page *)canvas;
     g_string_append_printf(page->text, "%s\n", text);
+    if (page->wants_truth && g_str_equal(text, "true"))
+        cr_assert_eq(page->last_fill, group_colour(0, 2), "true is not blue");
     page->covered |= g_str_equal(text, "Move");
     // Glyphs leave the top and the bottom of a line empty.
     int top = MAX(y + 4, page->clip.y), bottom = MIN(y + LINE_HEIGHT - 2, box_bottom(page->clip));
@@ -60,7 +64,10 @@ static void expect_shown(Viewer *viewer, const char *wanted)
 {
     g_autoptr(GArray) boxes = g_array_new(false, false, sizeof(Box));
     g_autoptr(GString) text = g_string_new(NULL);
-    Page page = {{ignore_fill, ignore_line, keep_text, keep_clip}, .boxes = boxes, .text = text};
+    Page page = {{keep_fill, ignore_line, keep_text, keep_clip},
+                 .boxes = boxes,
+                 .text = text,
+                 .wants_truth = g_str_equal(wanted, "\ntrue\n")};
     viewer_draw(viewer, &page.canvas);
     cr_assert(strstr(text->str, wanted), "no '%s' in:\n%s", wanted, text->str);
 }
@@ -214,12 +221,16 @@ static void use_source(Viewer *viewer)
     expect_shown(viewer, "9  tid < n && mask[tid] ?");
     type(viewer, "b");
     expect_shown(viewer, "`mask[tid]` (line 9) is 0 in lane 0 and 1 in lane 1");
+    expect_shown(viewer, "\ntrue\n");
     type(viewer, "t");
     expect_shown(viewer, "IR of visit");
     viewer_click(viewer, 1000, 304);
     expect_shown(viewer, "10  mask[tid] = 0;");
-    viewer_point(viewer, 1400, 534);
-    expect_shown(viewer, "times: for (int i = first; i < first + nodes[tid].degree; i++) {");
+    viewer_resize(viewer, LEAST_WIDTH, DEFAULT_HEIGHT);
+    expect_shown(viewer, "nodes[tid].degree; i++)\n");
+    expect_shown(viewer, "time: instructions; lanes: active; c…");
+    viewer_point(viewer, 800, 85);
+    expect_shown(viewer, SHORT_LINE_COST_KEY);
 }
 
 Test(viewer, source_comes_first_and_a_shortened_line_can_be_read)
@@ -231,6 +242,8 @@ static void use_machine_code(Viewer *viewer)
 {
     expect_shown(viewer, "EXEC over time");
     expect_shown(viewer, "Assembly of visit");
+    // The source opens on the lines that ran.
+    expect_shown(viewer, "next[id] = 1;");
     type(viewer, "0\n");
     expect_shown(viewer, "v0 in each lane, step 0 (pinned)");
     expect_shown(viewer, "\n7\n");

@@ -23,12 +23,26 @@ static void add_wrong_write(GArray *links, const Recording *recording, uint32_t 
               count_lanes(lanes) > 1 ? list : "");
 }
 
+// " in lane 3". Fetching a value takes a run, so it is told only at a wrong write, where it shows
+// which register is to blame.
+static char *describe_lane(Recording *recording, uint32_t step, RegisterRange registers,
+                           unsigned lane)
+{
+    const Step *own = &recording->steps[step];
+    if (registers.kind == OPERAND_SGPR)
+        return g_strdup("");
+    if (!(own->signs & SIGN_WRONG_WRITE) || own->instruction->statement->write_count)
+        return g_strdup_printf(" in lane %u", lane);
+    Holding holding;
+    registers_held(recording, registers, step, &holding);
+    return g_strdup_printf(", which is %s in lane %u,", holding.cells[lane].text, lane);
+}
+
 static void add_writer(GArray *links, Recording *recording, uint32_t step, RegisterRange registers,
                        unsigned lane, uint32_t written)
 {
     g_autofree char *name = register_range_name(registers),
-                    *own = registers.kind == OPERAND_SGPR ? g_strdup("")
-                                                          : g_strdup_printf(" in lane %u", lane);
+                    *own = describe_lane(recording, step, registers, lane);
     if (written == NO_STEP) {
         links_add(links, step, "%s%s is as the wave started", name, own);
         return;

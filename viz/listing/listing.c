@@ -17,9 +17,12 @@ FilePosition instruction_position(const VizInstruction *instruction)
     const IrValue *value = instruction->value;
     LLVMMetadataRef location =
         value && value->block ? LLVMInstructionGetDebugLoc(value->llvm) : NULL;
-    return location && LLVMDILocationGetLine(location)
-               ? ir_location_position(value->function->module, location)
-               : source_position(instruction);
+    if (location && LLVMDILocationGetLine(location))
+        return ir_location_position(value->function->module, location);
+    FilePosition position = source_position(instruction);
+    return instruction->is_at_stub
+               ? (FilePosition){position.file, position.directory, instruction->line}
+               : position;
 }
 
 bool listing_is_users(const Listing *listing, FilePosition position)
@@ -67,8 +70,10 @@ static void find_lines(const Listing *listing, VizFunction *function)
         bool is_phi = instruction->value && instruction->value->opcode == LLVMPHI;
         // Clang inlines an OpenCL kernel into a stub at its opening brace, so all of its code that
         // has no line seems to stand there.
-        bool is_stub = is_in_body && is_at(listing, position, "{");
-        instruction->has_position = !is_phi && !is_stub && listing_is_users(listing, position);
+        instruction->is_at_stub =
+            is_in_body && listing_is_users(listing, position) && is_at(listing, position, "{");
+        instruction->has_position =
+            !is_phi && !instruction->is_at_stub && listing_is_users(listing, position);
         is_in_body |=
             instruction->has_position && position.column && !is_at(listing, position, "{");
         instruction->line = instruction->has_position ? position.line : 0;

@@ -22,6 +22,7 @@ typedef struct {
     // of its neighbours. It is 0 throughout a function of a header or a library.
     uint32_t line;
     bool has_position;
+    bool is_at_stub; // its position is only that of the call of an OpenCL kernel from its stub
 } VizInstruction;
 
 typedef struct {

@@ -164,7 +164,9 @@ static void draw_heading(Painter *painter)
                  timeline_label_heading(painter->timeline));
     for (int lane = 0; lane < painter->lanes; lane += 8)
         canvas_print(canvas, painter->lanes_x + lane * LANES_WIDTH / painter->lanes, painter->y,
-                     LANES_WIDTH, (Pen){FAINT}, "%s%d", lane ? "" : "lane ", lane);
+                     LANES_WIDTH, (Pen){FAINT}, "%d", lane);
+    canvas_print_right(canvas, painter->lanes_x - CHARACTER_WIDTH, painter->y, (Pen){FAINT},
+                       "lane");
     canvas->text(canvas, painter->notes_x + CHARACTER_WIDTH, painter->y, "active", (Pen){FAINT});
     painter->y += LINE_HEIGHT;
 }
@@ -257,7 +259,7 @@ static void draw_conclusions(Painter *painter)
 GBytes *timeline_svg(const Timeline *timeline)
 {
     const Line *lines = (const Line *)timeline->lines->data;
-    int label_width = 14 * CHARACTER_WIDTH, notes = LEAST_NOTES_WIDTH;
+    int label_width = 20 * CHARACTER_WIDTH, notes = LEAST_NOTES_WIDTH;
     for (guint i = 0; i < timeline->lines->len; i++) {
         notes = MAX(notes, notes_width(&lines[i]));
         g_autofree char *label = whole_label(&lines[i]);

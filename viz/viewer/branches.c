@@ -14,6 +14,9 @@ static const BranchCost *cost_at(const Viewer *viewer, guint rank)
 static char **rows_of_branch(const Viewer *viewer, guint rank, int width)
 {
     g_autofree char *text = describe_splits(viewer_listing(viewer), cost_at(viewer, rank));
+    // A brace is not worth a row.
+    if (g_str_has_suffix(text, " {"))
+        text[strlen(text) - 2] = '\0';
     return words_wrap(text, (width - 2 * PADDING) / CHARACTER_WIDTH - HANGING_INDENT);
 }
 

@@ -91,6 +91,7 @@ static void draw(const Viewer *viewer, Canvas *canvas, Box box)
     canvas_print(canvas, x, box.y - TITLE_HEIGHT + 3, box_right(box) - x, (Pen){INK}, "%s",
                  costliest);
     canvas->clip(canvas, box);
+    canvas->fill(canvas, (Box){box.x, box.y, box.width, LINE_HEIGHT + 1}, PANEL);
     line_cost_draw_heading(canvas, box.x + MARK_WIDTH, box.y + 1);
     canvas_print(canvas, box.x + TEXT_X, box.y + 1, box.width - TEXT_X, (Pen){FAINT},
                  SHORT_LINE_COST_KEY);

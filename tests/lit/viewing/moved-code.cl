@@ -23,7 +23,7 @@ kernel void sunk(global int *in, global int *out)
 }
 
 kernel void rotated(volatile global int *in, volatile global int *out)
-// MACHINE:     time lanes costs line
+// MACHINE:     s_cbranch_execz
 // MACHINE-NOT: [[#@LINE+1]] {
 {
     int left = in[get_local_id(0)];
