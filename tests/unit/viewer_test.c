@@ -228,7 +228,7 @@ static void use_source(Viewer *viewer)
     expect_shown(viewer, "10  mask[tid] = 0;");
     viewer_resize(viewer, LEAST_WIDTH, DEFAULT_HEIGHT);
     expect_shown(viewer, "nodes[tid].degree; i++)\n");
-    expect_shown(viewer, "time: instructions; lanes: active; c…");
+    expect_shown(viewer, "time: instructions; lanes: active; …");
     viewer_point(viewer, 800, 85);
     expect_shown(viewer, SHORT_LINE_COST_KEY);
 }
