@@ -119,6 +119,11 @@ static void explain(Finding *finding, const Race *race)
             finding, NO_SITE,
             "the wave runs the load first, but without a wave barrier a compiler may change that");
         break;
+    case CAUSE_BEFORE_SWAP:
+        finding_remark(finding, NO_SITE,
+                       "a compare-and-swap follows the load, so a stale value may do no harm; "
+                       "an atomic load would be no race");
+        break;
     }
 }
 

@@ -123,7 +123,7 @@ static void report(const Probe *now, Stamp earlier, RaceCause cause)
                                  changes_nothing(access, access->offset, access->size), cause});
 }
 
-typedef enum { PAIR_OF_WAVES, PAIR_OF_LANES, PAIR_IN_STEP } PairKind;
+typedef enum { PAIR_OF_WAVES, PAIR_OF_LANES, PAIR_IN_STEP, PAIR_BEFORE_SWAP } PairKind;
 
 static uint64_t pair_key(PairKind kind, const MemoryOp *a, const MemoryOp *b)
 {
@@ -207,6 +207,17 @@ static bool follows_in_step(const Probe *now, Stamp load)
                              self | lane_bit(load.low) | lane_bit(load.high), load.time);
 }
 
+static PairKind pair_kind(const Probe *now, Stamp earlier)
+{
+    const MemoryOp *op = op_of(now, earlier);
+    if ((op->precedes_swap && now->op->order.is_atomic) ||
+        (now->op->precedes_swap && op->order.is_atomic))
+        return PAIR_BEFORE_SWAP;
+    return distance_to(now, earlier) != SCOPE_WAVE ? PAIR_OF_WAVES
+           : follows_in_step(now, earlier)         ? PAIR_IN_STEP
+                                                   : PAIR_OF_LANES;
+}
+
 static void check_data_race(const Probe *now, Cell cell, StampSlot slot)
 {
     Stamp earlier = cell_get(cell, slot);
@@ -214,15 +225,14 @@ static void check_data_race(const Probe *now, Cell cell, StampSlot slot)
         are_both_atomic(now, earlier) || is_plainly_ordered(now, earlier) ||
         is_harmless(now, cell, slot, earlier))
         return;
-    PairKind kind = distance_to(now, earlier) != SCOPE_WAVE ? PAIR_OF_WAVES
-                    : follows_in_step(now, earlier)         ? PAIR_IN_STEP
-                                                            : PAIR_OF_LANES;
+    PairKind kind = pair_kind(now, earlier);
     uint64_t key = pair_key(kind, now->op, op_of(now, earlier));
     if (g_hash_table_contains(now->detector->reported, &key) ||
-        (kind == PAIR_OF_WAVES && is_handed_on(now, earlier)))
+        (distance_to(now, earlier) != SCOPE_WAVE && is_handed_on(now, earlier)))
         return;
     add_key(now->detector->reported, key);
-    RaceCause cause = find_cause(now, earlier);
+    RaceCause cause =
+        kind == PAIR_BEFORE_SWAP ? (RaceCause){CAUSE_BEFORE_SWAP} : find_cause(now, earlier);
     // An author who wrote a fence of the wrong kind did not mean to rely on the wave's step.
     if (kind == PAIR_IN_STEP && cause.kind != CAUSE_SPACE && cause.kind != CAUSE_SCOPE)
         cause = (RaceCause){CAUSE_ONLY_IN_STEP};
@@ -322,16 +332,29 @@ static void remember_write(const Probe *now, Cell cell)
     cell_set(cell, SLOT_OF_WRITE, stamp);
 }
 
+// The usual loop around a compare-and-swap starts with a plain load, whose value the swap checks.
+static void mark_load_before_swap(const Probe *now, Cell cell)
+{
+    const Ordering *ordering = now->detector->ordering;
+    Stamp load = cell_get(cell, SLOT_OF_READ);
+    if (load.time >= MAX(ordering->group_start, ordering->barrier_time) &&
+        load.wave == now->stamp.wave && spans_lane(load, now->stamp.low))
+        op_table_get(&now->detector->ops, load.op)->precedes_swap = true;
+}
+
 static void check_cell(const Probe *now, Cell cell)
 {
     RaceRule rule = now->detector->rule;
+    bool is_for_author = rule == RACES_OF_MODEL || rule == RACES_OF_MACHINE_CODE;
+    if (now->op->compares && is_for_author)
+        mark_load_before_swap(now, cell);
     for (StampSlot slot = 0; slot < STAMP_SLOTS; slot++) {
         bool both_read =
             now->op->kind == ACCESS_READ && (slot == SLOT_OF_READ || slot == SLOT_OF_SPARE_READ);
         if (cell.page->slots[slot] && !both_read)
             check_data_race(now, cell, slot);
     }
-    if (op_may_collide(now->op) && (rule == RACES_OF_MODEL || rule == RACES_OF_MACHINE_CODE))
+    if (op_may_collide(now->op) && is_for_author)
         check_collision(now, cell);
     if (now->op->is_flag || now->op->kind == ACCESS_READ)
         remember(now, cell, now->op->is_flag ? SLOT_OF_FLAG : SLOT_OF_READ);

@@ -54,6 +54,13 @@ static bool same_order(MemoryOrder a, MemoryOrder b)
            a.skips_global == b.skips_global && a.scope == b.scope;
 }
 
+// It is spelt cmpxchg, cmpswap, cmpst or cmpstore.
+static bool is_compare_and_swap(Site atomic)
+{
+    g_autofree char *label = site_label(atomic);
+    return strstr(label, "cmp");
+}
+
 MemoryOp *op_table_intern(OpTable *table, const Wave *wave, MemoryOp op)
 {
     KnownSite *shown = shown_site(table, wave, op.site);
@@ -63,6 +70,7 @@ MemoryOp *op_table_intern(OpTable *table, const Wave *wave, MemoryOp op)
             known->is_flag == op.is_flag && known->is_assembly == op.is_assembly)
             return known;
     }
+    op.compares = op.kind && op.order.is_atomic && is_compare_and_swap(op.site);
     op.site = shown->site;
     op.index = table->ops->len;
     op.site_index = shown->index;

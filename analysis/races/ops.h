@@ -13,8 +13,10 @@ typedef struct {
     bool is_assembly; // machine code, or inline assembly
     // Set by the table:
     uint32_t index, site_index;
-    // Found out later: this fence has stood right beside a workgroup barrier.
-    bool is_of_barrier;
+    bool compares; // a compare-and-swap
+    // Found out later:
+    bool is_of_barrier; // this fence has stood right beside a workgroup barrier
+    bool precedes_swap; // a lane has gone on from this load to a compare-and-swap of its address
 } MemoryOp;
 
 typedef struct {
@@ -28,7 +30,7 @@ void op_table_clear(OpTable *table);
 // The table's copy of `op`, whose site is the instruction that `wave` is at.
 MemoryOp *op_table_intern(OpTable *table, const Wave *wave, MemoryOp op);
 
-static inline const MemoryOp *op_table_get(const OpTable *table, uint32_t index)
+static inline MemoryOp *op_table_get(const OpTable *table, uint32_t index)
 {
     return table->ops->pdata[index];
 }

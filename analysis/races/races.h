@@ -39,11 +39,12 @@ typedef enum {
     CAUSE_ONE_SPACE,     // it covers only the memory of the flag that it is used with
     CAUSE_NO_ACQUIRE,    // it is a release that the later wave has seen but not acquired
     CAUSE_INACTIVE_LANE, // the later lane did not pass it
-    // The rest have no site. They are between lanes that run in step, so they may be meant. The
-    // first two are collisions: lanes store to one byte in one volatile or assembly instruction.
+    // The rest have no site, and may be meant. The first two are collisions: lanes store to one
+    // byte in one volatile or assembly instruction.
     CAUSE_DIFFERENT_VALUES,
     CAUSE_SAME_UPDATE,  // of one value, after they loaded the byte
     CAUSE_ONLY_IN_STEP, // a store follows the load of a lane that it has met since, and that idles
+    CAUSE_BEFORE_SWAP,  // an atomic meets a load that a compare-and-swap follows
 } CauseKind;
 
 static inline bool cause_may_be_meant(CauseKind kind)

@@ -91,16 +91,25 @@ static bool are_equal(const Transfer *transfer, uint64_t a, uint64_t b)
     return is_float(type) ? float_decode(a, type) == float_decode(b, type) : a == b;
 }
 
+bool atomic_fails(const Transfer *transfer, uint64_t old, uint64_t first, uint64_t second)
+{
+    AtomicForm form = transfer->atomic->form;
+    return (form == ATOMIC_STORE_IF_FIRST || form == ATOMIC_STORE_IF_SECOND) &&
+           !are_equal(transfer, old, form == ATOMIC_STORE_IF_FIRST ? first : second);
+}
+
 uint64_t atomic_apply(const Transfer *transfer, uint64_t old, uint64_t first, uint64_t second)
 {
+    if (atomic_fails(transfer, old, first, second))
+        return old;
     switch (transfer->atomic->form) {
     case ATOMIC_SHARED: return combine(transfer, old, first);
     case ATOMIC_PACKED:
         return combine(transfer, old, first) | combine(transfer, old >> 16, first >> 16) << 16;
-    case ATOMIC_SWAP: return first;
+    case ATOMIC_SWAP:
+    case ATOMIC_STORE_IF_SECOND: return first;
+    case ATOMIC_STORE_IF_FIRST: return second;
     case ATOMIC_REVERSE_SUBTRACT: return first - old;
-    case ATOMIC_STORE_IF_SECOND: return are_equal(transfer, old, second) ? first : old;
-    case ATOMIC_STORE_IF_FIRST: return are_equal(transfer, old, first) ? second : old;
     case ATOMIC_MASK_AND_SET: return (old & ~first) | second;
     default: return old >= first ? old - first : old + second;
     }

@@ -8,6 +8,9 @@
 // operands it has, or 0 if there is no such atomic.
 unsigned atomic_describe(const char *name, Transfer *transfer);
 
+// Whether it is a compare-and-swap that finds another value, and so writes nothing.
+bool atomic_fails(const Transfer *transfer, uint64_t old, uint64_t first, uint64_t second);
+
 // The new contents of memory.
 uint64_t atomic_apply(const Transfer *transfer, uint64_t old, uint64_t first, uint64_t second);
 

@@ -74,14 +74,43 @@ static bool find_piece(const LaneAccessRequest *request, unsigned start, unsigne
     return piece->at.object;
 }
 
+static uint32_t *word_of(const LaneAccessRequest *request, unsigned vector)
+{
+    return &request->wave->vectors[vector].lanes[request->lane];
+}
+
+static uint64_t atomic_operand(const LaneAccessRequest *request, unsigned vector)
+{
+    if (vector == NO_VECTOR)
+        return 0;
+    return *word_of(request, vector) |
+           (request->transfer->bytes == 8 ? (uint64_t)*word_of(request, vector + 1) << 32 : 0);
+}
+
+// A compare-and-swap that fails only reads. Other modes compare runs, in which it may succeed.
+static AccessKind announced_kind(const LaneAccessRequest *request, const AccessPiece *piece)
+{
+    const Transfer *transfer = request->transfer;
+    const Wave *wave = &request->wave->wave;
+    if (transfer->kind != ACCESS_UPDATE || piece->size != transfer->bytes ||
+        wave->worker->options.mode != MODE_DIAGNOSING)
+        return transfer->kind;
+    Lane old = wave_read_memory(wave, piece->at, request->lane, integer_type(8 * piece->size));
+    return !old.marks &&
+                   atomic_fails(transfer, old.bits, atomic_operand(request, transfer->data[0]),
+                                atomic_operand(request, transfer->data[1]))
+               ? ACCESS_READ
+               : ACCESS_UPDATE;
+}
+
 static void announce(const LaneAccessRequest *request, const AccessPiece *piece, uint64_t bits)
 {
     const Transfer *transfer = request->transfer;
     const Wave *wave = &request->wave->wave;
     if (wave_watches(wave, piece->at.object, transfer->kind != ACCESS_READ, transfer->order))
         wave_announce(wave, piece->at,
-                      (Access){wave_site(request->wave, request->instruction), transfer->kind,
-                               transfer->order, request->lane,
+                      (Access){wave_site(request->wave, request->instruction),
+                               announced_kind(request, piece), transfer->order, request->lane,
                                .type = integer_type(8 * piece->size),
                                .value = defined_lane(bits & low_bits(8 * piece->size))});
 }
@@ -134,11 +163,6 @@ bool access_load(const LaneAccessRequest *request, uint32_t *words)
     return true;
 }
 
-static uint32_t *word_of(const LaneAccessRequest *request, unsigned vector)
-{
-    return &request->wave->vectors[vector].lanes[request->lane];
-}
-
 static bool load(const LaneAccessRequest *request)
 {
     const Transfer *transfer = request->transfer;
@@ -161,14 +185,6 @@ static bool store(const LaneAccessRequest *request)
             return false;
     }
     return true;
-}
-
-static uint64_t atomic_operand(const LaneAccessRequest *request, unsigned vector)
-{
-    if (vector == NO_VECTOR)
-        return 0;
-    return *word_of(request, vector) |
-           (request->transfer->bytes == 8 ? (uint64_t)*word_of(request, vector + 1) << 32 : 0);
 }
 
 static bool update(const LaneAccessRequest *request)

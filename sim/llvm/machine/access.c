@@ -108,12 +108,9 @@ const Op *run_store(Wave *wave, const Op *op)
 // The results are undef in a lane that makes no access.
 static Location locate_atomic(Wave *wave, const Op *op, unsigned lane)
 {
-    ScalarType type = op->operands[1].type;
-    Location at = locate_write(wave, op, lane, size_in_memory(type), ACCESS_UPDATE);
-    if (at.object) {
-        observe(wave, op, at, lane, ACCESS_UPDATE, type, NULL);
+    Location at = locate_write(wave, op, lane, size_in_memory(op->operands[1].type), ACCESS_UPDATE);
+    if (at.object)
         return at;
-    }
     const Reg *results = op->outputs.count ? op->outputs.regs : &op->result;
     for (uint32_t i = 0; i < MAX(op->outputs.count, 1); i++)
         wave_write(wave, results[i], lane,
@@ -131,6 +128,7 @@ const Op *run_atomic_update(Wave *wave, const Op *op)
             return NULL;
         if (!at.object)
             continue;
+        observe(wave, op, at, lane, ACCESS_UPDATE, type, NULL);
         Lane old = wave_read_memory(wave, at, lane, type),
              value = wave_read(wave, op->operands[1], lane);
         if (op->detail)
@@ -156,6 +154,9 @@ const Op *run_compare_exchange(Wave *wave, const Op *op)
              expected = wave_read(wave, op->operands[1], lane);
         Marks doubt = old.marks | expected.marks;
         bool equal = old.bits == expected.bits;
+        // Other modes compare runs, in which other lanes may succeed.
+        bool only_reads = !equal && !doubt && wave->worker->options.mode == MODE_DIAGNOSING;
+        observe(wave, op, at, lane, only_reads ? ACCESS_READ : ACCESS_UPDATE, type, NULL);
         wave_write_memory(
             wave, at, lane, type,
             with_marks(equal ? wave_read(wave, op->operands[2], lane) : old, doubt, type.width));

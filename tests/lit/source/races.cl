@@ -154,3 +154,49 @@ kernel void volatile_flag(global int *out)
         out[1] = *out;
     }
 }
+
+// A compare-and-swap that fails only reads, in machine code too.
+// REDEFINE: %{kernel} = failed_swap
+// RUN: %{try} SWAP
+// RUN: wavesim run %t.fixed.ll %{options} --backend --strict
+// RUN: exits 1 wavesim run %t.racy.ll %{options} --backend --strict | FileCheck %s --check-prefix SWAP
+// SWAP: atomic at offset 0 of {{.*}} races with another wave's load
+kernel void failed_swap(global int *out)
+{
+    if (get_global_id(0) == 0)
+        out[1] = *out;
+    if (get_global_id(0) == 64)
+        atomic_cmpxchg(out, IF_FIXED(7, 0), 9);
+}
+
+// Nor does it release anything.
+// REDEFINE: %{kernel} = failed_release
+// RUN: %{try} UNRELEASED
+// UNRELEASED: error: load at offset 0 of {{.*}} races with another workgroup's store
+kernel void failed_release(global int *out)
+{
+    int expected = IF_FIXED(0, 7);
+    if (get_global_id(0) == 0) {
+        *out = 5;
+        atomic_compare_exchange_strong(FLAG, &expected, 1);
+    }
+    if (get_global_id(0) == 128 && atomic_load(FLAG) == IF_FIXED(1, 0))
+        out[1] = *out;
+}
+
+// The plain load that starts a loop of swaps gets a warning. One before another atomic is an error.
+// REDEFINE: %{kernel} = swap_loop
+// RUN: %{try} STALE
+// RUN: wavesim run %t.fixed.ll %{options} | FileCheck %s --check-prefix GUESS
+// RUN: wavesim run %t.fixed.ll %{options} --backend | FileCheck %s --check-prefix GUESS
+// STALE: error: {{.*}} races with another wave's
+// GUESS: warning: {{.*}} [data-race]
+// GUESS: a compare-and-swap follows the load
+kernel void swap_loop(global int *out)
+{
+    int seen = *out, guess;
+    do {
+        guess = seen;
+        seen = IF_FIXED(atomic_cmpxchg(out, guess, guess + 1), atomic_xchg(out, guess + 1));
+    } while (IF_FIXED(seen != guess, false));
+}
