@@ -147,14 +147,20 @@ static void check_further(const FollowUp *follow)
 }
 
 // The optimizer takes it that an unset value is never passed to a function, and may leave only
-// unreachable code or a false assumption of it.
+// unreachable code or a false assumption of it, or drop the condition under which it is set.
 static void look_for_cause(const FollowUp *follow)
 {
     g_autoptr(Outcome) outcome = run_program(follow->written, follow->first->launch,
                                              limited_to(follow->options, SAMPLE_WORK));
     add_uninitialised_uses(follow, outcome);
-    if (!outcome->stop.kind)
-        explain(follow, outcome, NULL, follow->report);
+    if (outcome->stop.kind)
+        return;
+    guint known = follow->report->findings->len;
+    explain(follow, outcome, NULL, follow->report);
+    if (!outcome->reports->len && follow->report->findings->len == known)
+        report_note(follow->report,
+                    "the run has no error before optimisation; the optimizer may have assumed that "
+                    "no unset variable is passed to a function, even to a shuffle that drops it");
 }
 
 // Only a kernel is sure to keep its parameters.
@@ -181,7 +187,7 @@ void follow_up(const FirstRun *first, Report *report)
     FaultKind stop = first->outcome->stop.kind;
     if (!stop)
         check_further(&follow);
-    else if (stop == FAULT_UNDEFINED_BEHAVIOUR && written && is_optimised(first) &&
-             !first->outcome->reports->len)
+    else if ((stop == FAULT_UNDEFINED_BEHAVIOUR || stop == FAULT_OUT_OF_BOUNDS) && written &&
+             is_optimised(first) && !first->outcome->reports->len)
         look_for_cause(&follow);
 }

@@ -95,3 +95,20 @@ kernel void traps(global int *out)
     if (get_local_id(0) + WRONG == 128 + out[0])
         __builtin_trap();
 }
+
+// The optimizer takes an argument to be set in all lanes, and so lets all of them count.
+// RUN: exits 1 %{run} passed_unset | FileCheck %s --check-prefix PASSED
+// RUN: %{run} passed_unset -DFIXED
+// PASSED: error:
+// PASSED: note: the run has no error before optimisation
+__attribute__((noinline)) int broadcast(int value) { return sub_group_broadcast(value, 0); }
+
+kernel void passed_unset(global int *out)
+{
+    int value;
+    if (!WRONG)
+        value = 0;
+    if (get_sub_group_local_id() == 0)
+        value = atomic_inc(out);
+    out[64 + broadcast(value)] = 1;
+}
