@@ -271,6 +271,9 @@ static NpyHeader header_for(const BufferView *view)
 
 static bool save_view(const BufferView *view, const char *path, GError **error)
 {
+    if (g_str_has_suffix(path, ".npz"))
+        return error_fail(error, ERROR_USAGE,
+                          "%s: an archive of arrays is not written; end the name in .npy", path);
     if (!npy_is_path(path))
         return file_write(path, buffer_view_bytes(view), view->size, error);
     NpyHeader header = header_for(view);
