@@ -238,6 +238,8 @@ void ir_module_free(IrModule *module)
     g_bytes_unref(module->source);
     g_bytes_unref(module->respelled);
     g_bytes_unref(module->written);
+    g_free(module->warnings);
+    g_strfreev(module->headers);
     g_free(module->path);
     g_free(module->triple);
     g_free(module->cpu);

@@ -23,6 +23,8 @@ typedef struct IrModule {
     GBytes *source;    // the IR as it was read, less a byte order mark and the rest of a bundle
     GBytes *respelled; // `source` for wavesim's LLVM, if it has newer syntax; else NULL
     GBytes *written;   // the IR that clang's passes made `source` from, or NULL
+    char *warnings;    // what clang said of the source; NULL for IR
+    char **headers;    // all that clang read, as it named them; NULL for IR, or if it did not say
     bool is_bitcode;
     bool is_compiled;     // `path` is a source file, and `source` what clang made of it
     bool is_optimised;    // at a level above -O0

@@ -1,12 +1,10 @@
 #include "ir/source.h"
 
+#include "ir/clang.h"
 #include "ir/fences.h"
 #include "ir/headers.h"
 #include "ir/libraries.h"
-#include "ir/support/process.h"
 #include "ir/target.h"
-
-enum { COMPILE_SECONDS = 600 };
 
 #define DUMP_HEADING "*** IR Dump Before "
 
@@ -172,10 +170,12 @@ static GStrv clang_command(const char *path, const char *cpu, const CompileOptio
     }
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     // opt skips a function with optnone, which -O0 would add.
-    g_strv_builder_add_many(command, clang, "-S", "-emit-llvm", "-o", "-", "-w", "-ferror-limit=5",
+    g_strv_builder_add_many(command, clang, "-S", "-emit-llvm", "-o", "-", "-ferror-limit=5",
                             "-fno-crash-diagnostics", "-gline-tables-only",
-                            "-fdebug-compilation-dir=.", "-fno-discard-value-names", "-Xclang",
+                            "-ffile-compilation-dir=.", "-fno-discard-value-names", "-Xclang",
                             "-disable-O0-optnone", "-include", "/dev/stdin", NULL);
+    if (!options->keeps_warnings)
+        g_strv_builder_add(command, "-w");
     // No pass before these changes the code.
     g_strv_builder_add(command, "-mllvm");
     add_joined(command,
@@ -219,25 +219,23 @@ static GBytes *take_dump(char *said)
     return dump;
 }
 
-static GBytes *run_clang(const char *path, GStrv command, GBytes **written, GError **error)
+static bool run_clang(const char *path, GStrv command, ClangResult *result, GError **error)
 {
-    g_autofree char *text = ir_file_kind(path) == FILE_OPENCL
-                                ? g_strconcat(opencl_prelude, ir_fence_prelude, NULL)
-                                : g_strdup(hip_prelude);
+    // Warnings about the prelude would not be the user's.
+    bool is_opencl = ir_file_kind(path) == FILE_OPENCL;
+    g_autofree char *text =
+        g_strconcat("#pragma clang system_header\n", is_opencl ? opencl_prelude : hip_prelude,
+                    is_opencl ? ir_fence_prelude : "", NULL);
     g_autoptr(GBytes) prelude = g_bytes_new(text, strlen(text));
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Process) clang = process_start((const char *const *)command, prelude, &cause);
-    bool compiled = clang && process_wait(clang, COMPILE_SECONDS, &cause);
-    *written = clang ? take_dump(clang->errors) : NULL;
-    if (compiled)
-        return g_bytes_new(clang->output, clang->output_size);
-    if (clang && cause->code == ERROR_TOOL)
-        error_fail(error, ERROR_INPUT, "%s does not compile:\n%s%s", path,
-                   g_strchomp(clang->errors), hint_for(clang->errors));
-    else
-        error_fail(error, cause->code == ERROR_SYSTEM ? ERROR_SYSTEM : ERROR_TOOL, "%s: %s", path,
-                   cause->message);
-    return NULL;
+    if (clang_run(command, prelude, result, &cause))
+        return true;
+    if (!result->said || cause->code != ERROR_TOOL)
+        return error_fail(error, cause->code == ERROR_SYSTEM ? ERROR_SYSTEM : ERROR_TOOL, "%s: %s",
+                          path, cause->message);
+    g_bytes_unref(take_dump(result->said));
+    return error_fail(error, ERROR_INPUT, "%s does not compile:\n%s%s", path,
+                      g_strchomp(result->said), hint_for(result->said));
 }
 
 static IrModule *parse_generated(const char *path, GBytes *generated, const char *cpu,
@@ -266,11 +264,14 @@ IrModule *ir_compile(const char *path, const char *cpu, const CompileOptions *op
     }
     g_autoptr(GBytes) readable = file_read(path, error);
     g_auto(GStrv) command = readable ? clang_command(path, cpu, options, tools, error) : NULL;
-    g_autoptr(GBytes) written = NULL;
-    g_autoptr(GBytes) generated = command ? run_clang(path, command, &written, error) : NULL;
-    IrModule *module = generated ? parse_generated(path, generated, cpu, error) : NULL;
+    g_auto(ClangResult) result = {0};
+    if (!command || !run_clang(path, command, &result, error))
+        return NULL;
+    IrModule *module = parse_generated(path, result.output, cpu, error);
     if (module) {
-        module->written = g_steal_pointer(&written);
+        module->written = take_dump(result.said);
+        module->warnings = g_strdup(result.said);
+        module->headers = *result.read.texts ? g_strdupv(result.read.texts + 1) : NULL;
         module->is_optimised = optimises(options);
         module->cpu_is_assumed = is_assumed;
         module->source_asks_gpu =

@@ -10,6 +10,7 @@
 typedef struct {
     char *level; // what follows -O; "2" by default
     char **defines, **includes, **flags;
+    bool keeps_warnings; // otherwise there are none, even with -Werror
 } CompileOptions;
 
 // The LLVM whose clang is used. An opt cannot read the IR of a later LLVM.
@@ -42,6 +43,7 @@ static inline bool ir_is_source(FileKind kind)
 }
 
 // `cpu` may be NULL. The module's path is that of the source, and its `source` the generated IR.
+// clang's result comes from the cache if nothing that decides it has changed.
 IrModule *ir_compile(const char *path, const char *cpu, const CompileOptions *options,
                      const Toolchain *tools, GError **error);
 

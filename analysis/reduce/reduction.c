@@ -6,7 +6,6 @@
 #include "ir/support/quoting.h"
 #include "ir/target.h"
 
-#include <glib/gstdio.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -22,12 +21,7 @@ bool reduction_open(Reduction *reduction, GError **error)
 
 void reduction_clear(Reduction *reduction)
 {
-    g_autoptr(GDir) listing = g_dir_open(reduction->folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(reduction->folder, name, NULL);
-        g_remove(path);
-    }
-    g_rmdir(reduction->folder);
+    file_remove_all(reduction->folder);
     g_free(reduction->folder);
     g_free(reduction->input);
     g_free(reduction->output);

@@ -1,6 +1,7 @@
 #include "ir/support/files.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <stdio.h>
 
 // Reads in pieces, so that an endless pipe or device meets the size limit.
@@ -63,6 +64,19 @@ bool file_write(const char *path, const void *data, size_t size, GError **error)
     return error_fail(error, ERROR_USAGE,
                       "cannot write %s%s; choose a path in a folder that exists and is writable",
                       path, reason ? reason : "");
+}
+
+static int remove_one(const char *path, G_GNUC_UNUSED const struct stat *status,
+                      G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
+{
+    remove(path);
+    return 0;
+}
+
+void file_remove_all(const char *path)
+{
+    enum { OPEN_FOLDERS = 16 };
+    nftw(path, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 char *bytes_to_string(GBytes *text)

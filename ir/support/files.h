@@ -15,6 +15,9 @@ bool file_is_standard_output(const char *path);
 // Writes a file whole or not at all; "-" is standard output.
 bool file_write(const char *path, const void *data, size_t size, GError **error);
 
+// Removes a file, or a folder with all in it, as far as it can. Links are not followed.
+void file_remove_all(const char *path);
+
 // A copy that ends with a null character. Free with g_free.
 char *bytes_to_string(GBytes *text);
 

@@ -8,6 +8,7 @@ run contradicts the built-in analysis.
 """
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -21,6 +22,8 @@ Json = dict[str, Any]
 PRECISION_GOAL = 0.99
 RUNS = 21
 RANDOM_STEPS = 3000  # a random graph need not end
+
+os.environ["WAVESIM_CACHE"] = "off"
 
 
 def check(wavesim: str, *arguments: str) -> list[Json]:

@@ -27,6 +27,7 @@ SCALABLE = ["hash", "saxpy", "collatz", "reduce", "bsearch"]  # a larger grid is
 
 wavesim, opt, *sections = sys.argv[1:]
 failures = []
+os.environ["WAVESIM_CACHE"] = "off"
 
 
 def goal(label, value, least=None, most=None):

@@ -20,6 +20,7 @@ config.test_source_root = here
 config.test_exec_root = os.path.join(build, "tests", "lit")
 # GLib's own allocator hides leaks from the sanitizers, and passes memory between threads under locks they cannot see.
 config.environment["G_SLICE"] = "always-malloc"
+config.environment["WAVESIM_CACHE"] = os.path.join(build, "tests", "cache")
 config.environment["PATH"] = os.pathsep.join(
     [build, os.path.join(here, "Inputs", "bin"), lit_config.params["llvm"], os.environ["PATH"]]
 )

@@ -202,6 +202,7 @@ static void view_search(const char *more, void (*use)(Viewer *viewer))
     g_autoptr(GError) error = NULL;
     cr_assert(options_parse(&options, words, &error));
     ir_initialize();
+    g_setenv("WAVESIM_CACHE", "off", true);
     g_autoptr(IrModule) module =
         load_module(&options, TESTS_FOLDER "/lit/viewing/Inputs/bfs.cl", &error);
     g_autoptr(Compiler) compiler = module ? options_compiler(&options, &error) : NULL;

@@ -1,11 +1,14 @@
 """Calls of wavesim and opt."""
 
 import json
+import os
 import shlex
 import subprocess
 from dataclasses import dataclass
 
 TIMEOUT_SECONDS = 600
+
+os.environ["WAVESIM_CACHE"] = "off"
 
 
 class BenchmarkError(Exception):
