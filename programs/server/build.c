@@ -1,5 +1,6 @@
 #include "programs/server/build.h"
 
+#include "ir/cache.h"
 #include "ir/libraries.h"
 #include "ir/names.h"
 #include "ir/target.h"
@@ -33,9 +34,9 @@ static bool save_text(const char *path, const char *text, GError **error)
 char *build_save_source(const char *text, const ServerSettings *settings, GError **error)
 {
     g_autofree char *name = saved_name(text, ".cl");
-    g_autofree char *lasting =
-        g_build_filename(g_get_user_cache_dir(), "wavesim", "sources", name, NULL);
-    if (save_text(lasting, text, NULL))
+    g_autofree char *cache = ir_cache_folder();
+    g_autofree char *lasting = cache ? g_build_filename(cache, "sources", name, NULL) : NULL;
+    if (lasting && save_text(lasting, text, NULL))
         return g_steal_pointer(&lasting);
     g_autofree char *passing = g_build_filename(settings->scratch, name, NULL);
     return save_text(passing, text, error) ? g_steal_pointer(&passing) : NULL;
@@ -65,6 +66,8 @@ static bool add_headers(const GPtrArray *headers, const char *source, GStrvBuild
         if (!save_text(path, headers->pdata[i - 1], error))
             return false;
     }
+    // The cache goes by the folder's time.
+    g_utime(folder, NULL);
     g_strv_builder_add_many(flags, "-I", folder, NULL);
     return true;
 }
@@ -137,8 +140,8 @@ IrModule *build_source(const BuildInput *input, const ServerSettings *settings, 
         return NULL;
     add_users_options(&settings->compile, builder);
     *flags = g_strv_builder_end(builder);
-    IrModule *module =
-        ir_compile(path, input->gpu, &(CompileOptions){.flags = *flags}, &settings->tools, error);
+    CompileOptions options = {.flags = *flags, .keeps_warnings = true};
+    IrModule *module = ir_compile(path, input->gpu, &options, &settings->tools, error);
     if (!module && blames_options(*error))
         (*error)->code = ERROR_USAGE;
     return module;

@@ -133,7 +133,8 @@ static DeviceStatus add_program(Session *session, ProgramCode *code, GError *cau
 {
     g_autoptr(GError) error = cause;
     LoadedProgram *program = code ? loaded_program_new(code, session->memory, &error) : NULL;
-    message_put_text(answer, error ? error->message : NULL);
+    const IrModule *module = program ? program->code->module : NULL;
+    message_put_text(answer, error ? error->message : module ? module->warnings : NULL);
     if (error && error->code != ERROR_INPUT && error->code != ERROR_USAGE)
         warn_once(session, "%s", error->message);
     if (!program)
