@@ -5,7 +5,7 @@
 #include "viz/listing/listing.h"
 
 // `files` is NULL without source.
-VizFunction *function_of_ir(const IrFunction *function, SourceFiles *files);
+VizFunction *function_of_ir(const IrFunction *ir, SourceFiles *files);
 VizFunction *function_of_machine_code(Site inside);
 void function_free(VizFunction *function);
 

@@ -39,7 +39,7 @@ void variable_held(Recording *recording, const DebugVariable *variable, uint32_t
                    Holding *holding);
 
 // register_values.c: and for registers, or with none for the result of the step.
-void registers_held(Recording *recording, RegisterRange registers, uint32_t step, Holding *holding);
+void registers_held(Recording *recording, RegisterRange chosen, uint32_t step, Holding *holding);
 
 // What the wrong lanes of a step with SIGN_WRONG_WRITE wrote, or else what the IR gives them.
 void holding_of_wrong_write(const Recording *recording, uint32_t step, bool expected,

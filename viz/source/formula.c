@@ -21,7 +21,7 @@ static int read_operation(Formula *formula, char **words)
         [FORMULA_MULTIPLY] = "DW_OP_mul",  [FORMULA_AND] = "DW_OP_and",
         [FORMULA_OR] = "DW_OP_or",         [FORMULA_XOR] = "DW_OP_xor",
         [FORMULA_SHIFT_LEFT] = "DW_OP_shl"};
-    for (FormulaOperation operation = FORMULA_ADD; operation < G_N_ELEMENTS(binary); operation++)
+    for (size_t operation = FORMULA_ADD; operation < G_N_ELEMENTS(binary); operation++)
         if (g_str_equal(*words, binary[operation]))
             return add_step(formula, operation, "0");
     // clang names the address space that the variable would have in memory.

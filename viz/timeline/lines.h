@@ -6,6 +6,6 @@
 
 // `rows` are TimelineRows. The watch in focus gets a line after each row that changes it.
 void timeline_add_lines(Timeline *timeline, const GArray *rows, Focus focus);
-void line_clear(void *line);
+void line_clear(void *data);
 
 #endif
