@@ -2,6 +2,7 @@
 
 #include "ir/attributes.h"
 #include "ir/libraries.h"
+#include "ir/support/symbols.h"
 #include "sim/llvm/describe/site.h"
 #include "sim/value/text.h"
 
@@ -179,6 +180,23 @@ void reports_make_strict(const GPtrArray *reports)
         report_make_strict(reports->pdata[i]);
 }
 
+static gboolean append_label(const GMatchInfo *match, GString *text, G_GNUC_UNUSED void *context)
+{
+    g_autofree char *symbol = g_match_info_fetch(match, 0), *label = symbol_full_label(symbol);
+    g_string_append(text, label);
+    return false;
+}
+
+// Beside a line of source, a variable has its name from there. Takes the message.
+static char *demangle_variables(char *message)
+{
+    if (!strstr(message, " of @_Z"))
+        return message;
+    g_autofree char *mangled = message;
+    g_autoptr(GRegex) symbol = g_regex_new("(?<= of @)_Z\\w+", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(symbol, mangled, -1, 0, 0, append_label, NULL, NULL);
+}
+
 static void add_remark(Finding *finding, Site site, char *message)
 {
     Remark *remark = g_new0(Remark, 1);
@@ -194,6 +212,7 @@ static void add_remark(Finding *finding, Site site, char *message)
     remark->listing = site.kind->listing ? site.kind->listing(site.handle) : NULL;
     if (!source.file)
         return;
+    remark->message = demangle_variables(message);
     remark->source_position = position_format(source);
     remark->source_text = site.kind->source_text(site.handle);
     remark->source_line = source.line;

@@ -69,12 +69,12 @@ static int quotient(int a, int b)
 // SHARED: 2 with findings
 kernel void first(global int *out, global const int *in)
 {
-    out[get_global_id(0)] = quotient(1, in[get_global_id(0)]);
+    out[get_global_id(0)] = quotient(100, in[get_global_id(0)]);
 }
 
 kernel void second(global int *out, global const int *in)
 {
-    out[get_global_id(0)] = quotient(2, in[get_global_id(0)]);
+    out[get_global_id(0)] = quotient(200, in[get_global_id(0)]);
 }
 
 // RUN: exits 1 wavesim exec -- ./host %s 64 64 writes_input 2>&1 | FileCheck %s --check-prefix=INPUT
