@@ -110,8 +110,11 @@ static cl_int enqueue(Request request, Range range)
     LaunchShape shape;
     if ((status = set_shape(kernel, &range, &shape)))
         return status;
-    if (kernel_local_bytes(kernel) > driver_facts()->local_bytes)
+    // The device refuses this too, and puts it in its report.
+    if (kernel_local_bytes(kernel) > driver_facts()->local_bytes) {
+        device_launch(kernel->code, &shape, kernel->bytes);
         return CL_OUT_OF_RESOURCES;
+    }
     return submit(request, &shape);
 }
 

@@ -26,3 +26,14 @@ template <bool has_fence> __device__ void sum(unsigned *out)
 
 extern "C" __global__ void fenced(unsigned *out) { sum<true>(out); }
 extern "C" __global__ void unfenced(unsigned *out) { sum<false>(out); }
+
+// RUN: exits 1 %{run} crowded | FileCheck %s --check-prefix=NAMED
+// NAMED: error: store at offset 0 of @crowded::slot races
+extern "C" __global__ void crowded(unsigned *out)
+{
+    __shared__ unsigned slot;
+    slot = threadIdx.x;
+    __syncthreads();
+    if (threadIdx.x + blockIdx.x == 0)
+        *out = slot;
+}
