@@ -14,7 +14,11 @@
 // These are read ahead of the file. The simulator knows printf and assert by the functions they
 // call; an opaque definition keeps the library's out, and the optimizer from changing the calls.
 static const char opencl_prelude[] =
+    // Before OpenCL 1.2, this and the fences' prelude could not be written.
+    "#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable\n"
+    "#pragma OPENCL EXTENSION cl_clang_storage_class_specifiers : enable\n"
     "__attribute__((weak)) int printf(__constant const char *format, ...) { return 0; }\n"
+    "#pragma OPENCL EXTENSION __cl_clang_variadic_functions : disable\n"
     "__attribute__((noreturn)) void __assert_fail(__constant const char *assertion);\n"
     "#ifdef NDEBUG\n"
     "#define assert(x) ((void)0)\n"
