@@ -139,15 +139,22 @@ static void add_libraries(GStrvBuilder *command, const GPtrArray *libraries,
                                 libraries->pdata[i], NULL);
 }
 
-static void add_user_options(GStrvBuilder *command, const char *path, const CompileOptions *options)
+void compile_options_add_flags(const CompileOptions *options, GStrvBuilder *command)
 {
-    add_joined(command, "-O", options->level ? options->level : "2");
+    if (options->level)
+        add_joined(command, "-O", options->level);
     for (char **define = options->defines; define && *define; define++)
         g_strv_builder_add_many(command, "-D", *define, NULL);
     for (char **folder = options->includes; folder && *folder; folder++)
         g_strv_builder_add_many(command, "-I", *folder, NULL);
     if (options->flags)
         g_strv_builder_addv(command, (const char **)options->flags);
+}
+
+static void add_user_options(GStrvBuilder *command, const char *path, const CompileOptions *options)
+{
+    g_strv_builder_add(command, "-O2");
+    compile_options_add_flags(options, command);
     // clang reads a word that starts with one of these as an option, or as a file of options.
     add_joined(command, strchr("-@", *path) ? "./" : "", path);
 }

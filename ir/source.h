@@ -13,6 +13,9 @@ typedef struct {
     bool keeps_warnings; // otherwise there are none, even with -Werror
 } CompileOptions;
 
+// Adds the level, macros, folders and flags as clang takes them.
+void compile_options_add_flags(const CompileOptions *options, GStrvBuilder *command);
+
 // The LLVM whose clang is used. An opt cannot read the IR of a later LLVM.
 typedef struct {
     char *folder;

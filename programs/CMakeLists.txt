@@ -24,5 +24,5 @@ wavesim_client_part(protocol protocol)
 wavesim_client_part(device device USES protocol)
 wavesim_client_library(opencl opencl)
 
-wavesim_part(server server USES protocol diagnose triage record)
+wavesim_part(server server USES protocol capture diagnose triage record)
 add_subdirectory(wavesim)

@@ -194,7 +194,8 @@ void note_invented(const RequestedKernel *kernel, const Launch *launch, Report *
     Inventory inventory = {kernel, launch, json_array(), values, buffers, shape};
     for (uint32_t i = 0; i < launch->input_count; i++)
         add_argument(&inventory, i);
-    add_shape(&inventory);
+    if (!launch->host)
+        add_shape(&inventory);
     if (buffers->len) {
         g_string_prepend(buffers, strchr(buffers->str, ',') ? "the buffers " : "the buffer ");
         append_listed(values, "; ", buffers->str);
@@ -208,6 +209,7 @@ void note_invented(const RequestedKernel *kernel, const Launch *launch, Report *
                     "%s was invented without regard to the buffers that were given, so elements "
                     "may be left uncomputed; give it with --arg %s=VALUE",
                     inventory.size_name, inventory.size_name);
-    note_variables(&inventory, report);
+    if (!launch->host)
+        note_variables(&inventory, report);
     json_object_set_new(report->facts, "invented", inventory.items);
 }

@@ -27,10 +27,15 @@ char *position_line_of(GBytes *text, uint32_t line)
     return g_strchomp(g_strndup(at, (stop ? stop : end) - at));
 }
 
-GBytes *position_read_file(FilePosition position)
+char *position_path(FilePosition position)
 {
     g_autofree char *directory = g_canonicalize_filename(position.directory, NULL);
-    g_autofree char *path = g_canonicalize_filename(position.file, directory);
+    return g_canonicalize_filename(position.file, directory);
+}
+
+GBytes *position_read_file(FilePosition position)
+{
+    g_autofree char *path = position_path(position);
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, NULL) : NULL;
 }
 

@@ -15,6 +15,8 @@ typedef struct {
 char *position_format(FilePosition position);
 // A line of a text, counted from 1, or NULL. Free with g_free.
 char *position_line_of(GBytes *text, uint32_t line);
+// The absolute path of the position's file. Free with g_free.
+char *position_path(FilePosition position);
 // The position's file, or NULL if that cannot be read.
 GBytes *position_read_file(FilePosition position);
 // The position's line of its file, or NULL if that cannot be read. Free with g_free.

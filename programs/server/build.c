@@ -108,18 +108,6 @@ static bool add_options(const BuildInput *input, GStrvBuilder *flags, GError **e
     return true;
 }
 
-static void add_users_options(const CompileOptions *options, GStrvBuilder *flags)
-{
-    g_autofree char *level = options->level ? g_strconcat("-O", options->level, NULL) : NULL;
-    g_strv_builder_add_many(flags, level, NULL);
-    for (char **define = options->defines; define && *define; define++)
-        g_strv_builder_add_many(flags, "-D", *define, NULL);
-    for (char **folder = options->includes; folder && *folder; folder++)
-        g_strv_builder_add_many(flags, "-I", *folder, NULL);
-    if (options->flags)
-        g_strv_builder_addv(flags, (const char **)options->flags);
-}
-
 static bool blames_options(const GError *error)
 {
     return g_regex_match_simple(
@@ -138,7 +126,7 @@ IrModule *build_source(const BuildInput *input, const ServerSettings *settings, 
          !add_headers(input->headers, path, builder, error)) ||
         !add_options(input, builder, error))
         return NULL;
-    add_users_options(&settings->compile, builder);
+    compile_options_add_flags(&settings->compile, builder);
     *flags = g_strv_builder_end(builder);
     CompileOptions options = {.flags = *flags, .keeps_warnings = true};
     IrModule *module = ir_compile(path, input->gpu, &options, &settings->tools, error);

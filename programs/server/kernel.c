@@ -64,6 +64,7 @@ void loaded_program_free(LoadedProgram *program)
     g_hash_table_unref(program->kernels);
     g_clear_pointer(&program->backend, backend_free);
     g_clear_pointer(&program->verdicts, verdicts_free);
+    code_pack_free(program->pack);
     program_code_free(program->code);
     g_free(program);
 }

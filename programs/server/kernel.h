@@ -3,6 +3,7 @@
 #define PROGRAMS_SERVER_KERNEL_H
 
 #include "analysis/backend/backend.h"
+#include "analysis/capture/pack.h"
 #include "programs/server/code.h"
 #include "programs/server/memory.h"
 #include "sim/llvm/program.h"
@@ -13,6 +14,7 @@ typedef struct {
     DeviceMemory *memory;
     GPtrArray *variables; // DeviceAllocation, which that memory owns
     GHashTable *kernels;  // LoadedKernel, by symbol: those that were asked for
+    CodePack *pack;       // with --capture
     Verdicts *verdicts;   // this and the next are made when a check needs them
     Backend *backend;
 } LoadedProgram;

@@ -3,6 +3,7 @@
 #include "analysis/diagnose/diagnosis.h"
 #include "analysis/diagnose/follow_up.h"
 #include "analysis/diagnose/local_memory.h"
+#include "programs/server/captures.h"
 #include "programs/server/compiler_checks.h"
 
 #include <inttypes.h>
@@ -203,14 +204,14 @@ static DeviceStatus run_and_check(ServedLaunch *served)
         kernel->program && !kernel->is_followed_up && host_launch_bytes(host) <= MAX_FOLLOWED_BYTES;
     kernel->is_followed_up |= follows_up;
     g_autoptr(HostLaunch) snapshot =
-        follows_up || settings->capture || (settings->compiler && kernel->program)
+        follows_up || captures_want(kernel, settings) || (settings->compiler && kernel->program)
             ? host_launch_snapshot(host)
             : NULL;
     served->snapshot = snapshot;
     DeviceStatus status = has_room(served) ? run_live(served, follows_up) : DEVICE_NO_ROOM;
     if (status == DEVICE_OK)
         check_compiler(kernel, snapshot, &served->mark, settings);
-    records_name_capture(served->order->records, NULL);
+    captures_save(kernel, snapshot, host, &served->mark, settings);
     served->snapshot = NULL;
     return status;
 }

@@ -1,5 +1,6 @@
 #include "programs/server/session.h"
 
+#include "programs/server/captures.h"
 #include "programs/server/gpu.h"
 #include "programs/server/launch.h"
 #include "programs/server/queries.h"
@@ -139,6 +140,7 @@ static DeviceStatus add_program(Session *session, ProgramCode *code, GError *cau
         warn_once(session, "%s", error->message);
     if (!program)
         return error->code == ERROR_USAGE ? DEVICE_BAD_OPTIONS : DEVICE_BAD_CODE;
+    captures_pack_code(program, session->settings);
     program->number = ++session->last_number;
     g_tree_insert(session->programs, GSIZE_TO_POINTER(program->number), program);
     put_program(answer, program);

@@ -5,6 +5,8 @@
 #include "analysis/compiler/compiler.h"
 #include "ir/source.h"
 
+typedef struct CaptureFolder CaptureFolder; // see captures.h
+
 typedef struct {
     const char *mcpu;       // or NULL
     CompileOptions compile; // counts more than a program's own options
@@ -15,8 +17,7 @@ typedef struct {
     GPtrArray *checkers; // Checker
     Compiler *compiler;  // NULL unless one of the next two is set
     bool checks_verdicts, checks_backend, profiles;
-    const char *capture; // a folder, or NULL
-    const char *kernel;  // the one to capture, or NULL for all
+    CaptureFolder *captures; // or NULL
     // Tells the user something at once.
     void (*warn)(const char *format, ...) G_GNUC_PRINTF(1, 2);
 } ServerSettings;

@@ -23,6 +23,15 @@ BufferView buffer_view_of_object(const char *name, Object *object)
     return view;
 }
 
+BufferView buffer_view_of_host(const HostBuffer *buffer, const Memory *memory)
+{
+    Object *object = memory_object(memory, slot_of((Address){REGION_GLOBAL, buffer->address}));
+    BufferView view = {buffer->name, object,
+                       .record = shape_of_scalar(integer_type(object->limit % 4 ? 8 : 32))};
+    set_size(&view, object->limit);
+    return view;
+}
+
 BufferView buffer_view_of_place(const char *name, const Arguments *arguments,
                                 const LaunchRequest *request, const NamedPlace *named,
                                 uint64_t least)

@@ -2,6 +2,7 @@
 #ifndef PROGRAMS_WAVESIM_BUFFER_VIEW_H
 #define PROGRAMS_WAVESIM_BUFFER_VIEW_H
 
+#include "sim/launch/host.h"
 #include "sim/launch/names.h"
 #include "sim/value/text.h"
 
@@ -20,6 +21,9 @@ typedef struct {
 BufferView buffer_view_of_place(const char *name, const Arguments *arguments,
                                 const LaunchRequest *request, const NamedPlace *named,
                                 uint64_t least);
+
+// All of an application's buffer, whose type nothing tells.
+BufferView buffer_view_of_host(const HostBuffer *buffer, const Memory *memory);
 
 // As much of an object as was reached.
 BufferView buffer_view_of_object(const char *name, Object *object);

@@ -19,6 +19,7 @@ typedef struct {
     NamedPlace named;
     const char *path; // all after the "="
     Expectation expectation;
+    const HostBuffer *host_buffer; // that it is, in place of `named`; or NULL
 } Selection;
 
 static void clear_selection(void *pointer)
@@ -59,6 +60,17 @@ static bool find_place(const Buffers *buffers, const char *name, NamedPlace *nam
                       "this pointer has no buffer; give it one with --arg %s=", name);
 }
 
+static const HostBuffer *find_host_buffer(const Buffers *buffers, const char *name)
+{
+    const HostLaunch *host = buffers->request->host;
+    for (guint i = 0; host && i < host->buffers->len; i++) {
+        const HostBuffer *buffer = &g_array_index(host->buffers, HostBuffer, i);
+        if (!buffer->is_variable && g_str_equal(buffer->name, name))
+            return buffer;
+    }
+    return NULL;
+}
+
 static bool select_one(const Buffers *buffers, GArray *list, const char *text, GError **error)
 {
     bool has_path = list != buffers->printed;
@@ -68,7 +80,9 @@ static bool select_one(const Buffers *buffers, GArray *list, const char *text, G
     *selection = (Selection){g_strndup(text, equals - text), .path = *equals ? equals + 1 : ""};
     if (has_path && !*selection->path)
         return error_fail(error, ERROR_USAGE, "expected ARG=PATH, such as out=out.bin");
-    return find_place(buffers, selection->name, &selection->named, error) &&
+    selection->host_buffer = find_host_buffer(buffers, selection->name);
+    return (selection->host_buffer ||
+            find_place(buffers, selection->name, &selection->named, error)) &&
            (list != buffers->expected || expectation_read(&selection->expectation, selection->path,
                                                           buffers->options->tolerance, error));
 }
@@ -122,6 +136,8 @@ void buffers_free(Buffers *buffers)
 // A caller who says "out" for clang's %out.coerce looks for "out".
 static BufferView view_of(const Buffers *buffers, const Selection *selection, uint64_t least)
 {
+    if (selection->host_buffer)
+        return buffer_view_of_host(selection->host_buffer, buffers->outcome->arguments.memory);
     const char *name = selection->name;
     if (selection->named.is_whole && *selection->path) {
         const Parameter *parameter = signature_find(buffers->executable->signature, name);
@@ -163,6 +179,22 @@ static void add_buffers(const Buffers *buffers, GArray *views)
     }
 }
 
+// Those that only a pointer in a struct or in memory leads to.
+static void add_host_buffers(const Buffers *buffers, GArray *views)
+{
+    const HostLaunch *host = buffers->request->host;
+    const Signature *signature = buffers->executable->signature;
+    g_autoptr(GHashTable) direct = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        if (signature->parameters[i].is_pointer && !signature->parameters[i].by_reference)
+            g_hash_table_add(direct, (void *)host_buffer_at(host, host_argument_address(host, i)));
+    for (guint i = 0; i < host->buffers->len; i++) {
+        const HostBuffer *buffer = &g_array_index(host->buffers, HostBuffer, i);
+        if (!buffer->is_variable && !g_hash_table_contains(direct, buffer))
+            add_view(views, buffer_view_of_host(buffer, buffers->outcome->arguments.memory));
+    }
+}
+
 static void clear_view(void *view)
 {
     buffer_view_clear(view);
@@ -179,6 +211,8 @@ static GArray *shown_views(const Buffers *buffers)
     if (views->len || buffers->options->no_buffers)
         return views;
     add_buffers(buffers, views);
+    if (buffers->request->host)
+        add_host_buffers(buffers, views);
     const Memory *memory = buffers->outcome->arguments.memory;
     Object *returned = memory_object(memory, SLOT_RETURNED);
     if (object_extent(returned))

@@ -16,7 +16,7 @@ typedef enum {
 #define SOURCE_OPTIONS "optimize define include cflag "
 #define LAUNCH_OPTIONS                                                                             \
     SOURCE_OPTIONS                                                                                 \
-    "kernel mcpu grid block global-size global-offset arg shared seed runs max-steps jobs "
+    "launch kernel mcpu grid block global-size global-offset arg shared seed runs max-steps jobs "
 
 struct Command {
     const char *name, *synopsis, *summary, *example;

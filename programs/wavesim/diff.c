@@ -6,11 +6,6 @@
 #include "ir/target.h"
 #include "programs/wavesim/files.h"
 
-static bool is_folder(const char *path)
-{
-    return g_file_test(path, G_FILE_TEST_IS_DIR);
-}
-
 // With several files, each keeps its IR in a folder of its own name. Free with g_free.
 static char *keep_folder(const Options *options, const char *path)
 {

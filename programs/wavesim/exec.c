@@ -1,5 +1,6 @@
 // wavesim exec
 #include "analysis/diagnose/checkers.h"
+#include "programs/server/captures.h"
 #include "programs/wavesim/inputs.h"
 #include "programs/wavesim/interrupt.h"
 #include "programs/wavesim/sessions.h"
@@ -74,6 +75,11 @@ static int supervise(const Options *options, ServerSettings *settings)
     bool is_written = !options->report ||
                       write_report(options->report, &results, settings->compiler, own, &error);
     fputs(results.text->str, stderr);
+    if (settings->captures && results.launches) {
+        g_autofree char *line = capture_folder_describe(settings->captures);
+        print_safely(stderr, "wavesim: %s\n", line);
+        results.tally.errors += capture_folder_has_failed(settings->captures);
+    }
     print_summary(&results, settings->compiler);
     if (signal)
         fprintf(stderr, "wavesim: the program was ended by a signal (%s)\n", g_strsignal(signal));
@@ -119,6 +125,9 @@ static ExitStatus exec(const Options *options)
         check_options(options, &error) ? options_checkers(options, &error) : NULL;
     g_autoptr(Compiler) compiler =
         checkers && (options->check || options->backend) ? options_compiler(options, &error) : NULL;
+    g_autoptr(CaptureFolder) captures =
+        options->capture && !error ? capture_folder_open(options->capture, options->kernel, &error)
+                                   : NULL;
     if (error)
         return output_failure(options, error);
     g_auto(Toolchain) tools = choose_toolchain(options);
@@ -133,8 +142,7 @@ static ExitStatus exec(const Options *options)
                                .checks_verdicts = options->check,
                                .checks_backend = options->backend,
                                .profiles = options->profile,
-                               .capture = options->capture,
-                               .kernel = options->kernel,
+                               .captures = captures,
                                .warn = print_warning};
     return (ExitStatus)supervise(options, &settings);
 }

@@ -41,9 +41,9 @@ static bool is_host_code(const InputFile *input, const Options *options)
 }
 
 // The user's own flags come later, and so count more.
-static IrModule *load_for_job(const FileBatch *batch, const char *path, GError **error)
+static IrModule *load_for_job(const FileBatch *batch, const Output *output, GError **error)
 {
-    Options options = *batch->options;
+    Options options = *output->options;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     if (batch->job.needs_variables)
         g_strv_builder_add(builder, "-g");
@@ -51,7 +51,7 @@ static IrModule *load_for_job(const FileBatch *batch, const char *path, GError *
         g_strv_builder_addv(builder, (const char **)options.compile.flags);
     g_auto(GStrv) flags = g_strv_builder_end(builder);
     options.compile.flags = flags;
-    return load_module(&options, path, error);
+    return load_module(&options, output->path, error);
 }
 
 static bool work_on_file(const FileTask *task, FileResult *result, GError **error)
@@ -63,12 +63,16 @@ static bool work_on_file(const FileTask *task, FileResult *result, GError **erro
         return error_fail_system_call(error, "dup2", "hold back a file's output");
     if (is_host_code(input, batch->options))
         return error_fail(error, ERROR_NO_FUNCTION, "%s: no kernel is defined here", input->path);
-    Output output = {batch->options, input->path,    input->after,   batch->colour,
-                     task->json,     &result->tally, batch->baseline};
+    Options options = *batch->options;
+    g_autoptr(Capture) capture = NULL;
+    if (!take_captured_launch(&options, input->path, &capture, error))
+        return false;
+    Output output = {&options,   input->path,    input->after,   batch->colour,
+                     task->json, &result->tally, batch->baseline};
     bool is_code = batch->job.work_on_code && is_machine_code_file(input->path);
     g_autoptr(MachineModule) code =
-        is_code ? load_machine_module(batch->options, input->path, error) : NULL;
-    g_autoptr(IrModule) module = is_code ? NULL : load_for_job(batch, input->path, error);
+        is_code ? load_machine_module(&options, input->path, error) : NULL;
+    g_autoptr(IrModule) module = is_code ? NULL : load_for_job(batch, &output, error);
     result->loaded = true;
     if (!(code ? batch->job.work_on_code(code, &output, error)
                : module && batch->job.work(module, batch->compiler, &output, error)))

@@ -1,6 +1,7 @@
 #include "programs/wavesim/inputs.h"
 
 #include "analysis/backend/assemble.h"
+#include "analysis/capture/load.h"
 #include "ir/bundle.h"
 #include "ir/libraries.h"
 #include "ir/variant.h"
@@ -15,6 +16,11 @@ static int by_name(const void *left, const void *right)
 static void add_input(GArray *inputs, const char *path, bool from_folder)
 {
     g_array_append_vals(inputs, &(InputFile){g_strdup(path), .from_folder = from_folder}, 1);
+}
+
+bool is_folder(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_DIR) && !is_capture(path);
 }
 
 // `visited` holds the real paths of folders, since links can lead in a circle.
@@ -34,9 +40,9 @@ static void add_folder(GArray *inputs, const char *path, GHashTable *visited)
                             g_strconcat(path, g_str_has_suffix(path, "/") ? "" : "/", name, NULL));
     g_ptr_array_sort(children, by_name);
     for (guint i = 0; i < children->len; i++) {
-        if (g_file_test(children->pdata[i], G_FILE_TEST_IS_DIR))
+        if (is_folder(children->pdata[i]))
             add_folder(inputs, children->pdata[i], visited);
-        else if (ir_file_kind(children->pdata[i]) != FILE_UNKNOWN)
+        else if (ir_file_kind(children->pdata[i]) != FILE_UNKNOWN || is_capture(children->pdata[i]))
             add_input(inputs, children->pdata[i], true);
     }
 }
@@ -58,7 +64,7 @@ static GArray *input_list_new(void)
 static void add_operand(GArray *inputs, bool may_be_folder, const char *path)
 {
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
-    if (may_be_folder && g_file_test(path, G_FILE_TEST_IS_DIR))
+    if (may_be_folder && is_folder(path))
         add_folder(inputs, path, visited);
     else
         add_input(inputs, path, false);
@@ -68,6 +74,9 @@ GArray *list_folder(const char *path)
 {
     GArray *inputs = input_list_new();
     add_operand(inputs, true, path);
+    for (guint i = inputs->len; i-- > 0;)
+        if (is_capture(g_array_index(inputs, InputFile, i).path))
+            g_array_remove_index(inputs, i);
     return inputs;
 }
 
@@ -79,7 +88,8 @@ static char *counterpart(const InputFile *input, const char *from, const char *t
 
 static void warn_of_unpaired(const Options *options)
 {
-    g_autoptr(GArray) seconds = list_folder(options->files[1]);
+    g_autoptr(GArray) seconds = input_list_new();
+    add_operand(seconds, true, options->files[1]);
     for (guint i = 0; i < seconds->len; i++) {
         const InputFile *second = &g_array_index(seconds, InputFile, i);
         g_autofree char *first = counterpart(second, options->files[1], options->files[0]);
@@ -114,6 +124,27 @@ Toolchain choose_toolchain(const Options *options)
     return (Toolchain){g_path_get_dirname(program), version};
 }
 
+bool take_captured_launch(Options *options, const char *path, Capture **capture, GError **error)
+{
+    const char *folder = options->launch ? options->launch : is_capture(path) ? path : NULL;
+    *capture = folder ? capture_read(folder, error) : NULL;
+    if (!*capture)
+        return !folder;
+    // IR has its variables elsewhere, so it would not see what the application put in them.
+    if ((*capture)->code.kind == CODE_OBJECT && options->launch && !is_machine_code_file(path))
+        return error_fail(error, ERROR_USAGE,
+                          "--launch %s: a launch of machine code fits only machine code", folder);
+    options->captured = *capture;
+    options->spec.host = (*capture)->launch;
+    if (!options->kernel)
+        options->kernel = (*capture)->kernel;
+    if (!options->mcpu)
+        options->mcpu = (*capture)->code.gpu;
+    if (!options->spec.dynamic_local_bytes)
+        options->spec.dynamic_local_bytes = (*capture)->launch->dynamic_local_bytes;
+    return true;
+}
+
 static bool is_assembly(const char *path)
 {
     return g_regex_match_simple("\\.s$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
@@ -122,6 +153,10 @@ static bool is_assembly(const char *path)
 // clang also writes bitcode to files that end in .o, alone or in a bundle.
 bool is_machine_code_file(const char *path)
 {
+    if (is_capture(path)) {
+        g_autoptr(Capture) capture = capture_read(path, NULL);
+        return capture && capture->code.kind == CODE_OBJECT;
+    }
     if (is_assembly(path))
         return true;
     if (ir_file_kind(path) != FILE_UNKNOWN || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -131,15 +166,24 @@ bool is_machine_code_file(const char *path)
            (file && (code_object_has_magic(file) || ir_bundle_holds_elf(file)));
 }
 
-MachineModule *load_machine_module(const Options *options, const char *path, GError **error)
+static MachineModule *read_machine_module(const Options *options, const char *path, GError **error)
 {
+    if (is_capture(path)) {
+        g_autoptr(Capture) capture = capture_read(path, error);
+        return capture ? capture_load_machine_module(capture, error) : NULL;
+    }
     g_autoptr(GBytes) file = file_read(path, error);
     if (!file)
         return NULL;
     g_autoptr(GBytes) object =
         is_assembly(path) ? assemble(path, file, options->mcpu, options_timeout(options), error)
                           : ir_unbundle(path, file, options->mcpu, error);
-    g_autoptr(MachineModule) module = object ? machine_module_new(path, object, 0, error) : NULL;
+    return object ? machine_module_new(path, object, 0, error) : NULL;
+}
+
+MachineModule *load_machine_module(const Options *options, const char *path, GError **error)
+{
+    g_autoptr(MachineModule) module = read_machine_module(options, path, error);
     const char *own = module ? isa_gpu_name(module->object->gfx) : NULL;
     if (!own || !options->mcpu || g_strcmp0(own, isa_gpu_name(gpu_gfx_number(options->mcpu))) == 0)
         return g_steal_pointer(&module);
@@ -204,8 +248,28 @@ static IrModule *compile_source(const Options *options, const char *path, GError
     return ir_compile(path, options->mcpu, &compile, &tools, error);
 }
 
+static IrModule *read_captured_module(const Options *options, const char *path, GError **error)
+{
+    g_autoptr(Capture) capture = capture_read(path, error);
+    if (!capture)
+        return NULL;
+    g_auto(Toolchain) tools = choose_toolchain(options);
+    CompileOptions compile = options->compile;
+    // An application's OpenCL 1.2 has no partial workgroups.
+    g_auto(GStrv) flags = flags_for_launch(options, FILE_UNKNOWN);
+    compile.flags = flags;
+    return capture_load_module(capture, options->mcpu, &compile, &tools, error);
+}
+
 static IrModule *read_module(const Options *options, const char *path, GError **error)
 {
+    if (is_capture(path))
+        return read_captured_module(options, path, error);
+    if (is_folder(path)) {
+        error_fail(error, ERROR_INPUT,
+                   "%s: cannot read: this is a folder, and has no " CAPTURE_MANIFEST, path);
+        return NULL;
+    }
     if (is_machine_code_file(path)) {
         error_fail(error, ERROR_INPUT,
                    "%s: machine code can be run, or be the second file of diff; %s needs IR, "

@@ -48,6 +48,7 @@ static const Option table[] = {
     {"define", TAKES_TEXTS, FIELD(compile.defines), "NAME[=VALUE]", "Define a macro in source", true, .letter = 'D'},
     {"include", TAKES_TEXTS, FIELD(compile.includes), "FOLDER", "Look for headers here", true, .letter = 'I'},
     {"cflag", TAKES_TEXTS, FIELD(compile.flags), "FLAG", "Give clang a flag, such as -mwavefrontsize64", true},
+    {"launch", TAKES_TEXT, FIELD(launch), "CAPTURE", "Take the kernel's name, shape, arguments and memory from a capture", true},
     {"grid", TAKES_SIZE, FIELD(spec.grid), "X[,Y[,Z]]", "Workgroups", true},
     {"block", TAKES_SIZE, FIELD(spec.block), "X[,Y[,Z]]", "Work-items in a workgroup", true},
     {"global-size", TAKES_SIZE, FIELD(spec.range.size), "X[,Y[,Z]]", "Work-items in all, in place of --grid; the last workgroups may be partial", true},
@@ -487,6 +488,14 @@ bool options_baseline(const Options *options, Compiler **baseline, GError **erro
 
 Trials options_trials(const Options *options)
 {
+    if (options->spec.host)
+        return (Trials){.kernel = options->kernel,
+                        .spec = options->spec,
+                        .first = {options->seed, options->tweaks},
+                        .depth = TRIALS_COUNTED,
+                        .is_sized = true,
+                        .runs = MAX(options->runs, 1),
+                        .max_steps = options_run_steps(options)};
     // A launch that the user sized is a real one, and deserves the time to finish.
     bool sized = options->spec.grid[0] || options->spec.range.size[0];
     return (Trials){.kernel = options->kernel,

@@ -26,6 +26,8 @@ typedef struct {
     char *kernel, *mcpu;
     CompileOptions compile;
     LaunchSpec spec;
+    char *launch;
+    const struct Capture *captured; // that `spec` starts from, or NULL; see take_captured_launch
     char *input, *randomize;
     Tweaks tweaks;                        // what `input` says
     uint64_t seed, runs, max_steps, jobs; // 0 stands for the command's default

@@ -9,6 +9,8 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+enum { SHORT_RUN_STEPS = 1000 * 1000 };
+
 typedef struct {
     const Options *options;
     Reduction reduction;
@@ -39,17 +41,22 @@ static bool test_file(const void *context, void *shown, GError **error)
     return module && test_module(options, module, options->shows, shown, error);
 }
 
+static IrModule *load_with_goal(const Options *options, Goal *goal, GError **error)
+{
+    g_autoptr(IrModule) module = load_module(options, options->files[0], error);
+    g_autoptr(Compiler) compiler = module ? options_compiler(options, error) : NULL;
+    g_autoptr(Compiler) baseline = NULL;
+    if (!compiler || !options_baseline(options, &baseline, error))
+        return NULL;
+    ReduceQuery query = query_of(options, compiler, baseline);
+    return goal_choose(&query, module, goal, error) ? g_steal_pointer(&module) : NULL;
+}
+
 static bool find_goal(const void *context, void *goal, GError **error)
 {
     const ReduceJob *job = context;
-    g_autoptr(IrModule) module = load_module(job->options, job->options->files[0], error);
-    g_autoptr(Compiler) compiler = module ? options_compiler(job->options, error) : NULL;
-    g_autoptr(Compiler) baseline = NULL;
-    if (!compiler || !options_baseline(job->options, &baseline, error))
-        return false;
-    ReduceQuery query = query_of(job->options, compiler, baseline);
-    return goal_choose(&query, module, goal, error) &&
-           reduction_set_input(&job->reduction, module, error);
+    g_autoptr(IrModule) module = load_with_goal(job->options, goal, error);
+    return module && reduction_set_input(&job->reduction, module, error);
 }
 
 static void append_word(GString *command, const char *before, const char *word)
@@ -171,7 +178,22 @@ static bool check_output(const char *path, GError **error)
                       path);
 }
 
-static ExitStatus reduce(const Options *options)
+static bool choose_goal(const void *options, void *goal, GError **error)
+{
+    g_autoptr(IrModule) module = load_with_goal(options, goal, error);
+    return module;
+}
+
+// Many tries never end, and each of those costs all the steps that a wave may take.
+static bool has_finding_soon(Options options)
+{
+    options.max_steps = SHORT_RUN_STEPS;
+    g_autoptr(GError) error = NULL;
+    Goal goal;
+    return in_child(choose_goal, &options, &goal, sizeof goal, options.files[0], &error);
+}
+
+static ExitStatus reduce_or_test(const Options *options)
 {
     g_autoptr(GError) error = NULL;
     g_setenv("LLVM_DISABLE_SYMBOLIZATION", "1", false);
@@ -187,6 +209,21 @@ static ExitStatus reduce(const Options *options)
     bool reduced = reduce_file(&job, &error);
     reduction_clear(&job.reduction);
     return reduced ? report(options) : output_failure(options, error);
+}
+
+// The smaller files are IR, which runs on the capture's launch.
+static ExitStatus reduce(const Options *given)
+{
+    Options options = *given;
+    g_autoptr(Capture) capture = NULL;
+    g_autoptr(GError) error = NULL;
+    if (!take_captured_launch(&options, options.files[0], &capture, &error))
+        return output_failure(given, error);
+    if (capture)
+        options.launch = capture->folder;
+    if (capture && !options.max_steps && !options.shows && has_finding_soon(options))
+        options.max_steps = SHORT_RUN_STEPS;
+    return reduce_or_test(&options);
 }
 
 const Command reduce_command = {

@@ -1,5 +1,6 @@
 // wavesim run
 #include "analysis/backend/backend.h"
+#include "analysis/capture/compare.h"
 #include "analysis/check/assumed_gpu.h"
 #include "analysis/diagnose/given.h"
 #include "analysis/diagnose/race_launch.h"
@@ -32,7 +33,8 @@ static bool looks_for_races(const Options *options)
 
 static RunOptions limits_of(const Options *options)
 {
-    return (RunOptions){.max_steps = options_run_steps(options)};
+    return (RunOptions){.max_steps = options_run_steps(options),
+                        .goes_on_as_gpu = options->captured};
 }
 
 // Runs the kernel and holds its buffers against --expect.
@@ -63,6 +65,13 @@ static bool examine(const RunSubject *subject, const Launch *launch, Buffers *bu
     return examine(subject, launch, buffers, 1, diagnosis, error);
 }
 
+// The code may be other than the application's, but not the launch.
+static bool repeats_capture(const Options *options)
+{
+    const LaunchSpec *spec = &options->spec;
+    return options->captured && !spec->arguments && !spec->range.dimensions;
+}
+
 static bool run_once(const RunSubject *subject, Buffers *buffers, uint64_t seed, Output *output,
                      GError **error)
 {
@@ -81,7 +90,10 @@ static bool run_once(const RunSubject *subject, Buffers *buffers, uint64_t seed,
         return false;
     note_invented(&kernel, launch, diagnosis.report);
     note_given(&kernel, launch, diagnosis.report);
-    if (looks_for_races(options))
+    if (repeats_capture(options) && !diagnosis.outcome->stop.kind)
+        capture_note_output(options->captured, diagnosis.outcome->arguments.memory,
+                            diagnosis.report);
+    if (looks_for_races(options) && !options->captured)
         race_launch_review(&kernel, chooses ? &chosen : NULL, limits_of(options), &diagnosis);
     if (subject->backend) {
         note_assumed_gpu(diagnosis.report, program_function(subject->program, 0),
@@ -125,7 +137,8 @@ static bool run_code(const MachineModule *module, Output *output, GError **error
         kernel ? machine_code_new(
                      module,
                      &(MachineEntry){kernel->name.symbol, kernel,
-                                     .dynamic_local_bytes = options->spec.dynamic_local_bytes},
+                                     .dynamic_local_bytes = options->spec.dynamic_local_bytes,
+                                     .host = options->spec.host},
                      error)
                : NULL;
     return code && run_subject(&(RunSubject){&code->executable,

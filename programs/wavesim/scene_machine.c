@@ -129,7 +129,8 @@ bool scene_check_code(Scene *scene, const MachineModule *module, const Options *
     if (!kernel || !(scene->code = machine_code_new(
                          module,
                          &(MachineEntry){kernel->name.symbol, kernel,
-                                         .dynamic_local_bytes = options->spec.dynamic_local_bytes},
+                                         .dynamic_local_bytes = options->spec.dynamic_local_bytes,
+                                         .host = options->spec.host},
                          error)))
         return false;
     scene->subject.listing = listing_of_machine_code(scene->code, (FilePosition){0});

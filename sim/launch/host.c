@@ -53,6 +53,22 @@ const HostBuffer *host_buffer_at(const HostLaunch *host, uint64_t address)
     return NULL;
 }
 
+uint64_t host_argument_address(const HostLaunch *host, uint32_t argument)
+{
+    uint64_t address = 0;
+    GBytes *bytes = argument < host->arguments->len ? host->arguments->pdata[argument] : NULL;
+    if (bytes && g_bytes_get_size(bytes) == sizeof address)
+        memcpy(&address, g_bytes_get_data(bytes, NULL), sizeof address);
+    return address;
+}
+
+uint64_t host_bytes_from(const HostLaunch *host, uint64_t address)
+{
+    const HostBuffer *buffer = host_buffer_at(host, address);
+    uint64_t size = buffer ? g_bytes_get_size(buffer->bytes) : 0;
+    return buffer && address - buffer->address < size ? size - (address - buffer->address) : 0;
+}
+
 static void add_copy(HostLaunch *copy, const HostBuffer *buffer)
 {
     HostBuffer own = *buffer;
@@ -150,7 +166,6 @@ bool host_fill_request(const HostLaunch *host, const Signature *signature, Launc
 {
     if (!check_arguments(host, signature, error))
         return false;
-    request->host = host;
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
         const Parameter *parameter = &signature->parameters[i];
         ArgumentSpec *spec = &request->arguments[i];

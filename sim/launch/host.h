@@ -43,6 +43,12 @@ uint64_t host_launch_bytes(const HostLaunch *host);
 // The buffer in whose slot an address lies, or NULL.
 const HostBuffer *host_buffer_at(const HostLaunch *host, uint64_t address);
 
+// The address that an argument holds, if it has eight bytes; else 0.
+uint64_t host_argument_address(const HostLaunch *host, uint32_t argument);
+
+// How many bytes its buffer has from an address on; 0 if it points into none.
+uint64_t host_bytes_from(const HostLaunch *host, uint64_t address);
+
 // Gives each argument that the request leaves open its value, and the shape if it has none. Fails
 // if the arguments do not fit the signature.
 bool host_fill_request(const HostLaunch *host, const Signature *signature, LaunchRequest *request,

@@ -1,6 +1,7 @@
 #include "sim/launch/names.h"
 
 #include "ir/support/symbols.h"
+#include "sim/launch/host.h"
 #include "sim/launch/values.h"
 
 #include <inttypes.h>
@@ -98,9 +99,16 @@ static ObjectFacts facts_of_argument(const Signature *signature, const Parameter
 
 ObjectFacts object_facts(const Signature *signature, const LaunchRequest *request, uint32_t object)
 {
-    if (object < request->argument_count)
-        return facts_of_argument(signature, &signature->parameters[object],
-                                 &request->arguments[object]);
+    if (object < request->argument_count) {
+        ObjectFacts facts = facts_of_argument(signature, &signature->parameters[object],
+                                              &request->arguments[object]);
+        ArgumentKind kind = facts.spec->kind;
+        if (request->host && facts.contents == &facts.parameter->pointee &&
+            (kind == ARGUMENT_INVENTED || kind == ARGUMENT_POINTER))
+            facts.size =
+                host_bytes_from(request->host, host_argument_address(request->host, object));
+        return facts;
+    }
     const GivenObject *given =
         &g_array_index(request->objects, GivenObject, object - request->argument_count);
     return (ObjectFacts){given->name,
@@ -118,6 +126,7 @@ bool object_is_in_memory(const ObjectFacts *facts)
     return !parameter ||
            (parameter->is_pointer && parameter->shape.elements[0].type.kind == KIND_POINTER &&
             facts->spec->kind != ARGUMENT_SCALAR &&
+            (facts->spec->kind != ARGUMENT_POINTER || facts->size) &&
             region_of_space(parameter_space(parameter)) == REGION_GLOBAL);
 }
 

@@ -76,6 +76,7 @@ LaunchRequest *request_new(const Signature *signature, const LaunchSpec *spec, G
                                .dynamic_local_bytes = spec->dynamic_local_bytes,
                                .crosses_4gib = spec->crosses_4gib,
                                .range = spec->range,
+                               .host = spec->host,
                                .objects = g_array_new(false, false, sizeof(GivenObject)),
                                .patches = g_array_new(false, false, sizeof(Patch))};
     memcpy(request->grid, spec->grid, sizeof request->grid);

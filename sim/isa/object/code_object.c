@@ -196,6 +196,7 @@ static void clear_object(void *pointer)
     g_array_unref(object->sections);
     g_array_unref(object->symbols);
     g_bytes_unref(object->metadata);
+    g_clear_pointer(&object->source_copies, g_hash_table_unref);
     g_free(object->image);
     g_free(object->file);
     g_free(object->name);

@@ -31,6 +31,8 @@ typedef struct {
     GArray *sections; // CodeSection: those that are loaded
     GArray *symbols;  // CodeSymbol
     GBytes *metadata; // the msgpack note, or NULL
+    // Optional, and owned: by the absolute path of a source file, that of a copy to show for it.
+    GHashTable *source_copies;
     // The file, whose debug sections are relocated too:
     struct Elf *elf;
     char *file;

@@ -8,14 +8,15 @@
 struct CodeLines {
     Dwarf *dwarf;  // NULL if there is none
     uint64_t bias; // what loading has added to its addresses
+    const CodeObject *object;
 };
 
 CodeLines *code_lines_new(const CodeObject *object)
 {
     GElf_Ehdr header;
     bool is_linked = gelf_getehdr(object->elf, &header) && header.e_type != ET_REL;
-    CodeLines lines = {dwarf_begin_elf(object->elf, DWARF_C_READ, NULL),
-                       is_linked ? IMAGE_BASE : 0};
+    CodeLines lines = {dwarf_begin_elf(object->elf, DWARF_C_READ, NULL), is_linked ? IMAGE_BASE : 0,
+                       object};
     return g_memdup2(&lines, sizeof lines);
 }
 
@@ -84,6 +85,13 @@ static FilePosition find_in_unit(Dwarf_Die *unit, uint64_t address)
     return position.line ? relative_to_unit(unit, position) : (FilePosition){0};
 }
 
+static FilePosition in_copy(const CodeObject *object, FilePosition position)
+{
+    g_autofree char *path = position.file && object->source_copies ? position_path(position) : NULL;
+    const char *copy = path ? g_hash_table_lookup(object->source_copies, path) : NULL;
+    return copy ? (FilePosition){copy, "", position.line, position.column} : position;
+}
+
 FilePosition code_lines_find(CodeLines *lines, uint64_t address)
 {
     Dwarf_CU *next = NULL;
@@ -92,5 +100,23 @@ FilePosition code_lines_find(CodeLines *lines, uint64_t address)
     while (lines->dwarf && !position.file &&
            dwarf_get_units(lines->dwarf, next, &next, NULL, NULL, &unit, NULL) == 0)
         position = unit.addr ? find_in_unit(&unit, address - lines->bias) : position;
-    return position;
+    return in_copy(lines->object, position);
+}
+
+GStrv code_lines_files(CodeLines *lines)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    Dwarf_CU *next = NULL;
+    Dwarf_Die unit;
+    while (lines->dwarf &&
+           dwarf_get_units(lines->dwarf, next, &next, NULL, NULL, &unit, NULL) == 0) {
+        Dwarf_Files *files;
+        size_t count;
+        if (!unit.addr || dwarf_getsrcfiles(&unit, &files, &count) != 0)
+            continue;
+        for (size_t i = 0; i < count; i++)
+            if (dwarf_filesrc(files, i, NULL, NULL))
+                g_strv_builder_add(paths, dwarf_filesrc(files, i, NULL, NULL));
+    }
+    return g_strv_builder_end(paths);
 }

@@ -15,4 +15,7 @@ void code_lines_free(CodeLines *lines);
 // strings last as long as `lines`.
 FilePosition code_lines_find(CodeLines *lines, uint64_t address);
 
+// The paths of all source files, some of them more than once.
+GStrv code_lines_files(CodeLines *lines);
+
 #endif
