@@ -179,7 +179,7 @@ static void conclude(const Evidence *evidence, const IrFunction *function, Repor
                     withheld  ? withheld
                     : claimed ? text
                               : "no result or branch is called uniform");
-    if (evidence->stop_counts[index] && confirmed < claimed)
+    if (evidence->stop_counts[index] && (confirmed < claimed || evidence->trials->spec.host))
         report_note(report, "%u of %u run%s ended early, the first because %s",
                     evidence->stop_counts[index], evidence->run_counts[index],
                     plural(evidence->run_counts[index]), evidence->stop_reasons[index]);

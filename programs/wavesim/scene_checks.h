@@ -16,4 +16,7 @@ bool scene_check_backend(Scene *scene, const IrModule *module, Compiler *compile
 bool scene_check_code(Scene *scene, const MachineModule *module, const Options *options,
                       GError **error);
 
+// Adds the errors that a run of the scene's IR meets to its report and flags.
+bool scene_add_errors(Scene *scene, const Options *options, GError **error);
+
 #endif

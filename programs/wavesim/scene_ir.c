@@ -101,5 +101,6 @@ bool scene_check_verdicts(Scene *scene, const IrModule *module, Compiler *compil
     scene->subject.verdicts = scene->verdicts;
     scene->subject.source_reason = source_reason;
     add_reports(scene, evidence, entry, options);
-    return true;
+    // On invented inputs an error would mean little.
+    return !options->captured || scene_add_errors(scene, options, error);
 }

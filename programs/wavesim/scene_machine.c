@@ -101,19 +101,39 @@ bool scene_check_backend(Scene *scene, const IrModule *module, Compiler *compile
     return make_request(scene, options, error);
 }
 
-static bool run_code(Scene *scene, const Options *options, GError **error)
+static Report *find_errors(const Scene *scene, const Executable *executable,
+                           const Options *options, GError **error)
 {
-    const Executable *executable = &scene->code->executable;
     g_autoptr(Launch) launch = launch_new(executable->signature, scene->request,
                                           &(InputId){options->seed, options->tweaks}, error);
     g_autoptr(GPtrArray) checkers = g_ptr_array_new();
     g_auto(Diagnosis) diagnosis = {0};
-    if (!launch ||
-        !diagnose(executable, NULL, launch, (RunOptions){.max_steps = scene->subject.max_steps},
-                  checkers, &diagnosis, error))
+    return launch && diagnose(executable, NULL, launch,
+                              (RunOptions){.max_steps = scene->subject.max_steps}, checkers,
+                              &diagnosis, error)
+               ? g_steal_pointer(&diagnosis.report)
+               : NULL;
+}
+
+bool scene_add_errors(Scene *scene, const Options *options, GError **error)
+{
+    g_autoptr(Report) report =
+        find_errors(scene, program_executable(scene->program), options, error);
+    while (report && report->findings->len) {
+        Finding *finding = g_ptr_array_steal_index(report->findings, 0);
+        g_ptr_array_add(scene->report->findings, finding);
+        add_flag(scene, finding, false);
+    }
+    return report;
+}
+
+static bool run_code(Scene *scene, const Options *options, GError **error)
+{
+    scene->report = find_errors(scene, &scene->code->executable, options, error);
+    if (!scene->report)
         return false;
     scene->reports = report_list_new();
-    g_ptr_array_add(scene->reports, scene->report = g_steal_pointer(&diagnosis.report));
+    g_ptr_array_add(scene->reports, scene->report);
     add_flags(scene);
     return true;
 }
