@@ -54,7 +54,9 @@ static void focus_on_finding(Scene *scene)
         const VizFlag *flag = &scene->subject.flags[i];
         if (!is_chosen || !flag->instruction || focus->watch.instruction == flag->instruction)
             focus->step = history_find_flag(scene->recording, flag);
-        if (focus->step != NO_STEP && !is_chosen)
+        // An instruction of IR that stops the run has no result to show.
+        bool has_no_result = flag->sign == SIGN_STOPS && scene->verdicts;
+        if (focus->step != NO_STEP && !is_chosen && !has_no_result)
             *focus = (Focus){
                 {flag->operand ? flag->operand : scene->recording->steps[focus->step].instruction},
                 focus->step,

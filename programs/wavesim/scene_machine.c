@@ -101,8 +101,8 @@ bool scene_check_backend(Scene *scene, const IrModule *module, Compiler *compile
     return make_request(scene, options, error);
 }
 
-static Report *find_errors(const Scene *scene, const Executable *executable,
-                           const Options *options, GError **error)
+static Report *find_errors(const Scene *scene, const Executable *executable, const Options *options,
+                           GError **error)
 {
     g_autoptr(Launch) launch = launch_new(executable->signature, scene->request,
                                           &(InputId){options->seed, options->tweaks}, error);
