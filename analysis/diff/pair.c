@@ -156,7 +156,7 @@ static void conclude(Report *report, const ProgramPair *pair, const DiffTally *t
                                      "skipped_undefined", (json_int_t)tally->undefined,
                                      "skipped_order_dependent", (json_int_t)tally->order_dependent,
                                      "within_rounding", (json_int_t)tally->within_bounds));
-    if (pair->old_coverage)
+    if (pair->old_coverage && !pair->trials->is_one_of_many)
         add_coverage(report, pair->old_coverage);
 }
 

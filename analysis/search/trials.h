@@ -29,7 +29,8 @@ typedef struct {
     uint64_t max_steps;
     void (*progress)(void *context, uint64_t workgroup, uint64_t count); // as in RunOptions
     void *progress_context;
-    bool lists_code; // each report gets its code_words
+    bool is_one_of_many; // further runs go into the same report, so it is to tell no coverage
+    bool lists_code;     // each report gets its code_words
     // Optional: whether a finding is known already. Its input is then passed over.
     bool (*is_known)(void *context, const IrFunction *entry, Finding *finding);
     void *known_context;

@@ -142,6 +142,7 @@ void check_compiler(LoadedKernel *kernel, const HostLaunch *snapshot, const Laun
                            (Trials){.spec = {.host = snapshot},
                                     .depth = TRIALS_COUNTED,
                                     .is_sized = true,
+                                    .is_one_of_many = true,
                                     .runs = 1,
                                     .max_steps = settings->max_steps}};
     g_autoptr(GError) of_verdicts = NULL, of_backend = NULL;

@@ -129,6 +129,16 @@ static void put_program(Message *answer, const LoadedProgram *program)
     }
 }
 
+// Not every application shows the log, so the user gets its first error.
+static void warn_of_failure(Session *session, const GError *error)
+{
+    const char *first = strstr(error->message, "error: ");
+    while (first && first > error->message && first[-1] != '\n')
+        first--;
+    first = first ? first : error->message;
+    warn_once(session, "a program cannot be built: %.*s", (int)strcspn(first, "\n"), first);
+}
+
 // Takes the code, or if that is NULL the error.
 static DeviceStatus add_program(Session *session, ProgramCode *code, GError *cause, Message *answer)
 {
@@ -136,8 +146,8 @@ static DeviceStatus add_program(Session *session, ProgramCode *code, GError *cau
     LoadedProgram *program = code ? loaded_program_new(code, session->memory, &error) : NULL;
     const IrModule *module = program ? program->code->module : NULL;
     message_put_text(answer, error ? error->message : module ? module->warnings : NULL);
-    if (error && error->code != ERROR_INPUT && error->code != ERROR_USAGE)
-        warn_once(session, "%s", error->message);
+    if (error)
+        warn_of_failure(session, error);
     if (!program)
         return error->code == ERROR_USAGE ? DEVICE_BAD_OPTIONS : DEVICE_BAD_CODE;
     captures_pack_code(program, session->settings);
@@ -199,8 +209,6 @@ static DeviceStatus load(Session *session, Message *call, Message *answer)
     GError *error = NULL;
     ProgramCode *code =
         program_code_load(name, binary, settle_gpu(session), session->settings, &error);
-    if (!code && code_object_has_magic(binary))
-        warn_once(session, "%s", error->message);
     return add_program(session, code, error, answer);
 }
 

@@ -3,14 +3,15 @@
 // REQUIRES: llvm-22
 // RUN: rm -rf %t && mkdir %t && cd %t && cc %S/Inputs/host.c -lOpenCL -o host
 
-// RUN: wavesim exec --check --backend -- ./host %s 128 64 add_up add_up 2>&1 | FileCheck %s --check-prefix=CLEAN
+// RUN: wavesim exec --check --backend -- ./host %s 128 64 add_up add_up 2>&1 | FileCheck %s --check-prefix=CLEAN --implicit-check-not=note:
 // CLEAN: done, sum 8256
 // CLEAN: done, sum 16512
 // CLEAN: @add_up: ok: 2 launches, {{.*}}; {{[0-9]+}} of {{[0-9]+}} uniform verdicts confirmed; the machine code gave the IR's 256 results in 2 launches
 // CLEAN: wavesim: 2 launches of 1 kernel against {{.*}}: 1 ok
 kernel void add_up(global int *out, global const int *in)
 {
-    out[get_global_id(0)] += in[get_global_id(0)] + in[1];
+    if (in[get_global_id(0)] >= 0)
+        out[get_global_id(0)] += in[get_global_id(0)] + in[1];
 }
 
 // An opt that calls everything uniform.
