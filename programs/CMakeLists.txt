@@ -23,6 +23,7 @@ add_custom_target(client_libraries)
 wavesim_client_part(protocol protocol)
 wavesim_client_part(device device USES protocol)
 wavesim_client_library(opencl opencl)
+add_subdirectory(hip)
 
 wavesim_part(server server USES protocol capture diagnose triage record)
 add_subdirectory(wavesim)
