@@ -26,13 +26,20 @@ static const char opencl_prelude[] =
     "#define assert(x) ((x) ? (void)0 : __assert_fail(#x))\n"
     "#endif\n";
 
+// Machine code runs their bodies, which call the library's twins for fprintf.
 static const char hip_prelude[] =
-    "#define __WAVESIM_KEEP(name, ...) \\\n"
-    "  __attribute__((device)) long __keep_##name(__VA_ARGS__) __asm__(\"__ockl_\" #name); \\\n"
-    "  __attribute__((device, optnone, used)) long __keep_##name(__VA_ARGS__) { return 0; }\n"
-    "__WAVESIM_KEEP(printf_begin, long)\n"
-    "__WAVESIM_KEEP(printf_append_string_n, long, const char *, long, int)\n"
-    "__WAVESIM_KEEP(printf_append_args, long, int, long, long, long, long, long, long, long, int)\n"
+    "#define __WAVESIM_KEEP(name, twin, arguments, ...) \\\n"
+    "  __attribute__((device)) long __twin_##name(__VA_ARGS__) __asm__(\"__ockl_fprintf_\" #twin); "
+    "\\\n"
+    "  __attribute__((device)) long __keep_##name(__VA_ARGS__) __asm__(\"__ockl_printf_\" #name); "
+    "\\\n"
+    "  __attribute__((device, optnone, used)) long __keep_##name(__VA_ARGS__) \\\n"
+    "  { return __twin_##name arguments; }\n"
+    "__WAVESIM_KEEP(begin, stdout_begin, (v), long v)\n"
+    "__WAVESIM_KEEP(append_string_n, append_string_n, (m, s, n, l), long m, const char *s, long n, "
+    "int l)\n"
+    "__WAVESIM_KEEP(append_args, append_args, (m, n, a, b, c, d, e, f, g, l), \\\n"
+    "  long m, int n, long a, long b, long c, long d, long e, long f, long g, int l)\n"
     // The half-precision header of HIP 5 calls these, which its libraries do not define.
     "#define __llvm_amdgcn_rcp_f16(x) ((_Float16)1 / (x))\n"
     "#define __llvm_amdgcn_rcp_2f16(x) ((_Float16)1 / (x).data)\n"

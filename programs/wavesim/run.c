@@ -99,8 +99,9 @@ static bool run_once(const RunSubject *subject, Buffers *buffers, uint64_t seed,
         note_assumed_gpu(diagnosis.report, program_function(subject->program, 0),
                          "the machine code");
         backend_note(subject->backend, diagnosis.report);
-        if (program_prints(subject->program))
-            report_note(diagnosis.report, "what machine code prints is not shown; run the IR");
+        if (program_has_opencl_printf(subject->program))
+            report_note(diagnosis.report,
+                        "OpenCL's printf shows nothing in machine code; run the IR");
     }
     const char *printed = diagnosis.printed->str;
     if (!output->json && *printed)

@@ -1,5 +1,6 @@
 // Sets waves up for the runtime. Whatever a kernel is not given holds seeded garbage.
 #include "sim/isa/execute/decode.h"
+#include "sim/isa/execute/hostcall.h"
 #include "sim/isa/parts.h"
 
 typedef enum { GARBAGE_SCALARS, GARBAGE_VECTORS, GARBAGE_LOCAL, GARBAGE_PRIVATE } GarbageUse;
@@ -40,8 +41,11 @@ static void attach(Worker *worker)
 
 static void detach(Worker *worker)
 {
-    for (uint32_t i = 0; i < worker->wave_count; i++)
-        g_aligned_free(((MachineWave *)worker->waves[i])->vectors);
+    for (uint32_t i = 0; i < worker->wave_count; i++) {
+        MachineWave *wave = (MachineWave *)worker->waves[i];
+        g_aligned_free(wave->vectors);
+        g_clear_pointer(&wave->hostcall, hostcall_free);
+    }
 }
 
 void set_constant_registers(MachineWave *wave)
@@ -105,6 +109,7 @@ static void start(Wave *base)
     wave->mode = code->descriptor.mode;
     wave->next = code->entry;
     wave->last_jump = NULL;
+    base->depth = 0;
     waits_reset(&wave->waits);
     set_trap_registers(wave);
     if (!code->is_shader)
@@ -127,6 +132,10 @@ static Site next_site(const Wave *wave)
     return machine_site(((const MachineWave *)wave)->next);
 }
 
-// Calls are plain jumps, so a wave's depth stays 0 and nothing asks for a caller.
+static Site caller(const Wave *wave, unsigned up)
+{
+    return machine_site(((const MachineWave *)wave)->calls[wave->depth - 1 - up]);
+}
+
 const Engine machine_engine = {
-    sizeof(PreparedWave), for_events, attach, detach, start, resume, next_site};
+    sizeof(PreparedWave), for_events, attach, detach, start, resume, next_site, caller};

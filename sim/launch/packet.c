@@ -45,9 +45,9 @@ static void fill_hidden_arguments(Object *hidden, const Launch *launch)
         put(hidden, 40 + 8 * i, 8, launch->range.offset[i]);
     }
     put(hidden, 64, 2, launch->range.dimensions);
-    put(hidden, 72, 8, HOST_SERVICE_ADDRESS);
+    put(hidden, 72, 8, UNSERVED_ADDRESS);
     put(hidden, 80, 8, HOST_SERVICE_ADDRESS);
-    put(hidden, 96, 8, HOST_SERVICE_ADDRESS);
+    put(hidden, 96, 8, UNSERVED_ADDRESS);
     put(hidden, 120, 4, launch->dynamic_local_bytes);
 }
 

@@ -123,9 +123,9 @@ bool program_has_ordered_access(const Program *program)
     return false;
 }
 
-bool program_prints(const Program *program)
+bool program_has_opencl_printf(const Program *program)
 {
-    return program->prints;
+    return program->has_opencl_printf;
 }
 
 ProgramOptions program_options(const Program *program)

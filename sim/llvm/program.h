@@ -29,8 +29,8 @@ const IrFunction *program_function(const Program *program, uint32_t index);
 // Whether one of them has an atomic or volatile load or store, which may look plain in machine
 // code.
 bool program_has_ordered_access(const Program *program);
-// Whether one of them calls printf.
-bool program_prints(const Program *program);
+// Whether one of them calls OpenCL's printf.
+bool program_has_opencl_printf(const Program *program);
 
 // The names of all intrinsics that have a meaning here, without type suffixes.
 GPtrArray *modelled_intrinsics(void);

@@ -18,7 +18,7 @@ static bool survives_overrun(Wave *wave, Site site, unsigned lane, const AccessR
     const Object *object = view_nearest(&wave->memory, start_of(range));
     if (is_host_service(address))
         return wave_fault(wave, site, lane, FAULT_UNMODELLED,
-                          "what the host does for printf, assert and malloc is not modelled here");
+                          "what the host does for malloc and buffered printf is not modelled here");
     if (!object)
         return wave_survives(wave, site, lane, FAULT_OUT_OF_BOUNDS,
                              "%s of %" PRIu64 " bytes at 0x%" PRIx64 ", which is in no object",

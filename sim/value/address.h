@@ -36,8 +36,10 @@ enum {
     PRIVATE_APERTURE = 0x7f020000,
 };
 
-// Where the hidden arguments point for what a host would serve: printf, hostcalls and the heap.
+// Where the hidden arguments point for what a host would serve: hostcalls, and after them
+// the buffer of OpenCL's printf and the heap.
 #define HOST_SERVICE_ADDRESS (UINT64_C(0x7f030000) << 32)
+#define UNSERVED_ADDRESS (HOST_SERVICE_ADDRESS + (UINT64_C(1) << 31))
 
 static inline bool is_host_service(uint64_t address)
 {

@@ -35,8 +35,22 @@ static const Instruction *run_get_pc(MachineWave *wave, const Instruction *instr
     return instruction->next;
 }
 
+// A jump that keeps its address is a call, and one back to there its return. Reports use these to
+// find the user's line. In inline assembly the depth is that of the IR.
+static void follow_calls(MachineWave *wave, const Instruction *jump, uint64_t target)
+{
+    unsigned *depth = &wave->wave.depth;
+    if (wave->wave.host)
+        return;
+    if (*depth && wave->calls[*depth - 1]->next->address == target)
+        --*depth;
+    else if (jump->scalar.out.low != SGPR_DISCARD && *depth < MAX_KNOWN_CALLS)
+        wave->calls[(*depth)++] = jump;
+}
+
 static const Instruction *run_call(MachineWave *wave, const Instruction *instruction)
 {
+    follow_calls(wave, instruction, instruction->target->address);
     run_get_pc(wave, instruction);
     return instruction->target;
 }
@@ -48,8 +62,10 @@ static const Instruction *run_jump(MachineWave *wave, const Instruction *instruc
     const CodeSection *section = code_object_section_at(object, address);
     run_get_pc(wave, instruction);
     wave->last_jump = instruction;
-    if (section && section->is_code)
+    if (section && section->is_code) {
+        follow_calls(wave, instruction, address);
         return instruction_at(wave->code, address);
+    }
     const CodeSymbol *callee = code_object_function_at(object, address);
     if (callee && !callee->is_defined && callee->address == address)
         return machine_fault(wave, instruction, NO_LANE, FAULT_EXTERNAL,

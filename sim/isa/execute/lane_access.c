@@ -1,6 +1,7 @@
 #include "sim/isa/execute/lane_access.h"
 
 #include "sim/isa/execute/atomics.h"
+#include "sim/isa/execute/hostcall.h"
 #include "sim/runtime/access.h"
 
 enum { MAX_TRANSFER_WORDS = 4 };
@@ -134,6 +135,8 @@ static uint64_t read_piece(const LaneAccessRequest *request, const AccessPiece *
 static bool move_bytes(const LaneAccessRequest *request, unsigned start, unsigned size, bool writes,
                        uint64_t *bits)
 {
+    if (hostcall_covers(request, start, size))
+        return hostcall_access(request, start, size, writes, bits);
     const Wave *wave = &request->wave->wave;
     AccessPiece piece;
     uint64_t read = 0;

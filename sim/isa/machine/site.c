@@ -55,13 +55,19 @@ static FilePosition position(const void *handle)
     return (FilePosition){g_string_chunk_insert_const(code->strings, place), ""};
 }
 
+// The threads of a run ask too, for their faults.
+static CodeLine line_at(MachineCode *code, uint64_t address)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&code->lock);
+    if (!code->lines)
+        code->lines = code_lines_new(code->object);
+    return code_lines_find(code->lines, address);
+}
+
 static FilePosition source_position(const void *handle)
 {
     const Instruction *instruction = handle;
-    MachineCode *code = instruction->code;
-    if (!code->lines)
-        code->lines = code_lines_new(code->object);
-    return code_lines_find(code->lines, instruction->address);
+    return line_at(instruction->code, instruction->address).position;
 }
 
 static char *source_text(const void *handle)
@@ -69,10 +75,15 @@ static char *source_text(const void *handle)
     return position_read_line(source_position(handle));
 }
 
-// The engine does not follow calls, so there is no better place to show.
-static bool is_in_main_file(G_GNUC_UNUSED const void *handle)
+// For a kernel that a header defines, any line will do that is not HIP's or the compiler's.
+static bool is_in_main_file(const void *handle)
 {
-    return true;
+    const Instruction *instruction = handle;
+    MachineCode *code = instruction->code;
+    LineOrigin origin = line_at(code, instruction->address).origin;
+    return origin == LINE_IN_MAIN_FILE ||
+           (origin == LINE_IN_HEADER &&
+            line_at(code, code->descriptor.entry).origin != LINE_IN_MAIN_FILE);
 }
 
 static char *listing(const void *handle)

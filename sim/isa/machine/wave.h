@@ -14,6 +14,11 @@ typedef struct {
     _Alignas(VECTOR_BYTES) uint32_t lanes[MAX_LANES];
 } VectorRegister;
 
+typedef struct Hostcall Hostcall;
+
+// Deeper calls are not followed.
+enum { MAX_KNOWN_CALLS = 64 };
+
 struct MachineWave {
     Wave wave; // its `exec` follows the two scalar registers
     MachineCode *code;
@@ -22,6 +27,8 @@ struct MachineWave {
     uint32_t mode;
     uint32_t scalars[SGPR_COUNT];
     const Instruction *last_jump; // through a register, so in a called function its return
+    const Instruction *calls[MAX_KNOWN_CALLS]; // Wave.depth of them, the outermost first
+    Hostcall *hostcall;                        // once it has called the host
     Waits waits;
     Site host_site;                // with Wave.host: the call of the assembly
     Marks loaded_marks[MAX_LANES]; // of all that each lane has read from memory

@@ -9,6 +9,7 @@ struct CodeLines {
     Dwarf *dwarf;  // NULL if there is none
     uint64_t bias; // what loading has added to its addresses
     const CodeObject *object;
+    GHashTable *found; // CodeLine, by address
 };
 
 CodeLines *code_lines_new(const CodeObject *object)
@@ -16,13 +17,14 @@ CodeLines *code_lines_new(const CodeObject *object)
     GElf_Ehdr header;
     bool is_linked = gelf_getehdr(object->elf, &header) && header.e_type != ET_REL;
     CodeLines lines = {dwarf_begin_elf(object->elf, DWARF_C_READ, NULL), is_linked ? IMAGE_BASE : 0,
-                       object};
+                       object, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     return g_memdup2(&lines, sizeof lines);
 }
 
 void code_lines_free(CodeLines *lines)
 {
     dwarf_end(lines->dwarf);
+    g_hash_table_unref(lines->found);
     g_free(lines);
 }
 
@@ -34,6 +36,25 @@ static bool is_main_file(Dwarf_Die *unit, const char *file)
     return g_str_equal(wanted, found);
 }
 
+static bool is_toolchain_header(const char *file)
+{
+    static const char *const folders[] = {"/include/hip/", "/lib/clang/", "/include/c++/"};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
+        if (strstr(file, folders[i]))
+            return true;
+    return false;
+}
+
+static CodeLine make_line(Dwarf_Die *unit, const char *file, uint32_t line, uint32_t column)
+{
+    if (!file || !line)
+        return (CodeLine){0};
+    return (CodeLine){{file, "", line, column},
+                      is_main_file(unit, file)    ? LINE_IN_MAIN_FILE
+                      : is_toolchain_header(file) ? LINE_IN_TOOLCHAIN
+                                                  : LINE_IN_HEADER};
+}
+
 static uint32_t number_of(Dwarf_Die *entry, unsigned name)
 {
     Dwarf_Attribute attribute;
@@ -41,8 +62,8 @@ static uint32_t number_of(Dwarf_Die *entry, unsigned name)
     return dwarf_formudata(dwarf_attr(entry, name, &attribute), &number) == 0 ? number : 0;
 }
 
-// Sets *position to each call in the main file that leads to the address, from the outermost on.
-static void find_calls(Dwarf_Die *unit, Dwarf_Die *parent, uint64_t address, FilePosition *position)
+// Sets *best to each call that leads to the address and is no worse, from the outermost on.
+static void find_calls(Dwarf_Die *unit, Dwarf_Die *parent, uint64_t address, CodeLine *best)
 {
     Dwarf_Die child;
     Dwarf_Files *files;
@@ -54,10 +75,11 @@ static void find_calls(Dwarf_Die *unit, Dwarf_Die *parent, uint64_t address, Fil
                     dwarf_getsrcfiles(unit, &files, NULL) == 0
                 ? dwarf_filesrc(files, number_of(&child, DW_AT_call_file), NULL, NULL)
                 : NULL;
-        if (file && is_main_file(unit, file) && number_of(&child, DW_AT_call_line))
-            *position = (FilePosition){file, "", number_of(&child, DW_AT_call_line),
-                                       number_of(&child, DW_AT_call_column)};
-        find_calls(unit, &child, address, position);
+        CodeLine call = make_line(unit, file, number_of(&child, DW_AT_call_line),
+                                  number_of(&child, DW_AT_call_column));
+        if (call.origin >= best->origin)
+            *best = call;
+        find_calls(unit, &child, address, best);
     }
 }
 
@@ -72,17 +94,20 @@ static FilePosition relative_to_unit(Dwarf_Die *unit, FilePosition position)
                           position.column};
 }
 
-static FilePosition find_in_unit(Dwarf_Die *unit, uint64_t address)
+static CodeLine find_in_unit(Dwarf_Die *unit, uint64_t address)
 {
     Dwarf_Line *row = dwarf_getsrc_die(unit, address);
     const char *file = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
     int line, column;
     if (!file || dwarf_lineno(row, &line) != 0 || dwarf_linecol(row, &column) != 0)
-        return (FilePosition){0};
-    FilePosition position = {file, "", line, column};
-    if (!line || !is_main_file(unit, file))
-        find_calls(unit, unit, address, &position);
-    return position.line ? relative_to_unit(unit, position) : (FilePosition){0};
+        return (CodeLine){0};
+    CodeLine own = make_line(unit, file, line, column), call = {0};
+    if (own.origin != LINE_IN_MAIN_FILE)
+        find_calls(unit, unit, address, &call);
+    CodeLine best = call.origin > own.origin ? call : own;
+    if (best.origin != LINE_UNKNOWN)
+        best.position = relative_to_unit(unit, best.position);
+    return best;
 }
 
 static FilePosition in_copy(const CodeObject *object, FilePosition position)
@@ -92,15 +117,20 @@ static FilePosition in_copy(const CodeObject *object, FilePosition position)
     return copy ? (FilePosition){copy, "", position.line, position.column} : position;
 }
 
-FilePosition code_lines_find(CodeLines *lines, uint64_t address)
+CodeLine code_lines_find(CodeLines *lines, uint64_t address)
 {
+    const CodeLine *known = g_hash_table_lookup(lines->found, GSIZE_TO_POINTER(address));
+    if (known || !lines->dwarf)
+        return known ? *known : (CodeLine){0};
     Dwarf_CU *next = NULL;
     Dwarf_Die unit;
-    FilePosition position = {0};
-    while (lines->dwarf && !position.file &&
+    CodeLine line = {0};
+    while (line.origin == LINE_UNKNOWN &&
            dwarf_get_units(lines->dwarf, next, &next, NULL, NULL, &unit, NULL) == 0)
-        position = unit.addr ? find_in_unit(&unit, address - lines->bias) : position;
-    return in_copy(lines->object, position);
+        line = unit.addr ? find_in_unit(&unit, address - lines->bias) : line;
+    line.position = in_copy(lines->object, line.position);
+    g_hash_table_insert(lines->found, GSIZE_TO_POINTER(address), g_memdup2(&line, sizeof line));
+    return line;
 }
 
 GStrv code_lines_files(CodeLines *lines)

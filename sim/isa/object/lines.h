@@ -11,9 +11,22 @@ typedef struct CodeLines CodeLines;
 CodeLines *code_lines_new(const CodeObject *object);
 void code_lines_free(CodeLines *lines);
 
-// For code that was inlined from a header, the innermost call in the file that was compiled. Its
-// strings last as long as `lines`.
-FilePosition code_lines_find(CodeLines *lines, uint64_t address);
+// From worst to best, as a place to show.
+typedef enum {
+    LINE_UNKNOWN,
+    LINE_IN_TOOLCHAIN, // in a header of HIP, of the compiler or of the C++ library
+    LINE_IN_HEADER,
+    LINE_IN_MAIN_FILE, // the one that was compiled
+} LineOrigin;
+
+typedef struct {
+    FilePosition position;
+    LineOrigin origin;
+} CodeLine;
+
+// Of an instruction's line and the inlined calls that lead to it, the innermost with the best
+// origin. Its strings last as long as `lines`.
+CodeLine code_lines_find(CodeLines *lines, uint64_t address);
 
 // The paths of all source files, some of them more than once.
 GStrv code_lines_files(CodeLines *lines);

@@ -51,13 +51,13 @@ bool lower_runtime_call(LowerBuilder *b, LLVMValueRef call, RegisterList *result
         return true;
     }
     if (g_str_equal(name, "__printf_alloc")) {
-        b->program->prints = true;
+        b->program->has_opencl_printf = true;
         *result = lower_printf_allocation(b, call);
         return true;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(printers); i++) {
         if (g_str_equal(name, printers[i].name)) {
-            b->program->prints = true;
+            b->program->has_opencl_printf |= printers[i].step == PRINT_WHOLE;
             *result = lower_print(b, call, &printers[i]);
             return true;
         }

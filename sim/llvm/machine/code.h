@@ -114,7 +114,7 @@ struct Program {
     uint32_t global_slot_count; // without the caller's memory, variables lie after the arguments
     uint32_t max_edges;
     Program *observed; // the same with more `events`, once a run has needed that
-    bool prints;
+    bool has_opencl_printf;
     bool has_helpers;         // the entry asks for whole-quad mode
     bool uses_absolute_local; // it makes a pointer to local memory of a number
 };

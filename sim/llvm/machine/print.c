@@ -1,18 +1,10 @@
-// Device printf. OpenCL's is one call. HIP's builds a message in several, of 64-bit words: a
-// header, the format, then each argument, with strings in place and padded to whole words.
+// Device printf. OpenCL's is one call, or a record. HIP's builds a message in several.
 #include "sim/llvm/machine/access.h"
 #include "sim/llvm/machine/handlers.h"
-#include "sim/runtime/format.h"
+#include "sim/runtime/host_message.h"
 #include "sim/value/floats.h"
 
-// The fields of the first word of a host call.
-enum {
-    HOST_CALL_BEGINS = 1,
-    HOST_CALL_ENDS = 2,
-    HOST_CALL_COUNT_SHIFT = 5,
-    WORDS_PER_CALL = 7,
-    WORD = 8
-};
+enum { WORD = sizeof(uint64_t) };
 
 typedef struct {
     Wave *wave;
@@ -92,18 +84,13 @@ static void announce(const PrintCall *call, const char *text)
 }
 
 // The format is the first of the arguments.
-static void print(const PrintCall *call, FormatArguments arguments)
+static void print_inputs(PrintCall *call)
 {
-    g_autofree char *format =
-        call->wave->events & EVENT_PRINT ? arguments.next_string(arguments.context) : NULL;
+    FormatArguments arguments = {call, next_input_number, next_input_string};
+    g_autofree char *format = call->wave->events & EVENT_PRINT ? next_input_string(call) : NULL;
     g_autofree char *text = format ? format_message(format, &arguments) : NULL;
     if (text)
         announce(call, text);
-}
-
-static void print_inputs(PrintCall *call)
-{
-    print(call, (FormatArguments){call, next_input_number, next_input_string});
 }
 
 // A record is read as bytes, by the sizes in its entry, since a pass may retype its stores.
@@ -182,31 +169,6 @@ const Op *run_print_record(Wave *wave, const Op *op)
     return op + 1;
 }
 
-typedef struct {
-    const GString *message;
-    size_t at;
-} Cursor;
-
-static bool next_message_number(void *context, G_GNUC_UNUSED WantedNumber wanted, uint64_t *bits)
-{
-    Cursor *cursor = context;
-    if (cursor->at + WORD > cursor->message->len)
-        return false;
-    memcpy(bits, cursor->message->str + cursor->at, WORD);
-    cursor->at += WORD;
-    return true;
-}
-
-static char *next_message_string(void *context)
-{
-    Cursor *cursor = context;
-    if (cursor->at >= cursor->message->len)
-        return NULL;
-    const char *string = cursor->message->str + cursor->at;
-    cursor->at += (strlen(string) / WORD + 1) * WORD;
-    return g_strdup(string);
-}
-
 static void free_message(void *message)
 {
     g_string_free(message, true);
@@ -235,20 +197,17 @@ static GString *begin_message(const PrintCall *call)
 
 static void end_message(const PrintCall *call)
 {
-    Cursor cursor = {message_of(call), WORD};
-    print(call, (FormatArguments){&cursor, next_message_number, next_message_string});
+    g_autofree char *text =
+        call->wave->events & EVENT_PRINT ? host_message_text(message_of(call)) : NULL;
+    if (text)
+        announce(call, text);
     g_hash_table_remove(ir_worker(call->wave)->messages, work_item(call));
-}
-
-static void append_word(GString *message, uint64_t word)
-{
-    g_string_append_len(message, (const char *)&word, WORD);
 }
 
 static void append_inputs(const PrintCall *call, uint32_t first, uint64_t count)
 {
-    for (uint32_t i = 0; i < MIN(count, WORDS_PER_CALL); i++)
-        append_word(message_of(call), input_bits(call, first + i));
+    for (uint32_t i = 0; i < MIN(count, HOST_CALL_WORDS); i++)
+        host_message_append(message_of(call), input_bits(call, first + i));
 }
 
 static void append_string(PrintCall *call)
@@ -257,19 +216,19 @@ static void append_string(PrintCall *call)
     GString *message = g_string_append(message_of(call), string ? string : "");
     do
         g_string_append_c(message, '\0');
-    while (message->len % WORD);
+    while (message->len % HOST_MESSAGE_WORD);
 }
 
 // False if the call is no part of a message.
 static bool take_step(PrintCall *call, PrintStep step)
 {
-    uint32_t last = call->op->inputs.count - 1, head = last - WORDS_PER_CALL;
+    uint32_t last = call->op->inputs.count - 1, head = last - HOST_CALL_WORDS;
     if (step == PRINT_WHOLE) {
         print_inputs(call);
         return true;
     }
     if (step == PRINT_BEGIN) {
-        append_word(begin_message(call), 0);
+        host_message_append(begin_message(call), 0);
         return true;
     }
     if (step == PRINT_HOST_CALL && input_bits(call, head) & HOST_CALL_BEGINS)
@@ -281,8 +240,7 @@ static bool take_step(PrintCall *call, PrintStep step)
     else if (step == PRINT_NUMBERS)
         append_inputs(call, 2, input_bits(call, 1));
     else
-        append_inputs(call, head + 1,
-                      input_bits(call, head) >> HOST_CALL_COUNT_SHIFT & WORDS_PER_CALL);
+        append_inputs(call, head + 1, host_call_word_count(input_bits(call, head)));
     if (step == PRINT_HOST_CALL ? input_bits(call, head) & HOST_CALL_ENDS : input_bits(call, last))
         end_message(call);
     return true;
