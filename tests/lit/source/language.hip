@@ -6,6 +6,7 @@ struct Scale { int factor; float offset; };
 
 // RUN: wavesim run %s -O0 --kernel scale --block 4 --arg out=f32:4 --arg by=3,0.5 | FileCheck %s --check-prefix SCALE
 // RUN: wavesim run %s --kernel demo::scale --block 4 --arg out=f32:4 --arg by=3,0.5 | FileCheck %s --check-prefix SCALE
+// RUN: wavesim run %s --backend --kernel scale --block 4 --arg out=f32:4 --arg by=3,0.5 | FileCheck %s --check-prefix SCALE
 // SCALE: lane 0 of scale, with a text that is longer than the seven words of one call: 0.50
 // SCALE-NEXT: lane 1 of scale, {{.*}}: 3.50
 // SCALE-NEXT: out[0]: 0.5 3.5 6.5 9.5
