@@ -3,6 +3,7 @@
 #include "ir/support/files.h"
 
 #include <glib/gstdio.h>
+#include <utime.h>
 
 enum {
     MAX_CACHE_BYTES = 512 << 20,

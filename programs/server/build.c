@@ -8,6 +8,7 @@
 #include <glib/gstdio.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Linker.h>
+#include <utime.h>
 
 enum { NAME_DIGITS = 12 };
 
