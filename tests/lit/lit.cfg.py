@@ -1,5 +1,6 @@
 # Tests of the command line. ctest passes the build folder and LLVM's bin folder:
 #   lit -v -Dbuild=$PWD/build -Dllvm=/usr/lib/llvm-22/bin -Dmajor=22 tests/lit
+import glob
 import os
 import shutil
 
@@ -34,6 +35,10 @@ if lit_config.params.get("viewer") != "OFF":
 config.available_features.add("llvm-" + lit_config.params["major"])
 if shutil.which("oclgrind-kernel"):
     config.available_features.add("oclgrind")
+# Later versions of HIP have another binary interface.
+config.hip_runtime = glob.glob("/usr/lib/*/libamdhip64.so.5")
+if config.hip_runtime and shutil.which("hipcc"):
+    config.available_features.add("hip-runtime")
 config.substitutions += [
     ("%major", lit_config.params["major"]),
     ("%kernels", os.path.join(root, "programs", "kernels")),

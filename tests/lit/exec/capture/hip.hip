@@ -3,8 +3,8 @@
 // RUN: rm -rf %t && mkdir %t && cd %t && cp %s app.hip
 // RUN: hipcc --offload-arch=gfx900 -O1 -gline-tables-only -w app.hip -o app
 // RUN: wavesim exec --capture caps -- ./app > got && rm app.hip app && mv caps/0001-walk moved
-// RUN: wavesim run moved --print out --print total > replayed
-// RUN: sed -n 's/^\(out\|total\)\[ *0\]:/\1[0]:/p' replayed | tr -s ' ' | diff - got
+// RUN: wavesim run moved --print 0 --print total > replayed
+// RUN: sed -n 's/^\(0\|total\)\[ *0\]:/\1[0]:/p' replayed | tr -s ' ' | diff - got
 // RUN: FileCheck %s --implicit-check-not invented < replayed
 // CHECK: note: the application got the same output
 
@@ -52,7 +52,7 @@ int main()
     walk<<<1, 64, sizeof numbers>>>(out, Table{5, values});
     hipMemcpy(numbers, out, sizeof numbers, hipMemcpyDeviceToHost);
     hipMemcpyFromSymbol(&sum, HIP_SYMBOL(total), sizeof sum);
-    printf("out[0]:");
+    printf("0[0]:");
     for (int i = 0; i < 8; i++)
         printf(" %d", numbers[i]);
     printf("\ntotal[0]: %d\n", sum);
