@@ -50,7 +50,9 @@ static char *link_library(const Application *application, const char *name, GErr
     g_autofree char *installed = g_build_filename(folder, WAVESIM_INSTALLED_LIBRARIES, name, NULL);
     g_autofree char *link = g_build_filename(application->folder, name, NULL);
     const char *library = g_file_test(built, G_FILE_TEST_EXISTS) ? built : installed;
-    if (symlink(library, link) != 0)
+    if (!g_file_test(library, G_FILE_TEST_EXISTS))
+        error_fail(error, ERROR_TOOL, "%s is missing; install wavesim again", library);
+    else if (symlink(library, link) != 0)
         error_fail_system_call(error, "symlink", "offer the program a library");
     else
         return g_steal_pointer(&link);

@@ -6,6 +6,8 @@
 // RUN: exits 1 wavesim exec --races -- %t.inlined wrong > %t.out 2> %t.err && FileCheck %s < %t.err
 // RUN: FileCheck %s --check-prefix GOES-ON --implicit-check-not assertion < %t.out
 // RUN: exits 1 wavesim exec --races -- %t.called wrong 2>&1 > /dev/null | FileCheck %s
+// RUN: wavesim exec --profile -- %t.inlined 2>&1 | FileCheck %s --check-prefix PROFILE
+// RUN: wavesim exec --profile -- %t.called 2>&1 | FileCheck %s --check-prefix PROFILE
 #include <cassert>
 #include <hip/hip_runtime.h>
 
@@ -31,6 +33,9 @@ __global__ void report(const int *values, unsigned most)
     // CHECK-DAG: findings.hip:[[@LINE+2]]:5: error: an assertion fails: {{.*}}`threadIdx.x <= most'{{.*}} [trap]
     // CHECK-DAG: wave 0, lane 2
     assert(threadIdx.x <= most);
+    // PROFILE: @count: ok: 1 launch, {{.*}}; {{100.0|9[0-9]\.[0-9]}}% of lanes used
+    // PROFILE: Worst branches
+    // PROFILE: findings.hip:[[@LINE+1]] in @report split 1 of 1 time: if (threadIdx.x != 1)
     if (threadIdx.x != 1)
         printf("%s %u has %d, in a text that is longer than the seven words of one call: %.2f\n",
                threadIdx.x ? "lane" : "the first lane", (unsigned)threadIdx.x, values[threadIdx.x], 0.25);
