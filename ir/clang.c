@@ -159,7 +159,7 @@ static GStrv list_binaries(char *const *front_end, char *const *texts)
     for (char *const *word = front_end; *word; word++) {
         const char *path = **word == '-' && strchr(*word, '=') ? strchr(*word, '=') + 1 : *word;
         if (!g_str_equal(path, "/dev/stdin") && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-            !g_strv_contains((const char *const *)texts, path))
+            !g_strv_contains((const char *const *)texts, path) && !is_same_file(path, texts[0]))
             g_strv_builder_add(binaries, path);
     }
     const char *const question[] = {"/usr/bin/env", "LD_TRACE_LOADED_OBJECTS=1", front_end[0],

@@ -124,6 +124,7 @@ static bool note_text(const Survey *survey, const char *path)
     g_autofree char *folder = g_path_get_dirname(path);
     add_path(survey->folders, tidy(folder, true));
     add_path(survey->texts, tidy(path, false));
+    add_path(survey->texts, realpath(path, NULL) ?: g_strdup(path));
     return !size || (!dependencies_are_hidden(text, size) && add_asked_names(survey, text, size));
 }
 
@@ -136,6 +137,16 @@ static void add_included_names(const Survey *survey, const char *header)
             add_path(survey->names, g_strdup(path + strlen(g_tree_node_key(node))));
 }
 
+// One of the texts by another path is told by its contents, so touching it changes nothing.
+static bool note_namesake(const Survey *survey, const char *path, const struct stat *status)
+{
+    g_autofree char *real = realpath(path, NULL);
+    if (!real || !g_tree_lookup(survey->texts, real))
+        return note_status(survey, path, status);
+    note(survey, path, real, strlen(real));
+    return true;
+}
+
 // Notes the other files in a folder that have one of the names.
 static bool note_namesakes(const Survey *survey, const char *folder)
 {
@@ -144,7 +155,7 @@ static bool note_namesakes(const Survey *survey, const char *folder)
         g_autofree char *path = g_strconcat(*name == '/' ? "" : folder, name, NULL);
         struct stat status;
         if (!g_tree_lookup(survey->texts, path) && stat(path, &status) == 0 &&
-            !S_ISDIR(status.st_mode) && !note_status(survey, path, &status))
+            !S_ISDIR(status.st_mode) && !note_namesake(survey, path, &status))
             return false;
     }
     return true;

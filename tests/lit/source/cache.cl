@@ -12,6 +12,11 @@
 // RUN: touch k.cl 'odd #name/base.h' first/other.h && %{run} | %{hit} -DOUT=10
 // RUN: %{run} -DMORE=1 | %{miss} -DOUT=11
 
+// The working folder gives the source a second path.
+// DEFINE: %{whole} = wavesim run %t/k.cl -I%t '-Iodd #name' --block 1 --arg out=i32:1
+// RUN: %{whole} | %{miss} -DOUT=10
+// RUN: touch k.cl && %{whole} | %{hit} -DOUT=10
+
 // A header changes, but not its size or time.
 // RUN: touch -r 'odd #name/base.h' time && echo '#define BASE 20' > 'odd #name/base.h'
 // RUN: touch -r time 'odd #name/base.h' && %{run} | %{miss} -DOUT=20
