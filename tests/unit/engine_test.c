@@ -144,3 +144,40 @@ Test(engine, vector_engines_agree_with_the_reference)
     cr_expect_gt(out_of_bounds, 0);
     cr_expect_gt(undefined, 0);
 }
+
+// With lanes that are poison, shifts that differ or go too far, and lanes that leave a loop early.
+Test(engine, vector_engines_agree_on_wide_integers)
+{
+    const char *text =
+        "define amdgpu_kernel void @k(ptr addrspace(1) %a, ptr addrspace(1) %b, i32 %n) {\n"
+        "entry:\n"
+        "  %id = call i32 @llvm.amdgcn.workitem.id.x()\n"
+        "  %p = getelementptr i64, ptr addrspace(1) %a, i32 %id\n"
+        "  %v = load <4 x i32>, ptr addrspace(1) %p, align 4\n"
+        "  %whole = bitcast <4 x i32> %v to i128\n"
+        "  %pair = bitcast i128 %whole to <2 x i64>\n"
+        "  %again = bitcast <2 x i64> %pair to i128\n"
+        "  %odd = trunc i128 %again to i100\n"
+        "  %cut = shl i100 %odd, 37\n"
+        "  %far = lshr i100 %cut, 100\n"
+        "  %short = trunc i100 %cut to i47\n"
+        "  %amount = zext i32 %id to i128\n"
+        "  %uneven = lshr i128 %whole, %amount\n"
+        "  %marked = shl nuw i128 %uneven, 20\n"
+        "  %mixed = or i128 %marked, 5\n"
+        "  br label %loop\n"
+        "loop:\n"
+        "  %i = phi i32 [0, %entry], [%next, %loop]\n"
+        "  %old = phi i128 [%whole, %entry], [%new, %loop]\n"
+        "  %new = lshr i128 %old, 3\n"
+        "  %next = add i32 %i, 16\n"
+        "  %more = icmp ult i32 %next, %id\n"
+        "  br i1 %more, label %loop, label %end\n"
+        "end:\n"
+        "  %last = or i128 1, %new\n"
+        "  ret void\n"
+        "}\n";
+    g_autoptr(IrModule) module = parse("%s", text);
+    for (uint64_t seed = 0; seed < 10; seed++)
+        cr_expect_eq(compare_engines(module->functions[0], seed, text), FAULT_NONE);
+}

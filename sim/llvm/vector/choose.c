@@ -60,7 +60,7 @@ Handler *ENGINE(choose)(const Program *program, const Op *op)
     for (unsigned i = 0; i < op->operand_count; i++)
         fits &= fits_vectors(op->operands[i].type);
     if (!fits)
-        return NULL;
+        return op->reference == run_lanewise ? ENGINE(choose_128)(program, op) : NULL;
     if (op->reference == run_lanewise)
         return choose_lanewise(program, op);
     if (op->reference == run_locate_in_buffer)

@@ -20,6 +20,7 @@ Handler *ENGINE(choose_from_row)(const HandlerRow *row, const Op *op);
 Handler *ENGINE(find_row)(const HandlerRow *rows, const Op *op);
 
 Chooser ENGINE(choose_32), ENGINE(choose_64); // arithmetic and comparisons, by lane size
+Chooser ENGINE(choose_128);
 Chooser ENGINE(choose_cast), ENGINE(choose_move), ENGINE(choose_pointer), ENGINE(choose_scalar);
 Chooser ENGINE(choose_half), ENGINE(choose_cross_lane), ENGINE(choose_buffer);
 Chooser ENGINE(choose_load), ENGINE(choose_store), ENGINE(choose_atomic), ENGINE(choose_bytes);
