@@ -11,15 +11,13 @@
 static void clear_kernel(void *object)
 {
     cl_kernel kernel = object;
-    device_kernel_free(kernel->code);
     free(kernel->arguments);
     free(kernel->bytes);
     kernel->program->kernel_count--;
     object_drop(kernel->program);
 }
 
-// `name` is the program's own string.
-static cl_kernel kernel_new(cl_program program, const char *name, cl_int *error)
+static cl_kernel kernel_new(cl_program program, size_t index, cl_int *error)
 {
     cl_kernel kernel =
         object_new(OBJECT_KERNEL, sizeof *kernel, program->object.context, clear_kernel);
@@ -27,8 +25,8 @@ static cl_kernel kernel_new(cl_program program, const char *name, cl_int *error)
         return api_failure(CL_OUT_OF_HOST_MEMORY, error);
     kernel->program = object_hold(program);
     program->kernel_count++;
-    kernel->name = name;
-    if (device_kernel(program->code, name, &kernel->code) == DEVICE_OK &&
+    kernel->name = program->code->kernels[index];
+    if ((kernel->code = program_kernel(program, index)) &&
         (kernel->arguments = calloc(kernel->code->parameter_count + 1, sizeof(KernelArgument))) &&
         (kernel->bytes = calloc((size_t)kernel->code->facts.arguments_size + 1, 1)))
         return api_success(kernel, error);
@@ -52,7 +50,7 @@ cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *error)
         return api_failure(status ? status : CL_INVALID_VALUE, error);
     for (size_t i = 0; i < program->code->kernel_count; i++)
         if (strcmp(program->code->kernels[i], name) == 0)
-            return kernel_new(program, program->code->kernels[i], error);
+            return kernel_new(program, i, error);
     return api_failure(CL_INVALID_KERNEL_NAME, error);
 }
 
@@ -67,7 +65,7 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *ker
     if (kernels && room < code->kernel_count)
         return CL_INVALID_VALUE;
     for (size_t i = 0; kernels && i < code->kernel_count; i++) {
-        if (!(kernels[i] = kernel_new(program, code->kernels[i], &status))) {
+        if (!(kernels[i] = kernel_new(program, i, &status))) {
             while (i > 0)
                 object_unref(kernels[--i]);
             return status;

@@ -13,8 +13,8 @@ typedef struct {
 struct _cl_kernel {
     ApiObject object;
     cl_program program; // held
-    const char *name;
-    DeviceKernel *code;
+    const char *name;   // this and the next are the program's
+    const DeviceKernel *code;
     KernelArgument *arguments;
     uint8_t *bytes; // of all arguments, as device_launch takes them
 };

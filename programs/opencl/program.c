@@ -19,6 +19,10 @@ static const char *binary_heading(cl_program_binary_type type)
 
 void program_set_code(cl_program program, DeviceProgram *code, cl_program_binary_type type)
 {
+    for (size_t i = 0; program->kernels && i < program->code->kernel_count; i++)
+        device_kernel_free(program->kernels[i]);
+    free((void *)program->kernels);
+    program->kernels = NULL;
     device_unload(program->code);
     free(program->binary);
     program->binary = NULL;
@@ -48,6 +52,17 @@ bool program_is_executable(cl_program program)
 {
     return program->status == CL_BUILD_SUCCESS &&
            program->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+}
+
+// Libraries make a kernel object for each launch.
+const DeviceKernel *program_kernel(cl_program program, size_t index)
+{
+    const DeviceProgram *code = program->code;
+    if (!program->kernels && !(program->kernels = calloc(code->kernel_count, sizeof(void *))))
+        return NULL;
+    if (!program->kernels[index])
+        device_kernel(code, code->kernels[index], &program->kernels[index]);
+    return program->kernels[index];
 }
 
 // Programs often count the zero that ends a string.

@@ -13,7 +13,8 @@ struct _cl_program {
     char *options, *log; // of the last build; may be NULL
     void *binary;        // NULL until it is asked for
     size_t binary_size;
-    size_t kernel_count; // of its kernel objects that live
+    DeviceKernel **kernels; // of `code`; the list, and each of them, is NULL until it is asked for
+    size_t kernel_count;    // of its kernel objects that live
 };
 
 typedef void ProgramNotify(cl_program program, void *data);
@@ -23,5 +24,7 @@ cl_program program_new(cl_context context);
 // Takes `code`, which may be NULL, in place of what it had.
 void program_set_code(cl_program program, DeviceProgram *code, cl_program_binary_type type);
 bool program_is_executable(cl_program program);
+// One of an executable's kernels, which the program owns. NULL if the device cannot make it.
+const DeviceKernel *program_kernel(cl_program program, size_t index);
 
 #endif
