@@ -24,7 +24,8 @@ bool ir_preamble_check_text(const char *path, GBytes *source, GError **error)
         if (in_string || in_comment)
             continue;
         in_comment = c == ';';
-        depth += (strchr("([{<", c) != NULL) - (strchr(")]}>", c) != NULL);
+        depth += (c == '(' || c == '[' || c == '{' || c == '<') -
+                 (c == ')' || c == ']' || c == '}' || c == '>');
         if (depth > IR_MAX_NESTING)
             return error_fail(error, ERROR_INPUT, "%s:%u: nested deeper than the limit of %d", path,
                               line, IR_MAX_NESTING);

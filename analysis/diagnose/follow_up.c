@@ -175,8 +175,10 @@ static Program *program_as_written(const IrModule *module, const IrFunction *opt
 void follow_up(const FirstRun *first, Report *report)
 {
     const IrFunction *entry = program_function(first->program, 0);
-    g_autoptr(IrModule) module = ir_as_written(entry->module);
-    g_autoptr(Program) written = program_as_written(module, entry);
+    g_autoptr(IrModule) own = NULL;
+    IrModule **module = first->written ? first->written : &own;
+    *module = *module ? *module : ir_as_written(entry->module);
+    g_autoptr(Program) written = program_as_written(*module, entry);
     FollowUp follow = {first, written ? written : first->program, first->options, report};
     if (written && !g_uint64_checked_mul(&follow.options.max_steps, first->options.max_steps,
                                          UNOPTIMISED_STEPS))

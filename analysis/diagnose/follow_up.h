@@ -16,6 +16,9 @@ typedef struct {
     RunOptions options;
     const Outcome *outcome; // NULL if it was machine code that ran
     bool has_checked_restrict;
+    // Where the module's unoptimised code is kept for its other kernels. The caller frees it. May
+    // be NULL.
+    IrModule **written;
 } FirstRun;
 
 // Adds findings, warnings, and notes on what was left unchecked.

@@ -17,6 +17,7 @@ typedef struct {
     NoaliasUses *uses;
     GHashTable *parameters; // by function: a GArray of the positions of its restrict parameters
     GHashTable *reported;
+    unsigned regions; // a bit for each Region into which a restrict parameter has pointed
 } RestrictCheck;
 
 // clang also puts noalias on the memory of structs that are passed or returned by value.
@@ -138,14 +139,25 @@ static void watch_access(void *context, const Wave *wave, const Access *access)
     if (!site_ir_value(access->site))
         return;
     check->follower.access(check->provenance, wave, access);
+    // Nearly all accesses of unoptimised code are to its own variables.
+    if (!(check->regions >> access->object->region & 1))
+        return;
     for (unsigned depth = 0; depth <= wave->depth; depth++)
         check_call(check, wave, access, depth);
 }
 
 static void watch_value(void *context, const Sample *sample)
 {
-    const RestrictCheck *check = context;
+    RestrictCheck *check = context;
     check->follower.value(check->provenance, sample);
+    const IrValue *value = site_ir_value(sample->site);
+    if (value->block || !is_restrict(value))
+        return;
+    const Wave *wave = sample->wave;
+    const Object *target = view_find(
+        &wave->memory,
+        provenance_activation(check->provenance, wave, wave->depth)->arguments[value->index]);
+    check->regions |= target ? 1U << target->region : 0;
 }
 
 static void watch_block(void *context, const Wave *wave, Site start)

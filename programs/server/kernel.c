@@ -63,6 +63,7 @@ void loaded_program_free(LoadedProgram *program)
     g_ptr_array_unref(program->variables);
     g_hash_table_unref(program->kernels);
     g_clear_pointer(&program->backend, backend_free);
+    ir_module_free(program->written);
     g_clear_pointer(&program->verdicts, verdicts_free);
     code_pack_free(program->pack);
     program_code_free(program->code);

@@ -15,8 +15,9 @@ typedef struct {
     GPtrArray *variables; // DeviceAllocation, which that memory owns
     GHashTable *kernels;  // LoadedKernel, by symbol: those that were asked for
     CodePack *pack;       // with --capture
-    Verdicts *verdicts;   // this and the next are made when a check needs them
+    Verdicts *verdicts;   // these three are made when a check needs them
     Backend *backend;
+    IrModule *written; // its code before optimisation
 } LoadedProgram;
 
 typedef struct {

@@ -135,7 +135,8 @@ static void follow_up_first(const ServedLaunch *served, const Outcome *outcome)
     g_autoptr(Report) report = report_new(kernel->executable->signature->name);
     follow_up(&(FirstRun){kernel->program, &again,
                           (RunOptions){MODE_DIAGNOSING, settings->max_steps}, outcome,
-                          g_ptr_array_find(settings->checkers, &restrict_checker, NULL)},
+                          g_ptr_array_find(settings->checkers, &restrict_checker, NULL),
+                          &kernel->owner->written},
               report);
     record_findings(kernel->record, report, &served->mark, "run");
 }
