@@ -1,12 +1,15 @@
 """Measures wavesim against Oclgrind and PoCL, and against itself. docs/performance.md has the method.
 
-usage: speed.py WAVESIM OPT [SECTION...]     sections: engines backend matrices check jobs scale startup
+usage: speed.py WAVESIM OPT [SECTION...]
+sections: engines backend matrices check jobs scale startup launches gemm
 Exits with 1 if an output is wrong or a figure misses its goal.
 """
 
 import functools
 import json
 import os
+import re
+import resource
 import struct
 import subprocess
 import sys
@@ -190,8 +193,51 @@ def startup():
     goal("check over opt", own / theirs, most=2.5)
 
 
+def time_application(words, cache="off"):
+    """Wall and processor seconds of a program that must succeed, and what it printed."""
+    def processor_seconds():
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    start, before = time.perf_counter(), processor_seconds()
+    done = subprocess.run(words, capture_output=True, text=True, env=os.environ | {"WAVESIM_CACHE": cache})
+    if done.returncode:
+        sys.exit(f"{' '.join(map(str, words))} failed with status {done.returncode}:\n{done.stderr[-2000:]}")
+    return time.perf_counter() - start, processor_seconds() - before, done.stdout
+
+
+def compare_applications(own, theirs, least):
+    for name, (wall, processor, _) in ("wavesim", own), ("Oclgrind", theirs):
+        print(f"  {name:<12}{wall:9.2f} s, and {processor:.2f} s of processor time")
+    goal(f"times as fast ({theirs[1] / own[1]:.1f} by processor time)", theirs[0] / own[0], least=least)
+
+
+def launches():
+    print("Gaussian elimination in 126 launches, with a cold cache")
+    with tempfile.TemporaryDirectory() as folder:
+        gauss = Path(folder) / "gauss"
+        subprocess.run(["cc", "-O2", HERE / "gauss.c", "-lOpenCL", "-o", gauss], check=True)
+        times = [(time_application([wavesim, "exec", "--", gauss], f"{folder}/cache{i}"),
+                  time_application(["oclgrind", gauss])) for i in range(REPEATS)]
+    compare_applications(*map(min, zip(*times)), least=1)
+
+
+def gemm():
+    print("CLBlast's test of GEMM, with a warm cache")
+    with tempfile.TemporaryDirectory() as cache:
+        cold, *warm = (time_application([wavesim, "exec", "--", "clblast_test_xgemm"], cache) for _ in range(3))
+    theirs = time_application(["oclgrind", "clblast_test_xgemm"])
+    own_cases, their_cases = (sum(map(int, re.findall(r"(\d+) test\(s\) passed", printed)))
+                              for _, _, printed in (min(warm), theirs))
+    print(f"  wavesim passes {own_cases} cases, and takes {cold[0]:.2f} s with a cold cache;"
+          f" Oclgrind passes {their_cases}")
+    if not 0 < their_cases <= own_cases:
+        failures.append("cases of GEMM")
+    compare_applications(min(warm), theirs, least=20)
+
+
 sys.stdout.reconfigure(line_buffering=True)
-for section in (engines, backend, matrices, check, jobs, scale, startup):
+for section in (engines, backend, matrices, check, jobs, scale, startup, launches, gemm):
     if not sections or section.__name__ in sections:
         section()
         print()
