@@ -135,9 +135,11 @@ FilePosition ir_source_position(const IrValue *value)
     FilePosition position = {0};
     for (LLVMMetadataRef location = value->block ? LLVMInstructionGetDebugLoc(value->llvm) : NULL;
          location; location = LLVMDILocationGetInlinedAt(location)) {
-        position = ir_location_position(module, location);
-        if (position.line && ir_is_main_file(module, position))
-            break;
+        FilePosition here = ir_location_position(module, location);
+        if (here.line && ir_is_main_file(module, here))
+            return here;
+        if (!position.line || g_strcmp0(here.file, position.file) != 0)
+            position = here;
     }
     return position.line ? position : (FilePosition){0};
 }

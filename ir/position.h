@@ -12,7 +12,7 @@ FilePosition ir_value_position(const IrValue *value);
 FilePosition ir_function_position(const IrFunction *function);
 
 // The position in the source program, from debug info. For code inlined from a header, this is the
-// innermost call in the file that was compiled.
+// innermost call in the file that was compiled, or else in the file of the function itself.
 FilePosition ir_source_position(const IrValue *value);
 
 // What one debug location says, whatever it was inlined into.
