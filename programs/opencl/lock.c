@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-// OpenCL has no handle that could hold these.
+// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): no handle could hold these
 static struct {
     pthread_once_t once;
     pthread_mutex_t lock;
@@ -13,6 +13,7 @@ static struct {
     bool has_facts;
 } driver = {PTHREAD_ONCE_INIT, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
             STAILQ_HEAD_INITIALIZER(driver.posted)};
+// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 static void take(void)
 {
