@@ -50,6 +50,15 @@ static bool is_in_doubt(const RaceReporter *reporter, const Race *race)
     return reporter->has_doubted || race->later.is_atomic || race->earlier.is_atomic;
 }
 
+// The compiler makes just these instructions of atomics: a plain store of an atomic one, and a
+// plain load and a compare-and-swap of an operation that the GPU lacks.
+static bool is_code_of_atomics(const RaceReporter *reporter, const Race *race)
+{
+    RaceParty load = race->later.kind == ACCESS_READ ? race->later : race->earlier;
+    return reporter->run->atomics != ATOMICS_SHOWN &&
+           (race->cause.kind == CAUSE_BEFORE_SWAP || (load.kind == ACCESS_READ && load.is_atomic));
+}
+
 static void explain_scope(Finding *finding, const Race *race, const char *subject)
 {
     static const char *const scopes[] = {
@@ -167,6 +176,10 @@ static void report_race(void *context, const Race *race)
     RaceReporter *reporter = context;
     const CheckedRun *run = reporter->run;
     RaceParty later = race->later, earlier = race->earlier;
+    if (is_code_of_atomics(reporter, race)) {
+        reporter->has_doubted |= race->cause.kind != CAUSE_BEFORE_SWAP;
+        return;
+    }
     Shown *shown = make_room(reporter, race);
     if (!shown)
         return;

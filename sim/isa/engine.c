@@ -110,6 +110,7 @@ static void start(Wave *base)
     wave->next = code->entry;
     wave->last_jump = NULL;
     base->depth = 0;
+    wave->clock = 0;
     waits_reset(&wave->waits);
     set_trap_registers(wave);
     if (!code->is_shader)

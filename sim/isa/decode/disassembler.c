@@ -31,13 +31,23 @@ void disassembler_free(Disassembler *disassembler)
     g_free(disassembler);
 }
 
-// Older compilers leave 0 in the unused destination of a v_cmpx_*_e64, where LLVM now wants exec.
-static bool mend_compare(uint32_t *word, unsigned gfx)
+// Older compilers fill fields that a GPU does not read, and that LLVM no longer decodes. They leave
+// 0 in the destination of a v_cmpx_*_e64, and set abs and neg beside the flags of v_permlane16.
+static bool mend_unused_fields(uint32_t *words, unsigned gfx)
 {
     enum { VOP3_ENCODING = 0x35, FIRST_OTHER_OPCODE = 0x100, EXEC_FIELD = 0x7e };
-    if (gfx < 0x1000 || *word >> 26 != VOP3_ENCODING || (*word >> 16 & 0x3ff) >= FIRST_OTHER_OPCODE)
+    const uint32_t abs_bits = 7 << 8, neg_bits = 7U << 29;
+    unsigned opcode = words[0] >> 16 & 0x3ff, permlane16 = gfx < 0x1100 ? 0x377 : 0x25b;
+    if (gfx < 0x1000 || words[0] >> 26 != VOP3_ENCODING)
         return false;
-    *word = (*word & ~0xffU) | EXEC_FIELD;
+    if (opcode < FIRST_OTHER_OPCODE) {
+        words[0] = (words[0] & ~0xffU) | EXEC_FIELD;
+        return true;
+    }
+    if (opcode != permlane16 && opcode != permlane16 + 1)
+        return false;
+    words[0] &= ~abs_bits;
+    words[1] &= ~neg_bits;
     return true;
 }
 
@@ -56,7 +66,7 @@ Disassembly disassemble(const Disassembler *disassembler, uint64_t address)
         return result;
     size_t available = MIN(section->address + section->size - address, sizeof result.words);
     memcpy(result.words, code_object_bytes(object, address), available);
-    if (!decode(disassembler, &result, available) && mend_compare(result.words, object->gfx))
+    if (!decode(disassembler, &result, available) && mend_unused_fields(result.words, object->gfx))
         decode(disassembler, &result, available);
     result.text[result.size ? sizeof result.text - 1 : 0] = '\0';
     g_strstrip(result.text);

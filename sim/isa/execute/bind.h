@@ -15,7 +15,8 @@ typedef struct {
 
 // Each fills in the instruction and returns its handler, or NULL if the mnemonic is not its own.
 typedef Execute *Bind(Binder *b);
-Bind bind_control, bind_scalar, bind_cross_lane, bind_matrix, bind_graphics, bind_memory, bind_alu;
+Bind bind_clock, bind_control, bind_scalar, bind_cross_lane, bind_matrix, bind_graphics,
+    bind_memory, bind_alu;
 
 // The second half of a VOPD pair, after bind_alu has made the first.
 Execute *bind_second_alu(Binder *b);

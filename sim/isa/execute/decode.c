@@ -20,7 +20,7 @@ const Instruction *instruction_at(MachineCode *code, uint64_t address)
     return instruction_place(code, address);
 }
 
-static const Instruction *run_unmodelled(MachineWave *wave, const Instruction *instruction)
+const Instruction *run_unknown(MachineWave *wave, const Instruction *instruction)
 {
     wave_note_gap(&wave->wave, wave_site(wave, instruction), NULL);
     return machine_fault(wave, instruction, NO_LANE, FAULT_UNMODELLED,
@@ -64,12 +64,13 @@ static Execute *bind(Instruction *instruction, const Disassembly *encoding)
     if (second)
         *second = '\0';
     Binder b = {instruction->code, encoding, &(Statement){0}, instruction};
-    Execute *execute = bind_text(&b, text,
-                                 (Bind *[]){bind_control, bind_scalar, bind_cross_lane, bind_matrix,
-                                            bind_graphics, bind_memory, bind_alu, NULL});
+    Execute *execute =
+        bind_text(&b, text,
+                  (Bind *[]){bind_clock, bind_control, bind_scalar, bind_cross_lane, bind_matrix,
+                             bind_graphics, bind_memory, bind_alu, NULL});
     if (execute && second)
         execute = bind_text(&b, second + strlen(PAIR_SEPARATOR), (Bind *[]){bind_second_alu, NULL});
-    return !execute ? run_unmodelled : b.exceeds_registers ? run_beyond_registers : execute;
+    return !execute ? run_unknown : b.exceeds_registers ? run_beyond_registers : execute;
 }
 
 static Execute *decode(Instruction *instruction)
@@ -92,7 +93,7 @@ static Execute *decode(Instruction *instruction)
 bool instruction_decode(const Instruction *instruction)
 {
     Execute *execute = decode((Instruction *)instruction);
-    return execute != run_unmodelled && execute != run_undecodable &&
+    return execute != run_unknown && execute != run_clock && execute != run_undecodable &&
            execute != run_beyond_registers;
 }
 

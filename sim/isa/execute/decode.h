@@ -14,6 +14,11 @@ bool instruction_decode(const Instruction *instruction);
 // Runs a wave as Engine.resume does.
 void machine_wave_run(MachineWave *wave);
 
+// Ends the run, and names the instruction.
+Execute run_unknown;
+// clocks.c: the same, unless the run goes on as a GPU would.
+Execute run_clock;
+
 // control.c: ends the wave, whose `next` is then this instruction.
 Execute run_end;
 Execute run_nothing;

@@ -29,6 +29,7 @@ struct MachineWave {
     const Instruction *last_jump; // through a register, so in a called function its return
     const Instruction *calls[MAX_KNOWN_CALLS]; // Wave.depth of them, the outermost first
     Hostcall *hostcall;                        // once it has called the host
+    uint64_t clock;                            // what it last read from one
     Waits waits;
     Site host_site;                // with Wave.host: the call of the assembly
     Marks loaded_marks[MAX_LANES]; // of all that each lane has read from memory

@@ -150,3 +150,36 @@ GStrv code_lines_files(CodeLines *lines)
     }
     return g_strv_builder_end(paths);
 }
+
+typedef struct {
+    GHashTable *names;
+    uint64_t bias;
+} ParameterSearch;
+
+static int add_parameters(Dwarf_Die *function, void *context)
+{
+    const ParameterSearch *search = context;
+    Dwarf_Addr address;
+    Dwarf_Die child;
+    if (dwarf_lowpc(function, &address) != 0)
+        return DWARF_CB_OK;
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (int end = dwarf_child(function, &child); !end; end = dwarf_siblingof(&child, &child))
+        if (dwarf_tag(&child) == DW_TAG_formal_parameter)
+            g_strv_builder_add(names, dwarf_diename(&child) ? dwarf_diename(&child) : "");
+    g_hash_table_insert(search->names, GSIZE_TO_POINTER(address + search->bias),
+                        g_strv_builder_end(names));
+    return DWARF_CB_OK;
+}
+
+GHashTable *code_lines_parameters(CodeLines *lines)
+{
+    ParameterSearch search = {g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev),
+                              lines->bias};
+    Dwarf_CU *next = NULL;
+    Dwarf_Die unit;
+    while (lines->dwarf && dwarf_get_units(lines->dwarf, next, &next, NULL, NULL, &unit, NULL) == 0)
+        if (unit.addr)
+            dwarf_getfuncs(&unit, add_parameters, &search, 0);
+    return search.names;
+}

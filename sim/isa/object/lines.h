@@ -31,4 +31,7 @@ CodeLine code_lines_find(CodeLines *lines, uint64_t address);
 // The paths of all source files, some of them more than once.
 GStrv code_lines_files(CodeLines *lines);
 
+// The names of each function's parameters, as a GStrv by its address.
+GHashTable *code_lines_parameters(CodeLines *lines);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "ir/support/symbols.h"
 #include "sim/isa/object/descriptor.h"
+#include "sim/isa/object/lines.h"
 #include "sim/launch/source_types.h"
 
 #include <msgpack.h>
@@ -11,7 +12,8 @@ enum { MAX_SEGMENT_BYTES = 1 << 24 };
 typedef struct {
     const CodeObject *object;
     GStringChunk *strings;
-    GArray *variables; // GlobalVariable
+    GArray *variables;           // GlobalVariable
+    GHashTable *parameter_names; // from debug info; HIP's metadata has none
 } MetadataReader;
 
 // These give nil, 0, "" or no elements for what is missing or of another type.
@@ -95,11 +97,14 @@ static void describe_value(Parameter *parameter, ScalarType element)
 }
 
 static Parameter describe_parameter(const MetadataReader *reader, msgpack_object argument,
-                                    uint32_t position, const char *mangled_type)
+                                    uint32_t position, const char *mangled_type,
+                                    const char *source_name)
 {
     const char *kind = text_member(reader, argument, ".value_kind"),
                *type = text_member(reader, argument, ".type_name"),
                *name = text_member(reader, argument, ".name");
+    if (!*name && source_name)
+        name = keep(reader, g_strdup(source_name));
     const char *label = *name ? keep(reader, g_strndup(name, strcspn(name, ".")))
                               : keep(reader, g_strdup_printf("%%%u", position));
     Parameter parameter = {label,
@@ -125,18 +130,30 @@ static bool is_hidden(const MetadataReader *reader, msgpack_object argument)
     return g_str_has_prefix(text_member(reader, argument, ".value_kind"), "hidden_");
 }
 
+// The parameters of a pack have one name.
+static bool are_distinct(GStrv names)
+{
+    for (; *names; names++)
+        if (**names && g_strv_contains((const char *const *)names + 1, *names))
+            return false;
+    return true;
+}
+
 static void describe_parameters(const MetadataReader *reader, msgpack_object_array arguments,
-                                Signature *signature)
+                                GStrv names, Signature *signature)
 {
     signature->parameters = g_new(Parameter, arguments.size);
     uint32_t count = 0;
     for (uint32_t i = 0; i < arguments.size; i++)
         count += !is_hidden(reader, arguments.ptr[i]);
+    bool are_named = names && are_distinct(names) && g_strv_length(names) == count;
     for (uint32_t i = 0; i < arguments.size; i++) {
         if (is_hidden(reader, arguments.ptr[i]))
             continue;
         g_autofree char *type = symbol_parameter_type(signature->name.symbol, i, count);
-        Parameter parameter = describe_parameter(reader, arguments.ptr[i], i, type);
+        Parameter parameter =
+            describe_parameter(reader, arguments.ptr[i], i, type,
+                               are_named ? names[signature->parameter_count] : NULL);
         signature->parameters[signature->parameter_count++] = parameter;
         signature->segment_size =
             MAX(signature->segment_size, parameter.segment_offset + parameter.segment_size);
@@ -169,7 +186,10 @@ static Signature *describe_kernel(const MetadataReader *reader, msgpack_object k
     msgpack_object_array required = array_member(kernel, ".reqd_workgroup_size");
     for (uint32_t i = 0; required.size == 3 && i < 3; i++)
         signature->target.required_size[i] = MAX(as_number(required.ptr[i]), 1);
-    describe_parameters(reader, array_member(kernel, ".args"), signature);
+    describe_parameters(
+        reader, array_member(kernel, ".args"),
+        g_hash_table_lookup(reader->parameter_names, GSIZE_TO_POINTER(descriptor.entry)),
+        signature);
     return signature;
 }
 
@@ -220,11 +240,14 @@ GPtrArray *metadata_signatures(const CodeObject *object, GStringChunk *strings, 
     const char *bytes = object->metadata ? g_bytes_get_data(object->metadata, &size) : NULL;
     g_autoptr(GPtrArray) signatures = signature_list_new();
     g_autoptr(GArray) variables = describe_variables(object);
+    CodeLines *lines = code_lines_new(object);
+    g_autoptr(GHashTable) names = code_lines_parameters(lines);
+    code_lines_free(lines);
     msgpack_unpacked note;
     msgpack_unpacked_init(&note);
     bool read = (!size || msgpack_unpack_next(&note, bytes, size, NULL) == MSGPACK_UNPACK_SUCCESS ||
                  code_object_damaged(object, "its metadata cannot be read", error)) &&
-                describe_kernels(&(MetadataReader){object, strings, variables},
+                describe_kernels(&(MetadataReader){object, strings, variables, names},
                                  array_member(note.data, "amdhsa.kernels"), signatures, error);
     msgpack_unpacked_destroy(&note);
     return read ? g_steal_pointer(&signatures) : NULL;

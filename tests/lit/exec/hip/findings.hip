@@ -13,7 +13,7 @@
 
 __global__ void count(int *bins, int last)
 {
-    // CHECK-DAG: findings.hip:[[@LINE+1]]:5: error: atomic of 4 bytes at offset 512 of {{.*}}, which has 512 bytes [out-of-bounds]
+    // CHECK-DAG: findings.hip:[[@LINE+1]]:5: error: atomic of 4 bytes at offset 512 of bins, which has 512 bytes [out-of-bounds]
     atomicAdd(&bins[min((int)threadIdx.x + 1, last)], 1);
 }
 

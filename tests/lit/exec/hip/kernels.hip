@@ -1,7 +1,9 @@
 // Launches, variables, threads and fork, in a fat binary for two GPUs.
 // RUN: hipcc --offload-arch=gfx90a --offload-arch=gfx1030 -O1 -w -I %S/Inputs %s -o %t
-// RUN: wavesim exec --races --mcpu gfx90a -- %t 64
+// RUN: wavesim exec --races --mcpu gfx90a -- %t 64 2>&1 | FileCheck %s --implicit-check-not warning
+// CHECK: 0 with findings, 0 inconclusive
 // RUN: wavesim exec --mcpu gfx1030 -- %t 32
+// RUN: exits 3 wavesim exec -- %t 0 2>&1 | grep 's_memtime is not modelled'
 #include "expect.h"
 #include <hip/hip_ext.h>
 #include <hip/hip_runtime.h>
@@ -37,6 +39,22 @@ __global__ void use_variables()
 {
     atomicAdd(&total, factors[threadIdx.x]);
     atomicAdd(&shared_with_host, 1);
+}
+
+// The addition becomes a plain load and a compare-and-swap, and the exchange a plain store.
+__global__ void tally(float *sum, int *flag)
+{
+    atomicAdd(sum, __syncthreads_count(threadIdx.x % 4 == 0));
+    if (blockIdx.x)
+        atomicAdd(sum, atomicAdd(flag, 0) > 1);
+    else
+        atomicExch(flag, 1);
+}
+
+__global__ void wait_a_while(int *is_done)
+{
+    for (long long start = clock64(); clock64() - start < 100000;)
+        *is_done = 1;
 }
 
 static int *managed_iota(int count)
@@ -76,6 +94,14 @@ static void launches(int wave_size)
     FAILS(hipErrorInvalidConfiguration, hipLaunchKernel((void *)add, 0, 1, arguments, 0, nullptr));
     FAILS(hipErrorInvalidDeviceFunction, hipLaunchKernel((void *)launches, 1, 1, arguments, 0, nullptr));
     FAILS(hipErrorInvalidValue, hipLaunchKernel((void *)add, 1, 1, nullptr, 0, nullptr));
+}
+
+static void atomics()
+{
+    int *values = managed_iota(2);
+    tally<<<2, 128>>>((float *)values, values + 1);
+    OK(hipDeviceSynchronize());
+    EXPECT(*(float *)values == 256 * 32);
 }
 
 static void occupancy()
@@ -159,10 +185,16 @@ static void threads_and_fork()
 
 int main(int, char **words)
 {
+    if (!atoi(words[1])) {
+        int *is_done = managed_iota(1);
+        wait_a_while<<<1, 1>>>(is_done);
+        return hipDeviceSynchronize() || !*is_done;
+    }
     hipDeviceProp_t properties;
     OK(hipGetDeviceProperties(&properties, 0));
     EXPECT(properties.warpSize == atoi(words[1]));
     launches(properties.warpSize);
+    atomics();
     occupancy();
     variables();
     registered_memory();
