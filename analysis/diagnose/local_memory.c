@@ -48,7 +48,8 @@ static void add_given(LocalNeed *need, const Launch *launch)
         if (input->spec.kind == ARGUMENT_BUFFER && parameter_space(input->parameter) == SPACE_LOCAL)
             add_part(need, input->parameter->name, input->spec.size);
     if (launch->has_dynamic_local)
-        add_part(need, "--shared", launch->dynamic_local_bytes);
+        add_part(need, launch->host ? "dynamic shared memory" : "--shared",
+                 launch->dynamic_local_bytes);
 }
 
 static bool uses_variable(const IrValue *instruction, LLVMValueRef variable)

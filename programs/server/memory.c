@@ -12,9 +12,9 @@
 enum {
     BUFFER_ALIGNMENT = 256,
     LARGE_BYTES = 1 << 20, // from here on, pages are given back rather than cleared
-    // Addresses below this slot are ones that a process can have. Buffer resources reach those
-    // below the next.
-    FIRST_DEVICE_SLOT = 1 << (47 - GLOBAL_SLOT_SHIFT),
+    // A process's own addresses end one slot before this, so that a pointer to its stack is not
+    // taken for a negative index. Buffer resources reach the slots below the next.
+    FIRST_DEVICE_SLOT = (1 << (47 - GLOBAL_SLOT_SHIFT)) + 1,
     FIRST_FAR_SLOT = 1 << (48 - GLOBAL_SLOT_SHIFT),
     END_OF_HOST_SLOTS = SCRATCH_BASE >> GLOBAL_SLOT_SHIFT,
 };

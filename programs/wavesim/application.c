@@ -14,11 +14,12 @@
 
 #define OPENCL_LIBRARY "libwavesim-opencl.so"
 #define HIP_LIBRARY "libwavesim-hip.so"
+#define HIP_LINK "libamdhip64.so" // for programs that call dlopen
 
-// A socket's path is short, and those in LD_PRELOAD can have no space or colon.
+// A socket's path is short, and those in LD_PRELOAD can have no space, colon or semicolon.
 static const char *temporary_root(void)
 {
-    return g_regex_match_simple("^/[^ :$]{0,64}$", g_get_tmp_dir(), G_REGEX_RAW, 0)
+    return g_regex_match_simple("^/[^ :;$]{0,64}$", g_get_tmp_dir(), G_REGEX_RAW, 0)
                ? g_get_tmp_dir()
                : "/tmp";
 }
@@ -40,7 +41,8 @@ static bool listen_in_folder(Application *application, GError **error)
 
 // Makes a link to a library in the folder, and gives its path. The library lies under the build
 // folder, or where the installation has put it. Free with g_free.
-static char *link_library(const Application *application, const char *name, GError **error)
+static char *link_library(const Application *application, const char *name, const char *link_name,
+                          GError **error)
 {
     g_autofree char *own = g_file_read_link("/proc/self/exe", error);
     if (!own)
@@ -48,7 +50,7 @@ static char *link_library(const Application *application, const char *name, GErr
     g_autofree char *folder = g_path_get_dirname(own);
     g_autofree char *built = g_build_filename(folder, WAVESIM_BUILT_LIBRARIES, name, NULL);
     g_autofree char *installed = g_build_filename(folder, WAVESIM_INSTALLED_LIBRARIES, name, NULL);
-    g_autofree char *link = g_build_filename(application->folder, name, NULL);
+    g_autofree char *link = g_build_filename(application->folder, link_name, NULL);
     const char *library = g_file_test(built, G_FILE_TEST_EXISTS) ? built : installed;
     if (!g_file_test(library, G_FILE_TEST_EXISTS))
         error_fail(error, ERROR_TOOL, "%s is missing; install wavesim again", library);
@@ -63,22 +65,23 @@ static char *link_library(const Application *application, const char *name, GErr
 // and takes OCL_ICD_FILENAMES.
 static GStrv make_environment(const Application *application, GError **error)
 {
-    g_autofree char *opencl = link_library(application, OPENCL_LIBRARY, error);
-    g_autofree char *hip = opencl ? link_library(application, HIP_LIBRARY, error) : NULL;
+    g_autofree char *opencl = link_library(application, OPENCL_LIBRARY, OPENCL_LIBRARY, error);
+    g_autofree char *hip = opencl ? link_library(application, HIP_LIBRARY, HIP_LINK, error) : NULL;
     if (!hip)
         return NULL;
     const char *others = g_getenv("LD_PRELOAD");
     g_autofree char *preloaded =
         others && *others ? g_strconcat(others, ":", hip, NULL) : g_strdup(hip);
+    const char *folders = g_getenv("LD_LIBRARY_PATH");
+    g_autofree char *searched =
+        g_strjoin(":", application->folder, folders && *folders ? folders : NULL, NULL);
     g_autofree char *socket = g_build_filename(application->folder, "socket", NULL);
     // AddressSanitizer would refuse to start behind a preloaded library.
     g_autofree char *sanitizer =
         g_strconcat("verify_asan_link_order=0:", g_getenv("ASAN_OPTIONS"), NULL);
-    const char *const variables[][2] = {{SOCKET_VARIABLE, socket},
-                                        {"OCL_ICD_VENDORS", opencl},
-                                        {"OCL_ICD_FILENAMES", opencl},
-                                        {"LD_PRELOAD", preloaded},
-                                        {"ASAN_OPTIONS", sanitizer}};
+    const char *const variables[][2] = {{SOCKET_VARIABLE, socket},     {"OCL_ICD_VENDORS", opencl},
+                                        {"OCL_ICD_FILENAMES", opencl}, {"LD_PRELOAD", preloaded},
+                                        {"LD_LIBRARY_PATH", searched}, {"ASAN_OPTIONS", sanitizer}};
     GStrv environment = g_get_environ();
     for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
         environment = g_environ_setenv(environment, variables[i][0], variables[i][1], true);

@@ -12,6 +12,14 @@ static Address start_of(const AccessRange *range)
     return (Address){range->pointer.region, range->pointer.value + range->offset};
 }
 
+static const char *origin_hint(const Wave *wave, const AccessRange *range)
+{
+    Address start = start_of(range);
+    return wave->worker->options.goes_on_as_gpu && start.region == REGION_GLOBAL && slot_of(start)
+               ? "; it may be the host's own memory, or freed"
+               : "";
+}
+
 static bool survives_overrun(Wave *wave, Site site, unsigned lane, const AccessRange *range)
 {
     uint64_t address = start_of(range).value;
@@ -21,8 +29,8 @@ static bool survives_overrun(Wave *wave, Site site, unsigned lane, const AccessR
                           "what the host does for malloc and buffered printf is not modelled here");
     if (!object)
         return wave_survives(wave, site, lane, FAULT_OUT_OF_BOUNDS,
-                             "%s of %" PRIu64 " bytes at 0x%" PRIx64 ", which is in no object",
-                             verb(range->kind), range->size, address);
+                             "%s of %" PRIu64 " bytes at 0x%" PRIx64 ", which is in no object%s",
+                             verb(range->kind), range->size, address, origin_hint(wave, range));
     if (wave_survives(
             wave, site, lane, FAULT_OUT_OF_BOUNDS,
             "%s of %" PRIu64 " bytes at offset %" PRId64 " of %s, which has %" PRIu64 " bytes",

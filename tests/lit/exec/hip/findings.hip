@@ -28,6 +28,12 @@ __global__ void exchange(int *values, bool waits)
     values[threadIdx.x] = staged[127 - threadIdx.x];
 }
 
+__global__ void clear(int *value)
+{
+    // CHECK-DAG: findings.hip:[[@LINE+1]]:12: error: store of 4 bytes at 0x{{.*}}, which is in no object; it may be the host's own memory
+    *value = 0;
+}
+
 __global__ void report(const int *values, unsigned most)
 {
     // CHECK-DAG: findings.hip:[[@LINE+2]]:5: error: an assertion fails: {{.*}}`threadIdx.x <= most'{{.*}} [trap]
@@ -54,6 +60,7 @@ int main(int is_wrong, char **)
     hipMemset(values, 0, 512);
     count<<<1, 128>>>(values, 127 + is_wrong);
     exchange<<<1, 128>>>(values, !is_wrong);
+    clear<<<1, 1>>>(is_wrong ? &is_wrong : values + 1);
     puts("before");
     report<<<1, 3>>>(values, 2 - is_wrong);
     hipError_t first = hipDeviceSynchronize();
