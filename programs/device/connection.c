@@ -115,11 +115,9 @@ static DeviceStatus exchange(Connection *connection, Message *message)
         return DEVICE_LOST;
     if (message->has_failed)
         return DEVICE_NO_MEMORY;
-    bool has_answer = message->code != CALL_RELEASE;
-    if (!message_send(connection->socket, message) ||
-        (has_answer && !message_receive(connection->socket, message)))
-        return lose(connection, "the simulator has gone, so all further GPU calls fail", NULL);
-    return has_answer ? (DeviceStatus)message->code : DEVICE_OK;
+    return message_send(connection->socket, message) && message_receive(connection->socket, message)
+               ? (DeviceStatus)message->code
+               : lose(connection, "the simulator has gone, so all further GPU calls fail", NULL);
 }
 
 DeviceStatus connection_call(Connection *connection, Message *message)

@@ -2,9 +2,9 @@
 
 #include "programs/opencl/platform.h"
 #include "programs/opencl/query.h"
+#include "programs/opencl/storage.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     KERNEL_ACCESS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,
@@ -28,7 +28,7 @@ static void clear_buffer(void *object)
     if (buffer->parent)
         object_drop(buffer->parent);
     else if (buffer->memory.address)
-        device_release(buffer->memory.address);
+        storage_give_back(buffer->memory, buffer->flags & CL_MEM_READ_ONLY);
 }
 
 static cl_mem buffer_new(cl_context context, cl_mem_flags flags)
@@ -65,14 +65,12 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
     if (!buffer)
         return api_failure(CL_OUT_OF_HOST_MEMORY, error);
     DeviceBuffer memory;
-    if (device_allocate(size, MEMORY_DEVICE, flags & CL_MEM_READ_ONLY, &memory) != DEVICE_OK) {
+    if (!storage_take(size, flags & CL_MEM_READ_ONLY, host, &memory)) {
         object_unref(buffer);
         return api_failure(CL_MEM_OBJECT_ALLOCATION_FAILURE, error);
     }
     buffer->memory = memory;
     buffer->host = flags & CL_MEM_USE_HOST_PTR ? host : NULL;
-    if (host)
-        memcpy(memory.bytes, host, size);
     return api_success(buffer, error);
 }
 

@@ -18,7 +18,7 @@ typedef enum {
     CALL_DESCRIBE, // -> the bytes of DeviceFacts
     CALL_REFUSE,   // what is not supported ->
     CALL_ALLOCATE, // size, MemoryKind, whether it is read-only -> buffer
-    CALL_RELEASE,  // address; this alone has no answer, which spares a wait
+    CALL_RELEASE,  // address ->
     CALL_CHOOSE,   // list of targets -> position
     // These three answer with a log and, if they succeed, a program.
     CALL_BUILD,  // source, options, list of headers (name, text), whether it is to be linked

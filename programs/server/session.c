@@ -310,7 +310,7 @@ static bool answer_calls(Session *session, GError **error)
         if (call.code < CALL_COUNT)
             answer.code = handlers[call.code](session, &call, &answer);
         is_understood = call.code < CALL_COUNT && !call.has_failed;
-        if (is_understood && call.code != CALL_RELEASE && !message_send(session->socket, &answer))
+        if (is_understood && !message_send(session->socket, &answer))
             break;
     }
     message_clear(&call);

@@ -1,6 +1,9 @@
 // Buffers, sub-buffers, transfers and maps.
 #include "harness.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 static void test_creation(TestGpu gpu)
 {
     int data[4] = {1, 2, 3, 4};
@@ -149,6 +152,27 @@ static void test_sub_buffers(TestGpu gpu)
     EQUAL(digits, 21);
 }
 
+// The memory of a released buffer is used again, but not by a forked child.
+static void test_reuse(TestGpu gpu)
+{
+    int data[] = {1, 2, 3}, status;
+    OK(clReleaseMemObject(MAKE(clCreateBuffer, gpu.context, CL_MEM_COPY_HOST_PTR, 12, data)));
+    int go[2];
+    OK(pipe(go));
+    pid_t child = fork();
+    if (!child) {
+        EQUAL(read(go[0], &status, 1), 1);
+        gpu = open_gpu();
+        EQUAL(int_at(gpu, MAKE(clCreateBuffer, gpu.context, CL_MEM_COPY_HOST_PTR, 12, data), 2), 3);
+        _exit(0);
+    }
+    cl_mem buffer = MAKE(clCreateBuffer, gpu.context, 0, 12, NULL);
+    EQUAL(write(go[1], "", 1), 1);
+    EQUAL(waitpid(child, &status, 0), child);
+    OK(status);
+    EQUAL(int_at(gpu, buffer, 2), 0);
+}
+
 int main(void)
 {
     TestGpu gpu = open_gpu();
@@ -157,5 +181,6 @@ int main(void)
     test_rectangles(gpu);
     test_maps(gpu);
     test_sub_buffers(gpu);
+    test_reuse(gpu);
     puts("passed");
 }

@@ -67,6 +67,8 @@ static void test_arguments(TestGpu gpu, cl_kernel kernel)
 
 static cl_mem give_buffer(TestGpu gpu, cl_kernel kernel)
 {
+    // Its memory must not be that of a read-only buffer.
+    OK(clReleaseMemObject(MAKE(clCreateBuffer, gpu.context, CL_MEM_READ_ONLY, 24, NULL)));
     cl_mem buffer = new_ints(gpu, 6);
     OK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
     return buffer;
