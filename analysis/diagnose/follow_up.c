@@ -100,7 +100,8 @@ static void check_restrict(const FollowUp *follow)
 {
     const Launch *launch = follow->first->launch;
     bool is_likely = launch_may_break_restrict(follow->written, launch);
-    if (!is_likely && !calls_with_restrict(follow->written))
+    const IrFunction *optimised = program_function(follow->first->program, 0);
+    if (!is_likely && !calls_may_break_restrict(follow->written, optimised, launch))
         return;
     CheckedRun run = {.signature = program_signature(follow->written),
                       .launch = launch,

@@ -2,6 +2,7 @@
 #include "analysis/diagnose/restrict_checker.h"
 
 #include "analysis/diagnose/checkers.h"
+#include "analysis/diagnose/read_pointers.h"
 #include "analysis/diagnose/variables.h"
 #include "analysis/promises/noalias.h"
 #include "ir/attributes.h"
@@ -51,11 +52,18 @@ bool launch_may_break_restrict(const Program *program, const Launch *launch)
     return launch_has_aliases(launch) && has_restrict(program, 0);
 }
 
-bool calls_with_restrict(const Program *program)
+bool calls_may_break_restrict(const Program *program, const IrFunction *optimised,
+                              const Launch *launch)
 {
-    for (uint32_t i = 1; i < program_function_count(program); i++)
-        if (has_restrict(program, i))
-            return true;
+    for (uint32_t i = 1; i < program_function_count(program); i++) {
+        const IrFunction *function = program_function(program, i);
+        g_autoptr(GArray) positions = restrict_parameters(function, program_function(program, 0));
+        for (guint j = 0; j < positions->len; j++)
+            if (launch_has_aliases(launch) ||
+                !is_from_read_parameter(program, optimised,
+                                        &function->values[g_array_index(positions, uint32_t, j)]))
+                return true;
+    }
     return false;
 }
 

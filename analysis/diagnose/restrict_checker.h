@@ -7,7 +7,9 @@
 // Whether the entry has a restrict parameter, and the launch lets pointers meet in a buffer.
 bool launch_may_break_restrict(const Program *program, const Launch *launch);
 
-// Whether the entry may call a function with a restrict parameter that is not a library's.
-bool calls_with_restrict(const Program *program);
+// Whether the entry may call a function that is not a library's, with a restrict parameter whose
+// memory may be written. `optimised` is the entry after optimisation.
+bool calls_may_break_restrict(const Program *program, const IrFunction *optimised,
+                              const Launch *launch);
 
 #endif

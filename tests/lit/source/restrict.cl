@@ -71,3 +71,35 @@ __kernel void late(global int *out)
     out += 128 * get_group_id(0);
     add(out, out + 64, get_group_id(0) == 999 ? out : out + 64);
 }
+
+// Memory that is only read cannot clash, so there is nothing to check, unless arguments share it.
+// DEFINE: %{copy} = wavesim run %s --kernel copy --grid 3000 --block 64 --no-buffers --arg out=i32:64
+// RUN: %{copy} --arg in=i32:64 | not grep 'restrict parameters'
+// RUN: exits 1 %{copy} --arg in=out | FileCheck %s --check-prefix SHARED
+// SHARED: error: from is a restrict parameter of move
+void move(global int *to, global const int *restrict from)
+{
+    to[ID] = from[ID] + 1;
+}
+
+__kernel void copy(global int *out, global const int *in)
+{
+    move(out, in);
+}
+
+// A variable that first has the input may be given the output, also through its address.
+// DEFINE: %{turn} = exits 1 wavesim run %s --block 64 --arg out=i32:64 --arg in=i32:64 --kernel
+// RUN: %{turn} assigned | FileCheck %s --check-prefix SHARED
+// RUN: %{turn} assigned_by_address | FileCheck %s --check-prefix SHARED
+__kernel void assigned(global int *out, global const int *in)
+{
+    for (int i = 0; i < 2; i++, in = out)
+        move(out, in);
+}
+
+__kernel void assigned_by_address(global int *out, global const int *in)
+{
+    global const int **place = &in;
+    *place = out;
+    move(out, in);
+}
