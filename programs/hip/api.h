@@ -8,7 +8,7 @@
 #define HIP_API __attribute__((visibility("default")))
 // Exports a function of the same file under a second name.
 #define HIP_ALIAS(name, function)                                                                  \
-    HIP_API __typeof__(function) name __attribute__((alias(#function)))
+    HIP_API __typeof__(function)(name) __attribute__((alias(#function)))
 #define UNUSED __attribute__((unused))
 
 // Each entry point returns through this, which keeps an error for hipGetLastError.

@@ -8,14 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): no HIP call has a handle for
-// it
+// HIP has one runtime for the process, and no handle that could hold it.
 static struct {
     pthread_once_t once;
     pthread_mutex_t lock;
     int cancel_state; // of the thread that has the lock, from before it took that
     bool is_forked;   // it still holds what the parent had on the device
     Runtime runtime;
+    // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
 } process = {PTHREAD_ONCE_INIT, PTHREAD_MUTEX_INITIALIZER};
 
 static void before_fork(void)

@@ -11,6 +11,6 @@ bool stream_exists(hipStream_t stream);
 #define IN_STREAM(stream, work) hip_result(stream_exists(stream) ? (work) : hipErrorInvalidHandle)
 
 // events.c: as hipEventRecord, but it takes NULL too.
-hipError_t event_record(hipEvent_t event);
+hipError_t event_record(hipEvent_t handle);
 
 #endif

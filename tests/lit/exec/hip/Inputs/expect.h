@@ -6,8 +6,9 @@
 #include <stdlib.h>
 
 #define EXPECT(condition)                                                                          \
-    ((condition) ? (void)0                                                                         \
-                 : (fprintf(stderr, "%s:%d: not so: %s\n", __FILE__, __LINE__, #condition), exit(9)))
+    ((condition)                                                                                   \
+         ? (void)0                                                                                 \
+         : (fprintf(stderr, "%s:%d: not so: %s\n", __FILE__, __LINE__, #condition), exit(9)))
 #define OK(call) EXPECT((call) == hipSuccess)
 #define FAILS(error, call) EXPECT((call) == (error) && hipGetLastError() == (error))
 
