@@ -1,5 +1,7 @@
 #include "sim/isa/object/loader.h"
 
+#include "sim/launch/managed.h"
+
 enum { METADATA_NOTE = 32, OS_AMDHSA = 64, MAX_UNDEFINED_SYMBOLS = 4000, MAX_ALIGNMENT = 1 << 20 };
 
 bool code_object_damaged(const CodeObject *object, const char *what, GError **error)
@@ -159,6 +161,22 @@ static void read_metadata(const ObjectLoader *loader)
     }
 }
 
+static void link_managed_variables(CodeObject *object)
+{
+    for (guint i = 0; i < object->symbols->len; i++) {
+        const CodeSymbol *value = &g_array_index(object->symbols, CodeSymbol, i);
+        if (!value->is_variable || !g_str_has_suffix(value->name, MANAGED_SUFFIX))
+            continue;
+        g_autofree char *name =
+            g_strndup(value->name, strlen(value->name) - strlen(MANAGED_SUFFIX));
+        const CodeSymbol *pointer = code_object_symbol(object, name);
+        if (pointer && pointer->is_variable && pointer->size == sizeof value->address &&
+            code_object_section_at(object, pointer->address) &&
+            code_object_section_at(object, pointer->address + pointer->size - 1))
+            memcpy(object->image + (pointer->address - IMAGE_BASE), &value->address, pointer->size);
+    }
+}
+
 CodeObject *code_object_load(const char *name, GBytes *file, unsigned gfx, GError **error)
 {
     if (!code_object_has_magic(file)) {
@@ -180,6 +198,7 @@ CodeObject *code_object_load(const char *name, GBytes *file, unsigned gfx, GErro
     if (!make_image(&loader, error) || !loader_relocate(&loader, error))
         return NULL;
     read_symbols(&loader);
+    link_managed_variables(object);
     read_metadata(&loader);
     return g_steal_pointer(&object);
 }

@@ -6,6 +6,7 @@
 #include "ir/target.h"
 #include "ir/text.h"
 #include "sim/llvm/describe/debug_types.h"
+#include "sim/llvm/describe/initializer.h"
 #include "sim/llvm/describe/literal.h"
 #include "sim/llvm/describe/pointee.h"
 #include "sim/llvm/describe/types.h"
@@ -159,7 +160,7 @@ static GlobalVariable describe_variable(const IrModule *module, LLVMValueRef glo
     LLVMTypeRef type = LLVMGlobalGetValueType(global), element = type;
     while (LLVMGetTypeKind(element) == LLVMArrayTypeKind)
         element = LLVMGetElementType(element);
-    LLVMValueRef initial = LLVMGetInitializer(global);
+    LLVMValueRef initial = variable_initializer(global);
     LLVMLinkage linkage = LLVMGetLinkage(global);
     bool is_for_host = !initial || LLVMIsExternallyInitialized(global);
     uint64_t size = LLVMTypeIsSized(type) ? LLVMABISizeOfType(module->layout, type) : 0;

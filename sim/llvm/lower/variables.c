@@ -1,4 +1,5 @@
 // The module's variables: their addresses and their initial contents.
+#include "sim/llvm/describe/initializer.h"
 #include "sim/llvm/lower/builder.h"
 
 #include "ir/attributes.h"
@@ -189,7 +190,7 @@ bool initialize_variable(Program *program, uint32_t index, GError **error)
 {
     Variable *variable = program->executable.variables->pdata[index];
     LLVMValueRef global = program->globals->pdata[index],
-                 initializer = global ? LLVMGetInitializer(global) : NULL;
+                 initializer = global ? variable_initializer(global) : NULL;
     if (!initializer || LLVMIsUndef(initializer))
         return true;
     g_autoptr(GPtrArray) allocations = g_ptr_array_new_with_free_func(g_free);
