@@ -51,11 +51,12 @@ static bool is_in_doubt(const RaceReporter *reporter, const Race *race)
 }
 
 // The compiler makes just these instructions of atomics: a plain store of an atomic one, and a
-// plain load and a compare-and-swap of an operation that the GPU lacks.
+// plain load and a compare-and-swap of an operation that the GPU lacks. An application has no IR
+// that would settle a doubt.
 static bool is_code_of_atomics(const RaceReporter *reporter, const Race *race)
 {
     RaceParty load = race->later.kind == ACCESS_READ ? race->later : race->earlier;
-    return reporter->run->atomics != ATOMICS_SHOWN &&
+    return reporter->run->atomics != ATOMICS_SHOWN && reporter->run->launch->host &&
            (race->cause.kind == CAUSE_BEFORE_SWAP || (load.kind == ACCESS_READ && load.is_atomic));
 }
 
