@@ -18,14 +18,18 @@ static bool lower_all(Program *program, GError **error)
     return lowered;
 }
 
-// Makes the code's atomic accesses to global memory exclude those of other threads.
+// Makes the code's atomic accesses to global memory exclude those of other threads, and has the
+// accesses with which a workgroup can wait for another say so.
 static void guard_atomics(Code *code)
 {
     for (Op *op = code->ops; op < code->ops + code->op_count; op++) {
-        if (op->order.is_atomic && op->operand_count &&
-            region_of_space(op->operands[0].type.space) == REGION_GLOBAL) {
+        if (!(op->order.is_atomic || op->order.is_volatile) || !op->operand_count ||
+            region_of_space(op->operands[0].type.space) != REGION_GLOBAL)
+            continue;
+        bool is_used = LLVMGetFirstUse(op->origin->llvm);
+        if (is_used || op->order.is_atomic) {
             op->exclusive = op->run;
-            op->run = run_exclusively;
+            op->run = is_used ? run_depending_on_others : run_exclusively;
         }
     }
 }

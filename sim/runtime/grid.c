@@ -71,7 +71,8 @@ static void give_up_if_eventful(Worker *worker)
 {
     const Outcome *outcome = worker->outcome;
     if (outcome->stop.kind != FAULT_NONE || outcome->reports->len || outcome->unmodelled->len ||
-        outcome->stand_ins->len || outcome->inactive_write.handle)
+        outcome->stand_ins->len || outcome->inactive_write.handle ||
+        (worker->lock && worker->depends_on_others))
         give_up(worker->poll_context);
 }
 
@@ -129,7 +130,8 @@ static void poll_in_leader(Worker *worker)
     show_progress(grid, worker);
     if (observers_have_enough(grid->options.observers))
         give_up(grid);
-    if (grid->helpers || __atomic_load_n(&grid->has_given_up, __ATOMIC_RELAXED))
+    if (grid->helpers || worker->depends_on_others ||
+        __atomic_load_n(&grid->has_given_up, __ATOMIC_RELAXED))
         return;
     grid->helpers = g_ptr_array_new();
     memory_share(grid->outcome->arguments.memory, worker->lock = &grid->lock);

@@ -11,7 +11,8 @@ void grid_run_in_order(const Executable *executable, RunOptions options, Outcome
 bool grid_may_share(const Executable *executable, const Launch *launch, RunOptions options);
 
 // Shares the workgroups among threads, once the run has proved long enough. Gives up, leaving an
-// outcome that is good for nothing, as soon as there is anything to report or tell an observer.
+// outcome that is good for nothing, as soon as there is anything to report or tell an observer,
+// or a workgroup may have waited for another. If that comes first, the threads never start.
 bool grid_try_shared(const Executable *executable, RunOptions options, Outcome *outcome);
 
 #endif

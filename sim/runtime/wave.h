@@ -28,6 +28,9 @@ struct Worker {
     void *poll_context;
     uint64_t steps_since_poll;
     GRecMutex *lock; // set while other workers share global memory; an atomic access must hold it
+    // It has used what an atomic or volatile access found in global memory, so it may have waited
+    // for another workgroup.
+    bool depends_on_others;
 };
 
 struct Wave {

@@ -21,9 +21,10 @@ static bool transfer_each_lane(MachineWave *wave, const Instruction *instruction
 static bool transfer_lanes(MachineWave *wave, const Instruction *instruction,
                            const Transfer *transfer, const LaneAddresses *addresses)
 {
-    GRecMutex *lock = transfer->order.is_atomic && !space_is_narrow(addresses->space)
-                          ? wave->wave.worker->lock
-                          : NULL;
+    Worker *worker = wave->wave.worker;
+    bool is_shared = transfer->order.is_atomic && !space_is_narrow(addresses->space);
+    worker->depends_on_others |= is_shared && transfer->result != NO_VECTOR;
+    GRecMutex *lock = is_shared ? worker->lock : NULL;
     if (lock)
         g_rec_mutex_lock(lock);
     bool goes_on = !addresses->lanes || wave->code->kit->transfer(wave, transfer, addresses) ||

@@ -241,3 +241,9 @@ const Op *run_exclusively(Wave *wave, const Op *op)
     g_rec_mutex_unlock(lock);
     return next;
 }
+
+const Op *run_depending_on_others(Wave *wave, const Op *op)
+{
+    wave->worker->depends_on_others = true;
+    return run_exclusively(wave, op);
+}

@@ -102,6 +102,7 @@ Handler run_compare_exchange; // operands 1 and 2: expected and new; outputs: ol
 Handler run_move_bytes;       // operands: target, source, size; detail: set if they may not overlap
 Handler run_set_bytes;        // operands: target, byte, size
 Handler run_exclusively;      // calls Op.exclusive while no other thread makes an atomic access
+Handler run_depending_on_others; // the same, and sets Worker.depends_on_others
 
 // guarded.c: the same four with one more operand, the guard.
 Handler run_guarded_load, run_guarded_store, run_guarded_update, run_guarded_compare_exchange;

@@ -5,8 +5,16 @@
 ; Atomics on global memory lose no update, whether or not they have a vector handler.
 ; RUN: %{run} --kernel count --grid 12000 --block 64 --arg out=u32:3 --jobs 4 | FileCheck %s --check-prefix=COUNT
 ; COUNT: ran on several threads
-; COUNT: out[0]: 768000 768000 12000
+; COUNT: out[0]: 768000 768000 1
 ; COUNT: ok: ran {{[0-9]+}} wave instructions
+
+; A workgroup that waits for a later one does so in vain, whether the threads have started or not.
+; RUN: for how in 0 1; do for waiter in 0 3000; do for flags in --jobs=1 --jobs=4 '--jobs=4 --backend --mcpu gfx900'; do \
+; RUN:   exits 3 wavesim run %s --kernel wait --grid 3064 --block 64 --arg flag=u32:1 --arg waiter=$waiter \
+; RUN:     --arg how=$how --max-steps 1000000 $flags | FileCheck %s --check-prefix=WAIT || exit 1; \
+; RUN: done; done; done
+; WAIT: inconclusive: {{.*}}did not end within 1000000 steps
+; RUN: wavesim run %s --kernel wait --grid 3064 --block 64 --arg flag=u32:1 --arg waiter=3063 --arg how=0 --jobs 4
 
 ; Invented input grows as it is reached, and undefined bytes keep their marks.
 ; RUN: %{run} --kernel mark --grid 3000 --block 64 --arg out=u8:192000 --arg bad=1000000 --print out --jobs 1 > %t.one
@@ -29,15 +37,38 @@ entry:
   %third = getelementptr i32, ptr addrspace(1) %out, i64 2
   %a = atomicrmw add ptr addrspace(1) %out, i32 1 monotonic
   %b = atomicrmw uinc_wrap ptr addrspace(1) %second, i32 -1 monotonic
-  %id = call i32 @llvm.amdgcn.workitem.id.x()
-  %leads = icmp eq i32 %id, 0
-  br i1 %leads, label %retry, label %exit
-retry:
-  %seen = load atomic i32, ptr addrspace(1) %third monotonic, align 4
-  %more = add i32 %seen, 1
-  %pair = cmpxchg ptr addrspace(1) %third, i32 %seen, i32 %more monotonic monotonic
-  %done = extractvalue { i32, i1 } %pair, 1
-  br i1 %done, label %exit, label %retry
+  %c = cmpxchg ptr addrspace(1) %third, i32 0, i32 1 monotonic monotonic
+  ret void
+}
+
+define amdgpu_kernel void @wait(ptr addrspace(1) %flag, i32 %waiter, i1 %how) {
+entry:
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  br label %work
+work:
+  %round = phi i32 [ 0, %entry ], [ %next, %work ]
+  %next = add i32 %round, 1
+  %again = icmp ult i32 %next, 20
+  br i1 %again, label %work, label %worked
+worked:
+  %is.last = icmp eq i32 %group, 3063
+  br i1 %is.last, label %signal, label %choose
+signal:
+  store atomic i32 1, ptr addrspace(1) %flag release, align 4
+  br label %choose
+choose:
+  %waits = icmp eq i32 %group, %waiter
+  br i1 %waits, label %wait, label %exit
+wait:
+  br i1 %how, label %atomically, label %as.volatile
+atomically:
+  %seen = load atomic i32, ptr addrspace(1) %flag acquire, align 4
+  %is.clear = icmp eq i32 %seen, 0
+  br i1 %is.clear, label %atomically, label %exit
+as.volatile:
+  %found = load volatile i32, ptr addrspace(1) %flag
+  %is.zero = icmp eq i32 %found, 0
+  br i1 %is.zero, label %as.volatile, label %exit
 exit:
   ret void
 }
