@@ -4,6 +4,7 @@
 #include "ir/support/child.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <unistd.h>
 
 // What a child tells its parent.
@@ -14,12 +15,20 @@ typedef struct {
 
 typedef struct FileBatch FileBatch;
 
+// What a child writes, where that is held back.
+typedef struct {
+    FILE *file;       // while it runs
+    GString *written; // afterwards, so that the files which wait for their turn need no descriptors
+} HeldOutput;
+
 typedef struct {
     const FileBatch *batch;
     const InputFile *input;
-    Child *child;
-    GError *error;                // why there is no child
-    FILE *text, *messages, *json; // what the child wrote, where that is held back
+    Child *child; // NULL once it has ended
+    GError *error;
+    FileResult result;
+    int signal; // that ended the child, or 0
+    HeldOutput text, messages, json;
 } FileTask;
 
 struct FileBatch {
@@ -58,8 +67,8 @@ static bool work_on_file(const FileTask *task, FileResult *result, GError **erro
 {
     const FileBatch *batch = task->batch;
     const InputFile *input = task->input;
-    if (task->text && (dup2(fileno(task->text), STDOUT_FILENO) < 0 ||
-                       dup2(fileno(task->messages), STDERR_FILENO) < 0))
+    if (task->text.file && (dup2(fileno(task->text.file), STDOUT_FILENO) < 0 ||
+                            dup2(fileno(task->messages.file), STDERR_FILENO) < 0))
         return error_fail_system_call(error, "dup2", "hold back a file's output");
     if (is_host_code(input, batch->options))
         return error_fail(error, ERROR_NO_FUNCTION, "%s: no kernel is defined here", input->path);
@@ -67,8 +76,8 @@ static bool work_on_file(const FileTask *task, FileResult *result, GError **erro
     g_autoptr(Capture) capture = NULL;
     if (!take_captured_launch(&options, input->path, &capture, error))
         return false;
-    Output output = {&options,   input->path,    input->after,   batch->colour,
-                     task->json, &result->tally, batch->baseline};
+    Output output = {&options,        input->path,    input->after,   batch->colour,
+                     task->json.file, &result->tally, batch->baseline};
     bool is_code = batch->job.work_on_code && is_machine_code_file(input->path);
     g_autoptr(MachineModule) code =
         is_code ? load_machine_module(&options, input->path, error) : NULL;
@@ -94,41 +103,62 @@ static void start_task(FileTask *task)
 {
     const FileBatch *batch = task->batch;
     GError **error = &task->error;
-    if (batch->options->json && !batch->job.has_own_format && !open_memory_file(&task->json, error))
+    if (batch->options->json && !batch->job.has_own_format &&
+        !open_memory_file(&task->json.file, error))
         return;
-    if (batch->inputs->len > 1 &&
-        !(open_memory_file(&task->text, error) && open_memory_file(&task->messages, error)))
+    if (batch->inputs->len > 1 && !(open_memory_file(&task->text.file, error) &&
+                                    open_memory_file(&task->messages.file, error)))
         return;
     task->child = child_start(work_in_child, task, sizeof(FileResult), CHILD_PROGRAM, error);
 }
 
-// Copies what a child wrote, after `prefix` if there is anything, and closes the file.
-static bool pass_on(FILE *file, FILE *stream, const char *prefix)
+static void collect_output(HeldOutput *held)
 {
-    if (!file)
-        return false;
-    fseek(file, 0, SEEK_SET);
+    if (!held->file)
+        return;
+    held->written = g_string_new(NULL);
+    fseek(held->file, 0, SEEK_SET);
     char piece[1 << 16];
-    bool any = false;
-    for (size_t count; stream && (count = fread(piece, 1, sizeof piece, file)) > 0; any = true) {
-        fputs(any ? "" : prefix, stream);
-        fwrite(piece, 1, count, stream);
+    for (size_t count; (count = fread(piece, 1, sizeof piece, held->file)) > 0;)
+        g_string_append_len(held->written, piece, (gssize)count);
+    fclose(g_steal_pointer(&held->file));
+}
+
+static void end_task(FileTask *task)
+{
+    if (task->child) {
+        child_finish(task->child, &task->error);
+        task->signal = child_signal(task->child);
+        task->result = *(const FileResult *)child_partial_result(task->child);
+        g_clear_pointer(&task->child, child_free);
     }
-    fclose(file);
-    return any;
+    collect_output(&task->text);
+    collect_output(&task->messages);
+    collect_output(&task->json);
+}
+
+// Copies what a child wrote, after `prefix` if there is anything, and frees it.
+static bool pass_on(HeldOutput *held, FILE *stream, const char *prefix)
+{
+    g_autoptr(GString) written = g_steal_pointer(&held->written);
+    if (!stream || !written || !written->len)
+        return false;
+    fputs(prefix, stream);
+    fwrite(written->str, 1, written->len, stream);
+    return true;
 }
 
 // Free with g_free.
-static char *describe_failure(const FileTask *task, const FileResult *result)
+static char *describe_failure(const FileTask *task)
 {
     const char *path = task->input->path;
     const GError *error = task->error;
     if (error->code == ERROR_TOOL_CRASH) {
-        int signal = child_signal(task->child);
         return g_strdup_printf(
-            result->loaded ? "%s: wavesim died while working on this file (%s)"
-                           : "%s: LLVM gave up while reading this file (%s); it is not valid IR",
-            path, signal ? g_strsignal(signal) : "a fatal error");
+            task->result.loaded
+                ? "%s: wavesim died while working on this file (%s)"
+                : "%s: LLVM gave up while reading this file (%s); it is not valid IR",
+            path, task->signal ? g_strsignal(task->signal) : "a fatal error");
     }
     bool lacks_path = (error->code == ERROR_SYSTEM || error->code == ERROR_TOOL_KILLED) &&
                       !g_str_has_prefix(error->message, path);
@@ -142,36 +172,32 @@ static void add_error(FileBatch *batch, const char *message)
     batch->tally.errors++;
 }
 
-static void count_result(FileBatch *batch, const FileTask *task, const FileResult *result)
+static void count_result(FileBatch *batch, const FileTask *task)
 {
     const GError *error = task->error;
     if (error && task->input->from_folder &&
         (error->code == ERROR_OTHER_TARGET || error->code == ERROR_NO_FUNCTION)) {
         batch->tally.skipped++;
     } else if (error) {
-        g_autofree char *message = describe_failure(task, result);
+        g_autofree char *message = describe_failure(task);
         add_error(batch, message);
     }
-    tally_add(&batch->tally, &result->tally);
+    tally_add(&batch->tally, &task->result.tally);
 }
 
-static void finish_task(FileBatch *batch, FileTask *task)
+static void report_task(FileBatch *batch, FileTask *task)
 {
-    if (task->child)
-        child_finish(task->child, &task->error);
-    int signal = task->child ? child_signal(task->child) : 0;
     // The reader of our output has gone, as `head` does.
-    if (signal == SIGPIPE)
+    if (task->signal == SIGPIPE)
         raise(SIGPIPE);
-    bool is_cut_short = signal || (task->error && (task->error->code == ERROR_TOOL_CRASH ||
-                                                   task->error->code == ERROR_SYSTEM));
-    pass_on(task->text, stdout, "");
+    bool is_cut_short = task->signal || (task->error && (task->error->code == ERROR_TOOL_CRASH ||
+                                                         task->error->code == ERROR_SYSTEM));
+    pass_on(&task->text, stdout, "");
     fflush(stdout);
-    pass_on(task->messages, stderr, "");
+    pass_on(&task->messages, stderr, "");
     batch->wrote_function |=
-        pass_on(task->json, is_cut_short ? NULL : stdout, batch->wrote_function ? ",\n" : "");
-    count_result(batch, task, task->child ? child_partial_result(task->child) : &(FileResult){0});
-    child_free(task->child);
+        pass_on(&task->json, is_cut_short ? NULL : stdout, batch->wrote_function ? ",\n" : "");
+    count_result(batch, task);
     g_clear_error(&task->error);
 }
 
@@ -211,16 +237,43 @@ static void print_summary(const FileBatch *batch)
     putchar('\n');
 }
 
+// The place of a task whose child has ended. If they cannot be watched, that of the oldest.
+static guint await_any(const GPtrArray *running)
+{
+    g_autofree struct pollfd *watched = g_new(struct pollfd, running->len);
+    for (guint i = 0; i < running->len; i++) {
+        watched[i] =
+            (struct pollfd){child_descriptor(((FileTask *)running->pdata[i])->child, NULL), POLLIN};
+        if (watched[i].fd < 0)
+            return 0;
+    }
+    TEMP_FAILURE_RETRY(poll(watched, running->len, -1));
+    for (guint i = 0; i < running->len; i++)
+        if (watched[i].revents)
+            return i;
+    return 0;
+}
+
+// Later files go on while a slow one is awaited, and are reported after it.
 static void run_tasks(FileBatch *batch)
 {
     guint count = batch->inputs->len;
     g_autofree FileTask *tasks = g_new(FileTask, count);
-    for (guint started = 0, finished = 0; finished < count; finished++) {
-        for (; started < count && started - finished < batch->options->jobs; started++) {
-            tasks[started] = (FileTask){batch, &g_array_index(batch->inputs, InputFile, started)};
-            start_task(&tasks[started]);
+    g_autoptr(GPtrArray) running = g_ptr_array_new();
+    for (guint started = 0, reported = 0; reported < count;) {
+        if (reported < started && !tasks[reported].child) {
+            report_task(batch, &tasks[reported++]);
+        } else if (started < count && running->len < batch->options->jobs) {
+            FileTask *task = &tasks[started];
+            *task = (FileTask){batch, &g_array_index(batch->inputs, InputFile, started++)};
+            start_task(task);
+            if (task->child)
+                g_ptr_array_add(running, task);
+            else
+                end_task(task);
+        } else {
+            end_task(g_ptr_array_remove_index(running, await_any(running)));
         }
-        finish_task(batch, &tasks[finished]);
     }
     if (batch->tally.skipped == count) {
         g_autofree char *message = g_strdup_printf("%s: no IR, OpenCL or HIP file with an "
