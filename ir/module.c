@@ -201,6 +201,7 @@ bool ir_module_verify(const IrModule *module, GError **error)
 
 static void drop_index(IrModule *module)
 {
+    g_datalist_clear(&module->derived);
     for (uint32_t i = 0; i < module->function_count; i++)
         ir_function_free(module->functions[i]);
     g_clear_pointer(&module->functions, g_free);
@@ -247,6 +248,18 @@ void ir_module_free(IrModule *module)
     g_free(module);
 }
 
+void *ir_module_derive(const IrModule *module, const char *key, void *(*make)(const IrModule *),
+                       GDestroyNotify destroy)
+{
+    GData **derived = &((IrModule *)module)->derived;
+    void *fact = g_datalist_get_data(derived, key);
+    if (!fact) {
+        fact = make(module);
+        g_datalist_set_data_full(derived, key, fact, destroy);
+    }
+    return fact;
+}
+
 char *ir_module_print(const IrModule *module)
 {
     char *printed = LLVMPrintModuleToString(module->llvm);
@@ -262,6 +275,9 @@ IrFunction *ir_module_function(const IrModule *module, LLVMValueRef function)
 
 IrFunction *ir_module_find(const IrModule *module, const char *name)
 {
+    // A nameless function goes by its number.
+    if (!g_ascii_isdigit(*name))
+        return ir_module_function(module, LLVMGetNamedFunction(module->llvm, name));
     for (uint32_t i = 0; i < module->function_count; i++)
         if (g_str_equal(module->functions[i]->name, name))
             return module->functions[i];

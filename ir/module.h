@@ -44,6 +44,7 @@ typedef struct IrModule {
 
     GHashTable *function_by_llvm;
     GStringChunk *strings; // owns the names and texts of ir/text.h
+    GData *derived;        // see ir_module_derive
     bool has_text, has_lines;
 } IrModule;
 
@@ -64,6 +65,11 @@ bool ir_module_verify(const IrModule *module, GError **error);
 
 // Rebuilds the view after an edit. All IrFunction, IrBlock and IrValue pointers become invalid.
 void ir_module_reindex(IrModule *module);
+
+// What `make` gives for the module, which owns it. It is made once for each `key` and view, so that
+// work on each function need not look at the whole module.
+void *ir_module_derive(const IrModule *module, const char *key, void *(*make)(const IrModule *),
+                       GDestroyNotify destroy);
 
 // The module as text. Free with g_free.
 char *ir_module_print(const IrModule *module);

@@ -9,14 +9,23 @@
 
 #define KERNEL_COPY "__clang_ocl_kern_imp_"
 
+// By label: how many functions have it.
+static void *count_labels(const IrModule *module)
+{
+    GHashTable *counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (uint32_t i = 0; i < module->function_count; i++) {
+        char *label = symbol_label(module->functions[i]->name);
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, label));
+        g_hash_table_insert(counts, label, GUINT_TO_POINTER(count + 1));
+    }
+    return counts;
+}
+
 static bool is_overloaded(const IrFunction *function, const char *name)
 {
-    for (uint32_t i = 0; i < function->module->function_count; i++) {
-        g_autofree char *other = symbol_label(function->module->functions[i]->name);
-        if (i != function->index && g_str_equal(other, name))
-            return true;
-    }
-    return false;
+    GHashTable *counts = ir_module_derive(function->module, "label counts", count_labels,
+                                          (GDestroyNotify)g_hash_table_unref);
+    return GPOINTER_TO_UINT(g_hash_table_lookup(counts, name)) > 1;
 }
 
 const char *ir_function_label(const IrFunction *function)

@@ -188,11 +188,16 @@ static void describe_variable(TypeReader *reader, const IrModule *module, Global
     variable->record = record && record->size == variable->contents.stride ? record : NULL;
 }
 
+// LLVM's tools drop debug info that has no version, so a reduced file must not lose that.
+bool has_source_types(const IrFunction *function)
+{
+    return LLVMGetSubprogram(function->llvm) &&
+           LLVMGetModuleDebugMetadataVersion(function->module->llvm);
+}
+
 void describe_source_types(const IrFunction *function, Signature *signature)
 {
-    // LLVM's tools drop debug info that has no version, so a reduced file must not lose that.
-    if (!LLVMGetSubprogram(function->llvm) ||
-        !LLVMGetModuleDebugMetadataVersion(function->module->llvm))
+    if (!has_source_types(function))
         return;
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     signature->records = record_list_new();

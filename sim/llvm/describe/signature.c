@@ -175,7 +175,7 @@ static GlobalVariable describe_variable(const IrModule *module, LLVMValueRef glo
         .awaits_host = is_for_host && (!initial || LLVMIsNull(initial) || LLVMIsUndef(initial))};
 }
 
-static GArray *describe_variables(const IrModule *module)
+static void *describe_variables(const IrModule *module)
 {
     GArray *variables = global_variable_list_new();
     for (LLVMValueRef global = LLVMGetFirstGlobal(module->llvm); global;
@@ -187,6 +187,15 @@ static GArray *describe_variables(const IrModule *module)
         g_array_append_val(variables, variable);
     }
     return variables;
+}
+
+// Signatures share the list, unless they add their source types to it.
+static GArray *variables_for(const IrFunction *function)
+{
+    return has_source_types(function)
+               ? describe_variables(function->module)
+               : g_array_ref(ir_module_derive(function->module, "variables", describe_variables,
+                                              (GDestroyNotify)g_array_unref));
 }
 
 // After LLVM 22 the attribute has no value.
@@ -213,7 +222,7 @@ Signature *ir_signature(const IrFunction *function)
                           LLVMGetFunctionCallConv(function->llvm) == LLVMFastCallConv,
         .uses_null = uses_null(function),
         .has_uniform_workgroups = has_uniform_workgroups(function),
-        .variables = describe_variables(function->module),
+        .variables = variables_for(function),
         .has_one_workgroup = most_workgroups && strtoul(most_workgroups, NULL, 10) == 1};
     const char *triple = function->module->triple;
     signature->has_sizes_first =
