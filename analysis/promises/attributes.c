@@ -22,6 +22,7 @@ struct AttributeCheck {
     Breaches *breaches;
     GHashTable *promises; // by function or call
     NoaliasUses *uses;
+    uint64_t workgroup; // that `uses` are of
 };
 
 AttributeCheck *attribute_check_new(const Provenance *provenance, Breaches *breaches)
@@ -156,6 +157,12 @@ static bool can_be_aliased(const Wave *wave, unsigned depth)
 static void check_noalias(AttributeCheck *check, const Wave *wave, const Access *access,
                           const Activation *activation, uint32_t argument, const IrValue *base)
 {
+    // The calls of earlier workgroups have ended.
+    if (check->workgroup != wave->place.workgroup_index) {
+        check->workgroup = wave->place.workgroup_index;
+        noalias_uses_free(check->uses);
+        check->uses = noalias_uses_new();
+    }
     if (noalias_record(check->uses, wave, access, activation, argument,
                        stir(activation->number, access->lane),
                        (NoaliasUse){access->site, base, access->kind}))

@@ -22,13 +22,19 @@ typedef struct {
 
 typedef struct {
     Touch write, read;
-    uint8_t written, invariant; // the bytes that ever were
 } WordHistory;
+
+// The bytes of a word in global memory that ever were written, or read as invariant.
+typedef struct {
+    uint8_t written : WORD_BYTES, invariant : WORD_BYTES;
+} WordConstancy;
 
 struct MetadataCheck {
     Breaches *breaches;
     GHashTable *promises; // by instruction
     GHashTable *lines;    // by access_key: arrays of WordHistory
+    GHashTable *pages;    // by number: arrays of WordConstancy
+    uint64_t workgroup;   // that the lines are of; no touch matters to another
     uint32_t barriers;
     uint32_t scope_epoch; // alias scopes hold within one call, and between two declarations
 };
@@ -37,6 +43,7 @@ MetadataCheck *metadata_check_new(Breaches *breaches)
 {
     MetadataCheck *check = g_new(MetadataCheck, 1);
     *check = (MetadataCheck){breaches, g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                             g_hash_table_new_full(NULL, NULL, NULL, g_free),
                              g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     return check;
 }
@@ -45,6 +52,7 @@ void metadata_check_free(MetadataCheck *check)
 {
     g_hash_table_unref(check->promises);
     g_hash_table_unref(check->lines);
+    g_hash_table_unref(check->pages);
     g_free(check);
 }
 
@@ -78,12 +86,26 @@ static const AccessPromises *promises_of(MetadataCheck *check, const Access *acc
 static WordHistory *word_at(MetadataCheck *check, const Wave *wave, const Access *access,
                             uint64_t word)
 {
+    if (check->workgroup != wave->place.workgroup_index) {
+        check->workgroup = wave->place.workgroup_index;
+        g_hash_table_remove_all(check->lines);
+    }
     void *key = GSIZE_TO_POINTER(
         access_key(wave, access, word / WORDS_PER_LINE * WORDS_PER_LINE * WORD_BYTES));
     WordHistory *line = g_hash_table_lookup(check->lines, key);
     if (!line)
         g_hash_table_insert(check->lines, key, line = g_new0(WordHistory, WORDS_PER_LINE));
     return &line[word % WORDS_PER_LINE];
+}
+
+static WordConstancy *constancy_at(const MetadataCheck *check, const Object *object, uint64_t word)
+{
+    enum { WORDS_PER_PAGE = PAGE_BYTES / WORD_BYTES };
+    void *key = GSIZE_TO_POINTER(object->base / PAGE_BYTES + word / WORDS_PER_PAGE);
+    WordConstancy *page = g_hash_table_lookup(check->pages, key);
+    if (!page)
+        g_hash_table_insert(check->pages, key, page = g_new0(WordConstancy, WORDS_PER_PAGE));
+    return &page[word % WORDS_PER_PAGE];
 }
 
 // An alloca's address is used again, by another type or in another call.
@@ -106,7 +128,7 @@ static void check_overlap(const MetadataCheck *check, const Wave *wave, const Ac
 }
 
 static void check_constancy(const MetadataCheck *check, const Wave *wave, const Access *access,
-                            Touch now, WordHistory *word)
+                            Touch now, Touch write, WordConstancy *word)
 {
     const AccessPromises *promises = now.promises;
     bool writes = access->kind & ACCESS_WRITE;
@@ -121,10 +143,9 @@ static void check_constancy(const MetadataCheck *check, const Wave *wave, const 
             check->breaches, false,
             breach_at(wave, access, "the constant address space", "the memory is written"));
     uint64_t items = volume(wave->worker->launch->block);
-    bool is_earlier =
-        word->write.item == now.item ||
-        (word->write.item / items == now.item / items && word->write.barriers != now.barriers);
-    if (promises->is_unclobbered && !writes && word->write.bytes & now.bytes && is_earlier)
+    bool is_earlier = write.item == now.item ||
+                      (write.item / items == now.item / items && write.barriers != now.barriers);
+    if (promises->is_unclobbered && !writes && write.bytes & now.bytes && is_earlier)
         breaches_add(check->breaches, true,
                      breach_at(wave, access, "!amdgpu.noclobber", "the memory was written before"));
 }
@@ -146,7 +167,8 @@ static void watch_access(void *context, const Wave *wave, const Access *access)
         WordHistory *word = word_at(check, wave, access, index);
         now.bytes = bytes & low_bits(WORD_BYTES);
         if (access->object->region == REGION_GLOBAL)
-            check_constancy(check, wave, access, now, word);
+            check_constancy(check, wave, access, now, word->write,
+                            constancy_at(check, access->object, index));
         check_overlap(check, wave, access, now, word->write);
         if (access->kind & ACCESS_WRITE)
             check_overlap(check, wave, access, now, word->read);

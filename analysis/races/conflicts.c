@@ -362,24 +362,45 @@ static void check_cell(const Probe *now, Cell cell)
         remember_write(now, cell);
 }
 
+// How many bytes of a cell that was written before a store leaves as they are.
+static unsigned count_unchanged(const Probe *now, Cell cell)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; cell_get(cell, SLOT_OF_WRITE).time && i < cell_bytes(cell); i++)
+        count += changes_nothing(now->access, now->offset + i, 1);
+    return count;
+}
+
+static void report_each_byte(Probe now, Cell cell, const Stamp *earlier, size_t count)
+{
+    for (uint64_t end = now.offset + cell_bytes(cell); count && now.offset < end; now.offset++)
+        for (size_t i = 0; i < count; i++)
+            report(&now, earlier[i], (RaceCause){CAUSE_NONE});
+}
+
 // For RACES_OF_ORDER. The slots of flags hold the stores that changed nothing, which matter only to
-// a later store of something else.
-static void check_byte_for_order(const Probe *now, Cell cell)
+// a later store of something else. False if that holds for only some of the cell's bytes.
+static bool check_cell_for_order(const Probe *now, Cell cell)
 {
     static const StampSlot slots[] = {SLOT_OF_WRITE, SLOT_OF_READ, SLOT_OF_FLAG, SLOT_OF_SPARE_READ,
                                       SLOT_OF_SPARE_FLAG};
-    if (cell_get(cell, SLOT_OF_WRITE).time && changes_nothing(now->access, now->offset, 1)) {
+    unsigned unchanged = count_unchanged(now, cell);
+    if (unchanged == cell_bytes(cell))
         remember(now, cell, SLOT_OF_FLAG);
-        return;
-    }
+    if (unchanged)
+        return unchanged == cell_bytes(cell);
     bool writes = now->op->kind & ACCESS_WRITE;
+    Stamp unordered[G_N_ELEMENTS(slots)];
+    size_t count = 0;
     for (size_t i = 0; i < (writes ? G_N_ELEMENTS(slots) : 1); i++)
         if (!is_plainly_ordered(now, cell_get(cell, slots[i])))
-            report(now, cell_get(cell, slots[i]), (RaceCause){CAUSE_NONE});
+            unordered[count++] = cell_get(cell, slots[i]);
+    report_each_byte(*now, cell, unordered, count);
     if (writes)
         cell_set(cell, SLOT_OF_WRITE, now->stamp);
     else
         remember(now, cell, SLOT_OF_READ);
+    return true;
 }
 
 void check_access(Detector *detector, const Wave *wave, const Access *access, const MemoryOp *op)
@@ -392,15 +413,16 @@ void check_access(Detector *detector, const Wave *wave, const Access *access, co
         access->object->region,
         {detector->ordering->time, op->index, wave->place.wave, access->lane, access->lane},
         access->offset};
-    bool by_bytes = detector->rule == RACES_OF_ORDER;
-    wave_count_overhead_steps(wave, by_bytes ? access->size : 2);
+    bool is_for_order = detector->rule == RACES_OF_ORDER;
+    wave_count_overhead_steps(wave, is_for_order ? access->size : 2);
+    Shadow *shadow = detector->shadows[now.region];
     for (uint64_t end = access->offset + access->size; now.offset < end;) {
-        Cell cell = shadow_cell(detector->shadows[now.region], access->object->base + now.offset,
-                                by_bytes ? 1 : end - now.offset);
-        if (by_bytes)
-            check_byte_for_order(&now, cell);
-        else
+        uint64_t address = access->object->base + now.offset;
+        Cell cell = shadow_cell(shadow, address, end - now.offset);
+        if (!is_for_order)
             check_cell(&now, cell);
+        else if (!check_cell_for_order(&now, cell))
+            check_cell_for_order(&now, cell = shadow_cell(shadow, address, 1));
         now.offset += cell_bytes(cell);
     }
 }

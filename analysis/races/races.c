@@ -3,8 +3,7 @@
 
 #include "analysis/races/conflicts.h"
 
-// A rule that looks at every byte has four times the cells, so it wastes less in small pages.
-enum { PAGE_BITS = 9, PAGE_BITS_BY_BYTE = 4 };
+enum { PAGE_BITS = 9 };
 
 // The instruction whose lanes are making their accesses.
 typedef struct {
@@ -24,14 +23,13 @@ struct Races {
 Races *races_new(RaceRule rule, RaceFound *found, void *context)
 {
     Races *races = g_new0(Races, 1);
-    unsigned page_bits = rule == RACES_OF_ORDER ? PAGE_BITS_BY_BYTE : PAGE_BITS;
     races->detector =
         (Detector){rule,
                    found,
                    context,
                    op_table_make(),
                    .fences = rule == RACES_OF_MODEL ? fence_log_new() : NULL,
-                   .shadows = {shadow_new(page_bits), shadow_new(page_bits)},
+                   .shadows = {shadow_new(PAGE_BITS), shadow_new(PAGE_BITS)},
                    .reported = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
     return races;
 }
@@ -70,8 +68,7 @@ static void start_group(Races *races, const Wave *wave)
     ordering_start_group(detector->ordering, wave->place.workgroup_index);
     if (detector->fences)
         fence_log_start_group(detector->fences, wave->place.workgroup_index);
-    if (detector->rule != RACES_OF_ORDER)
-        shadow_join_cells(detector->shadows[REGION_GLOBAL]);
+    shadow_join_cells(detector->shadows[REGION_GLOBAL]);
     races->current.wave = NULL;
 }
 
