@@ -46,7 +46,9 @@ static bool shows_in_ir(const LlcInquiry *inquiry, const IrModule *module)
     trials.depth = TRIALS_BARE;
     trials.spec.crosses_4gib = true;
     g_autoptr(Report) report =
-        module ? judge_pair(inquiry->function, module, NULL, &trials, NULL) : NULL;
+        module ? judge_pair(inquiry->function, module_change(inquiry->function->module, module),
+                            NULL, &trials, NULL)
+               : NULL;
     return report && report->findings->len;
 }
 

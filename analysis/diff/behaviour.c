@@ -13,6 +13,37 @@ const WrittenAs *behaviour_written(const Behaviour *behaviour, const Object *obj
     return g_hash_table_lookup(behaviour->written, page_key(object, offset));
 }
 
+// A page that is wholly written in one way is shared.
+#define WHOLE_PAGE(form) [form] = {[0 ... PAGE_BYTES - 1] = (form)}
+static const WrittenAs whole_pages[][PAGE_BYTES] = {
+    WHOLE_PAGE(WRITTEN_BITS), WHOLE_PAGE(WRITTEN_HALF), WHOLE_PAGE(WRITTEN_BFLOAT),
+    WHOLE_PAGE(WRITTEN_FLOAT), WHOLE_PAGE(WRITTEN_DOUBLE)};
+
+static bool is_shared(const WrittenAs *page)
+{
+    return page == whole_pages[*page];
+}
+
+static void free_page(void *page)
+{
+    if (!is_shared(page))
+        g_free(page);
+}
+
+static void note_in_page(GHashTable *written, void *key, unsigned start, unsigned size,
+                         WrittenAs form)
+{
+    WrittenAs *page = g_hash_table_lookup(written, key);
+    if (page == whole_pages[form])
+        return;
+    if (!page || is_shared(page))
+        g_hash_table_insert(written, key,
+                            page = g_memdup2(page ? page : whole_pages[WRITTEN_NOT], PAGE_BYTES));
+    memset(page + start, form, size);
+    if (start + size == PAGE_BYTES && memcmp(page, whole_pages[form], PAGE_BYTES) == 0)
+        g_hash_table_insert(written, key, (void *)whole_pages[form]);
+}
+
 static void note_written(GHashTable *written, Location at, const Access *access)
 {
     static const WrittenAs forms[] = {[KIND_INTEGER] = WRITTEN_BITS,  [KIND_POINTER] = WRITTEN_BITS,
@@ -20,12 +51,9 @@ static void note_written(GHashTable *written, Location at, const Access *access)
                                       [KIND_BFLOAT] = WRITTEN_BFLOAT, [KIND_FLOAT] = WRITTEN_FLOAT,
                                       [KIND_DOUBLE] = WRITTEN_DOUBLE};
     for (uint64_t start = at.offset, end = start + access->size, size; start < end; start += size) {
-        WrittenAs *page = g_hash_table_lookup(written, page_key(at.object, start));
-        if (!page)
-            g_hash_table_insert(written, page_key(at.object, start),
-                                page = g_new0(WrittenAs, PAGE_BYTES));
         size = MIN(end - start, PAGE_BYTES - start % PAGE_BYTES);
-        memset(page + start % PAGE_BYTES, forms[access->type.kind], size);
+        note_in_page(written, page_key(at.object, start), start % PAGE_BYTES, size,
+                     forms[access->type.kind]);
     }
 }
 
@@ -40,11 +68,9 @@ static void watch_write(void *context, G_GNUC_UNUSED const Wave *wave, const Acc
 
 static void watch_operand(void *context, const Wave *wave, const NonuniformOperand *nonuniform)
 {
-    GArray *operands = ((Behaviour *)context)->split_operands;
-    for (guint i = 0; i < operands->len; i++)
-        if (same_site(g_array_index(operands, SplitOperand, i).nonuniform.site, nonuniform->site))
-            return;
-    g_array_append_vals(operands, &(SplitOperand){*nonuniform, wave->place}, 1);
+    Behaviour *behaviour = context;
+    if (!behaviour->split_operand.nonuniform.site.handle)
+        behaviour->split_operand = (SplitOperand){*nonuniform, wave->place};
 }
 
 Behaviour *behaviour_record(const Program *program, const Launch *launch, RunOptions options,
@@ -65,8 +91,7 @@ Behaviour *behaviour_record_like(const Behaviour *like, RunOptions options, Obse
                              options,
                              effort,
                              .effects = effects_new(),
-                             .split_operands = g_array_new(false, false, sizeof(SplitOperand)),
-                             .written = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+                             .written = g_hash_table_new_full(NULL, NULL, NULL, free_page)};
     Observer own = {behaviour, .output_write = options.mode == MODE_JUDGING ? watch_write : NULL,
                     .nonuniform_operand = watch_operand};
     options.observers = OBSERVERS(own, effects_observer(&behaviour->effects), extra);
@@ -88,7 +113,6 @@ void behaviour_free(Behaviour *behaviour)
     g_hash_table_unref(behaviour->written);
     g_clear_pointer(&behaviour->stores, g_hash_table_unref);
     effects_clear(&behaviour->effects);
-    g_array_unref(behaviour->split_operands);
     g_free(behaviour);
 }
 
@@ -96,8 +120,10 @@ void behaviour_free(Behaviour *behaviour)
 static Object *find_like(const Outcome *outcome, const Object *like)
 {
     const Memory *memory = outcome->arguments.memory;
-    if (!like->is_variable)
-        return memory_object(memory, slot_of((Address){REGION_GLOBAL, like->base}));
+    Object *same_slot = memory_object(memory, slot_of((Address){REGION_GLOBAL, like->base}));
+    if (!like->is_variable ||
+        (same_slot && same_slot->is_variable && g_str_equal(same_slot->name, like->name)))
+        return same_slot;
     for (uint32_t slot = 0; slot < memory->slot_count; slot++)
         if (memory->objects[slot] && g_str_equal(memory->objects[slot]->name, like->name))
             return memory->objects[slot];

@@ -25,8 +25,8 @@ typedef struct {
     Outcome *outcome;
     Outcome *initial; // memory before the run; made on demand
     Effects effects;
-    GArray *split_operands; // SplitOperand: the first for each instruction
-    GHashTable *stores;     // of machine code, if asked for; see machine_results.h
+    SplitOperand split_operand; // the first; without a site if there was none
+    GHashTable *stores;         // of machine code, if asked for; see machine_results.h
     // These two are kept only by a judging run.
     GHashTable *written;    // read this through behaviour_written
     bool has_hidden_stores; // to local or private memory that a caller could see, but that is not

@@ -30,7 +30,8 @@ static bool is_guilty(const PassBisection *bisection, const Transformed *result,
     g_autoptr(Verdicts) verdicts =
         bisection->query->scalarize ? compiler_verdicts(bisection->compiler, result->module, NULL)
                                     : NULL;
-    g_autoptr(Report) report = judge_pair(function, result->module, verdicts, &trials, NULL);
+    g_autoptr(Report) report = judge_pair(function, module_change(function->module, result->module),
+                                          verdicts, &trials, NULL);
     return report && (report->findings->len ||
                       (report->warnings->len && finding->kind == FINDING_CONVERGENCE_OPEN));
 }

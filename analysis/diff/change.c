@@ -92,11 +92,29 @@ static bool initializers_are_alike(const IrModule *old, const IrModule *new)
     return true;
 }
 
+// A definition that another module has too.
+static bool drops_known_contents(const IrModule *old, const IrModule *new)
+{
+    for (LLVMValueRef global = LLVMGetFirstGlobal(old->llvm); global;
+         global = LLVMGetNextGlobal(global)) {
+        LLVMValueRef other = LLVMGetLinkage(global) == LLVMAvailableExternallyLinkage
+                                 ? LLVMGetNamedGlobal(new->llvm, ir_raw_name(global))
+                                 : NULL;
+        if (other && LLVMIsDeclaration(other))
+            return true;
+    }
+    return false;
+}
+
+ModuleChange module_change(const IrModule *before, const IrModule *after)
+{
+    return (ModuleChange){after, !initializers_are_alike(before, after),
+                          drops_known_contents(before, after)};
+}
+
 bool programs_are_alike(const Program *old, const Program *new)
 {
-    bool alike =
-        program_function_count(old) == program_function_count(new) &&
-        initializers_are_alike(program_function(old, 0)->module, program_function(new, 0)->module);
+    bool alike = program_function_count(old) == program_function_count(new);
     for (uint32_t i = 0; alike && i < program_function_count(old); i++)
         alike = functions_are_alike(program_function(old, i), program_function(new, i));
     return alike;

@@ -2,62 +2,6 @@
 
 #include "analysis/diff/machine_results.h"
 
-// The element that holds a byte. A byte of padding, or past the last whole record, stands alone.
-static Mismatch element_by_record(const Object *object, uint64_t byte)
-{
-    const Shape *record = object->record;
-    uint64_t start = byte - byte % record->stride;
-    int64_t first =
-        ((int64_t)start - (int64_t)object->origin) / (int64_t)record->stride * record->count;
-    for (uint32_t i = 0; i < record->count; i++) {
-        uint64_t offset = start + record->elements[i].offset,
-                 size = size_in_memory(record->elements[i].type);
-        if (offset <= byte && byte < offset + size && offset + size <= object->limit)
-            return (Mismatch){object, byte, first + i, offset, .type = record->elements[i].type};
-    }
-    return (Mismatch){object, byte, first, byte, .type = integer_type(8)};
-}
-
-// The record is only a guess, so a float that was stored there goes before it.
-static Mismatch element_around(const Object *object, uint64_t byte, WrittenAs written)
-{
-    static const ScalarType floats[] = {[WRITTEN_HALF] = {KIND_HALF, 16},
-                                        [WRITTEN_BFLOAT] = {KIND_BFLOAT, 16},
-                                        [WRITTEN_FLOAT] = {KIND_FLOAT, 32},
-                                        [WRITTEN_DOUBLE] = {KIND_DOUBLE, 64}};
-    Mismatch element = element_by_record(object, byte);
-    ScalarType type = floats[written];
-    unsigned size = size_in_memory(type);
-    if (!size || type.kind == element.type.kind || byte - byte % size + size > object->limit)
-        return element;
-    uint64_t offset = byte - byte % size;
-    return (Mismatch){object, byte, (int64_t)(offset - object->origin) / size, offset,
-                      .type = type};
-}
-
-static Lane read_element(Object *object, const Mismatch *element)
-{
-    unsigned size = size_in_memory(element->type);
-    if (!object_reach_range(object, element->offset, element->offset + size))
-        return (Lane){.marks = MARK_POISON};
-    return object_read(object, element->offset, size, 0, 0);
-}
-
-Lane behaviour_value(const Behaviour *behaviour, const Mismatch *mismatch)
-{
-    if (mismatch->object) {
-        Object *object = behaviour_object(behaviour, mismatch->object);
-        return object ? read_element(object, mismatch) : mismatch->before;
-    }
-    const Effect *wanted = mismatch->effect,
-                 *own = mismatch->effect_index < behaviour->effects.list->len
-                            ? effect_at(&behaviour->effects, mismatch->effect_index)
-                            : NULL;
-    bool is_same = own && own->item == wanted->item && own->key == wanted->key &&
-                   same_site(own->site, wanted->site);
-    return is_same ? own->value : with_marks(mismatch->before, MARK_UNDEF, mismatch->type.width);
-}
-
 static Marks marks_at(const Object *object, uint64_t byte)
 {
     return object->marked_count ? object->marks[byte] : 0;
@@ -81,8 +25,10 @@ typedef struct {
     uint64_t counted_to, listed_to; // an element is counted once, and listed once
 } ObjectPair;
 
-static void compare_byte(ObjectPair *pair, uint64_t byte, WrittenAs written, Comparison *comparison)
+static void compare_byte(ObjectPair *pair, uint64_t byte, const WrittenAs *page,
+                         Comparison *comparison)
 {
+    WrittenAs written = page ? page[byte % PAGE_BYTES] : WRITTEN_NOT;
     bool defined = is_defined_at(pair->old, byte), counts = byte >= pair->counted_to && written;
     bool differs = byte >= pair->listed_to && defined && differs_at(pair->old, pair->new, byte);
     if (!counts && !differs)
@@ -95,9 +41,10 @@ static void compare_byte(ObjectPair *pair, uint64_t byte, WrittenAs written, Com
         pair->counted_to = end;
     }
     if (differs) {
-        element.before = read_element(pair->old, &element);
-        element.after = read_element(pair->new, &element);
-        g_array_append_val(comparison->mismatches, element);
+        // Reaching its end now keeps the objects as they are while the list is walked.
+        object_reach_range(pair->old, element.offset, end);
+        object_reach_range(pair->new, element.offset, end);
+        mismatches_add_element(comparison->mismatches, pair->old, pair->new, byte, page);
         pair->listed_to = end;
     }
 }
@@ -112,8 +59,7 @@ static void compare_page(ObjectPair *pair, uint64_t from, uint64_t to, const Wri
                     memcmp(pair->old->bytes + from, pair->new->bytes + from, to - from) == 0;
     for (uint64_t byte = from; byte < to && (written || !is_equal); byte++)
         if (!is_equal || (written[byte % PAGE_BYTES] && byte >= pair->counted_to))
-            compare_byte(pair, byte, written ? written[byte % PAGE_BYTES] : WRITTEN_NOT,
-                         comparison);
+            compare_byte(pair, byte, written, comparison);
 }
 
 // A page that neither run has reached is the same for both. `writer` may be NULL.
@@ -121,6 +67,9 @@ static void compare_objects(Object *old, Object *new, const Behaviour *writer,
                             Comparison *comparison)
 {
     ObjectPair pair = {old, new};
+    // Unless only one of them is zero there.
+    if (old->starts_as_zero != new->starts_as_zero)
+        object_reach(old, old->limit);
     uint64_t size = MIN(MAX(object_extent(old), object_extent(new)), MIN(old->limit, new->limit));
     g_autoptr(GArray) pages = g_array_new(false, false, sizeof(uint64_t));
     object_list_pages(old, pages);
@@ -176,7 +125,7 @@ static void compare_values(const Effects *old, size_t index, const Effect *after
         *(is_skipped ? &comparison->undefined : &comparison->compared) += 1;
     if (!is_skipped && (before->value.bits != after->value.bits ||
                         after->value.marks & (MARK_POISON | MARK_UNMODELLED)))
-        g_array_append_vals(comparison->mismatches,
+        g_array_append_vals(comparison->mismatches->effects,
                             &(Mismatch){.effect = before,
                                         .new_effect = after,
                                         .effect_index = index,
@@ -230,10 +179,11 @@ static bool has_value(const EffectRange *range, const Effect *wanted)
 // A pass may reorder stores that are not volatile.
 static void excuse_reordering(const EffectRange *range, Comparison *comparison, guint first)
 {
-    for (guint i = comparison->mismatches->len; i-- > first;) {
-        const Effect *effect = mismatch_at(comparison, i)->effect;
+    GArray *effects = comparison->mismatches->effects;
+    for (guint i = effects->len; i-- > first;) {
+        const Effect *effect = g_array_index(effects, Mismatch, i).effect;
         if (!LLVMGetVolatile(site_ir_value(effect->site)->llvm) && has_value(range, effect))
-            g_array_remove_index(comparison->mismatches, i);
+            g_array_remove_index(effects, i);
     }
 }
 
@@ -248,7 +198,7 @@ static void compare_range(const EffectRange *range, EffectKind kind, Comparison 
         }
         return;
     }
-    guint first = comparison->mismatches->len;
+    guint first = comparison->mismatches->effects->len;
     for (size_t i = range->old_start, j = range->new_start; i < range->old_end;
          i = effect_end(range->old, i), j = effect_end(range->new, j)) {
         comparison->compared += kind != EFFECT_DISCARDED_STORE;
@@ -283,7 +233,7 @@ static void compare_effects(const Effects *old, const Effects *new, Comparison *
 
 Comparison behaviour_compare(Behaviour *old, Behaviour *new)
 {
-    Comparison comparison = {.mismatches = g_array_new(false, false, sizeof(Mismatch))};
+    Comparison comparison = {.mismatches = mismatches_new()};
     if (!new->program)
         forget_divergent_returns(old);
     compare_memory(old, new, &comparison);
@@ -298,14 +248,5 @@ Comparison behaviour_compare(Behaviour *old, Behaviour *new)
 
 void comparison_clear(Comparison *comparison)
 {
-    g_clear_pointer(&comparison->mismatches, g_array_unref);
-}
-
-void comparison_drop(Comparison *comparison, const bool *dropped)
-{
-    guint kept = 0;
-    for (guint i = 0; i < comparison->mismatches->len; i++)
-        if (!dropped[i])
-            *mismatch_at(comparison, kept++) = *mismatch_at(comparison, i);
-    g_array_set_size(comparison->mismatches, kept);
+    g_clear_pointer(&comparison->mismatches, mismatches_free);
 }

@@ -9,20 +9,6 @@
 #define UNDEF_POINTER_REASON "an access through an undef pointer"
 #define WRITES_REASON "what an undefined function writes to memory"
 
-// A definition that another module has too.
-static bool drops_known_contents(const IrModule *old, const IrModule *new)
-{
-    for (LLVMValueRef global = LLVMGetFirstGlobal(old->llvm); global;
-         global = LLVMGetNextGlobal(global)) {
-        LLVMValueRef other = LLVMGetLinkage(global) == LLVMAvailableExternallyLinkage
-                                 ? LLVMGetNamedGlobal(new->llvm, ir_raw_name(global))
-                                 : NULL;
-        if (other && LLVMIsDeclaration(other))
-            return true;
-    }
-    return false;
-}
-
 bool may_assume_callers(const Program *old, const Program *new)
 {
     return ir_is_called_only_in_module(program_function(old, 0)) ||
@@ -31,10 +17,10 @@ bool may_assume_callers(const Program *old, const Program *new)
 
 // What a pass may assume about the old code, but a run on invented inputs does not see to.
 static const char *find_unmet_assumption(const Program *old, const Program *new,
-                                         const Outcome *outcome)
+                                         const Outcome *outcome, ModuleChange change)
 {
     const IrFunction *entry = program_function(old, 0);
-    if (drops_known_contents(entry->module, program_function(new, 0)->module))
+    if (change.drops_known_contents)
         return "the contents of an available_externally variable, which the new code only declares";
     if (may_assume_callers(old, new))
         return "what the module's own calls of this internal function pass, or that there are none";
@@ -91,8 +77,8 @@ static const char *why_call_is_open(const Effect *effect)
 // copied.
 static const char *why_calls_are_open(const Comparison *comparison)
 {
-    for (guint i = 0; comparison->mismatches && i < comparison->mismatches->len; i++) {
-        const Effect *effect = mismatch_at(comparison, i)->effect;
+    for (guint i = 0; comparison->mismatches && i < comparison->mismatches->effects->len; i++) {
+        const Effect *effect = g_array_index(comparison->mismatches->effects, Mismatch, i).effect;
         if (effect && effect->part == PART_ARGUMENT && effect->type.kind == KIND_POINTER &&
             effect->value.bits == MOVABLE_POINTER)
             return WRITES_REASON;
@@ -157,7 +143,7 @@ static const char *find_machine_doubt(const Behaviour *before, const Behaviour *
 }
 
 const char *find_doubt(const Behaviour *before, const Behaviour *after,
-                       const Comparison *comparison)
+                       const Comparison *comparison, ModuleChange change)
 {
     const Outcome *old = before->outcome, *new = after->outcome;
     bool changes_idiom =
@@ -187,6 +173,6 @@ const char *find_doubt(const Behaviour *before, const Behaviour *after,
         return "how a volatile memset or memcpy is split into accesses";
     if (regroups_volatile_bytes(before, after, comparison))
         return "how a volatile access is split into elements";
-    const char *unmet = find_unmet_assumption(before->program, after->program, old);
+    const char *unmet = find_unmet_assumption(before->program, after->program, old, change);
     return unmet ? unmet : nondeterminism_in(old->control_marks & MARKS_NONDETERMINISTIC);
 }

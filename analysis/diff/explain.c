@@ -33,13 +33,10 @@ static LaneText element_text(Lane value, ScalarType type)
 static uint64_t digest_wrong_stores(const RunDifference *difference)
 {
     uint64_t digest = 0;
-    for (guint i = 0; i < difference->comparison->mismatches->len; i++) {
-        const Mismatch *mismatch = mismatch_at(difference->comparison, i);
-        const Writer *writer =
-            mismatch->object ? history_writer(difference->old_history, difference->old, mismatch)
-                             : NULL;
-        unsigned bit =
-            writer ? 1 + writer->site.kind->number(writer->site.handle).instruction % 63 : 0;
+    FOR_EACH_MISMATCH (walk, difference->comparison->mismatches) {
+        const Mismatch *mismatch = &walk.mismatch;
+        Site site = history_writer(difference->old_history, difference->old, mismatch).site;
+        unsigned bit = site.handle ? 1 + site.kind->number(site.handle).instruction % 63 : 0;
         digest |= (uint64_t)1 << bit;
     }
     return digest;
@@ -60,11 +57,13 @@ static void list_wrong_elements(Finding *finding, const RunDifference *differenc
     g_array_set_clear_func(elements, clear_wrong_element);
     finding->wrong_wave = first->place;
     const Comparison *comparison = difference->comparison;
-    for (guint i = 0; i < comparison->mismatches->len && elements->len < MAX_WRONG_ELEMENTS; i++) {
-        const Mismatch *mismatch = mismatch_at(comparison, i);
-        const Writer *writer = history_writer(difference->new_history, difference->new, mismatch);
-        if (!writer || !same_site(writer->site, first->site) ||
-            writer->place.first_item != first->place.first_item)
+    FOR_EACH_MISMATCH (walk, comparison->mismatches) {
+        if (elements->len == MAX_WRONG_ELEMENTS)
+            break;
+        const Mismatch *mismatch = &walk.mismatch;
+        Writer writer = history_writer(difference->new_history, difference->new, mismatch);
+        if (!same_site(writer.site, first->site) ||
+            writer.place.first_item != first->place.first_item)
             continue;
         WrongElement element = {
             behaviour_object(difference->new, mismatch->object)->base + mismatch->byte,
@@ -75,12 +74,14 @@ static void list_wrong_elements(Finding *finding, const RunDifference *differenc
     }
 }
 
-static Finding *explain_mismatch(GPtrArray *list, FindingKind kind, const RunDifference *difference)
+static Finding *explain_mismatch(GPtrArray *list, FindingKind kind, const RunDifference *difference,
+                                 const Mismatch *first)
 {
-    const GArray *mismatches = difference->comparison->mismatches;
-    const Mismatch *first = &g_array_index(mismatches, Mismatch, 0);
-    const Writer *old = history_writer(difference->old_history, difference->old, first);
-    const Writer *new = history_writer(difference->new_history, difference->new, first);
+    size_t count = mismatches_count(difference->comparison->mismatches);
+    Writer old_writer = history_writer(difference->old_history, difference->old, first),
+           new_writer = history_writer(difference->new_history, difference->new, first);
+    const Writer *old = old_writer.site.handle ? &old_writer : NULL,
+                 *new = new_writer.site.handle ? &new_writer : NULL;
     LaneText before = element_text(first->before, first->type),
              after = element_text(first->after, first->type);
     const Writer *anchor = old ? old : new;
@@ -100,8 +101,8 @@ static Finding *explain_mismatch(GPtrArray *list, FindingKind kind, const RunDif
     else if (old)
         finding_remark(finding, new->site, "%s writes it here, in lane %u of wave %u",
                        new_side(difference), new->lane, new->place.wave);
-    if (mismatches->len > 1)
-        finding_remark(finding, NO_SITE, "%u elements differ in all", mismatches->len);
+    if (count > 1)
+        finding_remark(finding, NO_SITE, "%zu elements differ in all", count);
     const char *name = first->object->name;
     json_object_update_new(finding->facts,
                            json_pack("{so sI ss ss}", "buffer", json_text(name + (*name == '%')),
@@ -148,13 +149,12 @@ static Finding *explain_effect(GPtrArray *list, FindingKind kind, const RunDiffe
 }
 
 static Finding *explain_effect_value(GPtrArray *list, FindingKind kind,
-                                     const RunDifference *difference)
+                                     const RunDifference *difference, const Mismatch *first)
 {
     static const char *const verbs[] = {[PART_VALUE] = "has another value",
                                         [PART_ARGUMENT] = "has other arguments",
                                         [PART_MEMORY] = "can read other memory contents",
                                         [PART_OFFSET] = "has another offset"};
-    const Mismatch *first = mismatch_at(difference->comparison, 0);
     if (first->effect->kind == EFFECT_PRINT)
         return add_about_effects(list, kind, difference, first->effect, first->new_effect,
                                  "prints other text");
@@ -192,10 +192,10 @@ static Finding *explain_run_difference(GPtrArray *list, FindingKind kind,
 {
     const Comparison *comparison = difference->comparison;
     const SplitOperand *split = difference->split;
-    if (comparison && comparison->mismatches->len) {
-        Finding *finding =
-            (mismatch_at(comparison, 0)->object ? explain_mismatch
-                                                : explain_effect_value)(list, kind, difference);
+    if (comparison && mismatches_count(comparison->mismatches)) {
+        Mismatch first = mismatches_first(comparison->mismatches);
+        Finding *finding = (first.object ? explain_mismatch
+                                         : explain_effect_value)(list, kind, difference, &first);
         if (split)
             finding_remark(finding, split->nonuniform.site,
                            "operand %u must be uniform, and no longer is",

@@ -9,11 +9,11 @@ enum {
 };
 
 // What the perturbed runs have put in the place of one mismatch.
-typedef struct {
-    bool is_open;      // it is still to be judged
-    bool was_matched;  // one had the new value
-    bool has_moved;    // one had other bits than the old value
-    bool is_unbounded; // one had undef, or a number for a NaN or the reverse
+typedef struct __attribute__((packed)) {
+    bool is_open : 1;      // it is still to be judged
+    bool was_matched : 1;  // one had the new value
+    bool has_moved : 1;    // one had other bits than the old value
+    bool is_unbounded : 1; // one had undef, or a number for a NaN or the reverse
     double low, high;
 } Envelope;
 
@@ -36,15 +36,15 @@ bool are_nearly_equal(Lane before, Lane after, ScalarType type)
 
 bool are_all_close(const Comparison *comparison)
 {
-    bool are = !comparison->old_effect && !comparison->new_effect;
-    for (guint i = 0; are && i < comparison->mismatches->len; i++) {
-        const Mismatch *mismatch = mismatch_at(comparison, i);
+    FOR_EACH_MISMATCH (walk, comparison->mismatches) {
+        const Mismatch *mismatch = &walk.mismatch;
         double a = number_in(mismatch->before, mismatch->type),
                b = number_in(mismatch->after, mismatch->type);
-        are = is_float(mismatch->type) && is_defined(mismatch->after) &&
-              fabs(a - b) <= ldexp(fabs(a), -(int)float_fraction_bits(mismatch->type) / 2);
+        if (!(is_float(mismatch->type) && is_defined(mismatch->after) &&
+              fabs(a - b) <= ldexp(fabs(a), -(int)float_fraction_bits(mismatch->type) / 2)))
+            return false;
     }
-    return are;
+    return !comparison->old_effect && !comparison->new_effect;
 }
 
 static void widen(Envelope *envelope, const Mismatch *mismatch, Lane value)
@@ -96,43 +96,44 @@ static bool sample_envelopes(const Behaviour *old, const Comparison *comparison,
         if (!behaviour_is_whole(run))
             return false;
         is_needed = false;
-        for (guint i = 0; i < comparison->mismatches->len; i++) {
-            if (!envelopes[i].is_open)
+        FOR_EACH_MISMATCH (walk, comparison->mismatches) {
+            Envelope *envelope = &envelopes[walk.index];
+            if (!envelope->is_open)
                 continue;
-            widen(&envelopes[i], mismatch_at(comparison, i),
-                  behaviour_value(run, mismatch_at(comparison, i)));
-            is_needed |= !envelopes[i].is_unbounded &&
-                         (is_wide || !is_inside(&envelopes[i], mismatch_at(comparison, i), SLACK));
+            widen(envelope, &walk.mismatch, behaviour_value(run, &walk.mismatch));
+            is_needed |=
+                !envelope->is_unbounded && (is_wide || !is_inside(envelope, &walk.mismatch, SLACK));
         }
     }
     return true;
 }
 
 // Each of these closes the envelopes that it can judge, and returns how many are still open.
-static guint open_envelopes(const Behaviour *old, const Comparison *comparison, Envelope *envelopes,
-                            bool *dropped, FloatVerdict *verdict)
+static size_t open_envelopes(const Behaviour *old, const Comparison *comparison,
+                             Envelope *envelopes, bool *dropped, FloatVerdict *verdict)
 {
-    guint open = 0;
-    for (guint i = 0; i < comparison->mismatches->len; i++) {
-        const Mismatch *mismatch = mismatch_at(comparison, i);
+    size_t open = 0;
+    FOR_EACH_MISMATCH (walk, comparison->mismatches) {
+        const Mismatch *mismatch = &walk.mismatch;
         double before = number_in(mismatch->before, mismatch->type);
-        verdict->within += dropped[i] =
+        verdict->within += dropped[walk.index] =
             are_nearly_equal(mismatch->before, mismatch->after, mismatch->type);
-        envelopes[i] = (Envelope){
-            !dropped[i] && (mismatch->before.marks | old->outcome->control_marks) & MARK_FLOAT,
-            .low = before, .high = before};
-        open += envelopes[i].is_open;
+        if (dropped[walk.index] ||
+            !((mismatch->before.marks | old->outcome->control_marks) & MARK_FLOAT))
+            continue;
+        envelopes[walk.index] = (Envelope){true, .low = before, .high = before};
+        open++;
     }
     return open;
 }
 
-static guint judge_envelopes(const Comparison *comparison, Envelope *envelopes, bool is_wide,
-                             bool *dropped, FloatVerdict *verdict)
+static size_t judge_envelopes(const Comparison *comparison, Envelope *envelopes, bool is_wide,
+                              bool *dropped, FloatVerdict *verdict)
 {
-    guint open = 0;
-    for (guint i = 0; i < comparison->mismatches->len; i++) {
-        const Mismatch *mismatch = mismatch_at(comparison, i);
-        Envelope *envelope = &envelopes[i];
+    size_t open = 0;
+    FOR_EACH_MISMATCH (walk, comparison->mismatches) {
+        const Mismatch *mismatch = &walk.mismatch;
+        Envelope *envelope = &envelopes[walk.index];
         if (!envelope->is_open)
             continue;
         bool inside =
@@ -147,8 +148,8 @@ static guint judge_envelopes(const Comparison *comparison, Envelope *envelopes, 
             verdict->has_unclear = true;
             verdict->unclear = *mismatch;
         }
-        dropped[i] = inside || unbounded;
-        open += envelope->is_open = !dropped[i];
+        dropped[walk.index] = inside || unbounded;
+        open += envelope->is_open = !dropped[walk.index];
     }
     return open;
 }
@@ -156,19 +157,19 @@ static guint judge_envelopes(const Comparison *comparison, Envelope *envelopes, 
 FloatVerdict bound_floats(Behaviour *old, Comparison *comparison)
 {
     FloatVerdict verdict = {0};
-    guint count = comparison->mismatches->len;
-    g_autofree Envelope *envelopes = g_new(Envelope, count);
+    size_t count = mismatches_count(comparison->mismatches);
+    g_autofree Envelope *envelopes = g_new0(Envelope, count);
     g_autofree bool *dropped = g_new0(bool, count);
-    guint open = open_envelopes(old, comparison, envelopes, dropped, &verdict);
+    size_t open = open_envelopes(old, comparison, envelopes, dropped, &verdict);
     for (int is_wide = 0; open && is_wide < 2 && !verdict.path_is_open; is_wide++) {
         verdict.path_is_open = !sample_envelopes(old, comparison, envelopes, is_wide);
         open = verdict.path_is_open
                    ? open
                    : judge_envelopes(comparison, envelopes, is_wide, dropped, &verdict);
     }
-    for (guint i = 0; verdict.path_is_open && i < count; i++)
+    for (size_t i = 0; verdict.path_is_open && i < count; i++)
         dropped[i] |= envelopes[i].is_open;
-    comparison_drop(comparison, dropped);
+    mismatches_drop(comparison->mismatches, dropped);
     return verdict;
 }
 

@@ -11,17 +11,11 @@ typedef struct {
     Observer races;
 } HistoryRecorder;
 
-// NULL for a byte that is in no output.
-static Writer *writer_at(AccessHistory *history, const Access *access, uint64_t offset)
+// Where an access starts in global memory; 0 if it is in no output.
+static uint64_t output_address(const Access *access)
 {
     Location at = access->object->is_output ? access_output(access) : (Location){0};
-    if (!at.object)
-        return NULL;
-    void *key = GSIZE_TO_POINTER(at.object->base + at.offset + offset - access->offset);
-    Writer *writer = g_hash_table_lookup(history->bytes, key);
-    if (!writer)
-        g_hash_table_insert(history->bytes, key, writer = g_new0(Writer, 1));
-    return writer;
+    return at.object ? at.object->base + at.offset : 0;
 }
 
 // Atomics of one family leave the same value in any order, but for rounding. An exchange stands for
@@ -63,22 +57,21 @@ static void note_race(void *context, const Race *race)
     bool both_write = race->later.kind & race->earlier.kind & ACCESS_WRITE;
     if (!both_write || (race->later.kind == ACCESS_UPDATE && !race->earlier.is_atomic))
         history->race = instruction;
-    Writer *writer = both_write ? writer_at(history, race->access, race->offset) : NULL;
-    if (writer)
-        writer->contested |= !commute(site_ir_value(writer->site), instruction);
-    else if (both_write && !race->later.is_atomic)
+    uint64_t start = both_write ? output_address(race->access) : 0,
+             address = start + race->offset - race->access->offset;
+    if (start && !commute(site_ir_value(writers_find(history->writers, address).site), instruction))
+        writers_contest(history->writers, address);
+    else if (!start && both_write && !race->later.is_atomic)
         history->race = instruction;
 }
 
 static void watch_write(void *context, const Wave *wave, const Access *access)
 {
     wave_count_overhead_steps(wave, access->size);
-    for (unsigned i = 0; i < access->size; i++) {
-        Writer *writer =
-            writer_at(((HistoryRecorder *)context)->history, access, access->offset + i);
-        if (writer)
-            *writer = (Writer){access->site, wave->place, access->lane, writer->contested};
-    }
+    uint64_t address = output_address(access);
+    if (address)
+        writers_note(((HistoryRecorder *)context)->history->writers, address, access->size,
+                     access->site, wave->place.first_item + access->lane);
 }
 
 static void pass_to_races(void *context, const Wave *wave, const Access *access,
@@ -104,23 +97,41 @@ static void watch_value(void *context, const Sample *sample)
                             1);
 }
 
-// That is all there is to know of machine code.
-static AccessHistory *record_writers(const Behaviour *behaviour, AccessHistory *history)
+static AccessHistory *history_new(const Behaviour *behaviour)
 {
-    if (behaviour_is_whole(behaviour))
-        behaviour_free(behaviour_record_like(
-            behaviour, behaviour->options,
-            (Observer){&(HistoryRecorder){history}, .output_write = watch_write}));
+    AccessHistory *history = g_new(AccessHistory, 1);
+    *history = (AccessHistory){
+        writers_new(behaviour->launch, behaviour->executable->signature->target.wave_size),
+        g_array_new(false, false, sizeof(ConvergedCall))};
+    return history;
+}
+
+static AccessHistory *record_without_races(const Behaviour *behaviour)
+{
+    AccessHistory *history = history_new(behaviour);
+    bool is_whole = behaviour_is_whole(behaviour);
+    if (!behaviour->program && !is_whole)
+        return history;
+    Observer observer = {&(HistoryRecorder){history}, behaviour->program ? watch_value : NULL,
+                         .output_write = is_whole ? watch_write : NULL};
+    RunOptions options = behaviour->options;
+    if (!behaviour->program) {
+        behaviour_free(behaviour_record_like(behaviour, options, observer));
+        return history;
+    }
+    // That is still several times as long as the run that it is compared with.
+    options.max_steps /= behaviour->outcome->stop.kind == FAULT_STEPS ? 4 : 1;
+    options.observers = OBSERVERS(observer);
+    g_autoptr(Outcome) outcome = run_program(behaviour->program, behaviour->launch, options);
+    behaviour->effort->spent += outcome_work(outcome);
     return history;
 }
 
 AccessHistory *history_record(const Behaviour *behaviour)
 {
-    AccessHistory *history = g_new(AccessHistory, 1);
-    *history = (AccessHistory){.bytes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                               .converged_calls = g_array_new(false, false, sizeof(ConvergedCall))};
-    if (!behaviour->program)
-        return record_writers(behaviour, history);
+    if (!behaviour->program || !behaviour_is_whole(behaviour))
+        return record_without_races(behaviour);
+    AccessHistory *history = history_new(behaviour);
     g_autoptr(Races) races = races_new(RACES_OF_ORDER, note_race, history);
     HistoryRecorder recorder = {history, races_observer(races)};
     RunOptions options = behaviour->options;
@@ -128,22 +139,15 @@ AccessHistory *history_record(const Behaviour *behaviour)
     options.observers =
         OBSERVERS(recorder.races, {&recorder, watch_value, .output_write = watch_write,
                                    .external_call = watch_call});
-    RunOptions calls_only = behaviour->options;
-    // That is still several times as long as the run that it is compared with.
-    calls_only.max_steps /= behaviour->outcome->stop.kind == FAULT_STEPS ? 4 : 1;
-    calls_only.observers = OBSERVERS({&recorder, watch_value});
     g_autoptr(Outcome) outcome =
-        behaviour_is_whole(behaviour)
-            ? run_checking_promises(behaviour->program, behaviour->launch, options,
-                                    &history->breaches)
-            : run_program(behaviour->program, behaviour->launch, calls_only);
+        run_checking_promises(behaviour->program, behaviour->launch, options, &history->breaches);
     behaviour->effort->spent += outcome_work(outcome);
     return history;
 }
 
 AccessHistory *history_of_new_code(const Behaviour *behaviour, const MachineRival *machine)
 {
-    AccessHistory *history = history_record(behaviour);
+    AccessHistory *history = record_without_races(behaviour);
     const IrFunction *function =
         machine && machine->before_selection ? machine->before_selection(machine->context) : NULL;
     g_autoptr(Program) program =
@@ -159,16 +163,14 @@ void history_free(AccessHistory *history)
 {
     if (!history)
         return;
-    g_hash_table_unref(history->bytes);
+    writers_free(history->writers);
     g_array_unref(history->converged_calls);
     g_free(history);
 }
 
-const Writer *history_writer(const AccessHistory *history, const Behaviour *behaviour,
-                             const Mismatch *mismatch)
+Writer history_writer(const AccessHistory *history, const Behaviour *behaviour,
+                      const Mismatch *mismatch)
 {
     const Object *object = mismatch->object ? behaviour_object(behaviour, mismatch->object) : NULL;
-    return object ? g_hash_table_lookup(history->bytes,
-                                        GSIZE_TO_POINTER(object->base + mismatch->byte))
-                  : NULL;
+    return object ? writers_find(history->writers, object->base + mismatch->byte) : (Writer){0};
 }

@@ -5,15 +5,8 @@
 
 #include "analysis/diff/comparison.h"
 #include "analysis/diff/pair.h"
+#include "analysis/diff/writers.h"
 #include "analysis/promises/breach.h"
-
-// The latest write to a byte.
-typedef struct {
-    Site site;
-    Place place;
-    unsigned lane;
-    bool contested; // what the byte ends up with depends on the order of lanes
-} Writer;
 
 // Lanes that executed a cross-lane call together.
 typedef struct {
@@ -24,7 +17,7 @@ typedef struct {
 } ConvergedCall;
 
 typedef struct {
-    GHashTable *bytes;
+    Writers *writers;
     GArray *converged_calls; // ConvergedCall
     const IrValue *race; // an access that one lane reads and another writes, with nothing between
     bool has_atomics;    // some two of them meet in a byte
@@ -33,15 +26,15 @@ typedef struct {
 
 // Runs `behaviour` again. Of one that did not end, which may be very long, only the calls are kept.
 AccessHistory *history_record(const Behaviour *behaviour);
-// The same. The lanes that met in machine code are taken from its IR before instruction selection,
-// unless `machine` is NULL.
+// The same with only the writers and the calls. The lanes that met in machine code are taken from
+// its IR before instruction selection, unless `machine` is NULL.
 AccessHistory *history_of_new_code(const Behaviour *behaviour, const MachineRival *machine);
 void history_free(AccessHistory *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AccessHistory, history_free)
 
-// Of a mismatch in memory. NULL if the run did not write that byte.
-const Writer *history_writer(const AccessHistory *history, const Behaviour *behaviour,
-                             const Mismatch *mismatch);
+// Of a mismatch in memory. It has no site if the run did not write that byte.
+Writer history_writer(const AccessHistory *history, const Behaviour *behaviour,
+                      const Mismatch *mismatch);
 
 // convergence.c
 // Whether the function makes the same call elsewhere, whose result a pass might have reused.

@@ -78,14 +78,14 @@ void forget_divergent_returns(Behaviour *old)
 
 void equate_nans(Comparison *comparison)
 {
-    g_autofree bool *dropped = g_new(bool, comparison->mismatches->len);
-    for (guint i = 0; i < comparison->mismatches->len; i++) {
-        const Mismatch *mismatch = mismatch_at(comparison, i);
-        dropped[i] = is_float(mismatch->type) && !mismatch->after.marks &&
-                     float_class(mismatch->before.bits, mismatch->type) & CLASS_NAN &&
-                     float_class(mismatch->after.bits, mismatch->type) & CLASS_NAN;
+    g_autofree bool *dropped = g_new(bool, mismatches_count(comparison->mismatches));
+    FOR_EACH_MISMATCH (walk, comparison->mismatches) {
+        const Mismatch *mismatch = &walk.mismatch;
+        dropped[walk.index] = is_float(mismatch->type) && !mismatch->after.marks &&
+                              float_class(mismatch->before.bits, mismatch->type) & CLASS_NAN &&
+                              float_class(mismatch->after.bits, mismatch->type) & CLASS_NAN;
     }
-    comparison_drop(comparison, dropped);
+    mismatches_drop(comparison->mismatches, dropped);
 }
 
 static void compare_store(const Behaviour *old, size_t index, GHashTable *stores,
@@ -110,7 +110,7 @@ static void compare_store(const Behaviour *old, size_t index, GHashTable *stores
     mismatch.new_effect = last;
     comparison->compared += last != NULL;
     if (!is_there)
-        g_array_append_val(comparison->mismatches, mismatch);
+        g_array_append_val(comparison->mismatches->effects, mismatch);
 }
 
 void compare_volatile_stores(const Behaviour *old, const Behaviour *new, Comparison *comparison)
@@ -135,7 +135,7 @@ bool has_outside_effects(const Behaviour *old)
 // All results go up, all go down, and twice each goes its own way.
 bool sift_approximations(Behaviour *old, const Behaviour *new, Comparison *comparison)
 {
-    guint count = comparison->mismatches ? comparison->mismatches->len : 0;
+    size_t count = comparison->mismatches ? mismatches_count(comparison->mismatches) : 0;
     g_autofree bool *gone = g_new0(bool, count);
     bool any = false;
     for (unsigned round = 0; new->outcome->has_approximated && round < 4; round++) {
@@ -146,14 +146,16 @@ bool sift_approximations(Behaviour *old, const Behaviour *new, Comparison *compa
             continue;
         g_auto(Comparison) other = behaviour_compare(old, again);
         any |= !comparison_differs(&other);
-        for (guint i = 0; i < count; i++) {
-            const Mismatch *mismatch = mismatch_at(comparison, i);
-            any |= gone[i] |= mismatch->object
-                                  ? behaviour_value(again, mismatch).bits == mismatch->before.bits
-                                  : !comparison_differs(&other);
+        if (!count)
+            continue;
+        FOR_EACH_MISMATCH (walk, comparison->mismatches) {
+            const Mismatch *mismatch = &walk.mismatch;
+            any |= gone[walk.index] |=
+                mismatch->object ? behaviour_value(again, mismatch).bits == mismatch->before.bits
+                                 : !comparison_differs(&other);
         }
     }
     if (count)
-        comparison_drop(comparison, gone);
+        mismatches_drop(comparison->mismatches, gone);
     return any;
 }

@@ -88,13 +88,13 @@ static bool has_witness(const OrderedRuns *runs)
 static GHashTable *find_order_dependent(const OrderedRuns *runs, const Comparison *mirrored)
 {
     GHashTable *found = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < mirrored->mismatches->len; i++) {
-        const Mismatch *mismatch = mismatch_at(mirrored, i);
-        const Writer *writer = history_writer(runs->old_history, runs->old, mismatch);
+    FOR_EACH_MISMATCH (walk, mirrored->mismatches) {
+        const Mismatch *mismatch = &walk.mismatch;
+        Writer writer = history_writer(runs->old_history, runs->old, mismatch);
         g_hash_table_add(found, mismatch->effect ? (void *)mismatch->effect->site.handle
                                                  : (void *)mismatch->object);
-        if (writer)
-            g_hash_table_add(found, (void *)writer->site.handle);
+        if (writer.site.handle)
+            g_hash_table_add(found, (void *)writer.site.handle);
     }
     return found;
 }
@@ -102,17 +102,17 @@ static GHashTable *find_order_dependent(const OrderedRuns *runs, const Compariso
 static bool depends_on_order(const OrderedRuns *runs, GHashTable *dependent,
                              const Mismatch *mismatch)
 {
-    const Writer *writer = history_writer(runs->old_history, runs->old, mismatch);
-    return (writer && writer->contested) || !is_defined(behaviour_value(runs->mirror, mismatch)) ||
-           g_hash_table_contains(dependent, mismatch->effect ? mismatch->effect->site.handle
-                                            : writer         ? writer->site.handle
-                                                             : mismatch->object);
+    Writer writer = history_writer(runs->old_history, runs->old, mismatch);
+    return writer.contested || !is_defined(behaviour_value(runs->mirror, mismatch)) ||
+           g_hash_table_contains(dependent, mismatch->effect     ? mismatch->effect->site.handle
+                                            : writer.site.handle ? writer.site.handle
+                                                                 : mismatch->object);
 }
 
 // Finds, for each byte that several lanes store to, the values that those of the last workgroup
 // store last.
 typedef struct {
-    GHashTable *wanted; // by the address of such a byte: its Writer
+    GHashTable *wanted; // by the address of such a byte: 1 more than the index of that workgroup
     GHashTable *latest; // by address and work-item: a LastStore
 } LastStores;
 
@@ -128,8 +128,8 @@ static void watch_store(void *context, const Wave *wave, const Access *access)
     for (unsigned i = 0; at.object && access->kind == ACCESS_WRITE && i < access->size; i++) {
         LastStore store = {at.object->base + at.offset + i,
                            {(uint8_t)(access->value.bits >> 8 * i), .marks = access->value.marks}};
-        const Writer *last = g_hash_table_lookup(stores->wanted, GSIZE_TO_POINTER(store.address));
-        if (last && last->place.workgroup_index == wave->place.workgroup_index)
+        void *last = g_hash_table_lookup(stores->wanted, GSIZE_TO_POINTER(store.address));
+        if (GPOINTER_TO_SIZE(last) == wave->place.workgroup_index + 1)
             g_hash_table_insert(
                 stores->latest,
                 GSIZE_TO_POINTER(stir(store.address, wave->place.first_item + access->lane)),
@@ -150,14 +150,14 @@ static GHashTable *find_last_stores(const OrderedRuns *runs, const Comparison *c
 {
     g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL),
                           latest = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    for (guint i = 0; i < comparison->mismatches->len; i++) {
-        const Mismatch *mismatch = mismatch_at(comparison, i);
-        const Writer *writer =
-            chosen[i] ? history_writer(runs->old_history, runs->old, mismatch) : NULL;
-        for (unsigned j = 0; writer && j < size_in_memory(mismatch->type); j++)
+    FOR_EACH_MISMATCH (walk, comparison->mismatches) {
+        const Mismatch *mismatch = &walk.mismatch;
+        Writer writer = chosen[walk.index] ? history_writer(runs->old_history, runs->old, mismatch)
+                                           : (Writer){0};
+        for (unsigned j = 0; writer.site.handle && j < size_in_memory(mismatch->type); j++)
             g_hash_table_insert(wanted,
                                 GSIZE_TO_POINTER(mismatch->object->base + mismatch->offset + j),
-                                (void *)writer);
+                                GSIZE_TO_POINTER(writer.place.workgroup_index + 1));
     }
     const Behaviour *old = runs->old;
     behaviour_free(behaviour_record(
@@ -191,17 +191,15 @@ static void judge_one_by_one(const OrderedRuns *runs, const Comparison *comparis
                              const bool *dependent, OrderVerdict *verdict)
 {
     g_autoptr(GHashTable) possible = find_last_stores(runs, comparison, dependent);
-    for (guint i = 0; i < comparison->mismatches->len; i++) {
-        const Mismatch *mismatch = mismatch_at(comparison, i);
-        const Writer *writer = history_writer(runs->old_history, runs->old, mismatch);
+    FOR_EACH_MISMATCH (walk, comparison->mismatches) {
+        const Mismatch *mismatch = &walk.mismatch;
+        Writer writer = history_writer(runs->old_history, runs->old, mismatch);
         bool is_shown =
-            dependent[i] && writer && writer->contested && is_some_lanes_value(possible, mismatch);
+            dependent[walk.index] && writer.contested && is_some_lanes_value(possible, mismatch);
         verdict->shown += is_shown;
-        if (dependent[i] && !is_shown && !verdict->has_unshown)
+        if (dependent[walk.index] && !is_shown && !verdict->has_unshown)
             *verdict = (OrderVerdict){verdict->shown, true,
-                                      mismatch->effect ? mismatch->effect->site
-                                      : writer         ? writer->site
-                                                       : NO_SITE};
+                                      mismatch->effect ? mismatch->effect->site : writer.site};
     }
 }
 
@@ -210,23 +208,23 @@ OrderVerdict sift_by_order(const OrderedRuns *runs, Comparison *comparison)
     g_auto(Comparison) mirrored = behaviour_compare(runs->old, runs->mirror);
     bound_floats(runs->old, &mirrored);
     g_autoptr(GHashTable) found = find_order_dependent(runs, &mirrored);
-    guint count = comparison->mismatches->len;
+    size_t count = mismatches_count(comparison->mismatches);
     g_autofree bool *dependent = g_new(bool, count);
     const Effect *effect = comparison->old_effect ? comparison->old_effect : comparison->new_effect;
     bool effect_depends = effect && (mirrored.old_effect || mirrored.new_effect),
          any = effect_depends;
-    for (guint i = 0; i < count; i++)
-        any |= dependent[i] = depends_on_order(runs, found, mismatch_at(comparison, i));
+    FOR_EACH_MISMATCH (walk, comparison->mismatches)
+        any |= dependent[walk.index] = depends_on_order(runs, found, &walk.mismatch);
     OrderVerdict verdict = {0};
     // Lanes that each run alone may show what no order of whole waves does.
     if ((any || runs->old_history->has_atomics) && has_witness(runs)) {
         any = true;
         verdict.shown = count + (effect != NULL);
-        g_array_set_size(comparison->mismatches, 0);
+        mismatches_drop_all(comparison->mismatches);
     } else if (any) {
         verdict = (OrderVerdict){0, effect_depends, effect_depends ? effect->site : NO_SITE};
         judge_one_by_one(runs, comparison, dependent, &verdict);
-        comparison_drop(comparison, dependent);
+        mismatches_drop(comparison->mismatches, dependent);
         if (!effect_depends)
             return verdict;
     }

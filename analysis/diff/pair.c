@@ -238,7 +238,7 @@ static bool has_only_scratch(const ProgramPair *pair, const DiffTally *tally)
 static bool run_trials(ProgramPair pair, Report *report, GError **error)
 {
     const Program *old = pair.old, *new = pair.new;
-    bool is_alike = new && programs_are_alike(old, new);
+    bool is_alike = new && !pair.change.changes_initializers && programs_are_alike(old, new);
     bool unchanged = is_alike && !program_options(new).scalarize;
     Trials trials = *pair.trials;
     if (unchanged && trials.depth == TRIALS_SEARCHED)
@@ -261,11 +261,11 @@ static bool run_trials(ProgramPair pair, Report *report, GError **error)
     return ran && claims >= 0;
 }
 
-Report *judge_pair(const IrFunction *old, const IrModule *after, const Verdicts *scalarize,
+Report *judge_pair(const IrFunction *old, ModuleChange change, const Verdicts *scalarize,
                    const Trials *trials, GError **error)
 {
     g_autoptr(Report) report = report_new(ir_kernel_name(old));
-    const IrFunction *new = ir_module_find(after, old->name);
+    const IrFunction *new = ir_module_find(change.after, old->name);
     const char *obstacle = why_incomparable(old, new, scalarize);
     if (obstacle) {
         report_conclude(report, true, "%s", obstacle);
@@ -278,7 +278,9 @@ Report *judge_pair(const IrFunction *old, const IrModule *after, const Verdicts 
     g_autoptr(Program) new_program =
         old_program ? program_new(new, (ProgramOptions){events, .scalarize = scalarize}, error)
                     : NULL;
-    if (!new_program || !run_trials((ProgramPair){old_program, new_program, trials}, report, error))
+    if (!new_program ||
+        !run_trials((ProgramPair){old_program, new_program, trials, .change = change}, report,
+                    error))
         return NULL;
     if (trials->lists_code)
         report->code_words = ir_list_operations(new);

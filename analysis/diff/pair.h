@@ -6,8 +6,18 @@
 #include "analysis/search/trials.h"
 #include "sim/llvm/program.h"
 
-// `scalarize` are verdicts on `after`, or NULL. Stops at the first finding.
-Report *judge_pair(const IrFunction *old, const IrModule *after, const Verdicts *scalarize,
+// A module after some passes, and what they did to its variables.
+typedef struct {
+    const IrModule *after;
+    bool changes_initializers;
+    bool drops_known_contents; // it only declares a variable that was available_externally
+} ModuleChange;
+
+// change.c
+ModuleChange module_change(const IrModule *before, const IrModule *after);
+
+// `scalarize` are verdicts on the new module, or NULL. Stops at the first finding.
+Report *judge_pair(const IrFunction *old, ModuleChange change, const Verdicts *scalarize,
                    const Trials *trials, GError **error);
 
 // What llc made of a function.

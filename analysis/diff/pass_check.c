@@ -12,8 +12,9 @@
 typedef struct {
     PassBisection *bisection;
     const IrModule *after; // NULL if the compiler failed
+    ModuleChange change;
     const Transformed *failed;
-    const Verdicts *known;     // withheld where the opt does not know an intrinsic
+    const Verdicts *known;     // withheld where the opt does not know an intrinsic; NULL if nowhere
     const Verdicts *scalarize; // on `after`
     const Finding *first_failure;
 } ModuleComparison;
@@ -25,12 +26,17 @@ static Report *inconclusive(const IrFunction *function, const char *reason)
     return report;
 }
 
+static bool withholds_any(const Verdicts *known, const IrModule *module)
+{
+    for (uint32_t i = 0; known && i < module->function_count; i++)
+        if (verdicts_withheld(known, module->functions[i]))
+            return true;
+    return false;
+}
+
 static const char *unknown_intrinsic(const IrFunction *entry, const Verdicts *known)
 {
-    bool any = false;
-    for (uint32_t i = 0; known && i < entry->module->function_count; i++)
-        any |= verdicts_withheld(known, entry->module->functions[i]) != NULL;
-    g_autoptr(Program) program = any ? program_new(entry, (ProgramOptions){0}, NULL) : NULL;
+    g_autoptr(Program) program = known ? program_new(entry, (ProgramOptions){0}, NULL) : NULL;
     for (uint32_t i = 0; program && i < program_function_count(program); i++)
         if (verdicts_withheld(known, program_function(program, i)))
             return verdicts_withheld(known, program_function(program, i));
@@ -72,7 +78,7 @@ static Report *judge_function(ModuleComparison *comparison, const IrFunction *fu
     if (!comparison->after)
         return report_failure(comparison, function, error);
     g_autoptr(Report) report =
-        judge_pair(function, comparison->after, comparison->scalarize, bisection->trials, error);
+        judge_pair(function, comparison->change, comparison->scalarize, bisection->trials, error);
     if (report && count && ir_attribute(function->llvm, LLVMAttributeFunctionIndex, "optnone") &&
         bisection->compiler->opt)
         report_note(report, "the function is optnone, so opt skips most passes");
@@ -105,7 +111,9 @@ static GPtrArray *judge_entries(PassBisection *bisection, const GPtrArray *entri
     if (query->scalarize && comparison.after &&
         !(scalarize = compiler_verdicts(bisection->compiler, comparison.after, error)))
         return NULL;
-    comparison.known = known;
+    if (comparison.after)
+        comparison.change = module_change(bisection->before, comparison.after);
+    comparison.known = withholds_any(known, bisection->before) ? known : NULL;
     comparison.scalarize = scalarize;
     g_autoptr(GPtrArray) reports = report_list_new();
     for (guint i = 0; i < entries->len; i++) {

@@ -82,10 +82,9 @@ static void void_input(Trial *trial, const char *reason, Site site)
 static const SplitOperand *new_split_operand(const Behaviour *old, const Behaviour *new)
 {
     // An operand that was undefined or split before may be anything now.
-    bool was_sound = !old->split_operands->len && !(old->outcome->control_marks & MARKS_UNDEFINED);
-    return was_sound && new->split_operands->len
-               ? &g_array_index(new->split_operands, SplitOperand, 0)
-               : NULL;
+    bool was_sound = !old->split_operand.nonuniform.site.handle &&
+                     !(old->outcome->control_marks & MARKS_UNDEFINED);
+    return was_sound && new->split_operand.nonuniform.site.handle ? &new->split_operand : NULL;
 }
 
 static bool shows_difference(const Trial *trial)
@@ -136,8 +135,8 @@ static bool track_nondeterminism(Trial *trial)
 
 static Site site_of(const Trial *trial, const AccessHistory *history, const Mismatch *mismatch)
 {
-    const Writer *writer = history_writer(history, trial->old, mismatch);
-    return mismatch->effect ? mismatch->effect->site : writer ? writer->site : NO_SITE;
+    return mismatch->effect ? mismatch->effect->site
+                            : history_writer(history, trial->old, mismatch).site;
 }
 
 // False if the input is void.
@@ -156,19 +155,19 @@ static bool is_sound(Trial *trial, const AccessHistory *history)
 static void sift_marked(Trial *trial, const AccessHistory *history)
 {
     Comparison *comparison = &trial->comparison;
-    g_autofree bool *dropped = g_new(bool, comparison->mismatches->len);
-    for (guint i = 0; i < comparison->mismatches->len; i++) {
-        const Mismatch *mismatch = mismatch_at(comparison, i);
+    g_autofree bool *dropped = g_new(bool, mismatches_count(comparison->mismatches));
+    FOR_EACH_MISMATCH (walk, comparison->mismatches) {
+        const Mismatch *mismatch = &walk.mismatch;
         const char *reason = nondeterminism_in((mismatch->before.marks & MARKS_NONDETERMINISTIC) |
                                                (mismatch->after.marks & MARK_UNMODELLED));
         // Machine code lays objects out in its own way, so their addresses are no results.
         bool is_address = trial->pair->machine && mismatch->before.marks & MARK_ADDRESS;
         comparison->compared -= is_address && comparison->compared;
         comparison->undefined += is_address;
-        if ((dropped[i] = reason != NULL) && !is_address)
+        if ((dropped[walk.index] = reason != NULL) && !is_address)
             doubt(trial, reason, site_of(trial, history, mismatch));
     }
-    comparison_drop(comparison, dropped);
+    mismatches_drop(comparison->mismatches, dropped);
 }
 
 // Whether lanes that met at a call where LLVM may regroup them no longer do.
@@ -195,8 +194,9 @@ static void sift_orders(Trial *trial, Behaviour *mirror, const AccessHistory *hi
 
 static const char *general_doubt(const Trial *trial)
 {
-    return trial->pair->compares_scratch ? "local or private memory, which ends with the kernel"
-                                         : find_doubt(trial->old, trial->new, &trial->comparison);
+    return trial->pair->compares_scratch
+               ? "local or private memory, which ends with the kernel"
+               : find_doubt(trial->old, trial->new, &trial->comparison, trial->pair->change);
 }
 
 static void judge_remainder(Trial *trial, const AccessHistory *history)
@@ -205,7 +205,7 @@ static void judge_remainder(Trial *trial, const AccessHistory *history)
     const char *reason = general_doubt(trial);
     if (reason) {
         keep_reason(trial, &trial->tally->doubt, reason, NO_SITE);
-    } else if (!(comparison->mismatches && comparison->mismatches->len) &&
+    } else if (!(comparison->mismatches && mismatches_count(comparison->mismatches)) &&
                float_path_is_open(trial->old)) {
         void_input(trial, FLOAT_REASON, NO_SITE);
     } else if (!trial->effort.is_exhausted) {
@@ -249,14 +249,13 @@ static void sift_difference(Trial *trial)
         void_input(trial, ORDER_REASON, NO_SITE);
         return;
     }
-    const Writer *unclear =
-        floats.has_unclear ? history_writer(history, trial->old, &floats.unclear) : NULL;
-    if (floats.has_unclear && !(unclear && unclear->contested))
+    if (floats.has_unclear && !history_writer(history, trial->old, &floats.unclear).contested)
         doubt(trial, FLOAT_REASON, site_of(trial, history, &floats.unclear));
     if (trial->comparison.mismatches) {
         sift_orders(trial, mirror, history);
         sift_marked(trial, history);
     }
+    g_clear_pointer(&mirror, behaviour_free);
     bool is_approximate = trial->pair->machine && shows_difference(trial) &&
                           sift_approximations(trial->old, trial->new, &trial->comparison);
     if (is_approximate)

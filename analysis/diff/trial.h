@@ -11,6 +11,7 @@ typedef struct {
     const Program *old, *new; // `new` is NULL if it is machine code
     const Trials *trials;
     const MachineRival *machine;
+    ModuleChange change;                   // all zero for machine code
     Coverage *old_coverage, *new_coverage; // NULL for TRIALS_BARE
     // What a kernel or shader stores through its local and private pointers is compared too. It
     // ends with the launch, so a difference there is never a finding.

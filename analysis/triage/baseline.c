@@ -52,7 +52,10 @@ static Report *judge_passes(Baseline *baseline, const IrFunction *entry, const T
         return NULL;
     }
     if (!baseline->after.failure)
-        return judge_pair(entry, baseline->query.passes ? baseline->after.module : entry->module,
+        return judge_pair(entry,
+                          module_change(entry->module, baseline->query.passes
+                                                           ? baseline->after.module
+                                                           : entry->module),
                           baseline->verdicts, trials, error);
     Report *report = report_new(ir_kernel_name(entry));
     finding_add(report->findings, FINDING_CRASH, NO_SITE, "%s", baseline->after.message);

@@ -22,13 +22,24 @@ static Variable *add_variable(MachineCode *code, char *name, uint64_t address, u
     return variable;
 }
 
+// Pages of zeros are left out, so that a run need not copy them.
+static void set_contents(Object *image, const uint8_t *bytes)
+{
+    static const uint8_t zeros[PAGE_BYTES];
+    object_start_as_zero(image);
+    for (uint64_t from = 0; from < image->limit; from += PAGE_BYTES) {
+        uint64_t size = MIN(PAGE_BYTES, image->limit - from);
+        if (memcmp(bytes + from, zeros, size) != 0 && object_reach_range(image, from, from + size))
+            memcpy(image->bytes + from, bytes + from, size);
+    }
+}
+
 static Variable *add_data(MachineCode *code, const CodeSection *section, char *name,
                           uint64_t address, uint64_t size)
 {
     Variable *variable = add_variable(code, name, address, size);
     variable->image.read_only = !section->is_writable;
-    object_make_zero(&variable->image);
-    memcpy(variable->image.bytes, code_object_bytes(code->object, address), size);
+    set_contents(&variable->image, code_object_bytes(code->object, address));
     return variable;
 }
 

@@ -68,8 +68,10 @@ void garbage_bytes(uint64_t key, uint64_t from, uint64_t to, uint8_t *out)
 // Gives a range of the storage its first contents.
 static void fill(Object *object, uint64_t from, uint64_t to)
 {
-    bool is_unwritten = !object->inventor && !object->starts_as_garbage;
-    if (object->starts_as_garbage) {
+    bool is_unwritten = !object->inventor && !object->starts_as_garbage && !object->starts_as_zero;
+    if (object->starts_as_zero) {
+        memset(object->bytes + from, 0, to - from);
+    } else if (object->starts_as_garbage) {
         garbage_bytes(object->key, from, to, object->bytes + from);
     } else if (is_unwritten) {
         need_marks(object);
@@ -165,6 +167,13 @@ void object_make_zero(Object *object)
     object->bytes = storage_new(object->capacity);
 }
 
+void object_start_as_zero(Object *object)
+{
+    object->starts_as_zero = object->region == REGION_GLOBAL && object->limit > ALWAYS_NEAR_BYTES;
+    if (!object->starts_as_zero)
+        object_make_zero(object);
+}
+
 void object_borrow(Object *object, uint8_t *bytes)
 {
     object->size = object->capacity = object->limit;
@@ -191,23 +200,43 @@ void object_reuse(Object *object, Region region, uint32_t slot, const char *name
     object->is_output = object->starts_as_garbage = false;
 }
 
+static void copy_storage(Object *object, const Object *image, uint64_t from, uint64_t to)
+{
+    memcpy(object->bytes + from, image->bytes + from, to - from);
+    if (image->marks)
+        memcpy(object->marks + from, image->marks + from, to - from);
+}
+
+static void copy_far_pages(Object *object, const Object *image)
+{
+    object->pages = g_hash_table_new(NULL, NULL);
+    object->far_end = image->far_end;
+    g_autoptr(GList) pages = g_hash_table_get_keys(image->pages);
+    for (const GList *link = pages; link; link = link->next) {
+        uint64_t from = GPOINTER_TO_SIZE(link->data) * PAGE_BYTES;
+        g_hash_table_add(object->pages, link->data);
+        copy_storage(object, image, from, MIN(from + PAGE_BYTES, image->limit));
+    }
+}
+
 void object_copy_contents(Object *object, const Object *image)
 {
     object_reset(object);
+    object->starts_as_zero = image->starts_as_zero;
     uint64_t size = storage_for(image, image->size);
-    if (!size)
+    if (!size && !image->pages)
         return;
-    reserve(object, size);
+    reserve(object, image->pages ? image->limit : size);
     object->size = image->size;
     object->marked_count = image->marked_count;
-    memcpy(object->bytes, image->bytes, size);
     g_clear_pointer(&object->known, g_free);
-    if (image->marks) {
+    if (image->marks)
         need_marks(object);
-        memcpy(object->marks, image->marks, size);
-    } else {
+    else
         g_clear_pointer(&object->marks, g_free);
-    }
+    copy_storage(object, image, 0, size);
+    if (image->pages)
+        copy_far_pages(object, image);
 }
 
 void object_clear(Object *object)

@@ -35,6 +35,7 @@ typedef struct Object {
     // `starts_as_garbage` they are unmarked bits that follow from `key`, as machine code finds
     // them.
     bool starts_as_garbage;
+    bool starts_as_zero; // see object_start_as_zero
     const Inventor *inventor;
     uint64_t key;
     const Shape *record; // what the object is an array of; may be NULL without an inventor
@@ -138,7 +139,9 @@ static inline uint64_t object_page_count(const Object *object)
 void garbage_bytes(uint64_t key, uint64_t from, uint64_t to, uint8_t *out);
 // Gives a fresh object all its bytes, defined and zero.
 void object_make_zero(Object *object);
-// The same with the caller's bytes as its storage. They must outlive it.
+// The same, but those of a large one in global memory are made only when they are reached.
+void object_start_as_zero(Object *object);
+// Gives it the caller's bytes as its storage. They must outlive it.
 void object_borrow(Object *object, uint8_t *bytes);
 
 // Makes an object that keeps its storage stand for another allocation, without contents.

@@ -158,6 +158,7 @@ static void write_leaf(LowerBuilder *b, Object *image, uint64_t offset, LLVMValu
         return;
     RegisterList stored = lower_as_stored(b, lower_constant(b, constant), &type);
     g_auto(Shape) shape = shape_of(b->module, type);
+    object_reach_range(image, offset, offset + LLVMStoreSizeOfType(b->module->layout, type));
     for (uint32_t i = 0; i < stored.count; i++) {
         Lane value = builder_virtual(b, stored.regs[i])->value;
         if (b->program->options.track_nondeterminism && stored.regs[i].type.kind == KIND_POINTER &&
@@ -175,7 +176,9 @@ static void write_constant(LowerBuilder *b, Object *image, uint64_t offset, LLVM
     if (LLVMIsNull(constant))
         return;
     if (LLVMIsUndef(constant)) {
-        for (uint64_t i = LLVMStoreSizeOfType(b->module->layout, type); i-- > 0;)
+        uint64_t size = LLVMStoreSizeOfType(b->module->layout, type);
+        object_reach_range(image, offset, offset + size);
+        for (uint64_t i = 0; i < size; i++)
             object_write(image, offset + i, 1, 0, (Lane){.marks = MARK_UNWRITTEN});
     } else if (kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind) {
         for (uint64_t i = 0; i < member_count(type); i++)
@@ -196,7 +199,7 @@ bool initialize_variable(Program *program, uint32_t index, GError **error)
     g_autoptr(GPtrArray) allocations = g_ptr_array_new_with_free_func(g_free);
     LowerBuilder b = builder_new(program, &(Code){.allocations = allocations});
     b.folding = true;
-    object_make_zero(&variable->image);
+    object_start_as_zero(&variable->image);
     write_constant(&b, &variable->image, 0, initializer);
     return builder_finish(&b, error);
 }
