@@ -139,6 +139,7 @@ static bool try_inputs(EvidenceObserver *watch, const Program *program,
         // What a run shows before it stops is evidence too.
         search_learn(search, (Attempt){.counts = true, .work = outcome_work(outcome)});
     }
+    evidence->is_out_of_budget[watch->entry->index] |= search_has_skipped_seeds(search);
     if (coverage)
         coverage_collect(coverage, evidence->coverage);
     return !cause || error_fail(error, cause->code, "%s", cause->message);
@@ -193,6 +194,7 @@ Evidence *evidence_gather_from(const GPtrArray *entries, const Verdicts *verdict
                            .stop_counts = g_new0(uint32_t, count),
                            .stop_reasons = g_new0(char *, count),
                            .run_counts = g_new0(uint32_t, count),
+                           .is_out_of_budget = g_new0(bool, count),
                            .interest = g_new0(Interest *, count),
                            .coverage = g_new0(BlockCoverage *, count),
                            .entries = g_ptr_array_copy((GPtrArray *)entries, NULL, NULL)};
@@ -226,6 +228,7 @@ void evidence_free(Evidence *evidence)
     g_free(evidence->stop_reasons);
     g_free(evidence->stop_counts);
     g_free(evidence->run_counts);
+    g_free(evidence->is_out_of_budget);
     g_free(evidence->reports);
     g_array_unref(evidence->counterexamples);
     g_free(evidence);

@@ -30,6 +30,7 @@ typedef struct {
     uint32_t *stop_counts;   // by function index: runs that could reach it and ended early
     char **stop_reasons;     // and why the first did
     uint32_t *run_counts;
+    bool *is_out_of_budget; // by function index: as an entry, it was not run on all its seeds
     Interest **interest;
     BlockCoverage **coverage; // by function index and block index
     GPtrArray *entries;       // IrFunction
@@ -46,8 +47,10 @@ bool evidence_extend(Evidence *evidence, const Trials *trials, GError **error);
 void evidence_free(Evidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
 
-// parting.c: replays a counterexample's run to find the branch that made its two lanes differ. NULL
-// if the instruction itself did.
-const IrValue *find_parting_branch(const Counterexample *example, const Trials *trials);
+// parting.c: replays the run of the first of `count` counterexamples, to find for each value that
+// is falsely called uniform in that run the branch that made its two lanes differ. Maps each such
+// Counterexample to an IrValue in `branches`, or to NULL if the instruction itself did.
+void find_parting_branches(const Counterexample *examples, guint count, const Trials *trials,
+                           GHashTable *branches);
 
 #endif

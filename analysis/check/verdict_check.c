@@ -68,7 +68,8 @@ static void count_under(Finding *leader, const IrValue *value)
 
 static void add_findings(Evidence *evidence, FindingKind kind)
 {
-    g_autoptr(GHashTable) leaders = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) leaders = g_hash_table_new(NULL, NULL),
+                          partings = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < evidence->counterexamples->len; i++) {
         const Counterexample *example =
             &g_array_index(evidence->counterexamples, Counterexample, i);
@@ -77,8 +78,10 @@ static void add_findings(Evidence *evidence, FindingKind kind)
         if (example->kind != kind || (kind == FINDING_STALE_LANE && wrong))
             continue;
         Finding *leader = leader_among_operands(leaders, value);
-        const IrValue *parting =
-            !leader && wrong ? find_parting_branch(example, evidence->trials) : NULL;
+        if (!leader && wrong && !g_hash_table_contains(partings, example))
+            find_parting_branches(example, evidence->counterexamples->len - i, evidence->trials,
+                                  partings);
+        const IrValue *parting = leader ? NULL : g_hash_table_lookup(partings, example);
         if (parting)
             leader = g_hash_table_lookup(leaders, parting->llvm);
         if (leader)
@@ -172,10 +175,13 @@ static void conclude(const Evidence *evidence, const IrFunction *function, Repor
         in_variants += ((const Finding *)report->findings->pdata[i])->randomized != NULL;
     if (in_variants)
         g_string_append_printf(shortfalls, " as written, but %u wrong in a variant", in_variants);
-    g_autofree char *text = g_strdup_printf("%u of %u uniform verdict%s confirmed%s", confirmed,
-                                            claimed, plural(claimed), shortfalls->str);
+    bool is_cut_short = evidence->is_out_of_budget[index] && confirmed < claimed;
+    g_autofree char *text = g_strdup_printf(
+        "%u of %u uniform verdict%s confirmed%s%s", confirmed, claimed, plural(claimed),
+        shortfalls->str,
+        is_cut_short ? "; its time budget is used up, and --runs N makes N runs in full" : "");
     const char *withheld = verdicts_withheld(evidence->verdicts, function);
-    report_conclude(report, withheld || (claimed && !confirmed), "%s",
+    report_conclude(report, withheld || is_cut_short || (claimed && !confirmed), "%s",
                     withheld  ? withheld
                     : claimed ? text
                               : "no result or branch is called uniform");

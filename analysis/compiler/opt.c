@@ -236,18 +236,54 @@ static bool probe(Opt *opt, const IrModule *module, const char *printed, Verdict
     return true;
 }
 
-Verdicts *opt_verdicts(Opt *opt, const IrModule *module, GError **error)
+// For each line that has an unnamed value, opt's printer numbers the whole function again.
+static bool is_slow_to_print(const IrModule *module)
 {
-    const char *const options[] = {"-passes=print<uniformity>",
-                                   opt->tool->is_own ? "-disable-output" : "-S", NULL};
-    g_autoptr(Process) process = opt_run(opt, module, module->source, options, error);
+    enum { MOST_LINES_NUMBERED = 1000 * 1000 };
+    uint64_t lines = 0;
+    for (uint32_t i = 0; i < module->function_count; i++) {
+        const IrFunction *function = module->functions[i];
+        bool has_number = false;
+        for (uint32_t j = 0; j < function->value_count && !has_number; j++) {
+            const IrValue *value = &function->values[j];
+            has_number = (ir_value_has_result(value) && !*ir_raw_name(value->llvm)) ||
+                         (value->block && value->block->index &&
+                          !*ir_raw_name(LLVMBasicBlockAsValue(value->block->llvm)));
+        }
+        lines += has_number ? (uint64_t)function->value_count * function->value_count : 0;
+    }
+    return lines > MOST_LINES_NUMBERED;
+}
+
+static Process *print_verdicts(Opt *opt, const IrModule *module, bool names_values, GError **error)
+{
+    const char *const options[] = {
+        names_values ? "-passes=instnamer,print<uniformity>" : "-passes=print<uniformity>",
+        opt->tool->is_own && !names_values ? "-disable-output" : "-S", NULL};
+    return opt_run(opt, module, module->source, options, error);
+}
+
+// The names can keep upgraded calls from being matched; the numbers are then printed after all.
+static Verdicts *read_verdicts(Opt *opt, const IrModule *module, bool names_values, GError **error)
+{
+    g_autoptr(Process) process = print_verdicts(opt, module, names_values, error);
+    if (!process)
+        return NULL;
     g_autofree char *origin = g_strconcat("the output of ", opt->tool->name, NULL);
     g_autoptr(Verdicts) verdicts =
-        process ? verdict_text_parse(module, process->errors, origin, error) : NULL;
-    if (verdicts && probe(opt, module, process->output, verdicts, error))
-        return g_steal_pointer(&verdicts);
-    g_prefix_error(error, "%s: ", module->path);
-    return NULL;
+        names_values ? verdict_text_parse_named(module, process->errors, process->output)
+                     : verdict_text_parse(module, process->errors, origin, error);
+    if (!verdicts)
+        return names_values ? read_verdicts(opt, module, false, error) : NULL;
+    return probe(opt, module, process->output, verdicts, error) ? g_steal_pointer(&verdicts) : NULL;
+}
+
+Verdicts *opt_verdicts(Opt *opt, const IrModule *module, GError **error)
+{
+    Verdicts *verdicts = read_verdicts(opt, module, is_slow_to_print(module), error);
+    if (!verdicts)
+        g_prefix_error(error, "%s: ", module->path);
+    return verdicts;
 }
 
 Verdicts *opt_known_functions(Opt *opt, const IrModule *module, GError **error)

@@ -16,6 +16,7 @@ typedef struct {
     const char *text, *next; // all of it, and the first unread line
     const char *start;       // of the current line, in `text`
     char *line;              // the current one; NULL at the end of the function's section
+    const char *definition;  // of the function, if opt has named its values; else NULL
     GError **error;
 } Reader;
 
@@ -149,13 +150,33 @@ static bool read_block(Reader *reader, const IrBlock *block)
            expect_line(reader, "END BLOCK");
 }
 
-static bool read_divergent_argument(Reader *reader)
+// What opt calls the function's arguments. In a definition a name follows a space, and ends its
+// argument; a named type does not. NULL if the definition has another number of them.
+static GPtrArray *argument_names(const Reader *reader)
 {
     const IrFunction *function = reader->function;
-    for (uint32_t i = 0; i < function->argument_count; i++) {
-        g_autofree char *suffix = g_strconcat(" ", ir_value_name(&function->values[i]), NULL);
-        if (g_str_has_suffix(reader->line, suffix)) {
-            verdicts_set(reader->verdicts, &function->values[i], false);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (uint32_t i = 0; !reader->definition && i < function->argument_count; i++)
+        g_ptr_array_add(names, g_strconcat(" ", ir_value_name(&function->values[i]), NULL));
+    const char *at = reader->definition
+                         ? text_find_unquoted(text_find_unquoted(reader->definition, "@"), "(")
+                         : "";
+    for (int depth = 0; *at; at = text_find_unquoted(at + 1, "%([{<>}])")) {
+        depth += (strchr("([{<", *at) != NULL) - (strchr(">}])", *at) != NULL);
+        if (!depth)
+            break;
+        const char *end = *at == '%' && depth == 1 ? text_find_unquoted(at, " ,)") : at;
+        if (end > at && *end != ' ')
+            g_ptr_array_add(names, g_strndup(at - 1, end - at + 1));
+    }
+    return names->len == function->argument_count ? g_steal_pointer(&names) : NULL;
+}
+
+static bool read_divergent_argument(Reader *reader, const GPtrArray *names)
+{
+    for (uint32_t i = 0; names && i < names->len; i++) {
+        if (g_str_has_suffix(reader->line, names->pdata[i])) {
+            verdicts_set(reader->verdicts, &reader->function->values[i], false);
             return true;
         }
     }
@@ -173,8 +194,9 @@ static bool read_function(Reader *reader)
         verdicts_set(reader->verdicts, &function->values[i], true);
     if (all_uniform)
         return true;
+    g_autoptr(GPtrArray) names = argument_names(reader);
     for (; reader->line && !line_starts(reader, "BLOCK"); advance(reader))
-        if (line_starts(reader, DIVERGENT) && !read_divergent_argument(reader))
+        if (line_starts(reader, DIVERGENT) && !read_divergent_argument(reader, names))
             return false;
     for (uint32_t i = 0; i < function->block_count; i++)
         if (!read_block(reader, &function->blocks[i]))
@@ -200,12 +222,16 @@ static const char *find_section(const Reader *reader)
     return NULL;
 }
 
-Verdicts *verdict_text_parse(const IrModule *module, const char *text, const char *origin,
-                             GError **error)
+static Verdicts *parse(const IrModule *module, const char *text, const char *named,
+                       const char *origin, GError **error)
 {
     g_autoptr(Verdicts) verdicts = verdicts_new(module);
-    Reader reader = {
-        .verdicts = verdicts, .origin = origin, .text = text, .start = text, .error = error};
+    Reader reader = {.verdicts = verdicts,
+                     .origin = origin,
+                     .text = text,
+                     .start = text,
+                     .definition = named,
+                     .error = error};
     bool read = true;
     for (uint32_t i = 0; read && i < module->function_count; i++) {
         const IrFunction *function = reader.function = module->functions[i];
@@ -213,6 +239,10 @@ Verdicts *verdict_text_parse(const IrModule *module, const char *text, const cha
             verdicts_withhold(verdicts, function,
                               "it comes from a library, which the compiler did not see");
             continue;
+        }
+        if (named && !(reader.definition = strstr(reader.definition + (i > 0), "\ndefine "))) {
+            read = false;
+            break;
         }
         reader.next = find_section(&reader);
         if (reader.next)
@@ -228,4 +258,15 @@ Verdicts *verdict_text_parse(const IrModule *module, const char *text, const cha
     }
     g_free(reader.line);
     return read ? g_steal_pointer(&verdicts) : NULL;
+}
+
+Verdicts *verdict_text_parse(const IrModule *module, const char *text, const char *origin,
+                             GError **error)
+{
+    return parse(module, text, NULL, origin, error);
+}
+
+Verdicts *verdict_text_parse_named(const IrModule *module, const char *text, const char *named)
+{
+    return parse(module, text, named, "", NULL);
 }

@@ -9,4 +9,8 @@
 Verdicts *verdict_text_parse(const IrModule *module, const char *text, const char *origin,
                              GError **error);
 
+// The same for verdicts that were printed after the pass instnamer, which left the module as
+// `named`. NULL if they do not match.
+Verdicts *verdict_text_parse_named(const IrModule *module, const char *text, const char *named);
+
 #endif

@@ -266,6 +266,11 @@ void search_learn(Search *search, Attempt attempt)
     search->misses = 0;
 }
 
+bool search_has_skipped_seeds(const Search *search)
+{
+    return search->phase != PHASE_SEEDS && search->seeds_done < search->subject.trials->runs;
+}
+
 void search_start_over(Search *search)
 {
     for (uint32_t i = 0; i < point_count(search); i++)

@@ -44,6 +44,9 @@ void search_learn(Search *search, Attempt attempt);
 // For RunOptions.
 uint64_t search_max_work(const Search *search);
 
+// Whether the seeds used up their share of the budget, so that some of them were not run.
+bool search_has_skipped_seeds(const Search *search);
+
 // From now on no earlier input counts. Those that did are offered again.
 void search_start_over(Search *search);
 

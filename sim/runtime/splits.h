@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct {
     GArray *splits; // Split, in the order of time
-    Mask pair;      // if not 0, only each branch's latest split of these two lanes is kept
+    Mask pair; // if not 0, only each branch's latest split of these two lanes is sure to be kept
+    guint distinct; // how many were left when the others were last dropped
 } SplitLog;
 
 SplitLog split_log_new(Mask pair);
