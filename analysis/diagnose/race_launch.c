@@ -282,7 +282,7 @@ static void count_given_elements(Chooser *chooser)
 static bool read_kernel(Chooser *chooser, unsigned item_dimensions)
 {
     const Program *program = chooser->kernel->program;
-    KernelFacts facts = program ? kernel_facts_of(program, NULL) : (KernelFacts){0};
+    SearchFacts facts = program ? kernel_facts_of(program, NULL) : (SearchFacts){0};
     UsedIds ids = program ? find_used_ids(program)
                           : (UsedIds){low_bits(item_dimensions), low_bits(MIN(item_dimensions, 2))};
     bool uses_no_id = !ids.local && !ids.group;

@@ -11,7 +11,7 @@
 enum { MAX_CONSTANTS = 256, MAX_SHAPES = 8, INDEX_DEPTH = 6 };
 
 typedef struct {
-    KernelFacts *facts;
+    SearchFacts *facts;
     const Program *program;
     GPtrArray *local_arrays; // LLVMValueRef
     bool has_barrier;
@@ -45,7 +45,7 @@ static unsigned dimension_asked(LLVMValueRef call, const char *name)
 
 static void note_call(FactFinder *finder, const IrValue *call, bool is_own)
 {
-    KernelFacts *facts = finder->facts;
+    SearchFacts *facts = finder->facts;
     LLVMValueRef callee = ir_callee(call->llvm);
     const char *name = callee ? ir_raw_name(callee) : "";
     bool is_item = g_str_has_prefix(name, "llvm.amdgcn.workitem.id."),
@@ -91,7 +91,7 @@ static void note_operand(FactFinder *finder, LLVMValueRef operand)
 
 static void note_instruction(FactFinder *finder, const IrValue *value)
 {
-    KernelFacts *facts = finder->facts;
+    SearchFacts *facts = finder->facts;
     for (int i = 0; i < LLVMGetNumOperands(value->llvm); i++) {
         note_operand(finder, LLVMGetOperand(value->llvm, i));
         facts->tests_null |=
@@ -129,7 +129,7 @@ static void note_program(FactFinder *finder, const Program *program)
     }
 }
 
-static void add_shape(KernelFacts *facts, const GpuTarget *target, uint64_t x, uint64_t y,
+static void add_shape(SearchFacts *facts, const GpuTarget *target, uint64_t x, uint64_t y,
                       uint64_t z)
 {
     if (!x || !y || MAX(x, y) > GPU_MAX_WORKGROUP_SIZE)
@@ -149,7 +149,7 @@ static uint64_t power_of_two_in(uint64_t count)
     return count ? (uint64_t)1 << last_lane(count) : 0;
 }
 
-static void add_shapes_of_array(KernelFacts *facts, const GpuTarget *target, LLVMTypeRef type)
+static void add_shapes_of_array(SearchFacts *facts, const GpuTarget *target, LLVMTypeRef type)
 {
     if (LLVMGetTypeKind(type) != LLVMArrayTypeKind)
         return;
@@ -171,7 +171,7 @@ static void add_shapes_of_array(KernelFacts *facts, const GpuTarget *target, LLV
 
 static void find_shapes(const FactFinder *finder, const GpuTarget *target)
 {
-    KernelFacts *facts = finder->facts;
+    SearchFacts *facts = finder->facts;
     const uint32_t *required = target->required_size;
     add_shape(facts, target, required[0], required[1], required[2]);
     for (guint i = 0; i < finder->local_arrays->len; i++)
@@ -191,9 +191,9 @@ static void find_shapes(const FactFinder *finder, const GpuTarget *target)
         add_shape(facts, target, target->max_workgroup_size, 1, 1);
 }
 
-KernelFacts kernel_facts_of(const Program *first, const Program *second)
+SearchFacts kernel_facts_of(const Program *first, const Program *second)
 {
-    KernelFacts facts = {.dimensions = 1,
+    SearchFacts facts = {.dimensions = 1,
                          .block_dimensions = 1,
                          .shapes = g_array_new(false, false, sizeof(BlockShape)),
                          .constants = g_array_new(false, false, sizeof(Number))};
@@ -208,7 +208,7 @@ KernelFacts kernel_facts_of(const Program *first, const Program *second)
     return facts;
 }
 
-void kernel_facts_clear(KernelFacts *facts)
+void kernel_facts_clear(SearchFacts *facts)
 {
     g_clear_pointer(&facts->shapes, g_array_unref);
     g_clear_pointer(&facts->constants, g_array_unref);

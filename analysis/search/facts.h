@@ -20,10 +20,10 @@ typedef struct {
     bool stops_poison; // it has a select or a freeze, or the change adds a noundef
     GArray *shapes;    // BlockShape: workgroups that the kernel allows, the likeliest first
     GArray *constants; // Number
-} KernelFacts;
+} SearchFacts;
 
 // `second` is the same kernel after a change, or NULL.
-KernelFacts kernel_facts_of(const Program *first, const Program *second);
-void kernel_facts_clear(KernelFacts *facts);
+SearchFacts kernel_facts_of(const Program *first, const Program *second);
+void kernel_facts_clear(SearchFacts *facts);
 
 #endif

@@ -9,7 +9,7 @@
 typedef struct {
     const Signature *signature;
     const LaunchRequest *request;
-    KernelFacts facts;
+    SearchFacts facts;
     bool compares_memory; // so shared buffers and far indices are worth trying
     uint64_t state;       // of the random choices
 } InputSpace;

@@ -94,7 +94,7 @@ static void change_argument(const Mutation *m)
 
 static void change_shape(const Mutation *m)
 {
-    const KernelFacts *facts = &m->space->facts;
+    const SearchFacts *facts = &m->space->facts;
     uint32_t side = 1U << draw(m, facts->block_dimensions == 1 ? 11 : 6);
     BlockShape shape = {{side,
                          facts->block_dimensions == 1 ? 1

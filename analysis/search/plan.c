@@ -204,7 +204,7 @@ static void plan_special_floats(const InputSpace *space, InputId base, GArray *i
 static void plan_for_comparing(const InputSpace *space, InputId base, InputId shaped,
                                GArray *inputs)
 {
-    const KernelFacts *facts = &space->facts;
+    const SearchFacts *facts = &space->facts;
     if (facts->has_floats)
         plan_exact_floats(space, shaped, inputs);
     plan_special_floats(space, shaped, inputs);
@@ -227,7 +227,7 @@ void plan_inputs(const InputSpace *space, uint64_t seed, GArray *inputs)
 {
     // This seed gives one full wave and small numbers.
     InputId base = {seed - seed % SEED_PERIOD};
-    const KernelFacts *facts = &space->facts;
+    const SearchFacts *facts = &space->facts;
     for (guint i = 0; facts->uses_ids && i < MIN(facts->shapes->len, PLANNED_SHAPES); i++)
         plan_shape(space, base, g_array_index(facts->shapes, BlockShape, i).size, inputs);
     InputId shaped = inputs->len ? g_array_index(inputs, InputId, MIN(inputs->len - 1, 1)) : base;

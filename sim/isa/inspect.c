@@ -160,7 +160,7 @@ static void describe_result(MachineStatement *listed, const Instruction *instruc
         (g_str_has_suffix(instruction->text, ", -1") || g_str_has_prefix(name, "s_wqm"));
 }
 
-static Flow flow_of(const Instruction *instruction, const char *name)
+static StatementFlow flow_of(const Instruction *instruction, const char *name)
 {
     if (g_str_has_prefix(name, "s_call") || g_str_has_prefix(name, "s_swappc"))
         return FLOW_CALL;

@@ -42,7 +42,7 @@ typedef enum __attribute__((packed)) {
     FLOW_JUMP,   // to its target
     FLOW_CALL,
     FLOW_LEAVE, // it ends the wave, or jumps through a register
-} Flow;
+} StatementFlow;
 
 enum { MAX_NAMED_REGISTERS = 2 * MAX_ASM_OPERANDS };
 
@@ -50,7 +50,7 @@ enum { MAX_NAMED_REGISTERS = 2 * MAX_ASM_OPERANDS };
 typedef struct {
     Site site;
     uint32_t offset, target; // in its function
-    Flow flow;
+    StatementFlow flow;
     RegisterRange reads[MAX_NAMED_REGISTERS], writes[MAX_NAMED_REGISTERS];
     uint8_t read_count, write_count;
     RegisterRange result;   // the first that it writes, or the data that it stores

@@ -39,7 +39,7 @@ uint32_t causes_parting(const Recording *recording, uint32_t step, Mask pair)
 }
 
 // The lanes are apart at `step` or just before its visit: goes on with the branch that did that.
-static bool follow_parting(Explainer *explainer, CauseKind kind, uint32_t step)
+static bool follow_parting(Explainer *explainer, DifferenceCause kind, uint32_t step)
 {
     explainer->cause->kind = kind;
     explainer->next = explainer->cause->parting =

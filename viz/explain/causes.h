@@ -13,7 +13,7 @@ typedef enum {
     CAUSE_STORES,  // they load what different stores wrote
     CAUSE_ROUTE,   // they read different lanes
     CAUSE_SOURCE,  // none of these
-} CauseKind;
+} DifferenceCause;
 
 // Why one step differs.
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     LaneCell cells[2];
     bool
         is_first_time; // the chain came to this instruction again, and went to its first difference
-    CauseKind kind;
+    DifferenceCause kind;
     const IrValue *operand;    // with the first two kinds
     LaneCell operand_cells[2]; // the same
     const IrBlock *from[2];    // with CAUSE_JOIN

@@ -19,14 +19,14 @@ typedef struct {
     unsigned lanes[2];
     LaneCell cells[2];
     const DebugVariable *variable; // that the term names, or NULL
-    CauseKind entry; // the last way other than an operand by which the chain came here
+    DifferenceCause entry; // the last way other than an operand by which the chain came here
 } Topic;
 
 typedef struct {
     Recording *recording;
     Listing *listing;
     GArray *topics;
-    CauseKind entry;
+    DifferenceCause entry;
     bool in_header; // the chain began there and has not left it, so its names count too
 } Story;
 
@@ -168,7 +168,7 @@ static char *describe_call(const Story *story, uint32_t step)
     return range.first < range.end ? source_quote(text, range) : NULL;
 }
 
-static const char *name_origin(const IrValue *value, CauseKind kind)
+static const char *name_origin(const IrValue *value, DifferenceCause kind)
 {
     size_t length;
     const char *name = value->opcode == LLVMCall ? ir_intrinsic_name(value->llvm, &length) : NULL;
@@ -184,7 +184,7 @@ static const char *name_origin(const IrValue *value, CauseKind kind)
 // `last` is NULL if no cause was found.
 static char *describe_origin(const Story *story, const Cause *last)
 {
-    CauseKind kind = last ? last->kind : story->entry;
+    DifferenceCause kind = last ? last->kind : story->entry;
     if (kind != CAUSE_ROUTE && kind != CAUSE_SOURCE)
         return g_strdup(kind == CAUSE_OPERAND ? "" : ", because they went different ways before");
     const char *origin = name_origin(step_value(story->recording, last->step), kind);

@@ -12,7 +12,7 @@ static const VizInstruction *innermost_users(const GPtrArray *calls)
 static void follow_calls(MachineCursor *cursor, const VizInstruction *next)
 {
     const VizInstruction *last = cursor->instruction;
-    Flow flow = last ? last->statement->flow : FLOW_ON;
+    StatementFlow flow = last ? last->statement->flow : FLOW_ON;
     GPtrArray *calls = cursor->calls = last ? cursor->calls : g_ptr_array_new();
     cursor->resumes_caller = flow == FLOW_LEAVE && calls->len &&
                              next == (const VizInstruction *)calls->pdata[calls->len - 1] + 1;
