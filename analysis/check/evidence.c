@@ -131,7 +131,8 @@ static bool try_inputs(EvidenceObserver *watch, const Program *program,
                               OBSERVERS(observer, coverage_observer(coverage)),
                               .progress = trials->progress,
                               .progress_context = trials->progress_context,
-                              .max_work = search_max_work(search)};
+                              .max_work = search_max_work(search),
+                              .ignores_outputs = true};
         g_autoptr(Outcome) outcome = run_program(program, launch, options);
         record_outcome(evidence, program, outcome);
         coverage_note_stop(coverage, &outcome->stop);

@@ -120,6 +120,18 @@ static Object *place_spare(const Arguments *arguments, FixedSlot slot, const cha
                                   .record = &words});
 }
 
+void arguments_spare_unread_buffers(const Arguments *arguments)
+{
+    const Launch *launch = arguments->launch;
+    if (launch_has_aliases(launch))
+        return;
+    for (uint32_t i = 0; i < launch->input_count; i++)
+        if (arguments->signature->parameters[i].is_never_read && inventor_of(launch, i) &&
+            arguments_have_buffer(arguments, i, REGION_GLOBAL) &&
+            !launch->inputs[i].parameter->by_reference)
+            memory_object(arguments->memory, arguments->first_slot + i)->starts_as_zero = true;
+}
+
 void arguments_place_at_null(const Arguments *arguments)
 {
     place_spare(arguments, SLOT_NULL, NULL_MEMORY_NAME)->base = 0;

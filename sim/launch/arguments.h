@@ -46,6 +46,9 @@ void arguments_set_up_buffer(const Arguments *arguments, uint32_t argument, Obje
 // what is stored there for the caller to see.
 void arguments_copy_caller_memory(Arguments *arguments);
 
+// Leaves zeros in each invented buffer that nothing can read, since inventing takes time.
+void arguments_spare_unread_buffers(const Arguments *arguments);
+
 // Makes an invented buffer at address 0 of global memory.
 void arguments_place_at_null(const Arguments *arguments);
 

@@ -37,6 +37,7 @@ typedef struct {
     Word triggers[MAX_TRIGGERS]; // constants that it is tested for, which chance would rarely hit
     uint32_t trigger_count;
     bool is_noundef;
+    bool is_never_read; // the code only stores through this pointer
     bool is_untyped;    // only its size is known, so it takes a float as well as an integer
     bool is_bit_vector; // its elements are no whole bytes, so they are packed in memory
     bool is_wide;       // each two of its elements are one integer

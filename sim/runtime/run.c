@@ -28,6 +28,8 @@ static Outcome *attempt(const Executable *executable, const Launch *launch, RunO
     g_autoptr(Memory) memory = memory_new();
     g_autoptr(Outcome) outcome = outcome_new();
     outcome->arguments = arguments_bind(launch, executable->signature, memory);
+    if (options.ignores_outputs)
+        arguments_spare_unread_buffers(&outcome->arguments);
     if (options.copies_caller_memory)
         arguments_copy_caller_memory(&outcome->arguments);
     // LLVM's tests do that, and its passes take it for a real address. A kernel's author does not.

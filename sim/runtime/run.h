@@ -32,6 +32,7 @@ typedef struct {
     void *progress_context;
     uint64_t max_work;         // of the whole launch, as outcome_work counts it; 0 for no limit
     bool copies_caller_memory; // see arguments_copy_caller_memory
+    bool ignores_outputs;      // nobody will look at memory afterwards
     Perturbation perturbation;
     // Optional, by work-item: within a wave, lanes of lower rank take effect on memory first. It
     // holds only while an observer listens to all accesses.

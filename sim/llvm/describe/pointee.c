@@ -147,3 +147,39 @@ Shape guess_pointee(const IrValue *argument, TypeEvidence *evidence)
         *evidence = type ? TYPE_ACCESSED : TYPE_UNKNOWN;
     return shape_copy(&accessed);
 }
+
+// Adds the pointers that a use makes of this one. False if it may read through it or lose it.
+static bool follow_use(LLVMValueRef pointer, LLVMValueRef user, GPtrArray *pointers)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+    if (opcode == LLVMStore)
+        return LLVMGetOperand(user, 0) != pointer;
+    if (opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast) {
+        g_ptr_array_add(pointers, user);
+        return true;
+    }
+    LLVMValueRef callee = ir_callee(user);
+    if (!callee || LLVMIsDeclaration(callee) || !ir_call_matches(user, callee) ||
+        LLVMCountParams(callee) != LLVMGetNumArgOperands(user))
+        return false;
+    for (unsigned i = 0; i < LLVMCountParams(callee); i++) {
+        if (LLVMGetOperand(user, i) != pointer)
+            continue;
+        if (ir_attribute(user, 1 + i, "byval"))
+            return false;
+        add_copy(pointers, LLVMGetParam(callee, i));
+    }
+    return true;
+}
+
+bool is_only_stored_through(const IrValue *argument)
+{
+    g_autoptr(GPtrArray) pointers = g_ptr_array_new();
+    g_ptr_array_add(pointers, argument->llvm);
+    for (guint i = 0; i < pointers->len; i++)
+        for (LLVMUseRef use = LLVMGetFirstUse(pointers->pdata[i]); use; use = LLVMGetNextUse(use))
+            if (!follow_use(pointers->pdata[i], LLVMGetUser(use), pointers) ||
+                pointers->len >= MAX_COPIES)
+                return false;
+    return true;
+}

@@ -11,4 +11,7 @@ bool is_used_as_resource(LLVMValueRef value, const IrModule *module);
 // The record that the argument's buffer is likely to repeat. Free with shape_clear.
 Shape guess_pointee(const IrValue *argument, TypeEvidence *evidence);
 
+// Whether the code only stores through a pointer argument, and passes it nowhere that is not seen.
+bool is_only_stored_through(const IrValue *argument);
+
 #endif

@@ -74,6 +74,7 @@ static Parameter describe_parameter(const IrValue *argument)
         parameter.alignment = attribute_number(argument, "align");
         parameter.dereferenceable = attribute_number(argument, "dereferenceable");
         parameter.pointee = guess_pointee(argument, &parameter.evidence);
+        parameter.is_never_read = is_only_stored_through(argument);
     }
     if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind && !is_wide_type(type) &&
         parameter.shape.elements[0].type.kind == KIND_INTEGER)
