@@ -155,6 +155,32 @@ Test(memory, invented_contents_do_not_depend_on_the_order_of_reaching_them)
     cr_assert_eq(memcmp(sparse->bytes, dense->bytes, like.limit), 0);
 }
 
+static bool is_never_read(const char *use)
+{
+    g_autoptr(IrModule) module = parse(
+        "define amdgpu_kernel void @k(ptr %%p, ptr %%other) {\n"
+        "  %%q = getelementptr i32, ptr %%p, i32 1\n  %s\n  ret void\n}\n"
+        "define void @writes(ptr %%p) {\n  store i32 0, ptr %%p\n  ret void\n}\n"
+        "define void @reads(ptr %%p) {\n  %%x = load i32, ptr %%p\n  ret void\n}\n"
+        "define void @copies(ptr byval(i32) %%p) {\n  ret void\n}\ndeclare void @unknown(ptr)\n",
+        use);
+    g_autoptr(Signature) signature = ir_signature(module->functions[0]);
+    return signature->parameters[0].is_never_read;
+}
+
+Test(memory, a_buffer_is_spared_its_contents_only_if_nothing_can_read_it)
+{
+    cr_expect(is_never_read("store i32 0, ptr %q"));
+    cr_expect(is_never_read("call void @writes(ptr %q)"));
+    const char *const uses[] = {
+        "%x = load i32, ptr %q",     "%x = atomicrmw add ptr %q, i32 1 monotonic",
+        "store ptr %q, ptr %other",  "%x = ptrtoint ptr %q to i64",
+        "call void @reads(ptr %q)",  "call void @copies(ptr byval(i32) %q)",
+        "call void @unknown(ptr %q)"};
+    for (size_t i = 0; i < G_N_ELEMENTS(uses); i++)
+        cr_expect_not(is_never_read(uses[i]), "%s", uses[i]);
+}
+
 // Each kind of write has a buffer of its own, so that each must keep the journal by itself.
 static const char counting_kernel[] =
     "define amdgpu_kernel void @k(ptr addrspace(1) %run, ptr addrspace(1) %scattered,\n"
