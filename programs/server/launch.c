@@ -125,6 +125,15 @@ static void look_for_hang_up(void *context, G_GNUC_UNUSED uint64_t workgroup,
     served->is_abandoned |= poll(&(struct pollfd){served->order->socket, POLLRDHUP}, 1, 0) > 0;
 }
 
+// Libraries work in place through restrict parameters, which their users cannot change. That is
+// the only undefined behaviour that following up finds.
+static void warn_of_restrict(Report *report)
+{
+    for (guint i = report->findings->len; i-- > 0;)
+        if (((const Finding *)report->findings->pdata[i])->kind == FINDING_UNDEFINED_BEHAVIOUR)
+            g_ptr_array_add(report->warnings, g_ptr_array_steal_index(report->findings, i));
+}
+
 // Its notes tell how to check the rest of one launch, and not of an application.
 static void follow_up_first(const ServedLaunch *served, const Outcome *outcome)
 {
@@ -138,6 +147,7 @@ static void follow_up_first(const ServedLaunch *served, const Outcome *outcome)
                           g_ptr_array_find(settings->checkers, &restrict_checker, NULL),
                           &kernel->owner->written},
               report);
+    warn_of_restrict(report);
     record_findings(kernel->record, report, &served->mark, "run");
 }
 

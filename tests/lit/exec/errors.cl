@@ -139,3 +139,16 @@ kernel void prints(global int *out, global const int *in)
 {
     printf("item %d\n", in[get_global_id(0)]);
 }
+
+// RUN: wavesim exec -- ./host %s 64 64 in_place 2>&1 | FileCheck %s --check-prefix=RESTRICT -DKIND=warning
+// RUN: exits 1 wavesim exec --checker restrict -- ./host %s 64 64 in_place 2>&1 | FileCheck %s --check-prefix=RESTRICT -DKIND=error
+// RESTRICT: [[KIND]]: {{.*}} is a restrict parameter of double_up
+static void double_up(global int *restrict to, global const int *restrict from)
+{
+    *to = 2 * *from;
+}
+
+kernel void in_place(global int *out, global const int *in)
+{
+    double_up(&out[get_global_id(0)], &out[get_global_id(0)]);
+}
