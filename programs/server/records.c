@@ -25,7 +25,9 @@ RunRecords *records_new(void)
     *records = (RunRecords){g_ptr_array_new_with_free_func(record_free),
                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                            g_ptr_array_new(), usage_new()};
+                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                            g_ptr_array_new(),
+                            usage_new()};
     return records;
 }
 
@@ -34,6 +36,7 @@ void records_free(RunRecords *records)
     g_ptr_array_unref(records->kernels);
     g_hash_table_unref(records->by_name);
     g_hash_table_unref(records->shown);
+    g_hash_table_unref(records->notes);
     g_ptr_array_unref(records->unclaimed);
     usage_free(records->usage);
     g_free(records);
@@ -123,7 +126,8 @@ void record_findings(KernelRecord *record, Report *report, const LaunchMark *lau
 void record_notes(KernelRecord *record, const Report *report)
 {
     for (guint i = 0; i < report->notes->len; i++)
-        report_note(record->report, "%s", (const char *)report->notes->pdata[i]);
+        if (g_hash_table_add(record->run->notes, g_strdup(report->notes->pdata[i])))
+            report_note(record->report, "%s", (const char *)report->notes->pdata[i]);
 }
 
 void record_obstacle(KernelRecord *record, const char *format, ...)

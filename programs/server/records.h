@@ -31,6 +31,7 @@ typedef struct RunRecords {
     GPtrArray *kernels;   // KernelRecord, as they came
     GHashTable *by_name;  // the same
     GHashTable *shown;    // the findings so far, by kind and line
+    GHashTable *notes;    // those that some kernel has
     GPtrArray *unclaimed; // Finding: new ones, until records_name_capture
     LaneUsage *usage;     // of all kernels
     uint64_t launches;
@@ -46,6 +47,7 @@ KernelRecord *records_find(RunRecords *records, KernelName name);
 // line, and counts the others. `command` shows them in a capture: "run", "check" or "diff".
 void record_findings(KernelRecord *record, Report *report, const LaunchMark *launch,
                      const char *command);
+// Takes the notes that no kernel has yet.
 void record_notes(KernelRecord *record, const Report *report);
 
 // Makes the kernel inconclusive, unless it has a finding.

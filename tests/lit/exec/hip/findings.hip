@@ -3,6 +3,7 @@
 // RUN: hipcc --offload-arch=gfx1030 -O0 -g -w %s -o %t.called
 // RUN: wavesim exec --races -- %t.inlined 2> %t.err | FileCheck %s --check-prefix PRINTS --match-full-lines
 // RUN: wavesim exec --races -- %t.called 2> %t.err | FileCheck %s --check-prefix PRINTS --match-full-lines
+// RUN: grep "note: machine code shows no wave barriers" %t.err | count 1
 // RUN: exits 1 wavesim exec --races -- %t.inlined wrong > %t.out 2> %t.err && FileCheck %s < %t.err
 // RUN: FileCheck %s --check-prefix GOES-ON --implicit-check-not assertion < %t.out
 // RUN: exits 1 wavesim exec --races -- %t.called wrong 2>&1 > /dev/null | FileCheck %s
