@@ -71,6 +71,7 @@ static int supervise(const Options *options, ServerSettings *settings)
     settings->scratch = application->folder;
     g_auto(SessionResults) results = serve_application(application, interrupts, settings, options);
     int own = application_wait(application, &signal);
+    g_clear_pointer(&application, application_free);
     // The report is worth writing to its file even if nobody reads the rest.
     bool is_written = !options->report ||
                       write_report(options->report, &results, settings->compiler, own, &error);

@@ -2,6 +2,7 @@
 
 #include "ir/support/child.h"
 #include "programs/server/session.h"
+#include "programs/wavesim/interrupt.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -68,10 +69,10 @@ static bool serve_in_child(const void *context, void *result, GError **error)
            (fflush(NULL) == 0 || error_fail_system_call(error, "write", "hold back the report"));
 }
 
-static void add_error(SessionResults *results, const GError *error)
+static void add_error(SessionResults *results, const char *message)
 {
-    print_error(error->message);
-    json_array_append_new(json_object_get(results->json, "errors"), json_text(error->message));
+    print_error(message);
+    json_array_append_new(json_object_get(results->json, "errors"), json_text(message));
     results->tally.errors++;
 }
 
@@ -100,7 +101,7 @@ static void start_task(GPtrArray *tasks, const SessionTask *like, SessionResults
              child_start(serve_in_child, task, sizeof(SessionCounts), CHILD_PROGRAM, &error)) &&
         child_descriptor(task->child, &error) >= 0)
         return;
-    add_error(results, error);
+    add_error(results, error->message);
     g_ptr_array_remove(tasks, task);
 }
 
@@ -117,7 +118,7 @@ static void finish_task(const SessionTask *task, SessionResults *results)
 {
     g_autoptr(GError) error = NULL;
     if (!child_finish(task->child, &error))
-        add_error(results, error);
+        add_error(results, error->message);
     const SessionCounts *counts = child_partial_result(task->child);
     tally_add(&results->tally, &counts->tally);
     results->launches += counts->launches;
@@ -138,20 +139,20 @@ static void pass_interrupt_on(int interrupts, pid_t application)
 
 enum { WATCH_ENDING, WATCH_INTERRUPTS, WATCH_LISTENER, WATCH_TASKS };
 
-// Waits for something to happen. False once the application has ended.
-static bool serve_next(const Application *application, int interrupts, SessionTask *like,
-                       GPtrArray *tasks, SessionResults *results)
+// Waits until one of the first three descriptors is ready or a task ends, and finishes those that
+// have. Gives a bit for each of the three. One that is -1 is not watched.
+static unsigned wait_for_events(const int descriptors[WATCH_TASKS], GPtrArray *tasks,
+                                SessionResults *results)
 {
     guint count = tasks->len;
     g_autofree struct pollfd *watched = g_new(struct pollfd, WATCH_TASKS + count);
-    watched[WATCH_ENDING] = (struct pollfd){application->ending, POLLIN};
-    watched[WATCH_INTERRUPTS] = (struct pollfd){interrupts, POLLIN};
-    watched[WATCH_LISTENER] = (struct pollfd){application->listener, POLLIN};
+    for (guint i = 0; i < WATCH_TASKS; i++)
+        watched[i] = (struct pollfd){descriptors[i], POLLIN};
     for (guint i = 0; i < count; i++)
         watched[WATCH_TASKS + i] = (struct pollfd){
             child_descriptor(((SessionTask *)tasks->pdata[i])->child, NULL), POLLIN};
     if (TEMP_FAILURE_RETRY(poll(watched, WATCH_TASKS + count, -1)) < 0)
-        return false;
+        return 1 << WATCH_ENDING | 1 << WATCH_INTERRUPTS;
     for (guint i = 0, kept = 0; i < count; i++) {
         if (!watched[WATCH_TASKS + i].revents) {
             kept++;
@@ -160,12 +161,21 @@ static bool serve_next(const Application *application, int interrupts, SessionTa
         finish_task(tasks->pdata[kept], results);
         g_ptr_array_remove_index(tasks, kept);
     }
-    if (watched[WATCH_INTERRUPTS].revents)
-        pass_interrupt_on(interrupts, application->pid);
-    if (watched[WATCH_LISTENER].revents &&
-        (like->socket = accept4(application->listener, NULL, NULL, SOCK_CLOEXEC)) >= 0)
-        start_task(tasks, like, results);
-    return !watched[WATCH_ENDING].revents;
+    unsigned ready = 0;
+    for (guint i = 0; i < WATCH_TASKS; i++)
+        ready |= (unsigned)(watched[i].revents != 0) << i;
+    return ready;
+}
+
+// The checks of a launch may outlast the application, so a further interrupt ends them.
+static void finish_tasks(int interrupts, GPtrArray *tasks, SessionResults *results)
+{
+    for (guint i = 0; i < tasks->len; i++)
+        shutdown(((SessionTask *)tasks->pdata[i])->socket, SHUT_RDWR);
+    while (tasks->len && !wait_for_events((const int[]){-1, interrupts, -1}, tasks, results))
+        continue;
+    if (tasks->len)
+        add_error(results, "the last checks were interrupted, so the report is not whole");
 }
 
 SessionResults serve_application(const Application *application, int interrupts,
@@ -175,13 +185,17 @@ SessionResults serve_application(const Application *application, int interrupts,
                                                             "errors", "unsupported", "profiles")};
     SessionTask like = {settings, options, wants_colour(stderr)};
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(task_free);
-    while (serve_next(application, interrupts, &like, tasks, &results))
-        continue;
+    const int descriptors[] = {application->ending, interrupts, application->listener};
+    for (unsigned ready = 0; !(ready & 1 << WATCH_ENDING);) {
+        ready = wait_for_events(descriptors, tasks, &results);
+        if (interrupt_has_come(interrupts))
+            pass_interrupt_on(interrupts, application->pid);
+        if (ready & 1 << WATCH_LISTENER &&
+            (like.socket = accept4(application->listener, NULL, NULL, SOCK_CLOEXEC)) >= 0)
+            start_task(tasks, &like, &results);
+    }
     shutdown(application->listener, SHUT_RDWR);
-    for (guint i = 0; i < tasks->len; i++)
-        shutdown(((SessionTask *)tasks->pdata[i])->socket, SHUT_RDWR);
-    for (guint i = 0; i < tasks->len; i++)
-        finish_task(tasks->pdata[i], &results);
+    finish_tasks(interrupts, tasks, &results);
     return results;
 }
 
