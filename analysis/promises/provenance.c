@@ -1,6 +1,7 @@
 #include "analysis/promises/provenance.h"
 
 #include "ir/attributes.h"
+#include "ir/phi.h"
 
 typedef struct {
     Origin parent; // what the caller passed
@@ -112,13 +113,9 @@ static void watch_edge(void *context, const Wave *wave, Site branch, Site target
     Activation *activation = activation_at(context, wave, wave->depth);
     const IrBlock *from = site_ir_value(branch)->block, *to = site_ir_value(target)->block;
     g_autofree Origin *incoming = g_new(Origin, (size_t)to->phi_count * MAX_LANES);
-    for (size_t i = 0; i < to->phi_count; i++) {
-        LLVMValueRef phi = to->instructions[i].llvm;
-        unsigned edge = 0;
-        while (LLVMGetIncomingBlock(phi, edge) != from->llvm)
-            edge++;
-        copy_origins(incoming + i * MAX_LANES, activation, LLVMGetIncomingValue(phi, edge), lanes);
-    }
+    for (size_t i = 0; i < to->phi_count; i++)
+        copy_origins(incoming + i * MAX_LANES, activation,
+                     ir_phi_incoming(&to->instructions[i], from), lanes);
     for (size_t i = 0; i < to->phi_count; i++)
         FOR_EACH_LANE (lane, lanes)
             activation->origins[to->instructions[i].index][lane] = incoming[i * MAX_LANES + lane];

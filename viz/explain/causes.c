@@ -1,6 +1,7 @@
 #include "viz/explain/causes.h"
 
 #include "ir/cycles.h"
+#include "ir/phi.h"
 #include "viz/record/history.h"
 #include "viz/record/stores.h"
 #include "viz/record/words.h"
@@ -80,14 +81,6 @@ static bool follow_operand_at(Explainer *explainer, uint32_t step)
     return followed;
 }
 
-static LLVMValueRef incoming_from(const IrValue *phi, const IrBlock *block)
-{
-    for (unsigned i = 0; i < LLVMCountIncoming(phi->llvm); i++)
-        if (LLVMGetIncomingBlock(phi->llvm, i) == block->llvm)
-            return LLVMGetIncomingValue(phi->llvm, i);
-    return NULL;
-}
-
 static bool follow_phi(Explainer *explainer)
 {
     const Recording *recording = explainer->recording;
@@ -96,8 +89,8 @@ static bool follow_phi(Explainer *explainer)
     const Visit *b = history_of_lane(recording, visit, explainer->b);
     if (!a || !b)
         return false;
-    LLVMValueRef incoming = incoming_from(value_of(explainer), a->block);
-    if (incoming == incoming_from(value_of(explainer), b->block))
+    LLVMValueRef incoming = ir_phi_incoming(value_of(explainer), a->block);
+    if (incoming == ir_phi_incoming(value_of(explainer), b->block))
         return follow_operand(explainer, incoming, visit_end(recording, MAX(a, b)) - 1);
     explainer->cause->from[0] = a->block;
     explainer->cause->from[1] = b->block;

@@ -2,6 +2,7 @@
 #include "sim/llvm/lower/builder.h"
 
 #include "ir/attributes.h"
+#include "ir/phi.h"
 
 // The cycle in which lanes that leave `block` through llvm.amdgcn.loop must be parked, or NULL.
 // If they leave the cycle, the order of the blocks already makes them wait.
@@ -42,10 +43,7 @@ void assign_slots(LowerBuilder *b)
 static RegisterList incoming_value(LowerBuilder *b, const IrValue *phi, const IrBlock *from,
                                    bool *undefined)
 {
-    unsigned index = 0;
-    while (LLVMGetIncomingBlock(phi->llvm, index) != from->llvm)
-        index++;
-    LLVMValueRef value = LLVMGetIncomingValue(phi->llvm, index);
+    LLVMValueRef value = ir_phi_incoming(phi, from);
     RegisterList list = builder_registers_of(b, value);
     *undefined = LLVMIsUndef(value);
     if (!*undefined || !b->program->options.track_nondeterminism)
