@@ -1,8 +1,8 @@
 #include "analysis/diff/orders.h"
 
 #include "analysis/diff/float_bounds.h"
+#include "analysis/diff/last_stores.h"
 #include "ir/attributes.h"
-#include "sim/runtime/access.h"
 
 // Whether the new run did just what this run of the old code does.
 static bool is_witness(Behaviour *candidate, Behaviour *new)
@@ -109,93 +109,16 @@ static bool depends_on_order(const OrderedRuns *runs, GHashTable *dependent,
                                                                  : mismatch->object);
 }
 
-// Finds, for each byte that several lanes store to, the values that those of the last workgroup
-// store last.
-typedef struct {
-    GHashTable *wanted; // by the address of such a byte: 1 more than the index of that workgroup
-    GHashTable *latest; // by address and work-item: a LastStore
-} LastStores;
-
-typedef struct {
-    uint64_t address;
-    Lane value;
-} LastStore;
-
-static void watch_store(void *context, const Wave *wave, const Access *access)
-{
-    LastStores *stores = context;
-    Location at = access_output(access);
-    for (unsigned i = 0; at.object && access->kind == ACCESS_WRITE && i < access->size; i++) {
-        LastStore store = {at.object->base + at.offset + i,
-                           {(uint8_t)(access->value.bits >> 8 * i), .marks = access->value.marks}};
-        void *last = g_hash_table_lookup(stores->wanted, GSIZE_TO_POINTER(store.address));
-        if (GPOINTER_TO_SIZE(last) == wave->place.workgroup_index + 1)
-            g_hash_table_insert(
-                stores->latest,
-                GSIZE_TO_POINTER(stir(store.address, wave->place.first_item + access->lane)),
-                g_memdup2(&store, sizeof store));
-    }
-}
-
-enum { ANY_BYTE = 256 };
-
-static void *byte_key(uint64_t address, unsigned value)
-{
-    return GSIZE_TO_POINTER(stir(address, value));
-}
-
-// Holds byte_key. A store of a value that is open or undefined may leave any byte.
-static GHashTable *find_last_stores(const OrderedRuns *runs, const Comparison *comparison,
-                                    const bool *chosen)
-{
-    g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL),
-                          latest = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    FOR_EACH_MISMATCH (walk, comparison->mismatches) {
-        const Mismatch *mismatch = &walk.mismatch;
-        Writer writer = chosen[walk.index] ? history_writer(runs->old_history, runs->old, mismatch)
-                                           : (Writer){0};
-        for (unsigned j = 0; writer.site.handle && j < size_in_memory(mismatch->type); j++)
-            g_hash_table_insert(wanted,
-                                GSIZE_TO_POINTER(mismatch->object->base + mismatch->offset + j),
-                                GSIZE_TO_POINTER(writer.place.workgroup_index + 1));
-    }
-    const Behaviour *old = runs->old;
-    behaviour_free(behaviour_record(
-        old->program, old->launch, old->options,
-        (Observer){&(LastStores){wanted, latest}, .output_write = watch_store}, old->effort));
-    GHashTable *possible = g_hash_table_new(NULL, NULL);
-    g_autoptr(GList) stores = g_hash_table_get_values(latest);
-    for (const GList *link = stores; link; link = link->next) {
-        const LastStore *store = link->data;
-        g_hash_table_add(
-            possible,
-            byte_key(store->address, store->value.marks ? ANY_BYTE : (unsigned)store->value.bits));
-    }
-    return possible;
-}
-
-static bool is_some_lanes_value(GHashTable *possible, const Mismatch *mismatch)
-{
-    bool is = mismatch->object;
-    for (unsigned i = 0; is && i < size_in_memory(mismatch->type); i++) {
-        uint64_t address = mismatch->object->base + mismatch->offset + i;
-        uint8_t before = mismatch->before.bits >> 8 * i, after = mismatch->after.bits >> 8 * i;
-        is = g_hash_table_contains(possible, byte_key(address, ANY_BYTE)) ||
-             (!(mismatch->after.marks & MARK_POISON) &&
-              (before == after || g_hash_table_contains(possible, byte_key(address, after))));
-    }
-    return is;
-}
-
 static void judge_one_by_one(const OrderedRuns *runs, const Comparison *comparison,
                              const bool *dependent, OrderVerdict *verdict)
 {
-    g_autoptr(GHashTable) possible = find_last_stores(runs, comparison, dependent);
+    g_autoptr(LastStores) stores =
+        last_stores_find(runs->old, runs->old_history, comparison->mismatches, dependent);
     FOR_EACH_MISMATCH (walk, comparison->mismatches) {
         const Mismatch *mismatch = &walk.mismatch;
         Writer writer = history_writer(runs->old_history, runs->old, mismatch);
         bool is_shown =
-            dependent[walk.index] && writer.contested && is_some_lanes_value(possible, mismatch);
+            dependent[walk.index] && writer.contested && last_stores_allow(stores, mismatch);
         verdict->shown += is_shown;
         if (dependent[walk.index] && !is_shown && !verdict->has_unshown)
             *verdict = (OrderVerdict){verdict->shown, true,
