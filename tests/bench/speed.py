@@ -1,7 +1,7 @@
 """Measures wavesim against Oclgrind and PoCL, and against itself. docs/performance.md has the method.
 
 usage: speed.py WAVESIM OPT [SECTION...]
-sections: engines backend matrices check jobs scale startup launches gemm
+sections: engines backend matrices check jobs scale growth startup launches gemm
 Exits with 1 if an output is wrong or a figure misses its goal.
 """
 
@@ -19,6 +19,7 @@ import zlib
 from pathlib import Path
 from statistics import geometric_mean
 
+from costs import CASES, RACES, SAXPY_GROUP_BYTES, WRONG_SAXPY, measure
 from launches import KERNELS, LAUNCHES, buffer_bytes, options
 
 HERE = Path(__file__).parent
@@ -179,6 +180,22 @@ def scale():
     goal("bytes of memory for each further byte of buffers", (large - small) / buffers, most=1.5)
 
 
+def growth():
+    print("Processor time in ms at one and ten times the size, and their ratio")
+    program = Path(wavesim).resolve()
+    for case in CASES:
+        small, large = (min(measure(program, opt, case, size).seconds for _ in range(2))
+                        for size in (case.size, 10 * case.size))
+        goal(f"{case.label} ({case.size}): {small * 1000:.0f}, {large * 1000:.0f}", large / small, most=15)
+    print("Bytes of memory for each further byte of buffers")
+    for case in WRONG_SAXPY, RACES:
+        groups = 10 * case.size
+        small, large = (measure(program, opt, case, size).peak_bytes for size in (groups, 2 * groups))
+        buffers = groups * SAXPY_GROUP_BYTES
+        goal(f"{case.label.split(',')[0]}: {small / 1e6:.0f} MB on {buffers / 1e6:.0f} MB", (large - small) / buffers,
+             most=8)
+
+
 def wall_seconds(words):
     start = time.perf_counter()
     subprocess.run(words, capture_output=True, check=True)
@@ -237,7 +254,7 @@ def gemm():
 
 
 sys.stdout.reconfigure(line_buffering=True)
-for section in (engines, backend, matrices, check, jobs, scale, startup, launches, gemm):
+for section in (engines, backend, matrices, check, jobs, scale, growth, startup, launches, gemm):
     if not sections or section.__name__ in sections:
         section()
         print()
