@@ -10,6 +10,7 @@ import json
 import os
 import re
 import resource
+import signal
 import struct
 import subprocess
 import sys
@@ -210,15 +211,15 @@ def startup():
     goal("check over opt", own / theirs, most=2.5)
 
 
-def time_application(words, cache="off"):
-    """Wall and processor seconds of a program that must succeed, and what it printed."""
+def time_application(words, cache="off", statuses=(0,)):
+    """Wall and processor seconds of a program that must end with one of the statuses, and what it printed."""
     def processor_seconds():
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
 
     start, before = time.perf_counter(), processor_seconds()
     done = subprocess.run(words, capture_output=True, text=True, env=os.environ | {"WAVESIM_CACHE": cache})
-    if done.returncode:
+    if done.returncode not in statuses:
         sys.exit(f"{' '.join(map(str, words))} failed with status {done.returncode}:\n{done.stderr[-2000:]}")
     return time.perf_counter() - start, processor_seconds() - before, done.stdout
 
@@ -243,12 +244,14 @@ def gemm():
     print("CLBlast's test of GEMM, with a warm cache")
     with tempfile.TemporaryDirectory() as cache:
         cold, *warm = (time_application([wavesim, "exec", "--", "clblast_test_xgemm"], cache) for _ in range(3))
-    theirs = time_application(["oclgrind", "clblast_test_xgemm"])
+    # Under Oclgrind 21.10, each of CLBlast's tests aborts as it exits.
+    theirs = time_application(["oclgrind", "clblast_test_xgemm"], statuses=(0, 1, -signal.SIGABRT, -signal.SIGSEGV))
     own_cases, their_cases = (sum(map(int, re.findall(r"(\d+) test\(s\) passed", printed)))
                               for _, _, printed in (min(warm), theirs))
     print(f"  wavesim passes {own_cases} cases, and takes {cold[0]:.2f} s with a cold cache;"
           f" Oclgrind passes {their_cases}")
-    if not 0 < their_cases <= own_cases:
+    if not 0 < their_cases <= own_cases or theirs[2].count("Starting tests") != cold[2].count("Starting tests"):
+        print("  THE TWO DID NOT GO THROUGH THE SAME TESTS")
         failures.append("cases of GEMM")
     compare_applications(min(warm), theirs, least=20)
 
