@@ -143,7 +143,8 @@ static void check_further(const FollowUp *follow)
         run_as_written(follow, is_optimised(first) ? SAMPLE_WORK : 0);
     else
         explain(follow, first->outcome, NULL, follow->report);
-    if (!first->has_checked_restrict)
+    // Inlining has hidden the restrict parameters of functions from the first run.
+    if (!first->has_checked_restrict || (is_optimised(first) && !follow->report->findings->len))
         check_restrict(follow);
 }
 

@@ -13,12 +13,14 @@
 #include <unistd.h>
 
 // OpenCL and HIP have one device for the process, and no handle that could hold these.
+// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables)
 static struct {
     pthread_once_t once;
     pthread_mutex_t lock;
     Connection connection;
     int cancel_state; // of the thread that has the lock, from before it took that
 } process = {PTHREAD_ONCE_INIT, PTHREAD_MUTEX_INITIALIZER};
+// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 static void before_fork(void)
 {

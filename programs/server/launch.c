@@ -139,15 +139,16 @@ static void follow_up_first(const ServedLaunch *served, const Outcome *outcome)
 {
     const LoadedKernel *kernel = served->kernel;
     const ServerSettings *settings = served->order->settings;
+    bool asks_for_restrict = g_ptr_array_find(settings->checkers, &restrict_checker, NULL);
     Launch again = *served->launch;
     again.host = served->snapshot;
     g_autoptr(Report) report = report_new(kernel->executable->signature->name);
     follow_up(&(FirstRun){kernel->program, &again,
                           (RunOptions){MODE_DIAGNOSING, settings->max_steps}, outcome,
-                          g_ptr_array_find(settings->checkers, &restrict_checker, NULL),
-                          &kernel->owner->written},
+                          asks_for_restrict, &kernel->owner->written},
               report);
-    warn_of_restrict(report);
+    if (!asks_for_restrict)
+        warn_of_restrict(report);
     record_findings(kernel->record, report, &served->mark, "run");
 }
 
