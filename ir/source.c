@@ -19,12 +19,15 @@ static const char opencl_prelude[] =
     "#pragma OPENCL EXTENSION cl_clang_storage_class_specifiers : enable\n"
     "__attribute__((weak)) int printf(__constant const char *format, ...) { return 0; }\n"
     "#pragma OPENCL EXTENSION __cl_clang_variadic_functions : disable\n"
-    "__attribute__((noreturn)) void __assert_fail(__constant const char *assertion);\n"
-    "#ifdef NDEBUG\n"
-    "#define assert(x) ((void)0)\n"
-    "#else\n"
-    "#define assert(x) ((x) ? (void)0 : __assert_fail(#x))\n"
-    "#endif\n";
+    "__attribute__((noreturn)) void __assert_fail(__constant const char *assertion);\n";
+
+// The name is free in OpenCL, so a source may have its own.
+#define OWN_ASSERT "(define|void|int|bool)\\s+assert\\s*\\("
+static const char assert_prelude[] = "#ifdef NDEBUG\n"
+                                     "#define assert(x) ((void)0)\n"
+                                     "#else\n"
+                                     "#define assert(x) ((x) ? (void)0 : __assert_fail(#x))\n"
+                                     "#endif\n";
 
 // Machine code runs their bodies, which call the library's twins for fprintf.
 static const char hip_prelude[] =
@@ -243,6 +246,7 @@ static bool run_clang(const char *path, GStrv command, ClangResult *result, GErr
     bool is_opencl = ir_file_kind(path) == FILE_OPENCL;
     g_autofree char *text =
         g_strconcat("#pragma clang system_header\n", is_opencl ? opencl_prelude : hip_prelude,
+                    is_opencl && !ir_source_mentions(path, NULL, OWN_ASSERT) ? assert_prelude : "",
                     is_opencl ? ir_fence_prelude : "", NULL);
     g_autoptr(GBytes) prelude = g_bytes_new(text, strlen(text));
     g_autoptr(GError) cause = NULL;

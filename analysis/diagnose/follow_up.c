@@ -5,6 +5,7 @@
 #include "analysis/diagnose/library_bugs.h"
 #include "analysis/diagnose/restrict_checker.h"
 #include "analysis/diagnose/unset_outputs.h"
+#include "ir/libraries.h"
 #include "ir/source.h"
 #include "ir/subscripts.h"
 
@@ -39,7 +40,8 @@ static void add_uninitialised_uses(const FollowUp *follow, const Outcome *outcom
 {
     for (guint i = 0; i < outcome->reports->len; i++) {
         const Fault *fault = &g_array_index(outcome->reports, Fault, i);
-        if (fault->kind == FAULT_UNINITIALISED && site_is_in_main_file(fault->site) &&
+        if (fault->kind == FAULT_UNINITIALISED &&
+            !ir_is_library_code(site_ir_value(fault->site)->function) &&
             !same_site(fault->site, outcome->stop.site))
             add_fault(follow, fault);
     }

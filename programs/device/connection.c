@@ -1,6 +1,7 @@
 #include "programs/device/connection.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <search.h>
 #include <stdio.h>
@@ -93,6 +94,17 @@ static bool map_memory(Connection *connection)
            madvise(connection->memory, facts.st_size, MADV_DONTDUMP) == 0;
 }
 
+// It must not take the place of a standard stream that is closed.
+static int open_socket(void)
+{
+    int first = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (first < 0 || first > STDERR_FILENO)
+        return first;
+    int moved = fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(first);
+    return moved;
+}
+
 static DeviceStatus open_connection(Connection *connection)
 {
     const char *path = getenv(SOCKET_VARIABLE);
@@ -100,7 +112,7 @@ static DeviceStatus open_connection(Connection *connection)
     if (!path || strlen(path) >= sizeof address.sun_path)
         return lose(connection, "this program must be started with 'wavesim exec'", NULL);
     memcpy(address.sun_path, path, strlen(path));
-    connection->socket = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    connection->socket = open_socket();
     connection->is_open = connection->socket >= 0;
     if (!connection->is_open ||
         TEMP_FAILURE_RETRY(
@@ -147,10 +159,20 @@ DeviceStatus device_describe(DeviceFacts *facts)
     return status;
 }
 
-void device_refuse(const char *what)
+static void tell(Call call, const char *text)
 {
-    Message message = {CALL_REFUSE};
-    message_put_text(&message, what);
+    Message message = {call};
+    message_put_text(&message, text);
     device_call(&message);
     message_clear(&message);
+}
+
+void device_refuse(const char *what)
+{
+    tell(CALL_REFUSE, what);
+}
+
+void device_warn(const char *text)
+{
+    tell(CALL_WARN, text);
 }

@@ -18,6 +18,9 @@ DeviceStatus device_describe(DeviceFacts *facts);
 // "hipMemcpy3D with an array". The caller then returns its API's error.
 void device_refuse(const char *what);
 
+// The same for a mistake that the application may overlook, such as a launch that is not made.
+void device_warn(const char *text);
+
 typedef struct {
     uint64_t address; // as kernels see it; never 0
     uint64_t size;

@@ -115,7 +115,8 @@ HIP_API hipError_t hipFree(void *pointer)
     OwnedBuffer *owned = runtime_find(runtime, TABLE_ALLOCATIONS, pointer);
     if (!owned)
         return hip_result(pointer ? hipErrorInvalidValue : hipSuccess);
-    return hip_result(release(runtime, owned));
+    hipError_t earlier = runtime_wait(runtime), own = release(runtime, owned);
+    return hip_result(earlier ? earlier : own);
 }
 
 HIP_API hipError_t hipFreeAsync(void *pointer, hipStream_t stream)

@@ -111,8 +111,10 @@ static hipError_t pack_and_run(const Launch *launch)
     hipError_t error = function_kernel(runtime, launch->function, &kernel);
     if (error)
         return error;
-    if (!is_valid(&launch->shape))
+    if (!is_valid(&launch->shape)) {
+        device_warn("a launch is refused: its grid or its block is empty, or too large");
         return hipErrorInvalidConfiguration;
+    }
     uint8_t *arguments = calloc(kernel->facts.arguments_size + 1, 1);
     if (!arguments)
         return hipErrorOutOfMemory;

@@ -108,8 +108,14 @@ static cl_int enqueue(Request request, Range range)
     if (kernel->object.context != ((const ApiObject *)request.queue)->context)
         return CL_INVALID_CONTEXT;
     LaunchShape shape;
-    if ((status = set_shape(kernel, &range, &shape)))
+    if ((status = set_shape(kernel, &range, &shape))) {
+        device_warn(
+            status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE
+                ? "a launch is refused: its local size does not divide its global size, or the "
+                  "kernel does not take it"
+                : "a launch is refused: its dimensions, global size or offset are not valid");
         return status;
+    }
     // The device refuses this too, and puts it in its report.
     if (kernel_local_bytes(kernel) > driver_facts()->local_bytes) {
         device_launch(kernel->code, &shape, kernel->bytes);

@@ -17,6 +17,7 @@
 typedef enum {
     CALL_DESCRIBE, // -> the bytes of DeviceFacts
     CALL_REFUSE,   // what is not supported ->
+    CALL_WARN,     // text ->
     CALL_ALLOCATE, // size, MemoryKind, whether it is read-only -> buffer
     CALL_RELEASE,  // address ->
     CALL_CHOOSE,   // list of targets -> position

@@ -121,7 +121,8 @@ IrModule *build_source(const BuildInput *input, const ServerSettings *settings, 
 {
     g_autofree char *path = build_save_source(input->text, settings, error);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "-cl-std=CL1.2", "-D__OPENCL_VERSION__=120", NULL);
+    g_strv_builder_add_many(builder, "-cl-std=CL1.2", "-D__OPENCL_VERSION__=120",
+                            "-Ucl_khr_3d_image_writes", NULL);
     if (!path ||
         (input->headers && input->headers->len &&
          !add_headers(input->headers, path, builder, error)) ||
@@ -143,14 +144,13 @@ static void keep_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *said)
     LLVMDisposeMessage(text);
 }
 
-static bool link_into(IrModule *whole, const IrModule *part, GError **error)
+static bool link_into(IrModule *whole, GBytes *part, GError **error)
 {
     g_autoptr(GString) said = g_string_new("a part cannot be read");
-    g_autofree char *text = ir_module_print(part);
     LLVMDiagnosticHandler handler = LLVMContextGetDiagnosticHandler(whole->context);
     LLVMContextSetDiagnosticHandler(whole->context, keep_diagnostic, said);
-    LLVMMemoryBufferRef buffer =
-        LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), part->path, true);
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(
+        g_bytes_get_data(part, NULL), g_bytes_get_size(part), whole->path);
     LLVMModuleRef copy;
     bool is_linked = !LLVMParseIRInContext2(whole->context, buffer, &copy, NULL) &&
                      !LLVMLinkModules2(whole->llvm, copy);
@@ -159,16 +159,28 @@ static bool link_into(IrModule *whole, const IrModule *part, GError **error)
     return is_linked || error_fail(error, ERROR_INPUT, "cannot link the program: %s", said->str);
 }
 
+// The parts' IR as one text: as it runs, or as it was before optimisation. NULL if a part has none.
+static GBytes *link_texts(const GPtrArray *parts, bool as_written, GError **error)
+{
+    g_autoptr(IrModule) whole = NULL;
+    for (guint i = 0; i < parts->len; i++) {
+        const IrModule *part = parts->pdata[i];
+        GBytes *text = as_written ? part->written : part->source;
+        if (!text || !(i ? link_into(whole, text, error)
+                         : (whole = ir_module_parse(part->path, text, part->cpu, error)) != NULL))
+            return NULL;
+    }
+    char *text = ir_module_print(whole);
+    return g_bytes_new_take(text, strlen(text));
+}
+
 IrModule *build_link(const GPtrArray *parts, GError **error)
 {
     const IrModule *first = parts->pdata[0];
-    g_autoptr(IrModule) whole = ir_module_parse(first->path, first->source, first->cpu, error);
-    for (guint i = 1; whole && i < parts->len; i++)
-        if (!link_into(whole, parts->pdata[i], error))
-            return NULL;
-    g_autofree char *text = whole ? ir_module_print(whole) : NULL;
-    IrModule *module = text ? ir_module_parse_text(first->path, text, first->cpu, error) : NULL;
+    g_autoptr(GBytes) text = link_texts(parts, false, error);
+    IrModule *module = text ? ir_module_parse(first->path, text, first->cpu, error) : NULL;
     if (module) {
+        module->written = link_texts(parts, true, NULL);
         module->is_compiled = first->is_compiled;
         module->is_optimised = first->is_optimised;
     }

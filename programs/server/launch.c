@@ -134,7 +134,6 @@ static void warn_of_restrict(Report *report)
             g_ptr_array_add(report->warnings, g_ptr_array_steal_index(report->findings, i));
 }
 
-// Its notes tell how to check the rest of one launch, and not of an application.
 static void follow_up_first(const ServedLaunch *served, const Outcome *outcome)
 {
     const LoadedKernel *kernel = served->kernel;
@@ -150,6 +149,7 @@ static void follow_up_first(const ServedLaunch *served, const Outcome *outcome)
     if (!asks_for_restrict)
         warn_of_restrict(report);
     record_findings(kernel->record, report, &served->mark, "run");
+    record_notes(kernel->record, report);
 }
 
 static DeviceStatus judge_ending(const ServedLaunch *served, const Diagnosis *diagnosis)
@@ -215,6 +215,14 @@ static DeviceStatus run_and_check(ServedLaunch *served)
     bool follows_up =
         kernel->program && !kernel->is_followed_up && host_launch_bytes(host) <= MAX_FOLLOWED_BYTES;
     kernel->is_followed_up |= follows_up;
+    if (kernel->program && !kernel->is_followed_up)
+        report_note(kernel->record->report,
+                    "a launch with more than %d MiB is not run again for unset variables, indices "
+                    "within structs and restrict",
+                    MAX_FOLLOWED_BYTES >> 20);
+    if (!kernel->program && g_ptr_array_find(settings->checkers, &restrict_checker, NULL))
+        record_obstacle(kernel->record,
+                        "--checker restrict needs IR, and the program has only machine code");
     g_autoptr(HostLaunch) snapshot =
         follows_up || captures_want(kernel, settings) || (settings->compiler && kernel->program)
             ? host_launch_snapshot(host)

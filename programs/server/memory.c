@@ -11,6 +11,7 @@
 
 enum {
     BUFFER_ALIGNMENT = 256,
+    SLOTS_BETWEEN_DEVICES = 613,
     LARGE_BYTES = 1 << 20, // from here on, pages are given back rather than cleared
     // A process's own addresses end one slot before this, so that a pointer to its stack is not
     // taken for a negative index. Buffer resources reach the slots below the next.
@@ -31,7 +32,7 @@ static void allocation_free(void *pointer)
     g_free(allocation);
 }
 
-DeviceMemory *device_memory_new(GError **error)
+DeviceMemory *device_memory_new(uint32_t ordinal, GError **error)
 {
     uint64_t half_of_all = (uint64_t)sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE);
     DeviceMemory memory = {memfd_create("wavesim-device", MFD_CLOEXEC), MAP_FAILED,
@@ -44,6 +45,7 @@ DeviceMemory *device_memory_new(GError **error)
             close(memory.file);
         return NULL;
     }
+    memory.next_device_slot = memory.next_host_slot = ordinal * SLOTS_BETWEEN_DEVICES;
     memory.gaps = g_array_new(false, false, sizeof(FileGap));
     g_array_append_vals(memory.gaps, &(FileGap){0, memory.size}, 1);
     memory.allocations = g_hash_table_new_full(NULL, NULL, NULL, allocation_free);

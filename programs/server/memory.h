@@ -21,7 +21,9 @@ typedef struct {
     uint64_t count; // of all that have been made
 } DeviceMemory;
 
-DeviceMemory *device_memory_new(GError **error);
+// `ordinal` counts the devices of one application. Their first addresses differ, so that a pointer
+// which a forked child has from its parent leads nowhere.
+DeviceMemory *device_memory_new(uint32_t ordinal, GError **error);
 void device_memory_free(DeviceMemory *memory);
 
 // Zeroed. An address comes back only long after it was released, so that a late use shows. `symbol`

@@ -27,7 +27,9 @@ RunRecords *records_new(void)
                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                             g_ptr_array_new(),
-                            usage_new()};
+                            usage_new(),
+                            .unsupported = g_ptr_array_new_with_free_func(g_free),
+                            .warnings = g_ptr_array_new_with_free_func(g_free)};
     return records;
 }
 
@@ -38,6 +40,8 @@ void records_free(RunRecords *records)
     g_hash_table_unref(records->shown);
     g_hash_table_unref(records->notes);
     g_ptr_array_unref(records->unclaimed);
+    g_ptr_array_unref(records->unsupported);
+    g_ptr_array_unref(records->warnings);
     usage_free(records->usage);
     g_free(records);
 }
@@ -148,6 +152,8 @@ void records_name_capture(RunRecords *records, const char *capture)
         if (capture)
             json_object_set_new(finding->facts, "capture", json_text(capture));
     }
+    if (records->unclaimed->len && records->save)
+        records->save(records, records->save_context);
     g_ptr_array_set_size(records->unclaimed, 0);
 }
 

@@ -35,6 +35,11 @@ typedef struct RunRecords {
     GPtrArray *unclaimed; // Finding: new ones, until records_name_capture
     LaneUsage *usage;     // of all kernels
     uint64_t launches;
+    GPtrArray *unsupported; // strings: what the application asked for in vain
+    GPtrArray *warnings;    // strings: those, and all else that the user was told at once
+    // Optional: called after each launch with a new finding.
+    void (*save)(const struct RunRecords *records, const void *context);
+    const void *save_context;
 } RunRecords;
 
 RunRecords *records_new(void);

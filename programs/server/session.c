@@ -14,7 +14,6 @@ typedef struct {
     pid_t peer;
     const ServerSettings *settings;
     RunRecords *records;
-    GPtrArray *refused;
     const char *gpu; // NULL until it is settled
     DeviceMemory *memory;
     GTree *programs;     // LoadedProgram, by number
@@ -33,8 +32,10 @@ static void warn_once(Session *session, const char *format, ...)
     va_start(arguments, format);
     char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (g_hash_table_add(session->warned, text))
-        session->settings->warn("%s", text);
+    if (!g_hash_table_add(session->warned, text))
+        return;
+    session->settings->warn("%s", text);
+    g_ptr_array_add(session->records->warnings, g_strdup(text));
 }
 
 static const char *settle_gpu(Session *session)
@@ -56,8 +57,14 @@ static DeviceStatus refuse(Session *session, Message *call, G_GNUC_UNUSED Messag
 {
     const char *what = message_get_text(call);
     warn_once(session, "%s is not supported", what);
-    if (!g_ptr_array_find_with_equal_func(session->refused, what, g_str_equal, NULL))
-        g_ptr_array_add(session->refused, g_strdup(what));
+    if (!g_ptr_array_find_with_equal_func(session->records->unsupported, what, g_str_equal, NULL))
+        g_ptr_array_add(session->records->unsupported, g_strdup(what));
+    return DEVICE_OK;
+}
+
+static DeviceStatus warn(Session *session, Message *call, G_GNUC_UNUSED Message *answer)
+{
+    warn_once(session, "%s", message_get_text(call));
     return DEVICE_OK;
 }
 
@@ -209,6 +216,11 @@ static DeviceStatus load(Session *session, Message *call, Message *answer)
     GError *error = NULL;
     ProgramCode *code =
         program_code_load(name, binary, settle_gpu(session), session->settings, &error);
+    const CompileOptions *asked = &session->settings->compile;
+    if (code && !code->flags && (asked->level || asked->defines || asked->includes || asked->flags))
+        warn_once(
+            session,
+            "-O, -D, -I and --cflag have no effect on code that the program has compiled already");
     return add_program(session, code, error, answer);
 }
 
@@ -283,8 +295,10 @@ static DeviceStatus launch(Session *session, Message *call, Message *answer)
     size_t size;
     message_get_struct(call, &order.shape, sizeof order.shape);
     order.arguments = message_get_bytes(call, &size);
-    if (!order.kernel || size != order.kernel->executable->signature->segment_size)
+    if (!order.kernel || size != order.kernel->executable->signature->segment_size) {
+        warn_once(session, "a launch is refused: its kernel is another process's, or was unloaded");
         return DEVICE_NOT_FOUND;
+    }
     g_autoptr(GError) error = NULL;
     DeviceStatus status = serve_launch(&order, &error);
     if (error)
@@ -295,10 +309,11 @@ static DeviceStatus launch(Session *session, Message *call, Message *answer)
 }
 
 static CallHandler *const handlers[CALL_COUNT] = {
-    [CALL_DESCRIBE] = describe, [CALL_REFUSE] = refuse,      [CALL_ALLOCATE] = allocate,
-    [CALL_RELEASE] = release,   [CALL_CHOOSE] = choose,      [CALL_BUILD] = build,
-    [CALL_LINK] = link_parts,   [CALL_LOAD] = load,          [CALL_BINARY] = give_binary,
-    [CALL_UNLOAD] = unload,     [CALL_KERNEL] = give_kernel, [CALL_LAUNCH] = launch,
+    [CALL_DESCRIBE] = describe,  [CALL_REFUSE] = refuse,   [CALL_WARN] = warn,
+    [CALL_ALLOCATE] = allocate,  [CALL_RELEASE] = release, [CALL_CHOOSE] = choose,
+    [CALL_BUILD] = build,        [CALL_LINK] = link_parts, [CALL_LOAD] = load,
+    [CALL_BINARY] = give_binary, [CALL_UNLOAD] = unload,   [CALL_KERNEL] = give_kernel,
+    [CALL_LAUNCH] = launch,
 };
 
 static bool answer_calls(Session *session, GError **error)
@@ -313,19 +328,20 @@ static bool answer_calls(Session *session, GError **error)
         if (is_understood && !message_send(session->socket, &answer))
             break;
     }
+    is_understood &= !call.has_failed;
     message_clear(&call);
     message_clear(&answer);
     return is_understood ||
            error_fail(error, ERROR_SYSTEM, "the program sent what is no call of wavesim's library");
 }
 
-bool serve_connection(int socket, const ServerSettings *settings, RunRecords *records,
-                      GPtrArray *refused, GError **error)
+bool serve_connection(int socket, uint32_t ordinal, const ServerSettings *settings,
+                      RunRecords *records, GError **error)
 {
     struct ucred peer;
     if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) != 0)
         return error_fail_system_call(error, "getsockopt", "tell which process calls");
-    DeviceMemory *memory = device_memory_new(error);
+    DeviceMemory *memory = device_memory_new(ordinal, error);
     if (!memory)
         return false;
     // The numbers differ between sessions, so that a forked child cannot use its parent's.
@@ -333,7 +349,6 @@ bool serve_connection(int socket, const ServerSettings *settings, RunRecords *re
                        peer.pid,
                        settings,
                        records,
-                       refused,
                        .memory = memory,
                        g_tree_new(by_number),
                        g_hash_table_new(NULL, NULL),

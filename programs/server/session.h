@@ -5,10 +5,9 @@
 #include "programs/server/records.h"
 #include "programs/server/settings.h"
 
-// Returns when the application hangs up. Adds its launches to the records, and to `refused` a
-// string for each thing that it asked for and that is not supported. LLVM can abort, so call this
-// in a child process.
-bool serve_connection(int socket, const ServerSettings *settings, RunRecords *records,
-                      GPtrArray *refused, GError **error);
+// Returns when the application hangs up. `ordinal` counts its connections. LLVM can abort, so call
+// this in a child process.
+bool serve_connection(int socket, uint32_t ordinal, const ServerSettings *settings,
+                      RunRecords *records, GError **error);
 
 #endif

@@ -18,6 +18,8 @@ static bool asks_for_checks(const Options *options)
 // A program that only asks about the device, such as clinfo, has done all that it should.
 static ExitStatus status_of_run(const SessionResults *results, const Options *options)
 {
+    if (options->strict && results->tally.warnings)
+        return EXIT_FINDING;
     ExitStatus status = tally_status(&results->tally);
     bool is_in_vain = !results->connections || (!results->launches && asks_for_checks(options));
     return status == EXIT_NOTHING_FOUND && is_in_vain ? EXIT_INCONCLUSIVE : status;
@@ -113,6 +115,8 @@ static bool check_options(const Options *options, GError **error)
     if ((options->builtin || options->opt_flags || (options->opt && !options->backend)) &&
         !options->check)
         return error_fail(error, ERROR_USAGE, "--opt, --opt-flag and --builtin need --check");
+    if (options->timeout && !options->check && !options->backend)
+        return error_fail(error, ERROR_USAGE, "--timeout needs --check or --backend");
     if (options->kernel && !options->capture)
         return error_fail(error, ERROR_USAGE,
                           "--kernel says what to capture, so it needs --capture");

@@ -21,52 +21,85 @@ typedef struct {
     const Options *options;
     bool colour;
     int socket;
+    uint32_t ordinal;
     FILE *text, *json; // what the child wrote
     Child *child;
 } SessionTask;
 
-static void write_text(const SessionTask *task, const RunRecords *records, Tally *tally)
+// In the child.
+typedef struct {
+    const SessionTask *task;
+    SessionCounts *counts;
+} SessionOutput;
+
+static json_t *texts_json(const GPtrArray *texts)
 {
-    Output output = {task->options, .colour = task->colour, .tally = tally};
-    for (guint i = 0; i < records->kernels->len; i++)
-        output_report(&output, ((KernelRecord *)records->kernels->pdata[i])->report);
-    g_autofree char *profile = records->usage->slots ? usage_describe(records->usage) : NULL;
-    if (profile)
-        print_safely(stdout, "%s\n", profile);
+    json_t *array = json_array();
+    for (guint i = 0; i < texts->len; i++)
+        json_array_append_new(array, json_text(texts->pdata[i]));
+    return array;
 }
 
-static void write_json(const SessionTask *task, const RunRecords *records, const GPtrArray *refused)
+static void write_profile(const RunRecords *records, json_t *object)
 {
-    json_t *object = json_pack("{s[] s[] s[]}", "functions", "unsupported", "profiles");
-    Output output = {task->options};
-    for (guint i = 0; i < records->kernels->len; i++)
-        json_array_append_new(
-            json_object_get(object, "functions"),
-            output_report_json(&output, ((KernelRecord *)records->kernels->pdata[i])->report));
-    for (guint i = 0; i < refused->len; i++)
-        json_array_append_new(json_object_get(object, "unsupported"), json_text(refused->pdata[i]));
-    if (records->usage->slots)
-        json_array_append_new(json_object_get(object, "profiles"), usage_json(records->usage));
+    g_autofree char *profile = usage_describe(records->usage);
+    print_safely(stdout, "%s\n", profile);
+    json_object_set_new(object, "profiles", json_pack("[o]", usage_json(records->usage)));
+}
+
+static bool start_over(FILE *file)
+{
+    return fseek(file, 0, SEEK_SET) == 0 && ftruncate(fileno(file), 0) == 0;
+}
+
+// Replaces what was written before. Until the end, no kernel is known to be ok.
+static bool write_records(const SessionOutput *out, const RunRecords *records, bool is_final)
+{
+    const SessionTask *task = out->task;
+    if (!start_over(stdout) || !start_over(task->json))
+        return false;
+    *out->counts =
+        (SessionCounts){.tally.warnings = records->warnings->len, .launches = records->launches};
+    Output output = {task->options, .colour = task->colour, .tally = &out->counts->tally};
+    json_t *object =
+        json_pack("{s[] so so}", "functions", "unsupported", texts_json(records->unsupported),
+                  "warnings", texts_json(records->warnings));
+    for (guint i = 0; i < records->kernels->len; i++) {
+        Report *report = ((KernelRecord *)records->kernels->pdata[i])->report;
+        if (!is_final && report_status(report) != STATUS_FINDING)
+            continue;
+        output_report(&output, report);
+        json_array_append_new(json_object_get(object, "functions"),
+                              output_report_json(&output, report));
+    }
+    if (is_final && records->usage->slots)
+        write_profile(records, object);
     json_dumpf(object, task->json, 0);
     json_decref(object);
+    return fflush(NULL) == 0;
+}
+
+// So the findings so far outlive a child that is killed.
+static void save_findings(const RunRecords *records, const void *output)
+{
+    write_records(output, records, false);
 }
 
 static bool serve_in_child(const void *context, void *result, GError **error)
 {
     const SessionTask *task = context;
-    SessionCounts *counts = result;
     if (dup2(fileno(task->text), STDOUT_FILENO) < 0)
         return error_fail_system_call(error, "dup2", "hold back the report");
+    SessionOutput output = {task, result};
     RunRecords *records = records_new();
-    g_autoptr(GPtrArray) refused = g_ptr_array_new_with_free_func(g_free);
-    bool is_served = serve_connection(task->socket, task->settings, records, refused, error);
+    records->save = save_findings;
+    records->save_context = &output;
+    bool is_served = serve_connection(task->socket, task->ordinal, task->settings, records, error);
     records_conclude(records);
-    write_text(task, records, &counts->tally);
-    write_json(task, records, refused);
-    counts->launches = records->launches;
+    bool is_written = write_records(&output, records, true);
     records_free(records);
     return is_served &&
-           (fflush(NULL) == 0 || error_fail_system_call(error, "write", "hold back the report"));
+           (is_written || error_fail_system_call(error, "write", "hold back the report"));
 }
 
 static void add_error(SessionResults *results, const char *message)
@@ -95,7 +128,7 @@ static void start_task(GPtrArray *tasks, const SessionTask *like, SessionResults
     SessionTask *task = g_memdup2(like, sizeof *like);
     g_autoptr(GError) error = NULL;
     g_ptr_array_add(tasks, task);
-    results->connections++;
+    task->ordinal = results->connections++;
     if (open_memory_file(&task->text, &error) && open_memory_file(&task->json, &error) &&
         (task->child =
              child_start(serve_in_child, task, sizeof(SessionCounts), CHILD_PROGRAM, &error)) &&
@@ -181,8 +214,9 @@ static void finish_tasks(int interrupts, GPtrArray *tasks, SessionResults *resul
 SessionResults serve_application(const Application *application, int interrupts,
                                  const ServerSettings *settings, const Options *options)
 {
-    SessionResults results = {g_string_new(NULL), json_pack("{s[] s[] s[] s[]}", "functions",
-                                                            "errors", "unsupported", "profiles")};
+    SessionResults results = {g_string_new(NULL),
+                              json_pack("{s[] s[] s[] s[] s[]}", "functions", "errors", "warnings",
+                                        "unsupported", "profiles")};
     SessionTask like = {settings, options, wants_colour(stderr)};
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(task_free);
     const int descriptors[] = {application->ending, interrupts, application->listener};

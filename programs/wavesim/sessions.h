@@ -8,7 +8,7 @@
 
 typedef struct {
     GString *text; // the kernels' reports, as they are to be printed
-    // The arrays "functions", "errors", "unsupported" and "profiles".
+    // The arrays "functions", "errors", "warnings", "unsupported" and "profiles".
     json_t *json;
     Tally tally;
     uint64_t connections, launches;

@@ -171,8 +171,9 @@ bool host_fill_request(const HostLaunch *host, const Signature *signature, Launc
         ArgumentSpec *spec = &request->arguments[i];
         if (spec->kind == ARGUMENT_INVENTED)
             *spec = spec_of_bytes(signature, parameter, host->arguments->pdata[i]);
-        if (spec->kind == ARGUMENT_BUFFER && parameter_space(parameter) == SPACE_LOCAL &&
-            spec->size > MAX_NARROW_OBJECT_BYTES)
+        // Whoever makes a live launch holds it against the GPU's limit, which is lower.
+        if (!host->is_live && spec->kind == ARGUMENT_BUFFER &&
+            parameter_space(parameter) == SPACE_LOCAL && spec->size > MAX_NARROW_OBJECT_BYTES)
             return error_fail(error, ERROR_INPUT, "%s: %s of @%s is past the limit of %d bytes",
                               signature->name.file, parameter->name, signature->name.label,
                               MAX_NARROW_OBJECT_BYTES);

@@ -86,6 +86,7 @@ kernel void writes_input(global int *out, global int *in)
 
 // The optimizer hides this one.
 // RUN: exits 1 wavesim exec -- ./host %s 64 64 unset 2>&1 | FileCheck %s --check-prefix=UNSET
+// RUN: exits 1 env LINKS=1 wavesim exec -- ./host %s 64 64 unset 2>&1 | FileCheck %s --check-prefix=UNSET
 kernel void unset(global int *out, global const int *in)
 {
     int i = get_global_id(0), sum;

@@ -2,7 +2,7 @@
 //
 // Launches each kernel in turn as kernel(out, in), on two buffers of 128 ints. `in` counts up from
 // 0. After each it prints the launch's status and the sum of `out`. The kernel "abort" ends the
-// program that way. $OPTIONS are those of the build.
+// program that way. $OPTIONS are those of the build. With $LINKS set, it is compiled and linked.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <stdio.h>
@@ -19,6 +19,8 @@ static cl_program build(cl_context context, cl_device_id device, const char *pat
         exit(10);
     fclose(file);
     cl_program program = clCreateProgramWithSource(context, 1, &(const char *){text}, NULL, NULL);
+    if (getenv("LINKS") && !clCompileProgram(program, 1, &device, NULL, 0, NULL, NULL, NULL, NULL))
+        return clLinkProgram(context, 1, &device, NULL, 1, &program, NULL, NULL, NULL);
     cl_int status = clBuildProgram(program, 1, &device, getenv("OPTIONS"), NULL, NULL);
     if (status == CL_SUCCESS)
         return program;

@@ -9,6 +9,9 @@
 // RUN: exits 1 wavesim exec --races -- %t.called wrong 2>&1 > /dev/null | FileCheck %s
 // RUN: wavesim exec --profile -- %t.inlined 2>&1 | FileCheck %s --check-prefix PROFILE
 // RUN: wavesim exec --profile -- %t.called 2>&1 | FileCheck %s --check-prefix PROFILE
+// RUN: exits 3 wavesim exec --checker restrict -O0 -- %t.inlined 2>&1 | FileCheck %s --check-prefix NO-IR
+// NO-IR: warning: -O, -D, -I and --cflag have no effect
+// NO-IR: @count: inconclusive: --checker restrict needs IR
 #include <cassert>
 #include <hip/hip_runtime.h>
 

@@ -1,7 +1,8 @@
 // Launches, variables, threads and fork, in a fat binary for two GPUs.
 // RUN: hipcc --offload-arch=gfx90a --offload-arch=gfx1030 -O1 -w -I %S/Inputs %s -o %t
-// RUN: wavesim exec --races --mcpu gfx90a -- %t 64 2>&1 | FileCheck %s --implicit-check-not warning
-// CHECK: 0 with findings, 0 inconclusive
+// RUN: wavesim exec --races --mcpu gfx90a -- %t 64 2>&1 | FileCheck %s --implicit-check-not data-race
+// CHECK: warning: a launch is refused
+// CHECK: 0 with findings, 0 inconclusive; 1 warning{{$}}
 // RUN: wavesim exec --mcpu gfx1030 -- %t 32
 // RUN: exits 3 wavesim exec -- %t 0 2>&1 | grep 's_memtime is not modelled'
 #include "expect.h"
