@@ -32,6 +32,7 @@ typedef struct {
     struct VerdictRuns *verdict_runs;
     struct KernelProfiler *profiler;
     bool is_followed_up;
+    double steps_per_item; // in its latest launch; 0 before the first
 } LoadedKernel;
 
 // Takes the code, and gives its variables their places and first values.

@@ -11,6 +11,7 @@
 
 // A first launch with more memory than this is not copied to be followed up.
 enum { MAX_FOLLOWED_BYTES = 256 << 20 };
+enum { SHORT_LAUNCH_STEPS = 1 << 16 };
 
 typedef struct KernelProfiler {
     Listing *listing;
@@ -165,6 +166,19 @@ static DeviceStatus judge_ending(const ServedLaunch *served, const Diagnosis *di
                                       : DEVICE_UNFINISHED;
 }
 
+static double item_count(const Launch *launch)
+{
+    return (double)volume(launch->range.size);
+}
+
+// A run that may get threads must keep its writes ready to be taken back, which a short one would
+// do in vain.
+static uint32_t jobs_for(const ServedLaunch *served)
+{
+    double expected = served->kernel->steps_per_item * item_count(served->launch);
+    return expected && expected < SHORT_LAUNCH_STEPS ? 1 : served->order->settings->jobs;
+}
+
 static DeviceStatus run_live(ServedLaunch *served, bool follows_up)
 {
     LoadedKernel *kernel = served->kernel;
@@ -173,7 +187,7 @@ static DeviceStatus run_live(ServedLaunch *served, bool follows_up)
     observer.has_enough = &served->is_abandoned;
     RunOptions options = {.max_steps = settings->max_steps,
                           .observers = {&observer, 1},
-                          .jobs = settings->jobs,
+                          .jobs = jobs_for(served),
                           .progress = look_for_hang_up,
                           .progress_context = served,
                           .goes_on_as_gpu = true};
@@ -189,6 +203,7 @@ static DeviceStatus run_live(ServedLaunch *served, bool follows_up)
     bool is_clean =
         !diagnosis.report->findings->len && !outcome->stop.kind && !served->is_abandoned;
     kernel->record->steps += outcome->steps;
+    kernel->steps_per_item = (double)outcome->steps / item_count(served->launch);
     record_findings(kernel->record, diagnosis.report, &served->mark, "run");
     record_notes(kernel->record, diagnosis.report);
     g_string_append(served->order->printed, diagnosis.printed->str);

@@ -245,7 +245,9 @@ def gemm():
     with tempfile.TemporaryDirectory() as cache:
         cold, *warm = (time_application([wavesim, "exec", "--", "clblast_test_xgemm"], cache) for _ in range(3))
     # Under Oclgrind 21.10, each of CLBlast's tests aborts as it exits.
-    theirs = time_application(["oclgrind", "clblast_test_xgemm"], statuses=(0, 1, -signal.SIGABRT, -signal.SIGSEGV))
+    # With less local memory than wavesim's GPU has, CLBlast would skip many cases there.
+    theirs = time_application(["oclgrind", "--local-mem-size", "65536", "clblast_test_xgemm"],
+                              statuses=(0, 1, -signal.SIGABRT, -signal.SIGSEGV))
     own_cases, their_cases = (sum(map(int, re.findall(r"(\d+) test\(s\) passed", printed)))
                               for _, _, printed in (min(warm), theirs))
     print(f"  wavesim passes {own_cases} cases, and takes {cold[0]:.2f} s with a cold cache;"
