@@ -10,15 +10,6 @@ typedef struct {
     GPtrArray *sources; // LLVMValueRef: those that are still to be traced
 } PointerTrace;
 
-static bool is_in_program(const Program *program, LLVMValueRef instruction)
-{
-    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
-    for (uint32_t i = 0; i < program_function_count(program); i++)
-        if (program_function(program, i)->llvm == function)
-            return true;
-    return false;
-}
-
 static bool trace_parameter(PointerTrace *trace, LLVMValueRef parameter)
 {
     LLVMValueRef function = LLVMGetParamParent(parameter);
@@ -34,7 +25,7 @@ static bool trace_parameter(PointerTrace *trace, LLVMValueRef parameter)
         if (!LLVMIsACallInst(call) || position >= LLVMGetNumArgOperands(call) ||
             LLVMGetOperandUse(call, LLVMGetNumOperands(call) - 1) != use)
             return false;
-        if (is_in_program(trace->program, call))
+        if (program_has_instruction(trace->program, call))
             g_ptr_array_add(trace->sources, LLVMGetOperand(call, position));
     }
     return true;

@@ -31,15 +31,6 @@ static bool serves_only_size(LLVMValueRef id)
 
 static unsigned dimensions_in(const Program *program, LLVMValueRef value, int depth);
 
-static bool is_in_program(const Program *program, LLVMValueRef instruction)
-{
-    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
-    for (uint32_t i = 0; i < program_function_count(program); i++)
-        if (program_function(program, i)->llvm == function)
-            return true;
-    return false;
-}
-
 static unsigned dimensions_passed(const Program *program, LLVMValueRef argument, int depth)
 {
     LLVMValueRef function = LLVMGetParamParent(argument);
@@ -49,7 +40,7 @@ static unsigned dimensions_passed(const Program *program, LLVMValueRef argument,
     for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef call = LLVMGetUser(use);
         if (ir_callee(call) == function && ir_call_matches(call, function) &&
-            is_in_program(program, call))
+            program_has_instruction(program, call))
             bits |= dimensions_in(program, LLVMGetOperand(call, position), depth);
     }
     return bits;

@@ -70,14 +70,13 @@ char *register_range_name(RegisterRange range)
                             : g_strdup_printf("%s[%u:%u]", bank, first, first + range.count - 1);
 }
 
-uint32_t machine_register_word(const Wave *base, RegisterRange range, unsigned word, unsigned lane)
+uint32_t machine_register_word(const Wave *wave, RegisterRange range, unsigned word, unsigned lane)
 {
-    const MachineWave *wave = (const MachineWave *)base;
+    const MachineWave *own = (const MachineWave *)wave;
     unsigned number = range.first + word;
     if (range.kind == OPERAND_SGPR)
-        return wave->scalars[number];
-    return wave
-        ->vectors[number + (range.kind == OPERAND_AGPR) * wave->code->descriptor.vector_count]
+        return own->scalars[number];
+    return own->vectors[number + (range.kind == OPERAND_AGPR) * own->code->descriptor.vector_count]
         .lanes[lane];
 }
 

@@ -113,6 +113,15 @@ void program_free(Program *program)
     g_free(program);
 }
 
+bool program_has_instruction(const Program *program, LLVMValueRef instruction)
+{
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+    for (uint32_t i = 0; i < program_function_count(program); i++)
+        if (program_function(program, i)->llvm == function)
+            return true;
+    return false;
+}
+
 bool program_has_ordered_access(const Program *program)
 {
     for (uint32_t i = 0; i < program_function_count(program); i++) {

@@ -26,6 +26,9 @@ Outcome *run_program(const Program *program, const Launch *launch, RunOptions op
 uint32_t program_function_count(const Program *program);
 const IrFunction *program_function(const Program *program, uint32_t index);
 
+// Whether an instruction lies in one of them.
+bool program_has_instruction(const Program *program, LLVMValueRef instruction);
+
 // Whether one of them has an atomic or volatile load or store, which may look plain in machine
 // code.
 bool program_has_ordered_access(const Program *program);
