@@ -32,4 +32,7 @@ if(has_viewer)
 endif()
 
 add_subdirectory(fuzz)
-add_subdirectory(mutants)
+# These only repeat the campaigns of the lit tests on other faults, and take minutes under the sanitizers.
+if(NOT WAVESIM_SANITIZE)
+  add_subdirectory(mutants)
+endif()

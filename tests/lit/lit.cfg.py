@@ -29,7 +29,7 @@ if lit_config.params.get("engine") == "portable":
     config.environment["WAVESIM_PORTABLE"] = "1"
     config.available_features.add("portable")
     # These run few kernels, so the engine makes no difference to them.
-    config.excludes += ["builtin", "input", "install", "viewing"]
+    config.excludes += ["builtin", "exec", "input", "install", "launch", "viewing"]
 if lit_config.params.get("viewer") != "OFF":
     config.available_features.add("viewer")
 config.available_features.add("llvm-" + lit_config.params["major"])

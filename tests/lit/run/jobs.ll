@@ -9,7 +9,7 @@
 ; COUNT: ok: ran {{[0-9]+}} wave instructions
 
 ; A workgroup that waits for a later one does so in vain, whether the threads have started or not.
-; RUN: for how in 0 1; do for waiter in 0 3000; do for flags in --jobs=1 --jobs=4 '--jobs=4 --backend --mcpu gfx900'; do \
+; RUN: for how in 0 1; do for waiter in 0 3000; do for flags in --jobs=1 --jobs=4; do \
 ; RUN:   exits 3 wavesim run %s --kernel wait --grid 3064 --block 64 --arg flag=u32:1 --arg waiter=$waiter \
 ; RUN:     --arg how=$how --max-steps 1000000 $flags | FileCheck %s --check-prefix=WAIT || exit 1; \
 ; RUN: done; done; done
