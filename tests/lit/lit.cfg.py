@@ -28,8 +28,8 @@ config.environment["PATH"] = os.pathsep.join(
 if lit_config.params.get("engine") == "portable":
     config.environment["WAVESIM_PORTABLE"] = "1"
     config.available_features.add("portable")
-    # These run few kernels, so the engine makes no difference to them.
-    config.excludes += ["builtin", "exec", "input", "install", "launch", "viewing"]
+    # These test what lies around the engine. The other folders and the unit tests hold both engines.
+    config.excludes += ["builtin", "exec", "fuzz", "input", "install", "launch", "source", "viewing"]
 if lit_config.params.get("viewer") != "OFF":
     config.available_features.add("viewer")
 config.available_features.add("llvm-" + lit_config.params["major"])
