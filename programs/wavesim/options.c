@@ -1,38 +1,16 @@
 #include "programs/wavesim/options.h"
 
-#include "analysis/diagnose/checkers.h"
-#include "ir/text.h"
 #include "programs/wavesim/command.h"
+#include "programs/wavesim/option_table.h"
 #include "programs/wavesim/output.h"
 #include "sim/value/address.h"
 
 #include <inttypes.h>
 
-enum { DEFAULT_TIMEOUT_SECONDS = 30, DEFAULT_RUN_STEPS = 100 * 1000 * 1000, MAX_JOBS = 1024 };
-
-typedef enum {
-    TAKES_NOTHING,
-    TAKES_TEXT,
-    TAKES_TEXTS,
-    TAKES_NUMBER,
-    TAKES_SIZE,
-    TAKES_OFFSET
-} Takes;
-
-typedef struct {
-    const char *name;
-    Takes takes;
-    size_t offset; // of its field in Options
-    const char *placeholder, *help;
-    bool replayed;        // it decides what a run does, so a replay command repeats it
-    uint64_t least, most; // of a number
-    char letter;
-} Option;
-
-#define FIELD(name) offsetof(Options, name)
+enum { MAX_JOBS = 1024 };
 
 // clang-format off
-static const Option table[] = {
+const Option option_table[] = {
     {"opt", TAKES_TEXT, FIELD(opt), "PROGRAM", "Test this opt (default: that of wavesim's LLVM)", true},
     {"opt-flag", TAKES_TEXTS, FIELD(opt_flags), "FLAG", "Give every call of opt a flag", true},
     {"builtin", TAKES_NOTHING, FIELD(builtin), NULL, "Test the built-in compiler", true},
@@ -97,10 +75,12 @@ static const Option table[] = {
 };
 // clang-format on
 
-enum { OPTION_COUNT = G_N_ELEMENTS(table) };
+enum { OPTION_COUNT = G_N_ELEMENTS(option_table) };
 _Static_assert(OPTION_COUNT <= 64, "Options.given has a bit for each");
 
-static void *field_of(const Options *options, const Option *option)
+const size_t option_count = OPTION_COUNT;
+
+void *option_field(const Options *options, const Option *option)
 {
     return (char *)options + option->offset;
 }
@@ -171,16 +151,16 @@ static bool convert(Options *options, const Option *option, char **values, GErro
     if (option->takes == TAKES_SIZE || option->takes == TAKES_OFFSET)
         count_dimensions(text, &options->spec.range);
     if (option->takes == TAKES_OFFSET)
-        return parse_offset(option, text, field_of(options, option), error);
+        return parse_offset(option, text, option_field(options, option), error);
     if (option->takes == TAKES_SIZE)
-        return parse_size(option, text, field_of(options, option), error);
+        return parse_size(option, text, option_field(options, option), error);
     if (option->takes == TAKES_NUMBER)
         return g_ascii_string_to_unsigned(text, 10, option->least, option->most,
-                                          field_of(options, option), NULL) ||
+                                          option_field(options, option), NULL) ||
                error_fail(error, ERROR_USAGE,
                           "--%s %s: expected a whole number from %" PRIu64 " to %" PRIu64,
                           option->name, text, option->least, option->most);
-    *(char **)field_of(options, option) = g_steal_pointer(&text);
+    *(char **)option_field(options, option) = g_steal_pointer(&text);
     return true;
 }
 
@@ -193,7 +173,7 @@ static GOptionEntry entry_for(Options *options, const Option *option, char ***un
                           0,
                           option->takes == TAKES_NOTHING ? G_OPTION_ARG_NONE
                                                          : G_OPTION_ARG_FILENAME_ARRAY,
-                          is_direct ? field_of(options, option) : (void *)unconverted,
+                          is_direct ? option_field(options, option) : (void *)unconverted,
                           option->help,
                           option->placeholder};
 }
@@ -210,7 +190,7 @@ static void warn_of_redefinitions(char *const *defines)
     }
 }
 
-static bool tests_verdicts(const Options *options)
+bool options_tests_verdicts(const Options *options)
 {
     return options->command == &check_command || options->check;
 }
@@ -219,12 +199,12 @@ static bool check_backend(const Options *options, GError **error)
 {
     if (options->llc_flags && !options->backend && options->command != &retry_command)
         return error_fail(error, ERROR_USAGE, "--llc-flag needs --backend or --llc");
-    const char *other = options->passes                                  ? "--passes"
-                        : options->scalarize                             ? "--scalarize"
-                        : options->builtin                               ? "--builtin"
-                        : options->verdicts                              ? "--verdicts"
-                        : options->opt_flags && !tests_verdicts(options) ? "--opt-flag"
-                                                                         : NULL;
+    const char *other = options->passes                                          ? "--passes"
+                        : options->scalarize                                     ? "--scalarize"
+                        : options->builtin                                       ? "--builtin"
+                        : options->verdicts                                      ? "--verdicts"
+                        : options->opt_flags && !options_tests_verdicts(options) ? "--opt-flag"
+                                                                                 : NULL;
     return !options->backend || !other ||
            error_fail(
                error, ERROR_USAGE,
@@ -259,7 +239,7 @@ static bool check_combination(const Options *options, GError **error)
 static const Option *option_named(const char *text)
 {
     size_t length = strcspn(text, "=");
-    for (const Option *option = table; option < table + OPTION_COUNT; option++)
+    for (const Option *option = option_table; option < option_table + OPTION_COUNT; option++)
         if (strncmp(option->name, text, length) == 0 && !option->name[length])
             return option;
     return NULL;
@@ -272,7 +252,8 @@ static const Option *option_by_letter(const char *word)
     bool is_mistyped =
         word[1] == 'o' && word[2] != '=' &&
         (strchr(word, '=') || g_str_has_prefix(word, "-opt") || g_str_has_prefix(word, "-output"));
-    for (const Option *option = table; !is_mistyped && option < table + OPTION_COUNT; option++)
+    for (const Option *option = option_table; !is_mistyped && option < option_table + OPTION_COUNT;
+         option++)
         if (word[1] == option->letter)
             return option;
     return NULL;
@@ -350,8 +331,8 @@ bool options_parse(Options *options, char **words, GError **error)
                                                command->synopsis}};
     char **unconverted[OPTION_COUNT] = {0};
     for (size_t i = 0, count = 1; i < OPTION_COUNT; i++)
-        if (command_takes(command, table[i].name))
-            entries[count++] = entry_for(options, &table[i], &unconverted[i]);
+        if (command_takes(command, option_table[i].name))
+            entries[count++] = entry_for(options, &option_table[i], &unconverted[i]);
     g_autofree char *name = g_strconcat("wavesim ", command->name, NULL);
     g_autofree char *example = g_strconcat("Example:\n  ", command->example, "\n", NULL);
     g_set_prgname(name);
@@ -366,7 +347,8 @@ bool options_parse(Options *options, char **words, GError **error)
     bool valid = g_option_context_parse_strv(context, &remaining, &cause) ||
                  error_fail(error, ERROR_USAGE, "%s; see '%s --help'", cause->message, name);
     for (size_t i = 0; i < OPTION_COUNT; i++) {
-        valid = valid && (!unconverted[i] || convert(options, &table[i], unconverted[i], error));
+        valid =
+            valid && (!unconverted[i] || convert(options, &option_table[i], unconverted[i], error));
         options->given |= (uint64_t)(unconverted[i] != NULL) << i;
         g_strfreev(unconverted[i]);
     }
@@ -382,11 +364,11 @@ bool options_parse(Options *options, char **words, GError **error)
 
 void options_clear(Options *options)
 {
-    for (const Option *option = table; option < table + OPTION_COUNT; option++) {
+    for (const Option *option = option_table; option < option_table + OPTION_COUNT; option++) {
         if (option->takes == TAKES_TEXT)
-            g_free(*(char **)field_of(options, option));
+            g_free(*(char **)option_field(options, option));
         else if (option->takes == TAKES_TEXTS)
-            g_strfreev(*(char ***)field_of(options, option));
+            g_strfreev(*(char ***)option_field(options, option));
     }
     g_strfreev(options->files);
 }
@@ -394,226 +376,7 @@ void options_clear(Options *options)
 bool options_given(const Options *options, const char *name)
 {
     for (size_t i = 0; i < OPTION_COUNT; i++)
-        if (g_str_equal(table[i].name, name))
+        if (g_str_equal(option_table[i].name, name))
             return options->given >> i & 1;
     g_assert_not_reached();
-}
-
-unsigned options_timeout(const Options *options)
-{
-    return options->timeout ? options->timeout : DEFAULT_TIMEOUT_SECONDS;
-}
-
-uint64_t options_run_steps(const Options *options)
-{
-    return options->max_steps ? options->max_steps : DEFAULT_RUN_STEPS;
-}
-
-GPtrArray *options_checkers(const Options *options, GError **error)
-{
-    g_autoptr(GPtrArray) checkers = g_ptr_array_new();
-    if (options->races)
-        g_ptr_array_add(checkers, (void *)&race_checker);
-    for (char **name = options->checkers; name && *name; name++) {
-        const Checker *checker = checker_named(*name, error);
-        if (!checker)
-            return NULL;
-        if (!g_ptr_array_find(checkers, checker, NULL))
-            g_ptr_array_add(checkers, (void *)checker);
-    }
-    return g_steal_pointer(&checkers);
-}
-
-static Compiler *compiler_of_ir(const Options *options, GError **error)
-{
-    if (options->builtin)
-        return compiler_new_builtin();
-    if (options->verdicts)
-        return compiler_new_saved(options->verdicts, error);
-    return compiler_new_opt(
-        &(ToolSettings){options->opt, options->opt_flags, options_timeout(options)}, error);
-}
-
-// `check` holds an llc to the verdicts of its own opt.
-Compiler *options_compiler(const Options *options, GError **error)
-{
-    if (!options->backend)
-        return compiler_of_ir(options, error);
-    // Naming the frames of a crash takes llc seconds, and a finding shows none.
-    g_setenv("LLVM_DISABLE_SYMBOLIZATION", "1", false);
-    g_autofree char *beside =
-        options->opt && !options->llc ? tool_beside(options->opt, "opt", "llc") : NULL;
-    Tool *llc = tool_new("llc",
-                         &(ToolSettings){beside ? beside : options->llc, options->llc_flags,
-                                         options_timeout(options)},
-                         error);
-    if (!llc || !tests_verdicts(options))
-        return llc ? compiler_new_llc(llc) : NULL;
-    Options both = *options;
-    g_autofree char *opt =
-        options->llc && !options->opt ? tool_beside(options->llc, "llc", "opt") : NULL;
-    both.opt = opt ? opt : options->opt;
-    Compiler *compiler = compiler_of_ir(&both, error);
-    if (compiler)
-        compiler->llc = llc;
-    else
-        tool_free(llc);
-    return compiler;
-}
-
-// Users know their builds by either program, so the other kind leads to the one beside it.
-bool options_baseline(const Options *options, Compiler **baseline, GError **error)
-{
-    *baseline = NULL;
-    if (!options->baseline)
-        return true;
-    bool is_llc = options->backend && options->command != &check_command;
-    const char *kind = is_llc ? "llc" : "opt", *other_kind = is_llc ? "opt" : "llc";
-    g_autofree char *name = g_path_get_basename(options->baseline);
-    g_autofree char *pattern = g_strconcat("^", other_kind, "(-[0-9.]+)?$", NULL);
-    g_autofree char *program = g_regex_match_simple(pattern, name, G_REGEX_RAW, 0)
-                                   ? tool_beside(options->baseline, other_kind, kind)
-                                   : g_strdup(options->baseline);
-    g_autofree char *found = g_find_program_in_path(program);
-    if (!found)
-        return error_fail(error, ERROR_TOOL, "--baseline: cannot find the program %s", program);
-    ToolSettings settings = {program, is_llc ? options->llc_flags : options->opt_flags,
-                             options_timeout(options)};
-    Tool *llc = is_llc ? tool_new(kind, &settings, error) : NULL;
-    *baseline = llc ? compiler_new_llc(llc) : is_llc ? NULL : compiler_new_opt(&settings, error);
-    if (*baseline)
-        compiler_version(*baseline);
-    return *baseline;
-}
-
-Trials options_trials(const Options *options)
-{
-    if (options->spec.host)
-        return (Trials){.kernel = options->kernel,
-                        .spec = options->spec,
-                        .first = {options->seed, options->tweaks},
-                        .depth = TRIALS_COUNTED,
-                        .is_sized = true,
-                        .runs = MAX(options->runs, 1),
-                        .max_steps = options_run_steps(options)};
-    // A launch that the user sized is a real one, and deserves the time to finish.
-    bool sized = options->spec.grid[0] || options->spec.range.size[0];
-    return (Trials){.kernel = options->kernel,
-                    .spec = options->spec,
-                    .first = {options->seed, options->tweaks},
-                    .depth = options->runs || options->input ? TRIALS_COUNTED : TRIALS_SEARCHED,
-                    .is_sized = sized || options->max_steps,
-                    .runs = options->runs    ? options->runs
-                            : options->input ? 1
-                                             : DEFAULT_RUNS,
-                    .max_steps = options->max_steps ? options->max_steps
-                                                    : DEFAULT_TRIAL_STEPS * (sized ? 20 : 1)};
-}
-
-static void append_option(GString *command, const char *name, const char *value)
-{
-    g_autofree char *quoted = text_shell_word(value);
-    g_string_append_printf(command, *value == '-' ? " --%s=%s" : " --%s %s", name, quoted);
-}
-
-// Spells an option with a letter as a compiler does.
-static void append_text(GString *command, const Option *option, const char *value)
-{
-    g_autofree char *quoted = text_shell_word(value);
-    if (option->letter && *value && *value != '=')
-        g_string_append_printf(command, " -%c%s", option->letter, quoted);
-    else
-        append_option(command, option->name, value);
-}
-
-static void append_triple(GString *command, const Options *options, const Option *option)
-{
-    const uint32_t *size = field_of(options, option);
-    const uint64_t *offset = field_of(options, option);
-    if (!options_given(options, option->name))
-        return;
-    g_string_append_printf(command, " --%s", option->name);
-    for (unsigned i = 0; i < options->spec.range.dimensions; i++)
-        g_string_append_printf(command, "%c%" PRIu64, i ? ',' : ' ',
-                               option->takes == TAKES_SIZE ? size[i] : offset[i]);
-}
-
-static void append_given(GString *command, const Options *options, const Option *option)
-{
-    const void *field = field_of(options, option);
-    if (option->takes == TAKES_NOTHING && *(const gboolean *)field)
-        g_string_append_printf(command, " --%s", option->name);
-    else if (option->takes == TAKES_TEXT && *(char *const *)field)
-        append_text(command, option, *(char *const *)field);
-    else if (option->takes == TAKES_NUMBER && *(const uint64_t *)field)
-        g_string_append_printf(command, " --%s %" PRIu64, option->name, *(const uint64_t *)field);
-    else if (option->takes == TAKES_SIZE || option->takes == TAKES_OFFSET)
-        append_triple(command, options, option);
-    else if (option->takes == TAKES_TEXTS)
-        for (char **text = *(char **const *)field; text && *text; text++)
-            append_text(command, option, *text);
-}
-
-static void append_file(GString *command, const char *path)
-{
-    g_autofree char *quoted = text_shell_word(path);
-    g_string_append_printf(command, " %s%s", path[0] == '-' && path[1] ? "./" : "", quoted);
-}
-
-static bool is_replayed(const Options *options, const Option *option)
-{
-    return option->replayed && !(options->llc && option->offset == FIELD(backend));
-}
-
-// A launch of an application comes again in its capture, or else only in the whole application.
-static char *replay_launch(const Options *options, const Finding *finding)
-{
-    const Command *command = !finding->capture                        ? &exec_command
-                             : g_str_equal(finding->command, "check") ? &check_command
-                             : g_str_equal(finding->command, "diff")  ? &diff_command
-                                                                      : &run_command;
-    GString *text = g_string_append(g_string_new("wavesim "), command->name);
-    if (finding->capture)
-        append_file(text, finding->capture);
-    // A capture knows how it was compiled, and `run` is not to use the compiler under test.
-    Command relevant = {.options = command == &exec_command  ? command->options
-                                   : command == &run_command ? "races checker max-steps strict"
-                                   : command == &check_command
-                                       ? COMPILER_OPTIONS BACKEND_OPTIONS "strict"
-                                       : BACKEND_OPTIONS "opt timeout strict"};
-    for (const Option *option = table; option < table + OPTION_COUNT; option++)
-        if (is_replayed(options, option) && command_takes(&relevant, option->name))
-            append_given(text, options, option);
-    for (char **word = options->files; !finding->capture && *word; word++) {
-        g_autofree char *quoted = text_shell_word(*word);
-        g_string_append_printf(text, "%s %s", word == options->files ? " --" : "", quoted);
-    }
-    return g_string_free(text, false);
-}
-
-char *options_replay(const Options *options, const char *path, const char *after,
-                     const Finding *finding)
-{
-    if (options->command == &exec_command)
-        return replay_launch(options, finding);
-    GString *command = g_string_new("wavesim ");
-    g_string_append(command, options->command->name);
-    append_file(command, path);
-    if (after)
-        append_file(command, after);
-    for (const Option *option = table; option < table + OPTION_COUNT; option++)
-        if (is_replayed(options, option))
-            append_given(command, options, option);
-    if (!finding || !finding->entry)
-        return g_string_free(command, false);
-    if (finding->randomized)
-        append_option(command, "randomize", finding->randomized);
-    append_option(command, "kernel", finding->entry);
-    g_autofree char *input = input_options(&finding->input);
-    g_string_append_printf(command, " %s", input);
-    if (options->command->repeats_runs)
-        g_string_append(command, " --runs 1");
-    if (options->command == &run_command)
-        g_string_append(command, " --jobs 1");
-    return g_string_free(command, false);
 }

@@ -63,6 +63,9 @@ bool options_given(const Options *options, const char *name);
 // Reads X[,Y[,Z]], each at least `least`, which is also the value of those left out.
 bool options_parse_triple(const char *text, uint32_t least, uint32_t numbers[3]);
 
+// Whether the uniformity verdicts are under test: with `check`, and with --check.
+bool options_tests_verdicts(const Options *options);
+
 // The compiler under test. With --backend that is an llc, but for `check` and --check, which have
 // both.
 Compiler *options_compiler(const Options *options, GError **error);
