@@ -1,11 +1,10 @@
 #include "programs/wavesim/application.h"
 
+#include "ir/support/files.h"
 #include "programs/protocol/calls.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <sys/pidfd.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -130,21 +129,14 @@ int application_wait(Application *application, int *signal)
     return !has_ended ? EXIT_FAILURE : *signal ? SIGNAL_STATUS + *signal : WEXITSTATUS(status);
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *facts,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
-{
-    return remove(path);
-}
-
 void application_free(Application *application)
 {
-    enum { OPEN_FOLDERS = 8 };
     if (application->listener >= 0)
         close(application->listener);
     if (application->ending >= 0)
         close(application->ending);
     if (application->folder)
-        nftw(application->folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+        file_remove_all(application->folder);
     g_free(application->folder);
     g_free(application);
 }

@@ -117,10 +117,7 @@ static void collect_output(HeldOutput *held)
     if (!held->file)
         return;
     held->written = g_string_new(NULL);
-    fseek(held->file, 0, SEEK_SET);
-    char piece[1 << 16];
-    for (size_t count; (count = fread(piece, 1, sizeof piece, held->file)) > 0;)
-        g_string_append_len(held->written, piece, (gssize)count);
+    append_memory_file(held->written, held->file);
     fclose(g_steal_pointer(&held->file));
 }
 

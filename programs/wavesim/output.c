@@ -244,6 +244,14 @@ bool open_memory_file(FILE **file, GError **error)
     return *file || error_fail_system_call(error, "memfd_create", "hold back output");
 }
 
+void append_memory_file(GString *text, FILE *file)
+{
+    fseek(file, 0, SEEK_SET);
+    char piece[1 << 16];
+    for (size_t count; (count = fread(piece, 1, sizeof piece, file)) > 0;)
+        g_string_append_len(text, piece, (gssize)count);
+}
+
 void tally_add(Tally *tally, const Tally *more)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(tally->functions); i++)

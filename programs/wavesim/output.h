@@ -49,6 +49,8 @@ json_t *compiler_json(Compiler *compiler);
 
 // For what a child process writes, and its parent passes on.
 bool open_memory_file(FILE **file, GError **error);
+// Appends all that the file holds, from its start.
+void append_memory_file(GString *text, FILE *file);
 
 void print_error(const char *message);
 void print_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -156,10 +156,7 @@ static void finish_task(const SessionTask *task, SessionResults *results)
     tally_add(&results->tally, &counts->tally);
     results->launches += counts->launches;
     gather_json(task->json, results->json);
-    fseek(task->text, 0, SEEK_SET);
-    char piece[1 << 16];
-    for (size_t count; (count = fread(piece, 1, sizeof piece, task->text)) > 0;)
-        g_string_append_len(results->text, piece, (gssize)count);
+    append_memory_file(results->text, task->text);
 }
 
 // One from the terminal has reached the application already.
