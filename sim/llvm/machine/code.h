@@ -111,7 +111,7 @@ struct Program {
     GPtrArray *globals;   // LLVMValueRef: that of each of the executable's variables
     GHashTable *variable_of;
     GHashTable *fragments;      // of inline assembly, by mode and text
-    uint32_t global_slot_count; // without the caller's memory, variables lie after the arguments
+    uint32_t global_slot_count; // variables lie after the arguments
     uint32_t max_edges;
     Program *observed; // the same with more `events`, once a run has needed that
     bool has_opencl_printf;
