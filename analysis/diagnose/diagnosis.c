@@ -31,7 +31,7 @@ static void watch_print(void *context, G_GNUC_UNUSED const Wave *wave, const Pri
 {
     DiagnosisObserver *watch = context;
     if (watch->printed->len < MAX_PRINTED_BYTES)
-        g_string_append(watch->printed, printed->text);
+        g_string_append_len(watch->printed, printed->text->str, (gssize)printed->text->len);
     else
         report_note(watch->report, "what the kernel printed after %d MiB is dropped",
                     MAX_PRINTED_BYTES >> 20);
@@ -145,7 +145,8 @@ bool diagnose(const Executable *executable, const Program *program, const Launch
     if (program && g_ptr_array_find(checkers, &race_checker, NULL) && volume(launch->block) > 32)
         note_assumed_gpu(report, program_function(program, 0), "which work-items can race");
     conclude(report, launch, outcome, invented);
-    json_object_set_new(report->facts, "printed", json_text(diagnosis->printed->str));
+    json_object_set_new(report->facts, "printed",
+                        json_bytes(diagnosis->printed->str, diagnosis->printed->len));
     json_object_set_new(report->facts, "kernel_seconds", json_real(outcome->seconds));
     json_object_set_new(report->facts, "steps", json_integer((json_int_t)outcome->steps));
     return true;

@@ -146,7 +146,7 @@ static void watch_print(void *effects, const Wave *wave, const Printed *printed)
     add(effects, wave, printed->lane, (Effect){EFFECT_PRINT, .site = printed->site});
     add(effects, wave, printed->lane,
         (Effect){EFFECT_PRINT, PART_VALUE, .site = printed->site, .type = integer_type(32),
-                 .value = with_marks(defined_lane(g_str_hash(printed->text)), marks, 32)});
+                 .value = with_marks(defined_lane(g_string_hash(printed->text)), marks, 32)});
 }
 
 static void watch_discarded(void *effects, const Sample *sample)

@@ -17,8 +17,20 @@
 
 json_t *json_text(const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
+    return json_bytes(text, strlen(text));
+}
+
+json_t *json_bytes(const char *bytes, size_t size)
+{
+    // GLib takes NUL for invalid, so each piece between two is mended by itself.
+    g_autoptr(GString) valid = g_string_new(NULL);
+    for (size_t at = 0; at <= size;) {
+        size_t length = strnlen(bytes + at, size - at);
+        g_autofree char *piece = g_utf8_make_valid(bytes + at, (gssize)length);
+        g_string_append_c(g_string_append(valid, piece), '\0');
+        at += length + 1;
+    }
+    return json_stringn(valid->str, valid->len - 1);
 }
 
 static void remark_free(void *pointer)

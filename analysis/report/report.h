@@ -127,6 +127,8 @@ Finding *finding_add_nonuniform_operand(GPtrArray *list, const NonuniformOperand
 
 // A JSON string of any bytes: those that are not UTF-8 become U+FFFD.
 json_t *json_text(const char *text);
+// The same, with any NUL bytes among the `size` kept.
+json_t *json_bytes(const char *bytes, size_t size);
 
 static inline const char *plural(uint64_t count)
 {

@@ -13,9 +13,14 @@ const char *text_find_unquoted(const char *text, const char *characters)
 
 char *text_printable(const char *text)
 {
+    return bytes_printable(text, strlen(text));
+}
+
+char *bytes_printable(const char *text, size_t size)
+{
     GString *safe = g_string_new(NULL);
-    while (*text) {
-        gunichar character = g_utf8_get_char_validated(text, -1);
+    for (const char *end = text + size; text < end;) {
+        gunichar character = g_utf8_get_char_validated(text, end - text);
         bool plain = character == '\n' || character == '\t' ||
                      (g_unichar_validate(character) && g_unichar_isprint(character));
         if (plain) {

@@ -206,7 +206,8 @@ static DeviceStatus run_live(ServedLaunch *served, bool follows_up)
     kernel->steps_per_item = (double)outcome->steps / item_count(served->launch);
     record_findings(kernel->record, diagnosis.report, &served->mark, "run");
     record_notes(kernel->record, diagnosis.report);
-    g_string_append(served->order->printed, diagnosis.printed->str);
+    g_string_append_len(served->order->printed, diagnosis.printed->str,
+                        (gssize)diagnosis.printed->len);
     if (follows_up && is_clean)
         follow_up_first(served, outcome);
     return judge_ending(served, &diagnosis);

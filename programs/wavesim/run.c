@@ -5,6 +5,7 @@
 #include "analysis/diagnose/given.h"
 #include "analysis/diagnose/race_launch.h"
 #include "ir/entries.h"
+#include "ir/support/quoting.h"
 #include "programs/wavesim/buffers.h"
 #include "programs/wavesim/files.h"
 #include "programs/wavesim/progress.h"
@@ -103,9 +104,9 @@ static bool run_once(const RunSubject *subject, Buffers *buffers, uint64_t seed,
             report_note(diagnosis.report,
                         "OpenCL's printf shows nothing in machine code; run the IR");
     }
-    const char *printed = diagnosis.printed->str;
+    g_autofree char *printed = bytes_printable(diagnosis.printed->str, diagnosis.printed->len);
     if (!output->json && *printed)
-        print_safely(stdout, "%s%s", printed, g_str_has_suffix(printed, "\n") ? "" : "\n");
+        printf("%s%s", printed, g_str_has_suffix(printed, "\n") ? "" : "\n");
     if (!output->json && (options->print || diagnosis.outcome->stop.kind == FAULT_NONE))
         buffers_print(buffers);
     output_report_with(output, diagnosis.report, buffers_write_json, buffers);

@@ -75,6 +75,14 @@ static void append_value(GString *text, const Conversion *conversion, const char
     va_end(values);
 }
 
+static void append_character(GString *text, const Conversion *conversion, char character)
+{
+    bool pads_right = conversion->width < 0 || strchr(conversion->flags, '-');
+    size_t start = text->len;
+    g_string_append_printf(text, "%*s", MAX(abs(conversion->width) - 1, 0), "");
+    g_string_insert_c(text, (gssize)(pads_right ? start : text->len), character);
+}
+
 static bool append_number(GString *text, const Conversion *conversion,
                           const FormatArguments *arguments)
 {
@@ -95,8 +103,7 @@ static bool append_number(GString *text, const Conversion *conversion,
         append_value(text, &(Conversion){"#", .letter = 'x'}, "ll", width, -1,
                      (unsigned long long)bits);
     else if (conversion->letter == 'c')
-        g_string_append_printf(text, "%*s", strchr(conversion->flags, '-') ? -abs(width) : width,
-                               (char[]){(char)bits, '\0'});
+        append_character(text, conversion, (char)bits);
     else
         append_value(text, conversion, "", width, precision, real);
     return true;
@@ -122,7 +129,7 @@ static bool append_conversion(GString *text, const Conversion *conversion,
     return valid;
 }
 
-char *format_message(const char *format, const FormatArguments *arguments)
+GString *format_message(const char *format, const FormatArguments *arguments)
 {
     GString *text = g_string_new(NULL);
     for (const char *at = format; *at;) {
@@ -131,5 +138,5 @@ char *format_message(const char *format, const FormatArguments *arguments)
         if (!append_conversion(text, &conversion, arguments))
             g_string_append_len(text, start, at - start);
     }
-    return g_string_free(text, false);
+    return text;
 }

@@ -20,7 +20,8 @@ typedef struct {
     char *(*next_string)(void *context); // NULL likewise; freed with g_free
 } FormatArguments;
 
-// A conversion that is malformed or has no argument is copied as it stands. Free with g_free.
-char *format_message(const char *format, const FormatArguments *arguments);
+// A conversion that is malformed or has no argument is copied as it stands. The result may hold NUL
+// bytes, from %c.
+GString *format_message(const char *format, const FormatArguments *arguments);
 
 #endif

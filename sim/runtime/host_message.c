@@ -25,7 +25,7 @@ static char *next_string(void *context)
     return g_strdup(string);
 }
 
-char *host_message_text(const GString *message)
+GString *host_message_text(const GString *message)
 {
     MessageCursor cursor = {message, HOST_MESSAGE_WORD};
     g_autofree char *format = next_string(&cursor);

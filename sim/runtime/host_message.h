@@ -20,7 +20,7 @@ static inline void host_message_append(GString *message, uint64_t word)
     g_string_append_len(message, (const char *)&word, HOST_MESSAGE_WORD);
 }
 
-// What the message prints, or NULL if it has no format. Free with g_free.
-char *host_message_text(const GString *message);
+// What the message prints, or NULL if it has no format.
+GString *host_message_text(const GString *message);
 
 #endif

@@ -49,8 +49,8 @@ typedef struct {
 typedef struct {
     Site site;
     unsigned lane;
-    const char *text;
-    Marks marks; // of all that has been printed so far
+    const GString *text; // may hold NUL bytes
+    Marks marks;         // of all that has been printed so far
 } Printed;
 
 typedef enum __attribute__((packed)) {

@@ -49,13 +49,13 @@ void hostcall_free(Hostcall *hostcall)
 static bool deliver(const LaneAccessRequest *request, unsigned lane, const GString *message)
 {
     Wave *wave = &request->wave->wave;
-    g_autofree char *text = host_message_text(message);
+    g_autoptr(GString) text = host_message_text(message);
     if (!text)
         return true;
-    if (message->str[0] & TO_STANDARD_ERROR && strstr(text, "assertion"))
+    if (message->str[0] & TO_STANDARD_ERROR && strstr(text->str, "assertion"))
         return machine_fault(request->wave, request->instruction, lane, FAULT_TRAP,
-                             "an assertion fails: %.400s", g_strchomp(text));
-    wave_count_overhead_steps(wave, 10 + strlen(text) / 4);
+                             "an assertion fails: %.400s", g_strchomp(text->str));
+    wave_count_overhead_steps(wave, 10 + text->len / 4);
     NOTIFY(wave, print, wave, &(Printed){machine_site(request->instruction), lane, text});
     return true;
 }

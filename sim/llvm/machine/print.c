@@ -76,10 +76,10 @@ static char *next_input_string(void *context)
     return call->next < call->op->inputs.count ? read_string(call, call->next++) : NULL;
 }
 
-static void announce(const PrintCall *call, const char *text)
+static void announce(const PrintCall *call, const GString *text)
 {
     Printed printed = {op_site(call->op), call->lane, text, ir_worker(call->wave)->printed_marks};
-    wave_count_overhead_steps(call->wave, 10 + strlen(text) / 4);
+    wave_count_overhead_steps(call->wave, 10 + text->len / 4);
     NOTIFY(call->wave, print, call->wave, &printed);
 }
 
@@ -88,7 +88,7 @@ static void print_inputs(PrintCall *call)
 {
     FormatArguments arguments = {call, next_input_number, next_input_string};
     g_autofree char *format = call->wave->events & EVENT_PRINT ? next_input_string(call) : NULL;
-    g_autofree char *text = format ? format_message(format, &arguments) : NULL;
+    g_autoptr(GString) text = format ? format_message(format, &arguments) : NULL;
     if (text)
         announce(call, text);
 }
@@ -161,7 +161,7 @@ const Op *run_print_record(Wave *wave, const Op *op)
     FOR_EACH_LANE (lane, wave->exec) {
         g_autoptr(GString) bytes = g_string_new(NULL);
         Record record = {{wave, op, lane, .next = 1}, parts, bytes};
-        g_autofree char *text =
+        g_autoptr(GString) text =
             format_message(parts[0] ? parts[g_strv_length(parts) - 1] : "",
                            &(FormatArguments){&record, next_record_number, next_record_string});
         announce(&record.call, text);
@@ -197,7 +197,7 @@ static GString *begin_message(const PrintCall *call)
 
 static void end_message(const PrintCall *call)
 {
-    g_autofree char *text =
+    g_autoptr(GString) text =
         call->wave->events & EVENT_PRINT ? host_message_text(message_of(call)) : NULL;
     if (text)
         announce(call, text);

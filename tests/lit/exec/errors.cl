@@ -141,6 +141,13 @@ kernel void prints(global int *out, global const int *in)
     printf("item %d\n", in[get_global_id(0)]);
 }
 
+// RUN: wavesim exec -- ./host %s 2 2 prints_nul 2> err | tr '\0' @ | FileCheck %s --check-prefix=NUL
+// NUL: <@><@>done
+kernel void prints_nul(global int *out, global const int *in)
+{
+    printf("<%c>", 0);
+}
+
 // RUN: wavesim exec -- ./host %s 64 64 in_place 2>&1 | FileCheck %s --check-prefix=RESTRICT -DKIND=warning
 // RUN: exits 1 wavesim exec --checker restrict -- ./host %s 64 64 in_place 2>&1 | FileCheck %s --check-prefix=RESTRICT -DKIND=error
 // RESTRICT: [[KIND]]: {{.*}} is a restrict parameter of double_up

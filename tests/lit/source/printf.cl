@@ -29,6 +29,20 @@ kernel void ids(global int *out)
     out[get_global_id(0)] = 1;
 }
 
+// RUN: wavesim run %s --kernel characters --block 2 --arg c=0 | FileCheck %s --check-prefix NUL --strict-whitespace
+// RUN: wavesim run %s --kernel characters --block 1 --arg c=0 --json | FileCheck %s --check-prefix NUL-JSON --strict-whitespace
+// RUN: wavesim run %s --kernel characters --block 1 --arg c=120 | FileCheck %s --check-prefix LETTER --strict-whitespace
+// NUL-COUNT-2: a\00b|  \00|\00  |7
+// NUL-JSON: "printed": "a\u0000b|  \u0000|\u0000  |7\n"
+// LETTER: axb|  x|x  |7
+// What follows a NUL is compared too.
+// RUN: sed 's/c, c, c, [7]/c, c, c, 8/' %s > %t.cl
+// RUN: exits 1 wavesim diff %s %t.cl --kernel characters --arg c=0 --runs 1 | grep 'prints other text'
+kernel void characters(char c)
+{
+    printf("a%cb|%3c|%-3c|%d\n", c, c, c, 7);
+}
+
 // RUN: exits 1 wavesim run %s --kernel asserts --arg n=5 | FileCheck %s --check-prefix ASSERT
 // RUN: wavesim run %s --kernel asserts --arg n=64
 // RUN: wavesim run %s --kernel asserts --arg n=5 -DNDEBUG
