@@ -52,7 +52,7 @@ static ExitStatus check(const Options *options)
 const Command check_command = {
     .name = "check",
     .synopsis = "FILE...",
-    .summary = "Hold a compiler's uniformity verdicts against runs.",
+    .summary = "Check that the values which a compiler calls uniform are the same in all lanes.",
     .example = "wavesim check --opt opt-19 kernel.ll",
     .options =
         COMPILER_OPTIONS BACKEND_OPTIONS LAUNCH_OPTIONS "baseline input randomize strict json",

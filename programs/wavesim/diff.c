@@ -125,7 +125,8 @@ static ExitStatus diff(const Options *options)
 const Command diff_command = {
     .name = "diff",
     .synopsis = "BEFORE AFTER | FILE... --passes LIST | FILE... --backend",
-    .summary = "Run code before and after a change, and compare what it does.",
+    .summary =
+        "Run code before and after passes or llc, or run two files, and compare what they do.",
     .example = "wavesim diff kernel.ll --passes 'default<O3>' --mcpu gfx900",
     .options = COMPILER_OPTIONS BACKEND_OPTIONS LAUNCH_OPTIONS
     "baseline input passes keep scalarize strict json",

@@ -156,7 +156,7 @@ const Command exec_command = {
     .name = "exec",
     .synopsis = "-- PROGRAM [ARG...]",
     .summary = "Run an OpenCL or HIP program with wavesim as its GPU.",
-    .example = "wavesim exec --races --profile -- ./gauss 64",
+    .example = "wavesim exec --races --profile -- ./my-program",
     .options =
         BACKEND_OPTIONS SOURCE_OPTIONS "opt opt-flag builtin timeout mcpu max-steps jobs races "
                                        "checker check profile capture kernel report strict",

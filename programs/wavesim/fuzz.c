@@ -250,8 +250,7 @@ static ExitStatus fuzz(const Options *options)
 const Command fuzz_command = {
     .name = "fuzz",
     .synopsis = "--out DIR",
-    .summary =
-        "Test a compiler's verdicts, passes or machine code on new kernels, and shrink what fails.",
+    .summary = "Run check or diff on generated kernels, and shrink those that fail.",
     .example = "wavesim fuzz --out campaign --passes structurizecfg --time 60",
     .options = "opt opt-flag builtin " BACKEND_OPTIONS SOURCE_OPTIONS
                "baseline timeout mcpu seed runs max-steps jobs passes scalarize "

@@ -13,8 +13,9 @@ static const Command *const commands[] = {
 
 static void print_usage(FILE *stream)
 {
-    fputs("wavesim runs amdgcn IR and machine code lane by lane, and tests the compiler.\n\n"
-          "Usage: wavesim COMMAND [OPTION...] FILE\n",
+    fputs("wavesim runs AMD GPU code without a GPU, and finds bugs in kernels and compilers.\n\n"
+          "Usage: wavesim COMMAND [OPTION...] FILE\n"
+          "FILE is OpenCL, HIP or LLVM IR; some commands also take a code object or a folder.\n",
           stream);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         fprintf(stream, "\n  %-8s %s\n           %s\n", commands[i]->name, commands[i]->summary,

@@ -198,7 +198,7 @@ const Command run_command = {
     .name = "run",
     .synopsis = "FILE",
     .summary = "Run a kernel, show its buffers and report its errors.",
-    .example = "wavesim run kernel.ll --block 64 --arg out=u32:64 --print out",
+    .example = "wavesim run kernel.cl --block 64 --arg out=u32:64 --print out",
     .options = COMPILER_OPTIONS BACKEND_OPTIONS LAUNCH_OPTIONS
     "input races checker print no-buffers save expect tolerance scalarize strict json",
     .least_files = 1,

@@ -1,0 +1,7 @@
+// y = a * x + y, for the first n elements.
+kernel void saxpy(global float *y, global const float *x, float a, int n)
+{
+    int i = get_global_id(0);
+    if (i < n)
+        y[i] += a * x[i];
+}
