@@ -3,6 +3,7 @@
 #include "ir/bundle.h"
 #include "ir/function.h"
 #include "ir/preamble.h"
+#include "ir/support/files.h"
 #include "ir/target.h"
 #include "ir/version/syntax.h"
 
@@ -36,8 +37,9 @@ static bool starts_with(GBytes *bytes, const char *prefix)
 
 static GBytes *without_byte_order_mark(GBytes *source)
 {
-    size_t skip = starts_with(source, "\xEF\xBB\xBF") ? 3 : 0;
-    return g_bytes_new_from_bytes(source, skip, g_bytes_get_size(source) - skip);
+    size_t size = g_bytes_get_size(source),
+           skip = byte_order_mark_size(g_bytes_get_data(source, NULL), size);
+    return g_bytes_new_from_bytes(source, skip, size - skip);
 }
 
 // The parser fixes default alignments as it goes, so text needs a layout before it is parsed. The

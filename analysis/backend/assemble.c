@@ -7,8 +7,6 @@
 #include "ir/version/api.h"
 #include "sim/isa/object/gpus.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 // The first group of the first match, or NULL. Free with g_free.
 static char *find(const char *pattern, const char *text)
 {
@@ -20,7 +18,7 @@ static char *find(const char *pattern, const char *text)
 // The assembler must be told the wave size, and the same features as the text's target has.
 static char *features_of(const char *text, const char *target, unsigned gfx)
 {
-    g_autofree char *is_narrow = find("^\\s*\\.amdhsa_wavefront_size32\\s+(\\d)", text),
+    g_autofree char *is_narrow = find("^\\h*\\.amdhsa_wavefront_size32\\s+(\\d)", text),
                     *half = find("\\b(v\\d+\\.[lh])\\b", text);
     GString *features = g_string_new(
         gfx < 0x1000 || !g_strcmp0(is_narrow, "0") ? "+wavefrontsize64" : "+wavefrontsize32");
@@ -54,9 +52,8 @@ static GBytes *run_assembler(const char *const *arguments, const char *path, con
 GBytes *assemble(const char *path, GBytes *text, const char *cpu, unsigned timeout, GError **error)
 {
     g_autofree char *whole = bytes_to_string(text);
-    const char *plain =
-        whole + (g_str_has_prefix(whole, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
-    g_autofree char *target = find("^\\s*\\.amdgcn_target\\s+\"[^\"\\n]*?-(gfx[^\"\\n]*)\"", plain);
+    const char *plain = whole + byte_order_mark_size(whole, strlen(whole));
+    g_autofree char *target = find("^\\h*\\.amdgcn_target\\s+\"[^\"\\n]*?-(gfx[^\"\\n]*)\"", plain);
     g_autofree char *gpu = target ? g_strndup(target, strcspn(target, ":")) : g_strdup(cpu);
     if (!gpu || !isa_gpu_name(gpu_gfx_number(gpu))) {
         error_fail(error, ERROR_INPUT,
@@ -67,7 +64,7 @@ GBytes *assemble(const char *path, GBytes *text, const char *cpu, unsigned timeo
     g_autofree char *program = toolchain_find(
         &(Toolchain){(char *)WAVESIM_LLVM_BINDIR, IR_LLVM_MAJOR}, "llvm-mc", "llvm", error);
     g_autofree char *features = features_of(plain, target ? target : "", gpu_gfx_number(gpu)),
-                    *own_lines = find("^\\s*(\\.loc)\\s", plain);
+                    *own_lines = find("^\\h*(\\.loc)\\s", plain);
     const char *const arguments[] = {
         program,  "-triple",       IR_DEFAULT_TRIPLE,       "-mcpu",           gpu,  "-mattr",
         features, "-filetype=obj", own_lines ? NULL : "-g", "-main-file-name", path, NULL};

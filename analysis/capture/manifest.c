@@ -2,6 +2,7 @@
 #include "analysis/capture/capture.h"
 
 #include "ir/gpu/names.h"
+#include "ir/support/files.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -252,8 +253,7 @@ static void read_root(const Node *root, Capture *capture)
 
 Capture *capture_parse(const char *folder, const void *manifest, size_t size, GError **error)
 {
-    static const char mark[] = "\xEF\xBB\xBF";
-    size_t skip = size >= strlen(mark) && memcmp(manifest, mark, strlen(mark)) == 0 ? 3 : 0;
+    size_t skip = byte_order_mark_size(manifest, size);
     g_autofree char *file = g_build_filename(folder, CAPTURE_MANIFEST, NULL);
     json_error_t syntax;
     json_auto_t *root = json_loadb(size ? (const char *)manifest + skip : "", size - skip,

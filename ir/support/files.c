@@ -85,3 +85,9 @@ char *bytes_to_string(GBytes *text)
     const char *data = g_bytes_get_data(text, &size);
     return g_strndup(size ? data : "", size);
 }
+
+size_t byte_order_mark_size(const void *text, size_t size)
+{
+    static const guint8 mark[] = {0xef, 0xbb, 0xbf};
+    return size >= sizeof mark && memcmp(text, mark, sizeof mark) == 0 ? sizeof mark : 0;
+}

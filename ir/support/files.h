@@ -21,4 +21,7 @@ void file_remove_all(const char *path);
 // A copy that ends with a null character. Free with g_free.
 char *bytes_to_string(GBytes *text);
 
+// Of the mark that some editors put before text in UTF-8; 0 if there is none.
+size_t byte_order_mark_size(const void *text, size_t size);
+
 #endif

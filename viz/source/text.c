@@ -4,9 +4,7 @@
 #include "ir/support/quoting.h"
 #include "ir/support/words.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-enum { TAB_WIDTH = 4, LONGEST_WORD = 15 };
+enum { TAB_WIDTH = 4, LONGEST_WORD = 15, MAX_SOURCE_BYTES = 16 << 20 };
 
 static char *printable_line(const char *start, size_t length)
 {
@@ -151,7 +149,10 @@ SourceText *source_files_get(SourceFiles *files, FilePosition position)
     if (!position.file || g_hash_table_lookup_extended(files, position.file, NULL, &text))
         return text;
     g_autoptr(GBytes) contents = position_read_file(position);
-    text = contents ? source_text_new(position.file, contents) : NULL;
+    // Lines and tokens take up to 60 times the bytes of the file.
+    text = contents && g_bytes_get_size(contents) <= MAX_SOURCE_BYTES
+               ? source_text_new(position.file, contents)
+               : NULL;
     g_hash_table_insert(files, g_strdup(position.file), text);
     return text;
 }
