@@ -45,7 +45,9 @@ static bool check_shape(const Signature *signature, const Launch *launch, bool i
         return error_fail(error, ERROR_USAGE,
                           "%s: @%s has reqd_work_group_size: use --block %u,%u,%u", path,
                           signature->name.label, required[0], required[1], required[2]);
-    if (!gpu_target_allows(&target, block) || volume(block) - 1 >= GPU_MAX_WORKGROUP_SIZE)
+    // Three sizes of 32 bits can multiply to a small number in 64.
+    if (!gpu_target_allows(&target, block) ||
+        (Word)block[0] * block[1] * block[2] - 1 >= GPU_MAX_WORKGROUP_SIZE)
         return error_fail(error, ERROR_USAGE,
                           "%s: @%s takes workgroups of %u to %u work-items, not %u,%u,%u", path,
                           signature->name.label, target.min_workgroup_size,

@@ -228,6 +228,10 @@ GBytes *npy_read(const char *path, GBytes *file, NpyHeader *header, GError **err
     if (reader.is_structured)
         error_fail(error, ERROR_INPUT,
                    "%s: a structured array is not read; write its bytes with tofile()", path);
+    else if (!is_read && header->dimension_count == NPY_MAX_DIMENSIONS &&
+             g_ascii_isdigit(*reader.at))
+        error_fail(error, ERROR_INPUT, "%s: it has more dimensions than the limit of %d", path,
+                   NPY_MAX_DIMENSIONS);
     else if (!is_read)
         error_fail(error, ERROR_INPUT, "%s: NumPy's header is damaged at its character %td", path,
                    reader.at - text + 1);

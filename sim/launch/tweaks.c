@@ -2,7 +2,9 @@
 
 #include "ir/gpu/target.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 
 static const char *const room_names[] = {
     [ROOM_PLAIN] = "plain", [ROOM_WIDE] = "wide", [ROOM_HUGE] = "huge"};
@@ -120,7 +122,8 @@ static bool parse_number(const char *text, Number *number)
         return g_ascii_string_to_signed(text, 10, INT64_MIN, INT64_MAX, &number->integer, NULL);
     char *end;
     number->real = g_ascii_strtod(text, &end);
-    return end > text && g_str_equal(end, "f");
+    bool overflows = errno == ERANGE && isinf(number->real);
+    return end > text && g_str_equal(end, "f") && !overflows;
 }
 
 static bool parse_tweak(const char *name, const char *value, Tweaks *tweaks)

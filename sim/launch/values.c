@@ -68,13 +68,19 @@ ScalarType shape_common_type(const Shape *shape)
     return shape->count ? shape->elements[0].type : (ScalarType){0};
 }
 
+// Only "inf" gives an infinity: a number that would round to one does not fit.
+static bool parse_float(const char *text, ScalarType type, Word *bits)
+{
+    char *end;
+    *bits = float_encode(g_ascii_strtod(text, &end), type);
+    bool overflows = float_class(*bits, type) & CLASS_INFINITY && !strpbrk(text, "iI");
+    return end != text && !*end && !overflows;
+}
+
 static bool parse_typed(const char *text, ScalarType type, Word *bits)
 {
-    if (is_float(type)) {
-        char *end;
-        *bits = float_encode(g_ascii_strtod(text, &end), type);
-        return end != text && !*end;
-    }
+    if (is_float(type))
+        return parse_float(text, type, bits);
     if (type.width == 1 && (g_str_equal(text, "true") || g_str_equal(text, "false"))) {
         *bits = *text == 't';
         return true;

@@ -5,7 +5,8 @@
 
 #include "sim/launch/launch.h"
 
-// An untyped integer of a float's width also takes a number with a point, as that float.
+// False if the text is no number, or one too large for the type. An untyped integer of a float's
+// width also takes a number with a point, as that float.
 bool value_parse_number(const char *text, ScalarType type, bool is_untyped, Word *bits);
 
 // Whether the text is meant as TYPE:COUNT[:FILL] or as [TYPE:]@PATH.
