@@ -3,6 +3,8 @@
 #include <llvm-c/Disassembler.h>
 #include <llvm-c/Target.h>
 
+enum { FIRST_INLINE_SOURCE = 0x80, LITERAL_SOURCE = 0xff };
+
 struct Disassembler {
     const CodeObject *object;
     LLVMDisasmContextRef context;
@@ -51,10 +53,80 @@ static bool mend_unused_fields(uint32_t *words, unsigned gfx)
     return true;
 }
 
+static bool has_reserved_selector(const uint32_t *words)
+{
+    enum { VOPC_ENCODING = 0x3e, RESERVED_SELECTOR = 7, RESERVED_UNUSED = 3 };
+    bool has_destination = words[0] >> 25 != VOPC_ENCODING;
+    return (words[1] >> 16 & 7) == RESERVED_SELECTOR || (words[1] >> 24 & 7) == RESERVED_SELECTOR ||
+           (has_destination && (words[1] >> 8 & 7) == RESERVED_SELECTOR) ||
+           (has_destination && (words[1] >> 11 & 3) == RESERVED_UNUSED);
+}
+
+// Before gfx10 a VOP3 has no literal, not even as its scalar result. The matrices of
+// v_mfma_*_f8f6f4 must be registers.
+static bool has_reserved_operand(const uint32_t *words)
+{
+    enum { F8F6F4_16 = 0xd3ad, F8F6F4_32 = 0xd3ae, ARE_REGISTERS = 1 << 8 | 1 << 17 };
+    enum { FIRST_AFTER_COMPARISONS = 0xd100, READLANE = 0xd289 };
+    uint32_t kind = words[0] >> 16;
+    if ((kind < FIRST_AFTER_COMPARISONS || kind == READLANE) && (words[0] & 0xff) == LITERAL_SOURCE)
+        return true;
+    for (unsigned shift = 0; shift < 27; shift += 9)
+        if ((words[1] >> shift & 0x1ff) == LITERAL_SOURCE)
+            return true;
+    return (kind == F8F6F4_16 || kind == F8F6F4_32) && (words[1] & ARE_REGISTERS) != ARE_REGISTERS;
+}
+
+// LLVM's disassembler crashes on these, where it should say that they are no instructions.
+static bool has_reserved_field(const uint32_t *words, unsigned gfx)
+{
+    enum {
+        SDWA_SOURCE = 0xf9,
+        GFX9_VOP3 = 0x34,
+        MUBUF = 0x38,
+        MTBUF = 0x3a,
+        SCALE_PREFIX = 0xd3ac
+    };
+    unsigned encoding = words[0] >> 26;
+    if (gfx < 0x1100 && !(words[0] >> 31) && (words[0] & 0x1ff) == SDWA_SOURCE)
+        return has_reserved_selector(words);
+    if (gfx < 0x1000 && encoding == GFX9_VOP3)
+        return has_reserved_operand(words) ||
+               (gfx == 0x950 && words[0] >> 16 == SCALE_PREFIX && has_reserved_operand(words + 2));
+    return gfx < 0x1200 && (encoding == MUBUF || encoding == MTBUF) &&
+           words[1] >> 24 == LITERAL_SOURCE;
+}
+
 static size_t decode(const Disassembler *disassembler, Disassembly *result, size_t available)
 {
     return result->size = LLVMDisasmInstruction(disassembler->context, (uint8_t *)result->words,
                                                 available, 0, result->text, sizeof result->text);
+}
+
+// LLVM 22 takes a small constant of v_fmaak and its kin for the number of an inline one, and so
+// prints another value or crashes. It is given a larger one, which is then replaced in the text.
+// False for any other instruction.
+static bool decode_small_constant(const Disassembler *disassembler, Disassembly *result,
+                                  size_t available)
+{
+    enum { FIRST_LONG_ENCODING = 0x30, VOPD = 0x32, SUBSTITUTE = 0x625d };
+    unsigned encoding = result->words[0] >> 26, position = encoding == VOPD ? 2 : 1;
+    uint32_t constant = result->words[position];
+    if (constant < FIRST_INLINE_SOURCE || constant > LITERAL_SOURCE ||
+        (encoding >= FIRST_LONG_ENCODING && encoding != VOPD))
+        return false;
+    Disassembly trial = *result;
+    trial.words[position] = SUBSTITUTE;
+    if (!decode(disassembler, &trial, available) ||
+        !g_regex_match_simple("(mad|fma)[am]k_", trial.text, G_REGEX_RAW, 0))
+        return false;
+    g_autoptr(GString) text = g_string_new(trial.text);
+    g_autofree char *wrong = g_strdup_printf("0x%x", SUBSTITUTE),
+                    *right = g_strdup_printf("0x%x", constant);
+    g_string_replace(text, wrong, right, 0);
+    g_strlcpy(result->text, text->str, sizeof result->text);
+    result->size = trial.size;
+    return true;
 }
 
 Disassembly disassemble(const Disassembler *disassembler, uint64_t address)
@@ -66,7 +138,10 @@ Disassembly disassemble(const Disassembler *disassembler, uint64_t address)
         return result;
     size_t available = MIN(section->address + section->size - address, sizeof result.words);
     memcpy(result.words, code_object_bytes(object, address), available);
-    if (!decode(disassembler, &result, available) && mend_unused_fields(result.words, object->gfx))
+    if (has_reserved_field(result.words, object->gfx))
+        return result;
+    if (!decode_small_constant(disassembler, &result, available) &&
+        !decode(disassembler, &result, available) && mend_unused_fields(result.words, object->gfx))
         decode(disassembler, &result, available);
     result.text[result.size ? sizeof result.text - 1 : 0] = '\0';
     g_strstrip(result.text);
