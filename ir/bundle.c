@@ -6,57 +6,90 @@
 #define TEXT_START "; " MAGIC "__START__ "
 #define TEXT_END "; " MAGIC "__END__ "
 
+enum { MAX_PARTS = 128, MAX_TARGET_BYTES = 127 };
+
 typedef struct {
     char *target; // such as "hip-amdgcn-amd-amdhsa--gfx90a:xnack-"
     size_t start, size;
 } BundlePart;
+
+typedef struct {
+    const char *path, *data;
+    size_t size;
+    GArray *parts;  // BundlePart: those for AMD GPUs
+    unsigned count; // of all parts so far
+} BundleReader;
 
 static void clear_part(void *part)
 {
     g_free(((BundlePart *)part)->target);
 }
 
-static void add_part(GArray *parts, const char *target, size_t length, size_t start, size_t size)
+static bool add_part(BundleReader *reader, const char *target, size_t length, BundlePart part,
+                     GError **error)
 {
-    if (memmem(target, length, "-amdg", strlen("-amdg")))
-        g_array_append_vals(parts, &(BundlePart){g_strndup(target, length), start, size}, 1);
-}
-
-static bool list_text_parts(const char *data, size_t size, GArray *parts)
-{
-    g_autofree char *text = g_strndup(data, size);
-    for (const char *start = text, *end; (start = strstr(start, TEXT_START)); start = end) {
-        if (!(end = strstr(start, TEXT_END)))
-            return false;
-        const char *target = start + strlen(TEXT_START);
-        add_part(parts, target, strcspn(target, "\r\n"), start - text, end - start);
+    if (++reader->count > MAX_PARTS)
+        return error_fail(error, ERROR_INPUT,
+                          "%s: this offload bundle has more parts than the limit of %d",
+                          reader->path, MAX_PARTS);
+    if (length > MAX_TARGET_BYTES)
+        return error_fail(error, ERROR_INPUT,
+                          "%s: the name of part %u of this offload bundle is past the limit of %d "
+                          "bytes",
+                          reader->path, reader->count, MAX_TARGET_BYTES);
+    if (memmem(target, length, "-amdg", strlen("-amdg"))) {
+        part.target = g_strndup(target, length);
+        g_array_append_val(reader->parts, part);
     }
     return true;
 }
 
-static bool take_number(const char *data, size_t size, size_t *at, guint64 *number)
+static bool fail_damaged(const BundleReader *reader, GError **error)
 {
-    if (size - *at < sizeof *number)
+    return error_fail(error, ERROR_INPUT,
+                      "%s: this offload bundle is cut short or damaged at its part %u",
+                      reader->path, reader->count + 1);
+}
+
+static bool list_text_parts(BundleReader *reader, GError **error)
+{
+    g_autofree char *text = g_strndup(reader->data, reader->size);
+    for (const char *start = text, *end; (start = strstr(start, TEXT_START)); start = end) {
+        if (!(end = strstr(start, TEXT_END)))
+            return fail_damaged(reader, error);
+        const char *target = start + strlen(TEXT_START);
+        if (!add_part(reader, target, strcspn(target, "\r\n"),
+                      (BundlePart){.start = start - text, end - start}, error))
+            return false;
+    }
+    return true;
+}
+
+static bool take_number(const BundleReader *reader, size_t *at, guint64 *number)
+{
+    if (reader->size - *at < sizeof *number)
         return false;
-    memcpy(number, data + *at, sizeof *number);
+    memcpy(number, reader->data + *at, sizeof *number);
     *number = GUINT64_FROM_LE(*number);
     *at += sizeof *number;
     return true;
 }
 
 // After the magic come the number of parts and, for each, its offset, its size and its target.
-static bool list_binary_parts(const char *data, size_t size, GArray *parts)
+static bool list_binary_parts(BundleReader *reader, GError **error)
 {
-    size_t at = strlen(MAGIC);
+    size_t at = strlen(MAGIC), size = reader->size;
     guint64 count, start, bytes, length;
-    if (!take_number(data, size, &at, &count))
-        return false;
+    if (!take_number(reader, &at, &count))
+        return fail_damaged(reader, error);
     for (; count; count--, at += length) {
-        if (!take_number(data, size, &at, &start) || !take_number(data, size, &at, &bytes) ||
-            !take_number(data, size, &at, &length) || length > size - at || start > size ||
+        if (!take_number(reader, &at, &start) || !take_number(reader, &at, &bytes) ||
+            !take_number(reader, &at, &length) || length > size - at || start > size ||
             bytes > size - start)
+            return fail_damaged(reader, error);
+        if (!add_part(reader, reader->data + at, length, (BundlePart){.start = start, bytes},
+                      error))
             return false;
-        add_part(parts, data + at, length, start, bytes);
     }
     return true;
 }
@@ -139,8 +172,9 @@ bool ir_bundle_holds_elf(GBytes *file)
     const char *data = g_bytes_get_data(file, &size);
     g_autoptr(GArray) parts = g_array_new(false, false, sizeof(BundlePart));
     g_array_set_clear_func(parts, clear_part);
+    BundleReader reader = {"", data, size, parts};
     const BundlePart *first =
-        is_binary_bundle(data, size) && list_binary_parts(data, size, parts) && parts->len
+        is_binary_bundle(data, size) && list_binary_parts(&reader, NULL) && parts->len
             ? (void *)parts->data
             : NULL;
     return first && first->size >= SELFMAG && memcmp(data + first->start, ELFMAG, SELFMAG) == 0;
@@ -155,10 +189,9 @@ GBytes *ir_unbundle(const char *path, GBytes *file, const char *cpu, GError **er
         return g_bytes_ref(file);
     g_autoptr(GArray) parts = g_array_new(false, false, sizeof(BundlePart));
     g_array_set_clear_func(parts, clear_part);
-    if (!(is_binary ? list_binary_parts : list_text_parts)(data, size, parts)) {
-        error_fail(error, ERROR_INPUT, "%s: this offload bundle is cut short or damaged", path);
+    BundleReader reader = {path, data, size, parts};
+    if (!(is_binary ? list_binary_parts : list_text_parts)(&reader, error))
         return NULL;
-    }
     const BundlePart *part = choose_part(path, parts, cpu && *cpu ? cpu : NULL, error);
     return !part       ? NULL
            : is_binary ? g_bytes_new_from_bytes(file, part->start, part->size)

@@ -17,10 +17,11 @@ void message_clear(Message *message)
 
 static bool make_room(Message *message, size_t more)
 {
+    message->has_failed |= more > MAX_MESSAGE_BYTES - message->size;
     if (message->has_failed || more <= message->capacity - message->size)
         return !message->has_failed;
     size_t capacity = 2 * message->size + more + 256;
-    uint8_t *data = more < SIZE_MAX / 4 ? realloc(message->data, capacity) : NULL;
+    uint8_t *data = realloc(message->data, capacity);
     message->has_failed = !data;
     if (data) {
         message->data = data;

@@ -7,12 +7,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { MAX_MESSAGE_BYTES = 1 << 30 };
+
 // One that is all zeros is empty.
 typedef struct {
     uint32_t code;
     uint8_t *data;
     size_t size, capacity, position;
-    bool has_failed; // memory ran out, or a read went past the end and gave zeros
+    bool has_failed; // it is too large, memory ran out, or a read went past the end and gave zeros
 } Message;
 
 void message_clear(Message *message);
@@ -31,7 +33,7 @@ const char *message_get_text(Message *message);
 // Bytes that must have this size.
 void message_get_struct(Message *message, void *out, size_t size);
 
-// False if the other side has gone, or memory ran out.
+// False if the other side has gone, or the message has failed.
 bool message_send(int socket, const Message *message);
 bool message_receive(int socket, Message *message);
 

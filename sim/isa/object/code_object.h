@@ -28,9 +28,10 @@ typedef struct {
     unsigned version; // of the code object format: 3 to 6
     uint8_t *image;
     uint64_t image_size;
-    GArray *sections; // CodeSection: those that are loaded
-    GArray *symbols;  // CodeSymbol
-    GBytes *metadata; // the msgpack note, or NULL
+    GArray *sections;            // CodeSection: those that are loaded
+    GArray *symbols;             // CodeSymbol
+    GHashTable *symbols_by_name; // the first of each
+    GBytes *metadata;            // the msgpack note, or NULL
     // Optional, and owned: by the absolute path of a source file, that of a copy to show for it.
     GHashTable *source_copies;
     // The file, whose debug sections are relocated too:
@@ -61,6 +62,7 @@ static inline const uint8_t *code_object_bytes(const CodeObject *object, uint64_
 }
 
 // Sets *error and returns false.
-bool code_object_damaged(const CodeObject *object, const char *what, GError **error);
+bool code_object_damaged(const CodeObject *object, GError **error, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 
 #endif

@@ -68,10 +68,10 @@ bool descriptor_read(const CodeObject *object, const char *kernel, KernelDescrip
         return error_fail(error, ERROR_NO_FUNCTION, "%s: there is no kernel @%s", object->name,
                           kernel);
     if (symbol->size < sizeof stored)
-        return code_object_damaged(object, "a kernel descriptor is cut short", error);
+        return code_object_damaged(object, error, "the descriptor of @%s is cut short", kernel);
     memcpy(&stored, code_object_bytes(object, symbol->address), sizeof stored);
     *descriptor = decode(&stored, symbol->address, object->gfx);
     const CodeSection *section = code_object_section_at(object, descriptor->entry);
     return (section && section->is_code) ||
-           code_object_damaged(object, "a kernel's entry lies outside its code", error);
+           code_object_damaged(object, error, "the entry of @%s lies outside its code", kernel);
 }

@@ -5,6 +5,9 @@
 #include <gelf.h>
 #include <stdlib.h>
 
+// Deeper entries are left unread.
+enum { MAX_NESTING = 256 };
+
 struct CodeLines {
     Dwarf *dwarf;  // NULL if there is none
     uint64_t bias; // what loading has added to its addresses
@@ -62,25 +65,46 @@ static uint32_t number_of(Dwarf_Die *entry, unsigned name)
     return dwarf_formudata(dwarf_attr(entry, name, &attribute), &number) == 0 ? number : 0;
 }
 
-// Sets *best to each call that leads to the address and is no worse, from the outermost on.
-static void find_calls(Dwarf_Die *unit, Dwarf_Die *parent, uint64_t address, CodeLine *best)
+typedef struct {
+    bool (*visit)(Dwarf_Die *entry, void *context); // whether to visit its children too
+    void *context;
+    Dwarf_Off last;
+} EntryWalk;
+
+// A damaged entry may name one of its children as its sibling, so this never goes back.
+static void walk_children(EntryWalk *walk, Dwarf_Die *parent, unsigned depth)
 {
     Dwarf_Die child;
-    Dwarf_Files *files;
-    for (int end = dwarf_child(parent, &child); !end; end = dwarf_siblingof(&child, &child)) {
-        if (dwarf_tag(&child) != DW_TAG_namespace && dwarf_haspc(&child, address) != 1)
-            continue;
-        const char *file =
-            dwarf_tag(&child) == DW_TAG_inlined_subroutine &&
-                    dwarf_getsrcfiles(unit, &files, NULL) == 0
-                ? dwarf_filesrc(files, number_of(&child, DW_AT_call_file), NULL, NULL)
-                : NULL;
-        CodeLine call = make_line(unit, file, number_of(&child, DW_AT_call_line),
-                                  number_of(&child, DW_AT_call_column));
-        if (call.origin >= best->origin)
-            *best = call;
-        find_calls(unit, &child, address, best);
+    for (int end = dwarf_child(parent, &child); !end && dwarf_dieoffset(&child) > walk->last;
+         end = dwarf_siblingof(&child, &child)) {
+        walk->last = dwarf_dieoffset(&child);
+        if (walk->visit(&child, walk->context) && depth + 1 < MAX_NESTING)
+            walk_children(walk, &child, depth + 1);
     }
+}
+
+typedef struct {
+    Dwarf_Die *unit;
+    uint64_t address;
+    CodeLine *best;
+} CallSearch;
+
+// Sets *best to each call that leads to the address and is no worse, from the outermost on.
+static bool note_call(Dwarf_Die *entry, void *context)
+{
+    const CallSearch *search = context;
+    Dwarf_Files *files;
+    if (dwarf_tag(entry) != DW_TAG_namespace && dwarf_haspc(entry, search->address) != 1)
+        return false;
+    const char *file = dwarf_tag(entry) == DW_TAG_inlined_subroutine &&
+                               dwarf_getsrcfiles(search->unit, &files, NULL) == 0
+                           ? dwarf_filesrc(files, number_of(entry, DW_AT_call_file), NULL, NULL)
+                           : NULL;
+    CodeLine call = make_line(search->unit, file, number_of(entry, DW_AT_call_line),
+                              number_of(entry, DW_AT_call_column));
+    if (call.origin >= search->best->origin)
+        *search->best = call;
+    return true;
 }
 
 // libdw puts the compilation's folder before each name, where the user gave a relative one.
@@ -103,7 +127,7 @@ static CodeLine find_in_unit(Dwarf_Die *unit, uint64_t address)
         return (CodeLine){0};
     CodeLine own = make_line(unit, file, line, column), call = {0};
     if (own.origin != LINE_IN_MAIN_FILE)
-        find_calls(unit, unit, address, &call);
+        walk_children(&(EntryWalk){note_call, &(CallSearch){unit, address, &call}}, unit, 0);
     CodeLine best = call.origin > own.origin ? call : own;
     if (best.origin != LINE_UNKNOWN)
         best.position = relative_to_unit(unit, best.position);
@@ -156,20 +180,20 @@ typedef struct {
     uint64_t bias;
 } ParameterSearch;
 
-static int add_parameters(Dwarf_Die *function, void *context)
+static bool add_parameters(Dwarf_Die *function, void *context)
 {
     const ParameterSearch *search = context;
     Dwarf_Addr address;
     Dwarf_Die child;
-    if (dwarf_lowpc(function, &address) != 0)
-        return DWARF_CB_OK;
+    if (dwarf_tag(function) != DW_TAG_subprogram || dwarf_lowpc(function, &address) != 0)
+        return true;
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (int end = dwarf_child(function, &child); !end; end = dwarf_siblingof(&child, &child))
         if (dwarf_tag(&child) == DW_TAG_formal_parameter)
             g_strv_builder_add(names, dwarf_diename(&child) ? dwarf_diename(&child) : "");
     g_hash_table_insert(search->names, GSIZE_TO_POINTER(address + search->bias),
                         g_strv_builder_end(names));
-    return DWARF_CB_OK;
+    return true;
 }
 
 GHashTable *code_lines_parameters(CodeLines *lines)
@@ -180,6 +204,6 @@ GHashTable *code_lines_parameters(CodeLines *lines)
     Dwarf_Die unit;
     while (lines->dwarf && dwarf_get_units(lines->dwarf, next, &next, NULL, NULL, &unit, NULL) == 0)
         if (unit.addr)
-            dwarf_getfuncs(&unit, add_parameters, &search, 0);
+            walk_children(&(EntryWalk){add_parameters, &search}, &unit, 0);
     return search.names;
 }

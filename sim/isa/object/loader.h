@@ -18,10 +18,13 @@ typedef struct {
     FileSection *sections;
     size_t section_count;
     uint64_t offset_table; // the address of a slot for each symbol, made if it is not linked
+    uint64_t section_bytes;
+    GHashTable *undefined; // by the name of an undefined symbol, its number from 1 on
 } ObjectLoader;
 
 // The address of symbol `index` of a table. For one in a debug section, its offset there.
-uint64_t loader_symbol_address(const ObjectLoader *loader, const GElf_Sym *symbol, size_t index);
+uint64_t loader_symbol_address(const ObjectLoader *loader, const FileSection *table,
+                               const GElf_Sym *symbol, size_t index);
 
 // relocate.c
 bool loader_relocate(const ObjectLoader *loader, GError **error);

@@ -3,11 +3,11 @@
 #include "ir/support/symbols.h"
 #include "sim/isa/object/descriptor.h"
 #include "sim/isa/object/lines.h"
+#include "sim/isa/object/unpack.h"
 #include "sim/launch/source_types.h"
 
-#include <msgpack.h>
-
-enum { MAX_SEGMENT_BYTES = 1 << 24 };
+// Each parameter has a slot in local memory.
+enum { MAX_PARAMETERS = 4000, MAX_SEGMENT_BYTES = 1 << 20 };
 
 typedef struct {
     const CodeObject *object;
@@ -30,8 +30,7 @@ static msgpack_object member(msgpack_object map, const char *key)
 
 static uint32_t as_number(msgpack_object value)
 {
-    return value.type == MSGPACK_OBJECT_POSITIVE_INTEGER ? MIN(value.via.u64, MAX_SEGMENT_BYTES)
-                                                         : 0;
+    return value.type == MSGPACK_OBJECT_POSITIVE_INTEGER ? MIN(value.via.u64, UINT32_MAX) : 0;
 }
 
 static const char *text_member(const MetadataReader *reader, msgpack_object map, const char *key)
@@ -130,6 +129,26 @@ static bool is_hidden(const MetadataReader *reader, msgpack_object argument)
     return g_str_has_prefix(text_member(reader, argument, ".value_kind"), "hidden_");
 }
 
+// Arguments may overlap, so their sizes are added up as well.
+static bool check_limits(const MetadataReader *reader, msgpack_object kernel, const char *symbol,
+                         GError **error)
+{
+    msgpack_object_array arguments = array_member(kernel, ".args");
+    uint64_t count = 0, bytes = 0, end = 0;
+    for (uint32_t i = 0; i < arguments.size; i++) {
+        if (is_hidden(reader, arguments.ptr[i]))
+            continue;
+        uint64_t size = as_number(member(arguments.ptr[i], ".size"));
+        count++;
+        bytes += size;
+        end = MAX(end, as_number(member(arguments.ptr[i], ".offset")) + size);
+    }
+    return (count <= MAX_PARAMETERS && MAX(bytes, end) <= MAX_SEGMENT_BYTES) ||
+           error_fail(error, ERROR_INPUT,
+                      "%s: the arguments of @%s are past the limit of %d, or of %d MiB",
+                      reader->object->name, symbol, MAX_PARAMETERS, MAX_SEGMENT_BYTES >> 20);
+}
+
 // The parameters of a pack have one name.
 static bool are_distinct(GStrv names)
 {
@@ -146,7 +165,7 @@ static void describe_parameters(const MetadataReader *reader, msgpack_object_arr
     uint32_t count = 0;
     for (uint32_t i = 0; i < arguments.size; i++)
         count += !is_hidden(reader, arguments.ptr[i]);
-    bool are_named = names && are_distinct(names) && g_strv_length(names) == count;
+    bool are_named = names && g_strv_length(names) == count && are_distinct(names);
     for (uint32_t i = 0; i < arguments.size; i++) {
         if (is_hidden(reader, arguments.ptr[i]))
             continue;
@@ -172,7 +191,8 @@ static Signature *describe_kernel(const MetadataReader *reader, msgpack_object k
                                                              ? strlen(DESCRIPTOR_SUFFIX)
                                                              : 0)));
     KernelDescriptor descriptor;
-    if (!descriptor_read(object, symbol, &descriptor, error))
+    if (!descriptor_read(object, symbol, &descriptor, error) ||
+        !check_limits(reader, kernel, symbol, error))
         return NULL;
     uint32_t most = as_number(member(kernel, ".max_flat_workgroup_size"));
     Signature *signature = g_new(Signature, 1);
@@ -236,8 +256,6 @@ static GArray *describe_variables(const CodeObject *object)
 
 GPtrArray *metadata_signatures(const CodeObject *object, GStringChunk *strings, GError **error)
 {
-    size_t size = 0;
-    const char *bytes = object->metadata ? g_bytes_get_data(object->metadata, &size) : NULL;
     g_autoptr(GPtrArray) signatures = signature_list_new();
     g_autoptr(GArray) variables = describe_variables(object);
     CodeLines *lines = code_lines_new(object);
@@ -245,8 +263,7 @@ GPtrArray *metadata_signatures(const CodeObject *object, GStringChunk *strings, 
     code_lines_free(lines);
     msgpack_unpacked note;
     msgpack_unpacked_init(&note);
-    bool read = (!size || msgpack_unpack_next(&note, bytes, size, NULL) == MSGPACK_UNPACK_SUCCESS ||
-                 code_object_damaged(object, "its metadata cannot be read", error)) &&
+    bool read = unpack_metadata(object, &note, error) &&
                 describe_kernels(&(MetadataReader){object, strings, variables, names},
                                  array_member(note.data, "amdhsa.kernels"), signatures, error);
     msgpack_unpacked_destroy(&note);

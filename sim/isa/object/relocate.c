@@ -1,6 +1,8 @@
 // Applies relocations, as LLVM's "User Guide for AMDGPU Backend" defines them.
 #include "sim/isa/object/loader.h"
 
+#include <inttypes.h>
+
 typedef enum { FROM_SYMBOL, FROM_SLOT, FROM_IMAGE } RelocationBase;
 
 typedef struct {
@@ -25,14 +27,20 @@ static const RelocationType types[] = {
     [13] = {8, FROM_IMAGE},            // RELATIVE64
 };
 
+// The section that a list is for, or NULL.
+static const FileSection *target_of(const ObjectLoader *loader, const FileSection *list)
+{
+    return list->header.sh_info && list->header.sh_info < loader->section_count
+               ? &loader->sections[list->header.sh_info]
+               : NULL;
+}
+
 // The bytes that a relocation changes, or NULL. Sets their address.
 static uint8_t *find_place(const ObjectLoader *loader, const FileSection *list, uint64_t offset,
                            unsigned bytes, uint64_t *address)
 {
     const CodeObject *object = loader->object;
-    const FileSection *target = list->header.sh_info && list->header.sh_info < loader->section_count
-                                    ? &loader->sections[list->header.sh_info]
-                                    : NULL;
+    const FileSection *target = target_of(loader, list);
     if (!loader->is_linked && !target)
         return NULL;
     uint64_t size = loader->is_linked ? object->image_size : target->header.sh_size;
@@ -41,7 +49,9 @@ static uint8_t *find_place(const ObjectLoader *loader, const FileSection *list, 
         return NULL;
     if (loader->is_linked || target->address)
         return object->image + (*address - IMAGE_BASE);
-    return target->data->d_buf ? (uint8_t *)target->data->d_buf + offset : NULL;
+    // Names have been taken from the tables already.
+    bool has_bytes = target->header.sh_type != SHT_STRTAB && target->data->d_buf;
+    return has_bytes ? (uint8_t *)target->data->d_buf + offset : NULL;
 }
 
 static bool find_base(const ObjectLoader *loader, const FileSection *list, size_t index,
@@ -49,10 +59,12 @@ static bool find_base(const ObjectLoader *loader, const FileSection *list, size_
 {
     GElf_Sym symbol;
     const CodeObject *object = loader->object;
-    if (!list->header.sh_link || list->header.sh_link >= loader->section_count ||
-        !gelf_getsym(loader->sections[list->header.sh_link].data, (int)index, &symbol))
+    if (!list->header.sh_link || list->header.sh_link >= loader->section_count)
         return false;
-    *value = base == FROM_IMAGE ? IMAGE_BASE : loader_symbol_address(loader, &symbol, index);
+    const FileSection *table = &loader->sections[list->header.sh_link];
+    if (!gelf_getsym(table->data, (int)index, &symbol))
+        return false;
+    *value = base == FROM_IMAGE ? IMAGE_BASE : loader_symbol_address(loader, table, &symbol, index);
     if (base != FROM_SLOT)
         return true;
     uint64_t slot = loader->offset_table + index * sizeof *value;
@@ -74,7 +86,10 @@ static bool apply(const ObjectLoader *loader, const FileSection *list, GElf_Rela
                                      loader->object->name, (unsigned)number);
     uint8_t *place = find_place(loader, list, relocation.r_offset, type.bytes, &address);
     if (!place || !find_base(loader, list, GELF_R_SYM(relocation.r_info), type.base, &value))
-        return code_object_damaged(loader->object, "a relocation leads outside it", error);
+        return code_object_damaged(loader->object, error,
+                                   "the relocation for offset 0x%" PRIx64
+                                   " in section %td leads outside it",
+                                   relocation.r_offset, list - loader->sections);
     uint64_t addend = relocation.r_addend;
     if (list->header.sh_type == SHT_REL) {
         memcpy(&addend, place, type.bytes);
@@ -96,14 +111,20 @@ static bool read_relocation(const FileSection *list, int index, GElf_Rela *reloc
     return true;
 }
 
-// What a linker has applied and kept is not loaded.
+// What a linker has applied and kept is not loaded. What is still compressed cannot be read.
+static bool is_needed(const ObjectLoader *loader, const FileSection *list)
+{
+    const FileSection *target = target_of(loader, list);
+    return loader->is_linked ? list->header.sh_flags & SHF_ALLOC
+                             : !target || !(target->header.sh_flags & SHF_COMPRESSED);
+}
+
 bool loader_relocate(const ObjectLoader *loader, GError **error)
 {
     for (size_t i = 1; i < loader->section_count; i++) {
         const FileSection *list = &loader->sections[i];
-        bool is_applied = loader->is_linked && !(list->header.sh_flags & SHF_ALLOC);
         GElf_Rela relocation;
-        for (int j = 0; !is_applied && read_relocation(list, j, &relocation); j++)
+        for (int j = 0; is_needed(loader, list) && read_relocation(list, j, &relocation); j++)
             if (!apply(loader, list, relocation, error))
                 return false;
     }
