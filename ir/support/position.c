@@ -20,8 +20,9 @@ char *position_line_of(GBytes *text, uint32_t line)
     const char *end = at + size;
     while (--line) {
         at = memchr(at, '\n', end - at);
-        if (!at++)
+        if (!at)
             return NULL;
+        at++;
     }
     const char *stop = memchr(at, '\n', end - at);
     return g_strchomp(g_strndup(at, (stop ? stop : end) - at));

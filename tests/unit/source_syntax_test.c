@@ -2,6 +2,8 @@
 
 #include "viz/source/syntax.h"
 
+#include <unistd.h>
+
 // A text, and its token that an @ stands before.
 typedef struct {
     SourceText *text;
@@ -93,4 +95,54 @@ Test(source_syntax, whatever_the_tokens_each_range_lies_in_the_text)
                 cr_assert_fail("token %u of %s", token, soup->str);
         }
     }
+}
+
+// `middle` comes `count` times.
+static Marked read_repeated(const char *start, const char *middle, unsigned count, const char *end)
+{
+    g_autoptr(GString) text = g_string_new(start);
+    while (count--)
+        g_string_append(text, middle);
+    return read_marked(g_string_append(text, end)->str);
+}
+
+// Takes the text. Empty if there is no choice.
+static Choice innermost_choice(Marked at)
+{
+    g_autoptr(GPtrArray) choices = source_choices_at(at.text, at.token);
+    Choice choice = choices->len ? *(const Choice *)choices->pdata[0] : (Choice){0};
+    source_text_free(at.text);
+    return choice;
+}
+
+Test(source_syntax, a_condition_has_up_to_500_tokens)
+{
+    cr_expect_eq(innermost_choice(read_repeated("@if (", "!", 499, "a) b;")).condition.end, 502);
+    cr_expect_eq(innermost_choice(read_repeated("@if (", "!", 500, "a) b;")).condition.end, 0);
+    cr_expect_eq(innermost_choice(read_repeated("x = ", "!", 499, "a @&& b;")).condition.first, 2);
+    cr_expect_eq(innermost_choice(read_repeated("x = ", "!", 500, "a @&& b;")).condition.end, 0);
+}
+
+Test(source_syntax, a_long_chain_of_members_needs_no_stack)
+{
+    Marked at = read_repeated("; a", ".b", 100000, " @++;");
+    cr_expect_eq(source_operand_at(at.text, at.token, false).first, 1);
+    source_text_free(at.text);
+}
+
+static bool is_read_at_size(off_t size)
+{
+    g_autofree char *path = NULL;
+    int file = g_file_open_tmp(NULL, &path, NULL);
+    cr_assert(file >= 0 && ftruncate(file, size) == 0 && close(file) == 0);
+    g_autoptr(GHashTable) files = source_files_new();
+    bool is_read = source_files_get(files, (FilePosition){path, ""}) != NULL;
+    unlink(path);
+    return is_read;
+}
+
+Test(source_syntax, a_file_has_up_to_16_mib)
+{
+    cr_expect(is_read_at_size(16 << 20));
+    cr_expect_not(is_read_at_size((16 << 20) + 1));
 }

@@ -4,8 +4,9 @@
 #define ENDS_OPERAND "; , { } return else " ASSIGNMENTS
 #define MEMBER_OPERATORS ". -> ::"
 
-// Deeper statements are left unread.
-enum { MAX_NESTING = 500 };
+// Deeper statements and longer conditions are left unread. No search goes further than such a
+// condition could, so the time stays linear.
+enum { MAX_NESTING = 500, MAX_CONDITION_TOKENS = 500 };
 
 // The token after one, or after the bracket that closes it.
 static uint32_t after(const SourceText *text, uint32_t token)
@@ -16,8 +17,10 @@ static uint32_t after(const SourceText *text, uint32_t token)
 // From `token` on, the first of `stops` or unpaired closing bracket, outside other brackets.
 static uint32_t find_right(const SourceText *text, uint32_t token, const char *stops)
 {
-    while (token < text->tokens->len && !source_token_is(text, token, stops) &&
-           !source_token_is(text, token, ") ] }"))
+    for (unsigned steps = 0;
+         steps <= MAX_CONDITION_TOKENS && token < text->tokens->len &&
+         !source_token_is(text, token, stops) && !source_token_is(text, token, ") ] }");
+         steps++)
         token = after(text, token);
     return token;
 }
@@ -25,8 +28,10 @@ static uint32_t find_right(const SourceText *text, uint32_t token, const char *s
 // The mirror image: the token after the stop.
 static uint32_t find_left(const SourceText *text, uint32_t end, const char *stops)
 {
-    while (end && !source_token_is(text, end - 1, stops) &&
-           !source_token_is(text, end - 1, "( [ {")) {
+    for (unsigned steps = 0;
+         steps <= MAX_CONDITION_TOKENS && end && !source_token_is(text, end - 1, stops) &&
+         !source_token_is(text, end - 1, "( [ {");
+         steps++) {
         uint32_t start = MIN(source_token(text, end - 1)->partner, end - 1);
         if (source_token_is(text, start - 1, "if for while") && start != end - 1)
             break;
@@ -107,7 +112,7 @@ static Choice read_do(const SourceText *text, uint32_t keyword)
 static Choice read_conditional(const SourceText *text, uint32_t mark)
 {
     uint32_t first = find_left(text, mark, ENDS_OPERAND " ? :"), colon = mark;
-    for (int open = 1; open > 0 && source_token_is(text, colon, "? :");) {
+    for (int open = 1; open > 0 && open <= MAX_NESTING && source_token_is(text, colon, "? :");) {
         colon = find_right(text, colon + 1, "? : ;");
         open += source_token_is(text, colon, "?") ? 1 : -1;
     }
@@ -155,7 +160,8 @@ static GArray *read_choices(const SourceText *text)
                                 ? readers[i].read(text, token)
                                 : (Choice){0};
             if (choice.condition.first < choice.condition.end &&
-                choice.condition.end <= text->tokens->len)
+                choice.condition.end <= text->tokens->len &&
+                choice.condition.end - choice.condition.first <= MAX_CONDITION_TOKENS)
                 g_array_append_val(choices, choice);
         }
     }
@@ -177,14 +183,17 @@ GPtrArray *source_choices_at(SourceText *text, uint32_t token)
 // The start of the postfix expression whose last token is `last`.
 static uint32_t postfix_start(const SourceText *text, uint32_t last)
 {
-    uint32_t start = MIN(source_token(text, last)->partner, last);
-    bool follows_operand = start != last && (source_token_is_name(text, start - 1) ||
-                                             source_token_is(text, start - 1, "] )"));
-    if (follows_operand && !source_token_is(text, start - 1, "return else if while for"))
-        return postfix_start(text, start - 1);
-    return start >= 2 && source_token_is(text, start - 1, MEMBER_OPERATORS)
-               ? postfix_start(text, start - 2)
-               : start;
+    for (;;) {
+        uint32_t start = MIN(source_token(text, last)->partner, last);
+        bool follows_operand = start != last && (source_token_is_name(text, start - 1) ||
+                                                 source_token_is(text, start - 1, "] )"));
+        if (follows_operand && !source_token_is(text, start - 1, "return else if while for"))
+            last = start - 1;
+        else if (start >= 2 && source_token_is(text, start - 1, MEMBER_OPERATORS))
+            last = start - 2;
+        else
+            return start;
+    }
 }
 
 // Where the postfix expression that starts at a token ends, and its last two subscripts.

@@ -105,13 +105,10 @@ SourceText *source_text_new(const char *name, GBytes *contents)
     // The compiler also ends a line at a carriage return alone.
     for (char *at = text->contents; (at = strchr(at, '\r')); at++)
         *at = at[1] == '\n' ? '\r' : '\n';
-    const char *start = text->contents;
-    // The compiler counts its bytes among the columns.
-    if (g_str_has_prefix(start, BYTE_ORDER_MARK)) {
-        memset(text->contents, ' ', strlen(BYTE_ORDER_MARK));
-        start += strlen(BYTE_ORDER_MARK);
-    }
-    for (const char *end; *start; start = end + (*end != '\0')) {
+    // The compiler counts the mark's bytes among the columns.
+    size_t mark = byte_order_mark_size(text->contents, strlen(text->contents));
+    memset(text->contents, ' ', mark);
+    for (const char *start = text->contents + mark, *end; *start; start = end + (*end != '\0')) {
         end = strchrnul(start, '\n');
         g_ptr_array_add(text->lines, printable_line(start, end - start));
     }

@@ -36,7 +36,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceText, source_text_free)
 // Keeps the files that were read.
 typedef GHashTable SourceFiles;
 SourceFiles *source_files_new(void);
-// NULL if there is no position, or its file cannot be read.
+// NULL if there is no position, or its file cannot be read or is too large.
 SourceText *source_files_get(SourceFiles *files, FilePosition position);
 // Frees a file, which from now on counts as unreadable.
 void source_files_forget(SourceFiles *files, FilePosition position);

@@ -63,21 +63,45 @@ static bool parse_named_register(const char *text, AsmOperand *operand)
     return false;
 }
 
+static bool take(const char **at, const char *wanted)
+{
+    bool found = g_str_has_prefix(*at, wanted);
+    *at += found ? strlen(wanted) : 0;
+    return found;
+}
+
+static bool take_register_number(const char **at, unsigned *number)
+{
+    if (!g_ascii_isdigit(**at))
+        return false;
+    unsigned long found = strtoul(*at, (char **)at, 10);
+    *number = found;
+    return found <= UINT8_MAX;
+}
+
+// "3", "[3]" or "[0:3]".
+static bool take_register_numbers(const char **at, unsigned *first, unsigned *last)
+{
+    bool is_range = take(at, "[");
+    if (!take_register_number(at, first))
+        return false;
+    *last = *first;
+    return !is_range ||
+           ((!take(at, ":") || take_register_number(at, last)) && take(at, "]") && *first <= *last);
+}
+
 // "v3", "v3.h" or "s[0:3]".
 static OperandKind parse_register(const char *text, AsmOperand *operand)
 {
-    bool is_trap = g_str_has_prefix(text, "ttmp");
-    char *end = (char *)text + (is_trap ? strlen("ttmp") : 1);
-    bool is_range = *end == '[';
-    if (!(is_trap || strchr("sva", *text)) || !g_ascii_isdigit(end[is_range]))
+    const char *at = text;
+    bool is_trap = take(&at, "ttmp");
+    unsigned first, last;
+    if (!(is_trap || strchr("sva", *at++)) || !take_register_numbers(&at, &first, &last))
         return parse_named_register(text, operand) ? OPERAND_SGPR : OPERAND_OTHER;
-    unsigned first = strtoul(end + is_range, &end, 10);
-    operand->count = is_range ? strtoul(end + 1, &end, 10) - first + 1 : 1;
     operand->first = first + (is_trap ? SGPR_TRAP : 0);
-    operand->half = g_str_equal(end, ".l")   ? HALF_LOW
-                    : g_str_equal(end, ".h") ? HALF_HIGH
-                                             : HALF_NONE;
-    if (end[is_range] && !operand->half)
+    operand->count = last - first + 1;
+    operand->half = take(&at, ".l") ? HALF_LOW : take(&at, ".h") ? HALF_HIGH : HALF_NONE;
+    if (*at)
         return OPERAND_OTHER;
     return *text == 'v' ? OPERAND_VGPR : *text == 'a' ? OPERAND_AGPR : OPERAND_SGPR;
 }

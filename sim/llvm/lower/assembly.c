@@ -10,8 +10,9 @@
 
 #include <string.h>
 
-#define BLANK "(\\s|(;|//).*)*"
-#define IDLE "(" BLANK "(s_waitcnt|s_nop|v_nop)(_e64)?\\b.*)*" BLANK
+// Nothing is given back, or a line of semicolons would be tried as comments in every possible way.
+#define BLANK "(\\s++|(;|//).*+)*+"
+#define IDLE "(" BLANK "(s_waitcnt|s_nop|v_nop)(_e64)?\\b.*+)*+" BLANK
 
 enum { ASSUMED_GFX = 0x900 };
 

@@ -63,8 +63,10 @@ static char *find_entry(const IrModule *module, Word number)
         g_string_replace(entry, "\\72", ":", 0);
         g_string_replace(entry, "\\a", "\a", 0);
         // A last backslash escapes nothing.
-        return g_str_has_suffix(entry->str, "\\") ? g_strdup(entry->str)
-                                                  : g_strcompress(entry->str);
+        g_autofree char *plain =
+            g_str_has_suffix(entry->str, "\\") ? g_strdup(entry->str) : g_strcompress(entry->str);
+        // An escaped null character may have cut it short.
+        return strchr(plain, ':') ? g_steal_pointer(&plain) : NULL;
     }
     return NULL;
 }
