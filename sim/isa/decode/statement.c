@@ -95,8 +95,9 @@ static OperandKind parse_register(const char *text, AsmOperand *operand)
 {
     const char *at = text;
     bool is_trap = take(&at, "ttmp");
+    bool is_numbered = is_trap || take(&at, "s") || take(&at, "v") || take(&at, "a");
     unsigned first, last;
-    if (!(is_trap || strchr("sva", *at++)) || !take_register_numbers(&at, &first, &last))
+    if (!is_numbered || !take_register_numbers(&at, &first, &last))
         return parse_named_register(text, operand) ? OPERAND_SGPR : OPERAND_OTHER;
     operand->first = first + (is_trap ? SGPR_TRAP : 0);
     operand->count = last - first + 1;
