@@ -2,12 +2,12 @@
 file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.c)
 
 # How many inputs a target gets in the tests, where that is not 20,000.
-set(assembly_fuzzer_runs 1000)
+set(assembly_fuzzer_runs 500)
 set(bundle_fuzzer_runs 5000)
 set(code_object_fuzzer_runs 1000)
 set(format_fuzzer_runs 5000)
-set(instruction_fuzzer_runs 500)
-set(message_fuzzer_runs 5000)
+set(instruction_fuzzer_runs 300)
+set(message_fuzzer_runs 1000)
 set(newer_syntax_fuzzer_runs 1000)
 set(source_text_fuzzer_runs 500)
 

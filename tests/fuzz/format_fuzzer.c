@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     host_message_append(message, 0);
     g_string_append_len(message, (const char *)data, (gssize)size);
     const char *format = message->str + HOST_MESSAGE_WORD;
-    g_autofree char *text = host_message_text(message);
-    g_assert(size ? strncmp(text, format, strcspn(format, "%")) == 0 : !text);
+    g_autoptr(GString) text = host_message_text(message);
+    g_assert(size ? strncmp(text->str, format, strcspn(format, "%")) == 0 : !text);
     return 0;
 }
