@@ -101,14 +101,20 @@ const IrIntrinsic *ir_intrinsics(void)
     return table;
 }
 
+static bool describes(const IrIntrinsic *row, const char *name, size_t length)
+{
+    if (row->operands[0])
+        return strncmp(row->name, name, length) == 0 && !row->name[length];
+    g_autofree char *whole = g_strndup(name, length);
+    return g_pattern_match_simple(row->name, whole);
+}
+
 const IrIntrinsic *ir_intrinsic_named(const char *name, size_t length)
 {
     if (!g_str_has_prefix(name, AMDGCN))
         return NULL;
-    g_autofree char *whole = g_strndup(name, length);
     for (const IrIntrinsic *row = table; row->name; row++)
-        if (row->operands[0] ? g_str_equal(row->name, whole)
-                             : g_pattern_match_simple(row->name, whole))
+        if (row->name[strlen(AMDGCN)] == name[strlen(AMDGCN)] && describes(row, name, length))
             return row;
     return NULL;
 }

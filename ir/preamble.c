@@ -4,6 +4,9 @@
 
 bool ir_preamble_check_text(const char *path, GBytes *source, GError **error)
 {
+    static const bool matters[256] = {
+        ['\0'] = true, ['\n'] = true, ['"'] = true, [';'] = true, ['('] = true, [')'] = true,
+        ['['] = true,  [']'] = true,  ['{'] = true, ['}'] = true, ['<'] = true, ['>'] = true};
     size_t size;
     const char *text = g_bytes_get_data(source, &size);
     unsigned line = 1;
@@ -11,6 +14,8 @@ bool ir_preamble_check_text(const char *path, GBytes *source, GError **error)
     bool in_string = false, in_comment = false;
     for (size_t i = 0; i < size; i++) {
         char c = text[i];
+        if (G_LIKELY(!matters[(uint8_t)c]))
+            continue;
         if (c == '\0')
             return error_fail(error, ERROR_INPUT,
                               "%s:%u: a NUL byte: this is neither bitcode nor IR text in UTF-8",
@@ -63,7 +68,9 @@ static char *match_in_line(GBytes *source, const char *marker, const char *patte
 {
     size_t size;
     const char *text = g_bytes_get_data(source, &size);
-    const char *start = memmem(text, size, marker, strlen(marker));
+    // memchr is far quicker than memmem, and most IR has no capital letter.
+    const char *start = size ? memchr(text, *marker, size) : NULL;
+    start = start ? memmem(start, text + size - start, marker, strlen(marker)) : NULL;
     if (!start)
         return NULL;
     const char *end = text + size, *stop = start;

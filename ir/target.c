@@ -160,8 +160,9 @@ static void read_workgroup_bounds(const IrFunction *function, GpuTarget *target)
 static unsigned gfx_of(const IrFunction *function)
 {
     g_autofree char *own = ir_string_attribute(function->llvm, "target-cpu");
-    bool overrules = own && (gpu_gfx_number(own) || !function->module->cpu_is_implied);
-    return gpu_gfx_number(overrules ? own : function->module->cpu);
+    unsigned gfx = own ? gpu_gfx_number(own) : 0;
+    bool overrules = own && (gfx || !function->module->cpu_is_implied);
+    return overrules ? gfx : gpu_gfx_number(function->module->cpu);
 }
 
 bool ir_gpu_is_named(const IrFunction *function)

@@ -8,10 +8,11 @@ static bool needs_quotes(const char *name)
     return g_ascii_isdigit(*name);
 }
 
-static const char *spell(IrModule *module, const char *sigil, LLVMValueRef value, unsigned *slot)
+// As an operand, so with its %. `text` is room to work in.
+static const char *spell(IrModule *module, LLVMValueRef value, unsigned *slot, GString *text)
 {
     const char *name = ir_raw_name(value);
-    g_autoptr(GString) text = g_string_new(sigil);
+    g_string_truncate(text, 1);
     if (!*name) {
         g_string_append_printf(text, "%u", (*slot)++);
     } else if (!needs_quotes(name)) {
@@ -28,19 +29,20 @@ static const char *spell(IrModule *module, const char *sigil, LLVMValueRef value
         }
         g_string_append_c(text, '"');
     }
-    return g_string_chunk_insert(module->strings, text->str);
+    return g_string_chunk_insert_len(module->strings, text->str, (gssize)text->len);
 }
 
 static void fill_names(IrFunction *function)
 {
     unsigned slot = 0;
+    g_autoptr(GString) text = g_string_new("%");
     for (uint32_t i = 0; i < function->value_count; i++) {
         IrValue *value = &function->values[i];
         if (value->block && value == value->block->instructions)
             value->block->name =
-                spell(function->module, "", LLVMBasicBlockAsValue(value->block->llvm), &slot);
+                spell(function->module, LLVMBasicBlockAsValue(value->block->llvm), &slot, text) + 1;
         value->name =
-            ir_value_has_result(value) ? spell(function->module, "%", value->llvm, &slot) : "";
+            ir_value_has_result(value) ? spell(function->module, value->llvm, &slot, text) : "";
     }
 }
 

@@ -50,15 +50,15 @@ static const unsigned gfx_ranges[][2] = {
 
 static unsigned gfx_of(const char *cpu)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(cpu_names); i++)
-        if (g_str_equal(cpu, cpu_names[i].name))
-            return cpu_names[i].gfx;
     guint64 gfx;
     if (g_str_has_prefix(cpu, "gfx") &&
         g_ascii_string_to_unsigned(cpu + 3, 16, 0, 0xffff, &gfx, NULL))
         for (size_t i = 0; i < G_N_ELEMENTS(gfx_ranges); i++)
             if (gfx_ranges[i][0] <= gfx && gfx <= gfx_ranges[i][1])
                 return gfx;
+    for (size_t i = 0; i < G_N_ELEMENTS(cpu_names); i++)
+        if (g_str_equal(cpu, cpu_names[i].name))
+            return cpu_names[i].gfx;
     return UNKNOWN_GFX;
 }
 
@@ -69,7 +69,8 @@ bool gpu_is_known(const char *cpu)
 
 unsigned gpu_gfx_number(const char *cpu)
 {
-    return gpu_is_known(cpu) ? gfx_of(cpu) : 0;
+    unsigned gfx = gfx_of(cpu);
+    return gfx == UNKNOWN_GFX ? 0 : gfx;
 }
 
 unsigned gpu_local_memory(unsigned gfx)

@@ -162,13 +162,18 @@ static char *respell_domains(const char *text)
     return g_regex_replace(domain, text, -1, 0, "\\1", 0, NULL);
 }
 
+static gpointer compile_newer_operands(G_GNUC_UNUSED gpointer unused)
+{
+    return g_regex_new(FLAGGED_DOMAIN "|\\.make\\.buffer\\.rsrc\\.p8\\.p\\d\\.i32\\(",
+                       G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+}
+
 bool ir_has_newer_operands(GBytes *text)
 {
+    static GOnce once = G_ONCE_INIT;
+    const GRegex *forms = g_once(&once, compile_newer_operands, NULL);
     size_t size;
     const char *data = g_bytes_get_data(text, &size);
-    g_autoptr(GRegex) forms =
-        g_regex_new(FLAGGED_DOMAIN "|\\.make\\.buffer\\.rsrc\\.p8\\.p\\d\\.i32\\(",
-                    G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
     return size && g_regex_match_full(forms, data, (gssize)size, 0, 0, NULL, NULL);
 }
 

@@ -56,7 +56,7 @@ static Word boundary_integer(uint64_t draw, unsigned width)
     return values[draw % 8];
 }
 
-static Word invent_integer(const Inventor *inventor, uint64_t key, unsigned width)
+static inline Word invent_integer(const Inventor *inventor, uint64_t key, unsigned width)
 {
     uint64_t draw = key >> 8;
     Source source = choose_source(inventor, key);
@@ -151,11 +151,33 @@ static uint32_t element_at(const Shape *record, uint64_t offset)
     return low;
 }
 
+// The usual case, for which nothing needs to be asked again for each element.
+static bool are_seeded_words(const Inventor *inventor, const Shape *record, uint64_t from,
+                             uint64_t to)
+{
+    return inventor->pattern == VALUES_SEEDED && !inventor->only_zeros && record->count == 1 &&
+           record->elements->type.kind == KIND_INTEGER && record->elements->type.width == 32 &&
+           record->stride == sizeof(uint32_t) && (from | to) % sizeof(uint32_t) == 0;
+}
+
+static void invent_words(const Inventor *restrict inventor, uint64_t key, uint64_t from, uint64_t to,
+                         uint8_t *restrict out)
+{
+    for (uint64_t offset = from; offset < to; offset += sizeof(uint32_t)) {
+        uint32_t bits = invent_integer(inventor, stir(key, offset), 32);
+        memcpy(out + (offset - from), &bits, sizeof bits);
+    }
+}
+
 void invent_bytes(const Inventor *inventor, uint64_t key, const Shape *record, uint64_t from,
                   uint64_t to, uint8_t *out)
 {
-    memset(out, 0, to - from);
     key = stir(inventor->seed, key);
+    if (are_seeded_words(inventor, record, from, to)) {
+        invent_words(inventor, key, from, to, out);
+        return;
+    }
+    memset(out, 0, to - from);
     uint32_t skipped = element_at(record, from % record->stride);
     uint64_t position = from / record->stride * record->count + skipped;
     for (uint64_t start = from - from % record->stride; start < to; start += record->stride) {
