@@ -1,4 +1,5 @@
 // Prints kernels in the syntax that LLVM 16 and all later ones share.
+#include "analysis/fuzz/generator/append.h"
 #include "analysis/fuzz/generator/kernel.h"
 
 #define TOKEN_CALL "call token @llvm.experimental.convergence."
@@ -14,14 +15,16 @@ typedef struct {
     const Routine *routine;
     bool has_tokens;
     uint16_t node_labels[MAX_NODES], block_labels[MAX_BLOCKS], last_label;
+    // The live nodes as lists that end with 0, by block and by whether they are phis.
+    uint16_t first_nodes[MAX_BLOCKS][2], next_nodes[MAX_NODES];
 } KernelPrinter;
 
-static void put(KernelPrinter *printer, const char *text)
+static inline void put(KernelPrinter *printer, const char *text)
 {
-    g_string_append(printer->text, text);
+    append_text(printer->text, text);
 }
 
-static void put_number(KernelPrinter *printer, const char *before, int64_t number)
+static inline void put_number(KernelPrinter *printer, const char *before, int64_t number)
 {
     put(printer, before);
     append_number(printer->text, number);
@@ -45,14 +48,14 @@ static void put_value(KernelPrinter *printer, Term term)
         term_print_constant(printer->text, term);
 }
 
-static void put_typed(KernelPrinter *printer, Term term, const char *between)
+static inline void put_typed(KernelPrinter *printer, Term term, const char *between)
 {
     type_print(printer->text, term.type);
     put(printer, between);
     put_value(printer, term);
 }
 
-static void put_block(KernelPrinter *printer, const char *before, unsigned block)
+static inline void put_block(KernelPrinter *printer, const char *before, unsigned block)
 {
     put(printer, before);
     if (block)
@@ -64,10 +67,11 @@ static void put_block(KernelPrinter *printer, const char *before, unsigned block
 static void put_target(KernelPrinter *printer)
 {
     const FuzzKernel *kernel = printer->kernel;
-    g_string_append_printf(printer->text, "\"target-cpu\"=\"%s\"", kernel->gpu.name);
+    put(printer, "\"target-cpu\"=\"");
+    put(printer, kernel->gpu.name);
     if (kernel->gpu.generation >= 10)
-        g_string_append_printf(printer->text, " \"target-features\"=\"+wavefrontsize%u\"",
-                               kernel->wave_size);
+        put_number(printer, "\" \"target-features\"=\"+wavefrontsize", kernel->wave_size);
+    put(printer, "\"");
     if (kernel->options[KERNEL_HAS_FEW_VGPRS])
         put(printer, " \"amdgpu-num-vgpr\"=\"40\"");
     if (kernel->options[KERNEL_FLUSHES])
@@ -101,23 +105,21 @@ static void put_field(KernelPrinter *printer, const char *field, unsigned number
         put_value(printer, operand);
 }
 
-// Prints a recipe's text up to one of the characters of `ends`, and returns where that is.
-static const char *expand(KernelPrinter *printer, const char *text, const char *ends,
-                          unsigned number, bool types_only)
+// Prints a recipe's text up to its end or the character `last`, and returns where that is.
+static const char *expand(KernelPrinter *printer, const char *text, char last, unsigned number,
+                          bool types_only)
 {
-    for (; *text && !strchr(ends, *text);) {
-        size_t plain = strcspn(text + 1, "$#^`\n") + 1;
+    while (*text && *text != last) {
         if (*text == '`' && types_only) {
             text += strcspn(text, ",)");
         } else if (*text == '`') {
             put(printer, " ");
             text++;
-        } else if (strchr("$#^", *text)) {
+        } else if (*text == '$' || *text == '#' || *text == '^') {
             put_field(printer, text, number, types_only);
             text += 2;
         } else {
-            g_string_append_len(printer->text, text, (gssize)plain);
-            text += plain;
+            append_bytes(printer->text, text++, 1);
         }
     }
     return text;
@@ -144,7 +146,7 @@ static void declare_text(KernelPrinter *printer, const char *text)
 // The rest of a line after "call ", if that calls a function of LLVM or of a library; else NULL.
 static const char *outside_call(const char *line, const char *end)
 {
-    const char *call = g_strstr_len(line, end - line, "call ");
+    const char *call = memchr(line, '@', end - line) ? g_strstr_len(line, end - line, "call ") : NULL;
     const char *callee = call ? memchr(call, '@', end - call) : NULL;
     return callee && (callee[1] == 'l' || callee[1] == '_') ? call + strlen("call ") : NULL;
 }
@@ -185,20 +187,20 @@ static void put_recipe(KernelPrinter *printer, unsigned number)
 {
     const FuzzNode *node = node_at(printer->routine, number);
     for (const char *line = node->recipe->text, *end; line; line = *end ? end + 1 : NULL) {
-        end = expand(printer, line, "\n", number, false);
+        end = expand(printer, line, '\n', number, false);
         const char *call = outside_call(line, end);
         if (call) {
             end_call(printer, node);
             size_t start = printer->text->len;
             put(printer, "declare ");
-            expand(printer, call, "\n", number, true);
+            expand(printer, call, '\n', number, true);
             declare(printer, start);
         }
         put(printer, *end ? "\n  " : "");
     }
     if (node->recipe->needs) {
         size_t start = printer->text->len;
-        expand(printer, node->recipe->needs, "", number, false);
+        expand(printer, node->recipe->needs, '\0', number, false);
         declare(printer, start);
     }
     if (node->recipe->traits & WITH(PRINTF))
@@ -263,11 +265,17 @@ static void put_signature(KernelPrinter *printer, unsigned index, const FuzzNode
     put(printer, ")");
 }
 
+// Whether a recipe's text says itself which of its lines has the result.
+static bool names_result(const Recipe *recipe)
+{
+    return strchr(recipe->text, '=') && strstr(recipe->text, "$N =");
+}
+
 static void put_node(KernelPrinter *printer, unsigned number)
 {
     FuzzNode *node = node_at(printer->routine, number);
     put(printer, "  ");
-    if (node->type != TYPE_VOID && !strstr(node->recipe->text, "$N =")) {
+    if (node->type != TYPE_VOID && !names_result(node->recipe)) {
         put_name(printer, number);
         put(printer, " = ");
     }
@@ -326,22 +334,31 @@ static void put_header(KernelPrinter *printer)
     put(printer, " {\n");
 }
 
+static void list_nodes(KernelPrinter *printer)
+{
+    memset(printer->first_nodes, 0, sizeof printer->first_nodes);
+    for (guint i = printer->routine->nodes->len; i-- > 0;) {
+        const FuzzNode *node = node_at(printer->routine, i);
+        if (!printer->live.nodes[printer->index][i] || node->kind == NODE_ARGUMENT)
+            continue;
+        uint16_t *first = &printer->first_nodes[node->block][node->kind == NODE_PHI];
+        printer->next_nodes[i] = *first;
+        *first = i;
+    }
+}
+
 // Visits in order the live phis of a block, or its other instructions.
 static void for_nodes(KernelPrinter *printer, unsigned block, bool phis,
                       void (*visit)(KernelPrinter *, unsigned))
 {
-    for (guint i = 0; i < printer->routine->nodes->len; i++) {
-        const FuzzNode *node = node_at(printer->routine, i);
-        if (printer->live.nodes[printer->index][i] && node->block == block &&
-            node->kind != NODE_ARGUMENT && (node->kind == NODE_PHI) == phis)
-            visit(printer, i);
-    }
+    for (unsigned i = printer->first_nodes[block][phis]; i; i = printer->next_nodes[i])
+        visit(printer, i);
 }
 
 static void label_node(KernelPrinter *printer, unsigned number)
 {
     const FuzzNode *node = node_at(printer->routine, number);
-    if (!node->name && (node->type != TYPE_VOID || strstr(node->recipe->text, "$N =")))
+    if (!node->name && (node->type != TYPE_VOID || names_result(node->recipe)))
         printer->node_labels[number] = ++printer->last_label;
 }
 
@@ -351,6 +368,7 @@ static void put_routine(KernelPrinter *printer, unsigned index)
     printer->routine = &printer->kernel->routines[index];
     printer->last_label = 0;
     printer->has_tokens = routine_has_tokens(printer->kernel, &printer->live, index);
+    list_nodes(printer);
     BlockSet blocks = printer->live.flows[index].reachable;
     FOR_BLOCKS(block, blocks)
     {

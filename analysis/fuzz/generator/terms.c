@@ -1,5 +1,6 @@
 #include "analysis/fuzz/generator/terms.h"
 
+#include "analysis/fuzz/generator/append.h"
 #include "sim/value/floats.h"
 
 #include <inttypes.h>

@@ -1,5 +1,7 @@
 #include "analysis/fuzz/generator/types.h"
 
+#include "analysis/fuzz/generator/append.h"
+
 FuzzType type_in_memory(FuzzType type)
 {
     unsigned width = type_width(type);
@@ -33,39 +35,28 @@ FuzzTraits type_traits(FuzzType type)
     return element_traits(type_element(type)) | (type_count(type) ? WITH(VECTOR) : 0);
 }
 
-// A campaign prints millions of these, and g_string_append_printf allocates for each.
-void append_number(GString *text, int64_t number)
+static inline void append_numbered(GString *text, const char *before, unsigned number, const char *after)
 {
-    char digits[24], *first = digits + sizeof digits;
-    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
-    do
-        *--first = (char)('0' + rest % 10);
-    while (rest /= 10);
-    if (number < 0)
-        *--first = '-';
-    g_string_append_len(text, first, digits + sizeof digits - first);
-}
-
-static void append_numbered(GString *text, const char *before, unsigned number, const char *after)
-{
-    g_string_append(text, before);
+    append_text(text, before);
     append_number(text, number);
-    g_string_append(text, after);
+    append_text(text, after);
 }
 
 static void print_element(GString *text, FuzzType type)
 {
     switch (type) {
-    case TYPE_VOID: g_string_append(text, "void"); break;
-    case TYPE_HALF: g_string_append(text, "half"); break;
-    case TYPE_BFLOAT: g_string_append(text, "bfloat"); break;
-    case TYPE_FLOAT: g_string_append(text, "float"); break;
-    case TYPE_DOUBLE: g_string_append(text, "double"); break;
-    case TYPE_RECORD: g_string_append(text, "{ i32, [2 x i16], i64 }"); break;
-    case POINTER_TO(SPACE_FLAT): g_string_append(text, "ptr"); break;
+    case TYPE_VOID: append_text(text, "void"); break;
+    case TYPE_HALF: append_text(text, "half"); break;
+    case TYPE_BFLOAT: append_text(text, "bfloat"); break;
+    case TYPE_FLOAT: append_text(text, "float"); break;
+    case TYPE_DOUBLE: append_text(text, "double"); break;
+    case TYPE_RECORD: append_text(text, "{ i32, [2 x i16], i64 }"); break;
+    case POINTER_TO(SPACE_FLAT): append_text(text, "ptr"); break;
     default:
-        append_numbered(text, type_is_integer(type) ? "i" : "ptr addrspace(", type_width(type),
-                        type_is_integer(type) ? "" : ")");
+        if (type_is_integer(type))
+            append_numbered(text, "i", type_width(type), "");
+        else
+            append_numbered(text, "ptr addrspace(", type_width(type), ")");
     }
 }
 

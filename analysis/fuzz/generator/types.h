@@ -97,6 +97,4 @@ FuzzTraits type_traits(FuzzType type);
 void type_print(GString *text, FuzzType type);
 void type_print_suffix(GString *text, FuzzType type);
 
-void append_number(GString *text, int64_t number);
-
 #endif

@@ -2,10 +2,14 @@
 #include "ir/gpu/target.h"
 #include "sim/value/wide.h"
 
+static bool kind_has_members(LLVMTypeKind kind)
+{
+    return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind;
+}
+
 bool has_members(LLVMTypeRef type)
 {
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind;
+    return kind_has_members(LLVMGetTypeKind(type));
 }
 
 uint64_t member_count(LLVMTypeRef type)
@@ -46,23 +50,37 @@ bool is_fat_pointer_type(LLVMTypeRef type)
            LLVMGetPointerAddressSpace(type) == SPACE_BUFFER_FAT;
 }
 
+static bool is_wide_scalar(LLVMTypeRef type, LLVMTypeKind kind)
+{
+    unsigned width = kind == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
+    return (width > WORD_BITS && width <= MAX_WIDE_BITS) ||
+           (kind == LLVMPointerTypeKind && LLVMGetPointerAddressSpace(type) == SPACE_BUFFER_FAT);
+}
+
 bool is_wide_type(LLVMTypeRef type)
 {
-    type = element_type(type);
-    unsigned width = LLVMGetTypeKind(type) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
-    return (width > WORD_BITS && width <= MAX_WIDE_BITS) || is_fat_pointer_type(type);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMVectorTypeKind ? is_wide_type(LLVMGetElementType(type))
+                                      : is_wide_scalar(type, kind);
+}
+
+bool is_one_element(LLVMTypeRef type)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind != LLVMVoidTypeKind && !kind_has_members(kind) && !is_wide_scalar(type, kind);
 }
 
 // Named types can nest far deeper than their text does, and can double at each level while staying
 // empty, so the walk has a budget.
 static uint32_t count_within(LLVMTypeRef type, unsigned depth, int *budget)
 {
-    if (!has_members(type))
-        return is_wide_type(type) ? 2 : LLVMGetTypeKind(type) != LLVMVoidTypeKind;
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (!kind_has_members(kind))
+        return is_wide_scalar(type, kind) ? 2 : kind != LLVMVoidTypeKind;
     uint64_t members = member_count(type), count = 0;
     if (members > MAX_ELEMENTS || depth >= IR_MAX_NESTING || --*budget < 0)
         return MAX_ELEMENTS + 1;
-    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+    if (kind != LLVMStructTypeKind)
         count = members * count_within(member_type(type, 0), depth + 1, budget);
     else
         for (uint64_t i = 0; i < members && count <= MAX_ELEMENTS; i++)

@@ -17,6 +17,7 @@ Shape shape_of_record(const IrModule *module, LLVMTypeRef type);
 // Whether a scalar, or a vector's element, is two elements here: an integer of 129 to 256 bits, or
 // a buffer fat pointer, which is its offset and then its resource.
 bool is_wide_type(LLVMTypeRef type);
+bool is_one_element(LLVMTypeRef type); // it is not void or wide, and has no members
 bool is_fat_pointer_type(LLVMTypeRef type);
 
 // The type of a scalar, or of a vector's elements. That of a wide one is opaque.

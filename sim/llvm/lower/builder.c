@@ -1,13 +1,16 @@
 #include "sim/llvm/lower/builder.h"
 
+enum { OPS_PER_VALUE = 3, CHUNK_BYTES = 4096 };
+
 LowerBuilder builder_new(Program *program, Code *code)
 {
+    guint expected = code->function ? OPS_PER_VALUE * code->function->value_count : 0;
     return (LowerBuilder){.program = program,
                           .module = program->module,
                           .function = code->function,
                           .code = code,
-                          .ops = g_array_new(false, false, sizeof(Op)),
-                          .virtuals = g_array_new(false, false, sizeof(VirtualRegister)),
+                          .ops = g_array_sized_new(false, false, sizeof(Op), expected),
+                          .virtuals = g_array_sized_new(false, false, sizeof(VirtualRegister), expected),
                           .constants = g_hash_table_new(NULL, NULL),
                           .flags = program->options.track_nondeterminism ? FLAG_TRACK_NONDETERMINISM
                                                                          : 0};
@@ -33,14 +36,14 @@ bool builder_finish(LowerBuilder *b, GError **error)
 
 void *builder_allocate(LowerBuilder *b, size_t bytes)
 {
-    void *memory = g_malloc0(bytes);
-    g_ptr_array_add(b->code->allocations, memory);
-    return memory;
-}
-
-VirtualRegister *builder_virtual(const LowerBuilder *b, Reg reg)
-{
-    return &g_array_index(b->virtuals, VirtualRegister, reg.offset);
+    bytes = (bytes + _Alignof(max_align_t) - 1) / _Alignof(max_align_t) * _Alignof(max_align_t);
+    if (bytes > b->spare_bytes) {
+        b->spare_bytes = MAX(bytes, CHUNK_BYTES);
+        b->spare = g_malloc0(b->spare_bytes);
+        g_ptr_array_add(b->code->allocations, b->spare);
+    }
+    b->spare_bytes -= bytes;
+    return bytes ? b->spare + b->spare_bytes : NULL;
 }
 
 Reg builder_new_register(LowerBuilder *b, ScalarType type)
@@ -70,6 +73,8 @@ RegisterList builder_new_list(LowerBuilder *b, uint32_t count)
 
 RegisterList builder_new_registers(LowerBuilder *b, LLVMTypeRef type)
 {
+    if (is_one_element(type))
+        return builder_single(b, builder_new_register(b, scalar_type_of(b->module, type)));
     if (shape_count(type) > MAX_ELEMENTS)
         return (RegisterList){0};
     g_auto(Shape) shape = shape_of(b->module, type);

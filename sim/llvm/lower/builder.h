@@ -49,6 +49,8 @@ typedef struct {
     const IrValue *origin; // the instruction being lowered
     bool folding;          // a constant expression is being lowered: ops are evaluated at once
     OpFlags flags;         // those that every op of the function has
+    uint8_t *spare;        // where builder_allocate has `spare_bytes` left
+    size_t spare_bytes;
     GError *error;
 } LowerBuilder;
 
@@ -56,7 +58,6 @@ typedef struct {
 LowerBuilder builder_new(Program *program, Code *code);
 bool builder_finish(LowerBuilder *b, GError **error);  // frees it; false if it met an error
 void *builder_allocate(LowerBuilder *b, size_t bytes); // zeroed; the code owns it
-VirtualRegister *builder_virtual(const LowerBuilder *b, Reg reg);
 Reg builder_new_register(LowerBuilder *b, ScalarType type);
 Reg builder_constant(LowerBuilder *b, ScalarType type, Lane value);
 Reg builder_integer(LowerBuilder *b, unsigned width, Word bits);
@@ -69,6 +70,11 @@ RegisterList builder_registers_of(LowerBuilder *b, LLVMValueRef value);
 RegisterList builder_operand_registers(LowerBuilder *b, LLVMValueRef user, unsigned position);
 Reg builder_operand(LowerBuilder *b, LLVMValueRef user, unsigned position);  // of a scalar
 RegisterList builder_argument_registers(LowerBuilder *b, LLVMValueRef call); // of all, in a row
+
+static inline VirtualRegister *builder_virtual(const LowerBuilder *b, Reg reg)
+{
+    return &g_array_index(b->virtuals, VirtualRegister, reg.offset);
+}
 
 // Element `index` of a vector, or a scalar whatever the index.
 static inline Reg element_or_scalar(RegisterList list, uint32_t index)
