@@ -27,7 +27,8 @@ const char *ir_intrinsic_name(LLVMValueRef instruction, size_t *length)
     if (!id || !LLVMIntrinsicIsOverloaded(id))
         return name;
     // The C API has no base name for an overloaded intrinsic: take the shortest prefix with its id.
-    for (const char *dot = strchr(name + strlen("llvm."), '.'); dot; dot = strchr(dot + 1, '.')) {
+    const char *common = g_str_has_prefix(name, "llvm.amdgcn.") ? "llvm.amdgcn." : "llvm.";
+    for (const char *dot = strchr(name + strlen(common), '.'); dot; dot = strchr(dot + 1, '.')) {
         if (LLVMLookupIntrinsicID(name, dot - name) == id) {
             *length = dot - name;
             break;
@@ -47,8 +48,12 @@ bool ir_is_intrinsic(LLVMValueRef instruction, const char *name)
 
 LLVMAttributeRef ir_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name)
 {
+    bool is_function = LLVMIsAFunction(holder);
+    // Looking up the name is what takes the time.
+    if (is_function && !LLVMGetAttributeCountAtIndex(holder, index))
+        return NULL;
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    if (LLVMIsAFunction(holder))
+    if (is_function)
         return LLVMGetEnumAttributeAtIndex(holder, index, kind);
     LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(holder, index, kind);
     LLVMValueRef callee = attribute ? NULL : ir_callee(holder);

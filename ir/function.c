@@ -36,6 +36,19 @@ static uint32_t count_instructions(LLVMValueRef function)
     return count;
 }
 
+// The place that holds the value or block, or the empty one that would. Each operand of each
+// instruction is looked up several times, so a GHashTable shows in profiles.
+static void **place_of(const IrFunction *function, const void *llvm)
+{
+    _Static_assert(offsetof(IrValue, llvm) == 0 && offsetof(IrBlock, llvm) == 0,
+                   "each starts with its key");
+    for (size_t at = (uintptr_t)llvm * 0x9e3779b97f4a7c15 >> 32;; at++) {
+        void **place = &function->by_llvm[at & function->by_llvm_mask];
+        if (!*place || memcmp(*place, (const void *)&llvm, sizeof llvm) == 0)
+            return place;
+    }
+}
+
 static IrValue *add_value(IrFunction *function, IrBlock *block, LLVMValueRef llvm)
 {
     IrValue *value = &function->values[function->value_count];
@@ -44,7 +57,7 @@ static IrValue *add_value(IrFunction *function, IrBlock *block, LLVMValueRef llv
                        .block = block,
                        .index = function->value_count++,
                        .opcode = block ? ir_opcode(llvm) : 0};
-    g_hash_table_insert(function->by_llvm, llvm, value);
+    *place_of(function, llvm) = value;
     return value;
 }
 
@@ -55,7 +68,7 @@ static void add_block(IrFunction *function, LLVMBasicBlockRef llvm)
                        .function = function,
                        .index = function->block_count++,
                        .instructions = &function->values[function->value_count]};
-    g_hash_table_insert(function->by_llvm, llvm, block);
+    *place_of(function, llvm) = block;
     for (LLVMValueRef at = LLVMGetFirstInstruction(llvm); at; at = LLVMGetNextInstruction(at)) {
         block->phi_count += add_value(function, block, at)->opcode == LLVMPHI;
         block->instruction_count++;
@@ -111,15 +124,19 @@ IrFunction *ir_function_of_edges(uint32_t block_count, const IrEdge *edges, uint
 
 IrFunction *ir_function_new(IrModule *module, LLVMValueRef llvm, uint32_t index)
 {
+    size_t values = LLVMCountParams(llvm) + count_instructions(llvm),
+           blocks = LLVMCountBasicBlocks(llvm),
+           places = (size_t)2 << g_bit_storage(values + blocks);
     IrFunction *function = g_new(IrFunction, 1);
     *function = (IrFunction){.llvm = llvm,
                              .module = module,
                              .index = index,
                              .name = name_of(llvm),
                              .argument_count = LLVMCountParams(llvm),
-                             .blocks = g_new(IrBlock, LLVMCountBasicBlocks(llvm)),
-                             .by_llvm = g_hash_table_new(NULL, NULL)};
-    function->values = g_new(IrValue, function->argument_count + count_instructions(llvm));
+                             .blocks = g_new(IrBlock, blocks),
+                             .values = g_new(IrValue, values),
+                             .by_llvm = g_new0(void *, places),
+                             .by_llvm_mask = places - 1};
     for (uint32_t i = 0; i < function->argument_count; i++)
         add_value(function, NULL, LLVMGetParam(llvm, i));
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(llvm); block;
@@ -134,7 +151,7 @@ void ir_function_free(IrFunction *function)
     ir_dominators_free(function->dominators);
     ir_dominators_free(function->post_dominators);
     ir_cycles_free(function->cycles);
-    g_clear_pointer(&function->by_llvm, g_hash_table_unref);
+    g_free(function->by_llvm);
     g_free(function->edges);
     g_free(function->blocks);
     g_free(function->values);
@@ -144,12 +161,15 @@ void ir_function_free(IrFunction *function)
 
 IrValue *ir_function_value(const IrFunction *function, LLVMValueRef llvm)
 {
-    return LLVMValueIsBasicBlock(llvm) ? NULL : g_hash_table_lookup(function->by_llvm, llvm);
+    IrValue *found = *place_of(function, llvm);
+    bool is_value =
+        (uintptr_t)found - (uintptr_t)function->values < function->value_count * sizeof *found;
+    return is_value ? found : NULL;
 }
 
 IrBlock *ir_function_block(const IrFunction *function, LLVMBasicBlockRef llvm)
 {
-    return g_hash_table_lookup(function->by_llvm, llvm);
+    return *place_of(function, llvm);
 }
 
 bool ir_value_has_result(const IrValue *value)

@@ -44,7 +44,8 @@ struct IrFunction {
     uint32_t block_count;
 
     IrBlock **edges;
-    GHashTable *by_llvm;
+    void **by_llvm; // a hash table of the values and blocks, with `by_llvm_mask + 1` places
+    size_t by_llvm_mask;
     struct IrDominators *dominators, *post_dominators;
     struct IrCycles *cycles;
     const char *text;

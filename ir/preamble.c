@@ -4,9 +4,9 @@
 
 bool ir_preamble_check_text(const char *path, GBytes *source, GError **error)
 {
-    static const bool matters[256] = {
-        ['\0'] = true, ['\n'] = true, ['"'] = true, [';'] = true, ['('] = true, [')'] = true,
-        ['['] = true,  [']'] = true,  ['{'] = true, ['}'] = true, ['<'] = true, ['>'] = true};
+    static const bool matters[256] = {['\0'] = true, ['\n'] = true, ['"'] = true, [';'] = true,
+                                      ['('] = true,  [')'] = true,  ['['] = true, [']'] = true,
+                                      ['{'] = true,  ['}'] = true,  ['<'] = true, ['>'] = true};
     size_t size;
     const char *text = g_bytes_get_data(source, &size);
     unsigned line = 1;

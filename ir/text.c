@@ -48,6 +48,12 @@ static void fill_names(IrFunction *function)
 
 const char *ir_value_name(const IrValue *value)
 {
+    // Each run names its arguments, and few name more.
+    if (!value->name && !value->block && *ir_raw_name(value->llvm)) {
+        g_autoptr(GString) text = g_string_new("%");
+        ((IrValue *)value)->name =
+            spell(value->function->module, value->llvm, &(unsigned){0}, text);
+    }
     if (!value->name)
         fill_names(value->function);
     return value->name;
@@ -109,16 +115,32 @@ static void fill_text(IrModule *module)
     module->has_text = true;
 }
 
+static void *new_type_texts(G_GNUC_UNUSED const IrModule *module)
+{
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)LLVMDisposeMessage);
+}
+
+static const char *type_text(const IrModule *module, LLVMTypeRef type)
+{
+    GHashTable *texts =
+        ir_module_derive(module, "type texts", new_type_texts, (GDestroyNotify)g_hash_table_unref);
+    char *text = g_hash_table_lookup(texts, type);
+    if (!text) {
+        text = LLVMPrintTypeToString(type);
+        text[strcspn(text, "=")] = '\0'; // a named struct is printed with its body
+        g_hash_table_insert(texts, type, g_strchomp(text));
+    }
+    return text;
+}
+
 const char *ir_value_text(const IrValue *value)
 {
     if (value->block) {
         fill_text(value->function->module);
     } else if (!value->text) {
-        char *type = LLVMPrintTypeToString(LLVMTypeOf(value->llvm));
-        type[strcspn(type, "=")] = '\0'; // a named struct is printed with its body
-        g_autofree char *text = g_strconcat(g_strchomp(type), " ", ir_value_name(value), NULL);
+        const char *type = type_text(value->function->module, LLVMTypeOf(value->llvm));
+        g_autofree char *text = g_strconcat(type, " ", ir_value_name(value), NULL);
         ((IrValue *)value)->text = g_string_chunk_insert(value->function->module->strings, text);
-        LLVMDisposeMessage(type);
     }
     return value->text;
 }

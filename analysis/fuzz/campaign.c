@@ -24,6 +24,7 @@ typedef struct {
     const CaseSource *source;
     uint64_t first;
     unsigned count;
+    bool is_direct; // see cases_judge_directly
     Child *child;
     const Judgement *judgements; // NULL until the child has ended
 } Batch;
@@ -96,7 +97,15 @@ static Child *start_watched(ChildWork *work, const void *context, size_t size, G
 static bool judge_batch(const void *context, void *result, GError **error)
 {
     const Batch *batch = context;
-    return cases_judge(batch->source, batch->first, batch->count, result, error);
+    return (batch->is_direct ? cases_judge_directly : cases_judge)(batch->source, batch->first,
+                                                                   batch->count, result, error);
+}
+
+static bool start_batch(Batch *batch, GError **error)
+{
+    g_clear_pointer(&batch->child, child_free);
+    batch->child = start_watched(judge_batch, batch, batch->count * sizeof(Judgement), error);
+    return batch->child;
 }
 
 static void free_batch(void *pointer)
@@ -123,9 +132,9 @@ static bool start_batches(Runner *runner, unsigned ahead, GError **error)
         if (first >= end || (oldest && campaign->subject.trials.lists_code &&
                              oldest->first < case_horizon(runner->ledger, first)))
             break;
-        Batch batch = {&runner->source, first, end - first};
-        batch.child = start_watched(judge_batch, &batch, batch.count * sizeof(Judgement), error);
-        if (!batch.child)
+        Batch batch = {&runner->source, first, end - first,
+                       cases_can_be_judged_directly(&runner->source)};
+        if (!start_batch(&batch, error))
             return false;
         g_queue_push_tail(&runner->batches, g_memdup2(&batch, sizeof batch));
         runner->next_batch += runner->ledger->shard_count;
@@ -279,6 +288,21 @@ static void watch(GArray *watched, int descriptor)
     g_array_append_vals(watched, &(struct pollfd){descriptor, POLLIN}, 1);
 }
 
+// A direct batch that has failed starts again, to trace that to its kernels.
+static bool collect_batch(Runner *runner, Batch *batch, GError **error)
+{
+    batch->judgements = child_finish(batch->child, batch->is_direct ? NULL : error);
+    if (!batch->judgements && batch->is_direct) {
+        batch->is_direct = false;
+        return start_batch(batch, error);
+    }
+    runner->running--;
+    runner->campaign->times->judging += child_seconds(batch->child);
+    for (unsigned i = 0; batch->judgements && i < batch->count; i++)
+        runner->campaign->times->compiler += batch->judgements[i].compiler_seconds;
+    return batch->judgements;
+}
+
 static void collect_shrinkings(Runner *runner)
 {
     for (GList *link = runner->shrinkings.head; link; link = link->next) {
@@ -288,6 +312,7 @@ static void collect_shrinkings(Runner *runner)
         runner->running--;
         shrinking->has_ended = true;
         shrinking->result = child_finish(shrinking->child, NULL);
+        runner->campaign->times->shrinking += child_seconds(shrinking->child);
     }
 }
 
@@ -304,10 +329,8 @@ static bool await_children(Runner *runner, GError **error)
     poll((struct pollfd *)watched->data, watched->len, TICK_MICROSECONDS / 10000);
     for (GList *link = runner->batches.head; link; link = link->next) {
         Batch *batch = link->data;
-        if (batch->judgements || !is_readable(child_descriptor(batch->child, NULL)))
-            continue;
-        runner->running--;
-        if (!(batch->judgements = child_finish(batch->child, error)))
+        if (!batch->judgements && is_readable(child_descriptor(batch->child, NULL)) &&
+            !collect_batch(runner, batch, error))
             return false;
     }
     collect_shrinkings(runner);

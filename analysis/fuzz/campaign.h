@@ -4,6 +4,13 @@
 
 #include "analysis/fuzz/cases.h"
 
+// Seconds of processor time in the children that have run to their end.
+typedef struct {
+    double judging;  // making, compiling and running kernels
+    double compiler; // the part of that in opt or llc
+    double shrinking;
+} CampaignTimes;
+
 typedef struct {
     FuzzSubject subject; // prepared; each batch chooses the launch and the seed of its trials
     uint64_t seed;
@@ -17,6 +24,7 @@ typedef struct {
     // Called about once a second, and with each new group.
     void (*progress)(void *context, const Ledger *ledger, const Group *found);
     void *context;
+    CampaignTimes *times; // it adds to these
 } Campaign;
 
 // What must stay the same for a campaign to go on. A new reference.

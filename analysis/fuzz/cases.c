@@ -5,14 +5,6 @@
 
 enum { LEAST_LAG = 16, REUSE_PERCENT = 30, SMALL_MODULE_KERNELS = 10 };
 
-// Generated cases that share their subject.
-typedef struct {
-    const CaseSource *source;
-    FuzzSubject subject;
-    uint64_t first;
-    unsigned count;
-} Turn;
-
 // The lag grows, so that ever more batches can run at once.
 uint64_t case_horizon(const Ledger *ledger, uint64_t number)
 {
@@ -81,52 +73,15 @@ static FuzzKernel *make_kernel(const CaseSource *source, const FuzzSubject *subj
     return generate_kernel(&profile, subject->trials.spec.block, seed_of(source, number));
 }
 
-static bool judge_as_one_module(const Turn *turn, bool isolated, Judgement *judgements,
-                                GError **error)
-{
-    g_autoptr(GPtrArray) kernels = kernel_list_new();
-    for (unsigned i = 0; i < turn->count; i++)
-        g_ptr_array_add(kernels, make_kernel(turn->source, &turn->subject, turn->first + i));
-    return judge_kernels(&turn->subject, (FuzzKernel **)kernels->pdata, turn->count, isolated,
-                         judgements, error);
-}
-
-static bool judge_in_small_modules(const void *context, void *result, GError **error)
-{
-    const Turn *turn = context;
-    Judgement *judgements = result;
-    child_limit_time(turn->subject.timeout);
-    for (unsigned done = 0; done < turn->count; done += SMALL_MODULE_KERNELS) {
-        Turn part = {turn->source, turn->subject, turn->first + done,
-                     MIN(turn->count - done, SMALL_MODULE_KERNELS)};
-        if (!judge_as_one_module(&part, false, judgements + done, error))
-            return false;
-    }
-    return true;
-}
-
-// A small module stays in the processor's caches, and reuses the memory of the one before. Large
-// ones pay only where each starts a program or links the libraries.
-static bool prefers_small_modules(const FuzzSubject *subject)
-{
-    return subject->profile.purpose == TESTS_VERDICTS && !compiler_tool(subject->compiler) &&
-           !subject->baseline;
-}
-
-static bool judge_generated(const CaseSource *source, uint64_t first, unsigned count,
+static bool judge_generated(const CaseSource *source, uint64_t first, unsigned count, bool isolated,
                             Judgement *judgements, GError **error)
 {
-    Turn turn = {source, case_subject(source, first), first, count};
-    size_t size = count * sizeof *judgements;
-    g_autoptr(Child) child =
-        prefers_small_modules(&turn.subject)
-            ? child_start(judge_in_small_modules, &turn, size, CHILD_PLAIN, NULL)
-            : NULL;
-    const void *result = child ? child_finish(child, NULL) : NULL;
-    if (result)
-        memcpy(judgements, result, size);
-    // If the child has failed, this traces why.
-    return result || judge_as_one_module(&turn, true, judgements, error);
+    FuzzSubject subject = case_subject(source, first);
+    g_autoptr(GPtrArray) kernels = kernel_list_new();
+    for (unsigned i = 0; i < count; i++)
+        g_ptr_array_add(kernels, make_kernel(source, &subject, first + i));
+    return judge_kernels(&subject, (FuzzKernel **)kernels->pdata, count, isolated, judgements,
+                         error);
 }
 
 static bool judge_mutants(const CaseSource *source, uint64_t first, unsigned count,
@@ -152,10 +107,31 @@ bool cases_judge(const CaseSource *source, uint64_t first, unsigned count, Judge
     unsigned size = cases_per_turn(subject);
     for (unsigned done = 0, part; done < count; done += part) {
         part = MIN(count - done, size - (first + done) % size);
-        if (!(subject->corpus ? judge_mutants : judge_generated)(source, first + done, part,
-                                                                 judgements + done, error))
+        if (!(subject->corpus
+                  ? judge_mutants(source, first + done, part, judgements + done, error)
+                  : judge_generated(source, first + done, part, true, judgements + done, error)))
             return false;
     }
+    return true;
+}
+
+// Large modules pay where each starts a program or links the libraries.
+bool cases_can_be_judged_directly(const CaseSource *source)
+{
+    const FuzzSubject *subject = source->subject;
+    return subject->profile.purpose == TESTS_VERDICTS && !compiler_tool(subject->compiler) &&
+           !subject->baseline && !subject->corpus;
+}
+
+// A small module stays in the processor's caches, and reuses the memory of the one before.
+bool cases_judge_directly(const CaseSource *source, uint64_t first, unsigned count,
+                          Judgement *judgements, GError **error)
+{
+    child_limit_time(source->subject->timeout);
+    for (unsigned done = 0; done < count; done += SMALL_MODULE_KERNELS)
+        if (!judge_generated(source, first + done, MIN(count - done, SMALL_MODULE_KERNELS), false,
+                             judgements + done, error))
+            return false;
     return true;
 }
 

@@ -31,6 +31,11 @@ FuzzSubject case_subject(const CaseSource *source, uint64_t number);
 bool cases_judge(const CaseSource *source, uint64_t first, unsigned count, Judgement *judgements,
                  GError **error);
 
+// The same and quicker, but in this process, which must be a child: a crash or a hang ends it.
+bool cases_can_be_judged_directly(const CaseSource *source);
+bool cases_judge_directly(const CaseSource *source, uint64_t first, unsigned count,
+                          Judgement *judgements, GError **error);
+
 // Fills a reproducer that is all zeros. Fails only with ERROR_SYSTEM.
 bool case_reproduce(const CaseSource *source, uint64_t number, FuzzHit hit, bool shrinks,
                     Reproducer *reproducer, GError **error);

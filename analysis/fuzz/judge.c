@@ -200,7 +200,10 @@ static bool judge_in_child(const void *context, void *result, GError **error)
 {
     const TestModule *test = context;
     child_limit_time(test->subject->timeout);
-    return judge_module(test->subject, test->text, test->count, result, error);
+    Judgement *judgements = result;
+    bool is_judged = judge_module(test->subject, test->text, test->count, judgements, error);
+    judgements->compiler_seconds = (float)children_seconds();
+    return is_judged;
 }
 
 // `cause` says why the judgements are empty. Fails only with ERROR_SYSTEM.
@@ -278,7 +281,8 @@ static bool judge_in_parts(const FuzzSubject *subject, FuzzKernel *const *kernel
 bool judge_kernels(const FuzzSubject *subject, FuzzKernel *const *kernels, unsigned count,
                    bool isolated, Judgement *judgements, GError **error)
 {
-    g_autofree char *text = kernels_print(kernels, count);
+    g_autofree FuzzTraits *traits = g_new(FuzzTraits, count);
+    g_autofree char *text = kernels_print_with_traits(kernels, count, traits);
     g_autoptr(GError) cause = NULL;
     if (!(count == 1 ? judge_text(subject, text, isolated, judgements, error)
                      : try_module(&(TestModule){subject, text, count, judgements}, isolated, &cause,
@@ -291,8 +295,7 @@ bool judge_kernels(const FuzzSubject *subject, FuzzKernel *const *kernels, unsig
                               judgements, error);
     for (unsigned i = 0; i < count; i++) {
         judgements[i].judged = true;
-        judgements[i].traits =
-            kernel_traits(kernels[i]) | (subject->choice.global_isel ? WITH(GLOBAL_ISEL) : 0);
+        judgements[i].traits = traits[i] | (subject->choice.global_isel ? WITH(GLOBAL_ISEL) : 0);
     }
     return true;
 }

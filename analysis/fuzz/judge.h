@@ -9,10 +9,11 @@ enum { MAX_HITS = 3, MAX_FEATURES = 160 };
 typedef struct {
     bool judged; // false only after `until`
     FuzzTraits traits;
-    char doubt[160]; // why the kernel could not be judged; empty if it could
-    bool stopped;    // a run of the kernel itself did not reach its end
-    bool is_changed; // by the passes or by llc
-    bool is_known;   // the baseline gets something wrong too
+    char doubt[160];        // why the kernel could not be judged; empty if it could
+    bool stopped;           // a run of the kernel itself did not reach its end
+    bool is_changed;        // by the passes or by llc
+    bool is_known;          // the baseline gets something wrong too
+    float compiler_seconds; // of opt or llc; the first kernel has those of its whole module
     unsigned feature_count, hit_count;
     uint16_t features[MAX_FEATURES]; // digests of what the compiler emitted, if the trials ask
     FuzzHit hits[MAX_HITS];          // each with another kind or symptom

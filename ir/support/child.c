@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/pidfd.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,6 +20,7 @@ struct Child {
     pid_t pid; // 0 once it has been waited for
     pid_t parent;
     int descriptor, status;
+    struct rusage usage;
     ChildKind kind;
     SharedResult *shared;
     size_t size;
@@ -116,6 +118,24 @@ int child_signal(const Child *child)
     return WIFSIGNALED(child->status) ? WTERMSIG(child->status) : 0;
 }
 
+static double seconds_of(const struct rusage *usage)
+{
+    struct timeval sum;
+    timeradd(&usage->ru_utime, &usage->ru_stime, &sum);
+    return (double)sum.tv_sec + (double)sum.tv_usec / G_USEC_PER_SEC;
+}
+
+double child_seconds(const Child *child)
+{
+    return seconds_of(&child->usage);
+}
+
+double children_seconds(void)
+{
+    struct rusage usage;
+    return getrusage(RUSAGE_CHILDREN, &usage) == 0 ? seconds_of(&usage) : 0;
+}
+
 const void *child_partial_result(const Child *child)
 {
     return child->shared->result;
@@ -123,11 +143,11 @@ const void *child_partial_result(const Child *child)
 
 const void *child_finish(Child *child, GError **error)
 {
-    bool waited = TEMP_FAILURE_RETRY(waitpid(child->pid, &child->status, 0)) >= 0;
+    bool waited = TEMP_FAILURE_RETRY(wait4(child->pid, &child->status, 0, &child->usage)) >= 0;
     child->pid = 0;
     int signal = child_signal(child);
     if (!waited)
-        error_fail_system_call(error, "waitpid", "wait for a process");
+        error_fail_system_call(error, "wait4", "wait for a process");
     else if (child->shared->succeeded && child->status == 0)
         return child->shared->result;
     else if (*child->shared->error)

@@ -36,6 +36,11 @@ const void *child_finish(Child *child, GError **error);
 const void *child_partial_result(const Child *child);
 int child_signal(const Child *child);
 
+// The processor time of a child after child_finish, and of all that this process has waited for.
+// Both include the children's own children.
+double child_seconds(const Child *child);
+double children_seconds(void);
+
 // Whether this process started the child, and is no forked copy of the one that did.
 bool child_is_own(const Child *child);
 

@@ -243,7 +243,8 @@ static ExitStatus fuzz(const Options *options)
                          .seed = options->seed,
                          .corpus = digest,
                          .folder = options->out,
-                         .jobs = options->jobs};
+                         .jobs = options->jobs,
+                         .times = &(CampaignTimes){0}};
     return run_campaign(options, &campaign, shard);
 }
 

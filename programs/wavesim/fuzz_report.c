@@ -62,14 +62,16 @@ void campaign_print_json(const Campaign *campaign, const Ledger *total)
     for (guint i = 0; i < total->groups->len; i++)
         json_array_append_new(findings, group_json(campaign, total->groups->pdata[i]));
     json_auto_t *object = json_pack(
-        "{si sI sI so sI sf so so so sb s{so so}}", "schema", 1, "kernels",
+        "{si sI sI so sI sf so so so sb s{so so} s{sf sf sf}}", "schema", 1, "kernels",
         (json_int_t)total->kernels, "inconclusive", (json_int_t)total->inconclusive, "changed",
         campaign_counts_changes(campaign) ? json_integer((json_int_t)total->changed) : json_null(),
         "known", (json_int_t)total->known, "seconds", total->seconds, "findings", findings,
         "coverage", coverage_json(total), "favoured",
         campaign->count ? traits_json(campaign->subject.profile.favoured) : json_null(),
         "interrupted", interrupt_has_come(campaign->interrupt), "compiler", "name",
-        json_text(compiler_name(compiler)), "version", json_text(compiler_version(compiler)));
+        json_text(compiler_name(compiler)), "version", json_text(compiler_version(compiler)),
+        "processor_seconds", "judging", campaign->times->judging, "compiler",
+        campaign->times->compiler, "shrinking", campaign->times->shrinking);
     json_dumpf(object, stdout, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6));
     putchar('\n');
 }

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+enum { CHUNK_WORDS = 256 };
+
 typedef enum {
     SOURCE_SMALL,
     SOURCE_MEDIUM,
@@ -56,10 +58,10 @@ static Word boundary_integer(uint64_t draw, unsigned width)
     return values[draw % 8];
 }
 
-static inline Word invent_integer(const Inventor *inventor, uint64_t key, unsigned width)
+static inline Word invent_integer(const Inventor *inventor, Source source, uint64_t key,
+                                  unsigned width)
 {
     uint64_t draw = key >> 8;
-    Source source = choose_source(inventor, key);
     if (source == SOURCE_FAVOURITE && inventor->favourites.integer_count)
         return (Word)
                    inventor->favourites.integers[(draw >> 2) % inventor->favourites.integer_count] +
@@ -121,7 +123,9 @@ static Word invent_number(const Inventor *inventor, uint64_t key, uint64_t posit
         return convert((Number){.integer = (int64_t)(position * whole)}, type);
     if (is_float(type))
         return invent_float(inventor, key, type);
-    return type.width == 1 ? key >> 8 : invent_integer(inventor, key, type.width);
+    return type.width == 1
+               ? key >> 8
+               : invent_integer(inventor, choose_source(inventor, key), key, type.width);
 }
 
 Word invent_scalar(const Inventor *inventor, uint64_t key, uint64_t position, ScalarType type)
@@ -160,12 +164,22 @@ static bool are_seeded_words(const Inventor *inventor, const Shape *record, uint
            record->stride == sizeof(uint32_t) && (from | to) % sizeof(uint32_t) == 0;
 }
 
-static void invent_words(const Inventor *restrict inventor, uint64_t key, uint64_t from, uint64_t to,
-                         uint8_t *restrict out)
+// At most CHUNK_WORDS. They are sorted by source first, since a branch on that cannot be predicted.
+static void invent_words(const Inventor *restrict inventor, uint64_t key, uint64_t from,
+                         unsigned count, uint8_t *restrict out)
 {
-    for (uint64_t offset = from; offset < to; offset += sizeof(uint32_t)) {
-        uint32_t bits = invent_integer(inventor, stir(key, offset), 32);
-        memcpy(out + (offset - from), &bits, sizeof bits);
+    uint64_t keys[CHUNK_WORDS];
+    uint16_t members[SOURCE_RANDOM + 1][CHUNK_WORDS];
+    unsigned sizes[SOURCE_RANDOM + 1] = {0};
+    for (unsigned i = 0; i < count; i++) {
+        Source source = choose_source(inventor, keys[i] = stir(key, from + i * sizeof(uint32_t)));
+        members[source][sizes[source]++] = i;
+    }
+    for (Source source = 0; source <= SOURCE_RANDOM; source++) {
+        for (const uint16_t *at = members[source]; at < members[source] + sizes[source]; at++) {
+            uint32_t bits = invent_integer(inventor, source, keys[*at], 32);
+            memcpy(out + *at * sizeof bits, &bits, sizeof bits);
+        }
     }
 }
 
@@ -174,7 +188,9 @@ void invent_bytes(const Inventor *inventor, uint64_t key, const Shape *record, u
 {
     key = stir(inventor->seed, key);
     if (are_seeded_words(inventor, record, from, to)) {
-        invent_words(inventor, key, from, to, out);
+        for (uint64_t at = from; at < to; at += CHUNK_WORDS * sizeof(uint32_t))
+            invent_words(inventor, key, at, MIN((to - at) / sizeof(uint32_t), CHUNK_WORDS),
+                         out + (at - from));
         return;
     }
     memset(out, 0, to - from);

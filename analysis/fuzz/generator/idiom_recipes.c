@@ -128,7 +128,8 @@ const Recipe *recipe_named(const char *name)
                                            real_recipes};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         for (const Recipe *recipe = tables[i]; recipe->name; recipe++)
-            if (recipe->name[0] == name[0] && g_str_equal(recipe->name, name))
+            if (recipe->name[0] == name[0] && recipe->name[1] == name[1] &&
+                g_str_equal(recipe->name, name))
                 return recipe;
     g_assert_not_reached();
 }

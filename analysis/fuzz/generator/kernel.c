@@ -131,8 +131,6 @@ static void mark_node(Marker *marker, unsigned number)
         return;
     marker->marked[number] = true;
     const FuzzNode *node = node_at(marker->routine, number);
-    marker->live->instructions += count_instructions(node);
-    marker->live->weight += weigh(node);
     if (node->kind == NODE_CALL)
         marker->live->routines[node->callee] = true;
     for (unsigned i = 0; i < node->operand_count; i++) {
@@ -164,7 +162,7 @@ static void mark_routine(const Routine *routine, unsigned index, Liveness *live)
     live->weight += routine->sourceless;
 }
 
-void kernel_liveness(const FuzzKernel *kernel, Liveness *live)
+void kernel_mark_live(const FuzzKernel *kernel, Liveness *live)
 {
     memset(live->routines, 0, sizeof live->routines);
     live->routines[kernel->entry] = live->valid = true;
@@ -173,6 +171,18 @@ void kernel_liveness(const FuzzKernel *kernel, Liveness *live)
     for (unsigned i = kernel->entry + 1; i-- > 0;)
         if (live->routines[i])
             mark_routine(&kernel->routines[i], i, live);
+}
+
+void kernel_liveness(const FuzzKernel *kernel, Liveness *live)
+{
+    kernel_mark_live(kernel, live);
+    for (unsigned i = 0; i < kernel->routine_count; i++) {
+        for (guint j = 0; live->routines[i] && j < kernel->routines[i].nodes->len; j++) {
+            const FuzzNode *node = node_at(&kernel->routines[i], j);
+            live->instructions += live->nodes[i][j] ? count_instructions(node) : 0;
+            live->weight += live->nodes[i][j] ? weigh(node) : 0;
+        }
+    }
     for (KernelOption option = 0; option < KERNEL_OPTIONS; option++)
         live->weight += kernel->options[option];
 }
@@ -189,24 +199,29 @@ static FuzzTraits node_traits(const Flow *flow, const FuzzNode *node)
     return traits;
 }
 
-FuzzTraits kernel_traits(const FuzzKernel *kernel)
+FuzzTraits kernel_live_traits(const FuzzKernel *kernel, const Liveness *live)
 {
-    Liveness live;
-    kernel_liveness(kernel, &live);
     FuzzTraits traits = (kernel->wave_size == 32 ? WITH(WAVE32) : 0) |
                         (kernel->required_size[0] ? WITH(LAUNCH) : 0) |
                         (kernel->options[KERNEL_HAS_FEW_VGPRS] ? WITH(REGISTER_PRESSURE) : 0) |
                         (kernel->options[KERNEL_FLUSHES] ? WITH(FAST_MATH) : 0);
     for (unsigned i = 0; i < kernel->routine_count; i++) {
         const Routine *routine = &kernel->routines[i];
-        if (!live.routines[i])
+        if (!live->routines[i])
             continue;
-        traits |= graph_traits(&routine->graph, &live.flows[i]) |
+        traits |= graph_traits(&routine->graph, &live->flows[i]) |
                   (routine->convention == CONVENTION_SHADER ? WITH(SHADER) : 0) |
-                  (routine_has_tokens(kernel, &live, i) ? WITH(TOKEN) : 0);
+                  (routine_has_tokens(kernel, live, i) ? WITH(TOKEN) : 0);
         for (guint j = 0; j < routine->nodes->len; j++)
-            if (live.nodes[i][j])
-                traits |= node_traits(&live.flows[i], node_at(routine, j));
+            if (live->nodes[i][j])
+                traits |= node_traits(&live->flows[i], node_at(routine, j));
     }
     return traits;
+}
+
+FuzzTraits kernel_traits(const FuzzKernel *kernel)
+{
+    Liveness live;
+    kernel_mark_live(kernel, &live);
+    return kernel_live_traits(kernel, &live);
 }

@@ -139,11 +139,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FuzzKernel, kernel_free)
 GPtrArray *kernel_list_new(void);
 
 void kernel_liveness(const FuzzKernel *kernel, Liveness *live);
+// The same, but `instructions` and `weight` are left incomplete.
+void kernel_mark_live(const FuzzKernel *kernel, Liveness *live);
+
 FuzzTraits kernel_traits(const FuzzKernel *kernel);
+FuzzTraits kernel_live_traits(const FuzzKernel *kernel, const Liveness *live);
 
 // print.c: a module of these kernels. A lone one is @k, and several are @k0, @k1 and so on; their
 // callees add ".f0" and the like. Free with g_free.
 char *kernels_print(FuzzKernel *const *kernels, unsigned count);
+// The same. It also sets the traits of each, unless `traits` is NULL.
+char *kernels_print_with_traits(FuzzKernel *const *kernels, unsigned count, FuzzTraits *traits);
 
 // The position of the kernel that a function of that module belongs to.
 unsigned kernel_of_function(const char *name);

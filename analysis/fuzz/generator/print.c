@@ -146,7 +146,8 @@ static void declare_text(KernelPrinter *printer, const char *text)
 // The rest of a line after "call ", if that calls a function of LLVM or of a library; else NULL.
 static const char *outside_call(const char *line, const char *end)
 {
-    const char *call = memchr(line, '@', end - line) ? g_strstr_len(line, end - line, "call ") : NULL;
+    const char *call =
+        memchr(line, '@', end - line) ? g_strstr_len(line, end - line, "call ") : NULL;
     const char *callee = call ? memchr(call, '@', end - call) : NULL;
     return callee && (callee[1] == 'l' || callee[1] == '_') ? call + strlen("call ") : NULL;
 }
@@ -390,7 +391,7 @@ static void put_routine(KernelPrinter *printer, unsigned index)
     put(printer, "}\n");
 }
 
-char *kernels_print(FuzzKernel *const *kernels, unsigned count)
+char *kernels_print_with_traits(FuzzKernel *const *kernels, unsigned count, FuzzTraits *traits)
 {
     g_autoptr(GString) declarations = g_string_new(NULL);
     g_autoptr(GHashTable) declared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -400,7 +401,9 @@ char *kernels_print(FuzzKernel *const *kernels, unsigned count)
         printer.kernel = kernels[i];
         if (count > 1)
             g_snprintf(printer.name, sizeof printer.name, "k%u", i);
-        kernel_liveness(kernels[i], &printer.live);
+        kernel_mark_live(kernels[i], &printer.live);
+        if (traits)
+            traits[i] = kernel_live_traits(kernels[i], &printer.live);
         for (unsigned j = 0; j < kernels[i]->routine_count; j++)
             if (printer.live.routines[j])
                 put_routine(&printer, j);
@@ -408,6 +411,11 @@ char *kernels_print(FuzzKernel *const *kernels, unsigned count)
     put(&printer, declarations->len ? "\n" : "");
     put(&printer, declarations->str);
     return g_string_free(printer.text, false);
+}
+
+char *kernels_print(FuzzKernel *const *kernels, unsigned count)
+{
+    return kernels_print_with_traits(kernels, count, NULL);
 }
 
 unsigned kernel_of_function(const char *name)

@@ -35,7 +35,8 @@ FuzzTraits type_traits(FuzzType type)
     return element_traits(type_element(type)) | (type_count(type) ? WITH(VECTOR) : 0);
 }
 
-static inline void append_numbered(GString *text, const char *before, unsigned number, const char *after)
+static inline void append_numbered(GString *text, const char *before, unsigned number,
+                                   const char *after)
 {
     append_text(text, before);
     append_number(text, number);

@@ -5,15 +5,15 @@ enum { OPS_PER_VALUE = 3, CHUNK_BYTES = 4096 };
 LowerBuilder builder_new(Program *program, Code *code)
 {
     guint expected = code->function ? OPS_PER_VALUE * code->function->value_count : 0;
-    return (LowerBuilder){.program = program,
-                          .module = program->module,
-                          .function = code->function,
-                          .code = code,
-                          .ops = g_array_sized_new(false, false, sizeof(Op), expected),
-                          .virtuals = g_array_sized_new(false, false, sizeof(VirtualRegister), expected),
-                          .constants = g_hash_table_new(NULL, NULL),
-                          .flags = program->options.track_nondeterminism ? FLAG_TRACK_NONDETERMINISM
-                                                                         : 0};
+    return (LowerBuilder){
+        .program = program,
+        .module = program->module,
+        .function = code->function,
+        .code = code,
+        .ops = g_array_sized_new(false, false, sizeof(Op), expected),
+        .virtuals = g_array_sized_new(false, false, sizeof(VirtualRegister), expected),
+        .constants = g_hash_table_new(NULL, NULL),
+        .flags = program->options.track_nondeterminism ? FLAG_TRACK_NONDETERMINISM : 0};
 }
 
 bool builder_finish(LowerBuilder *b, GError **error)
@@ -133,32 +133,36 @@ RegisterList builder_argument_registers(LowerBuilder *b, LLVMValueRef call)
     return builder_concatenate(b, arguments, count);
 }
 
-static Op complete(const LowerBuilder *b, Handler *handler, Op op)
+static void complete(const LowerBuilder *b, Handler *handler, Op *op)
 {
-    op.run = op.reference = handler;
-    op.origin = b->origin;
-    op.flags |= b->flags;
-    while (op.operand_count < MAX_OPERANDS && op.operands[op.operand_count].type.width)
-        op.operand_count++;
-    return op;
+    op->run = op->reference = handler;
+    op->origin = b->origin;
+    op->flags |= b->flags;
+    while (op->operand_count < MAX_OPERANDS && op->operands[op->operand_count].type.width)
+        op->operand_count++;
+}
+
+static Op *append_op(LowerBuilder *b, Handler *handler, const Op *op)
+{
+    g_array_append_vals(b->ops, op, 1);
+    Op *added = &g_array_index(b->ops, Op, b->ops->len - 1);
+    complete(b, handler, added);
+    return added;
 }
 
 void builder_emit(LowerBuilder *b, Handler *handler, Op op)
 {
-    op = complete(b, handler, op);
-    g_array_append_val(b->ops, op);
+    append_op(b, handler, &op);
 }
 
 Reg builder_emit_value(LowerBuilder *b, Handler *handler, ScalarType type, Op op)
 {
-    op.result = builder_new_register(b, type);
-    builder_emit(b, handler, op);
-    return op.result;
+    return append_op(b, handler, &op)->result = builder_new_register(b, type);
 }
 
 static Reg fold(LowerBuilder *b, ScalarType type, Op op)
 {
-    op = complete(b, run_lanewise, op);
+    complete(b, run_lanewise, &op);
     op.result.type = type;
     Lane operands[MAX_LANEWISE_OPERANDS] = {0};
     for (unsigned i = 0; i < op.operand_count; i++)

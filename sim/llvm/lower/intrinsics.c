@@ -435,23 +435,49 @@ static RegisterList lower_row(LowerBuilder *b, LLVMValueRef call, const Operatio
                                          : lower_lanewise(b, call, operation, count, 0);
 }
 
+// What the tables have for an intrinsic; any may be NULL.
+typedef struct {
+    const IrIntrinsic *intrinsic;
+    const Operation *operation;
+    const CrossLaneOp *cross_lane;
+} IntrinsicRows;
+
+static void *new_row_cache(G_GNUC_UNUSED const IrModule *module)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
+// The tables are long, so a module searches them once for each callee.
+static const IntrinsicRows *find_rows(const IrModule *module, const char *name, size_t length)
+{
+    GHashTable *cache = ir_module_derive(module, "intrinsic rows", new_row_cache,
+                                         (GDestroyNotify)g_hash_table_unref);
+    IntrinsicRows *rows = g_hash_table_lookup(cache, name);
+    if (!rows) {
+        rows = g_new(IntrinsicRows, 1);
+        *rows = (IntrinsicRows){ir_intrinsic_named(name, length),
+                                operation_find(lanewise_tables, name, length),
+                                cross_lane_find(name, length)};
+        g_hash_table_insert(cache, g_strdup(name), rows);
+    }
+    return rows;
+}
+
 RegisterList lower_intrinsic(LowerBuilder *b, LLVMValueRef call, const char *name, size_t length)
 {
-    const IrIntrinsic *intrinsic = ir_intrinsic_named(name, length);
-    if (!ir_intrinsic_is_available(intrinsic, b->program->target.gfx))
+    const IntrinsicRows *rows = find_rows(b->module, name, length);
+    if (!ir_intrinsic_is_available(rows->intrinsic, b->program->target.gfx))
         return builder_emit_gap(b, call, false,
                                 builder_keep_text(b, g_strdup_printf("@%.*s on a GPU that lacks it",
                                                                      (int)length, name)));
-    const Operation *operation = operation_find(lanewise_tables, name, length);
-    if (operation)
-        return lower_row(b, call, operation);
+    if (rows->operation)
+        return lower_row(b, call, rows->operation);
     if (g_str_has_prefix(name, CONSTRAINED) && LLVMGetIntrinsicID(ir_callee(call)))
         return lower_constrained(b, call, name, length);
     if (g_str_has_prefix(name, AMDGCN "mfma.") || g_str_has_prefix(name, AMDGCN "wmma."))
         return lower_matrix(b, call, name, length);
-    const CrossLaneOp *cross_lane = cross_lane_find(name, length);
-    if (cross_lane)
-        return lower_cross_lane(b, call, cross_lane, intrinsic);
+    if (rows->cross_lane)
+        return lower_cross_lane(b, call, rows->cross_lane, rows->intrinsic);
     for (size_t i = 0; i < G_N_ELEMENTS(specials); i++)
         if (is_named(specials[i].name, name, length))
             return specials[i].plain ? specials[i].plain(b, call)
