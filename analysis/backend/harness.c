@@ -30,6 +30,11 @@ static const char *find_outside(const char *text, const char *characters)
     return text;
 }
 
+static const char *skip_one(const char *text)
+{
+    return text + (*text != '\0');
+}
+
 // Where the parts of a definition start.
 typedef struct {
     const char *start, *name, *parameters, *attributes, *end;
@@ -45,11 +50,12 @@ static DefinitionText find_definition(const GRegex *opening, const char *text, c
         return (DefinitionText){0};
     DefinitionText found = {text + offset, find_outside(text + offset, "@")};
     found.parameters = find_outside(found.name, "(");
-    found.attributes = find_outside(found.parameters + (*found.parameters != '\0'), ")");
-    found.attributes += *found.attributes != '\0';
+    found.attributes = skip_one(find_outside(skip_one(found.parameters), ")"));
     const char *body = find_outside(found.attributes, "{");
-    found.end = find_outside(body + (*body != '\0'), "}");
-    found.end += *found.end != '\0';
+    // Metadata may be written in place, as in !reqd_work_group_size !{i32 64, i32 1, i32 1}.
+    while (*body && body[-1] == '!')
+        body = find_outside(skip_one(find_outside(body + 1, "}")), "{");
+    found.end = skip_one(find_outside(skip_one(body), "}"));
     return found;
 }
 
