@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { CHUNK_WORDS = 256 };
+enum { CHUNK_NUMBERS = 256 };
 
 typedef enum {
     SOURCE_SMALL,
@@ -74,11 +74,11 @@ static inline Word invent_integer(const Inventor *inventor, Source source, uint6
     }
 }
 
-static Word invent_float(const Inventor *inventor, uint64_t key, ScalarType type)
+static inline Word invent_float(const Inventor *inventor, Source source, uint64_t key,
+                                ScalarType type)
 {
     static const double boundaries[] = {0.0, -0.0, INFINITY, -INFINITY, NAN, -1.0, 1e-40, 65504.0};
     uint64_t draw = key >> 8;
-    Source source = choose_source(inventor, key);
     if (source == SOURCE_FAVOURITE && inventor->favourites.float_count)
         return float_encode(inventor->favourites.floats[draw % inventor->favourites.float_count],
                             type);
@@ -90,6 +90,14 @@ static Word invent_float(const Inventor *inventor, uint64_t key, ScalarType type
         return float_encode((double)(1 + draw % 16) / 2 - (inventor_is_tame(inventor) ? 0 : 4),
                             type);
     }
+}
+
+G_ALWAYS_INLINE static inline Word invent_seeded(const Inventor *inventor, Source source,
+                                                 uint64_t key, ScalarType type)
+{
+    if (is_float(type))
+        return invent_float(inventor, source, key, type);
+    return type.width == 1 ? key >> 8 : invent_integer(inventor, source, key, type.width);
 }
 
 Number number_of_bits(Word bits, ScalarType type)
@@ -121,11 +129,7 @@ static Word invent_number(const Inventor *inventor, uint64_t key, uint64_t posit
         return convert((Number){.integer = (int64_t)((key >> 8) % MAX(whole, 1))}, type);
     if (inventor->pattern == VALUES_RISING)
         return convert((Number){.integer = (int64_t)(position * whole)}, type);
-    if (is_float(type))
-        return invent_float(inventor, key, type);
-    return type.width == 1
-               ? key >> 8
-               : invent_integer(inventor, choose_source(inventor, key), key, type.width);
+    return invent_seeded(inventor, choose_source(inventor, key), key, type);
 }
 
 Word invent_scalar(const Inventor *inventor, uint64_t key, uint64_t position, ScalarType type)
@@ -155,31 +159,60 @@ static uint32_t element_at(const Shape *record, uint64_t offset)
     return low;
 }
 
-// The usual case, for which nothing needs to be asked again for each element.
-static bool are_seeded_words(const Inventor *inventor, const Shape *record, uint64_t from,
-                             uint64_t to)
+// Whether the bytes are whole, seeded numbers of one type with nothing between them.
+static bool are_plain_numbers(const Inventor *inventor, const Shape *record, uint64_t from,
+                              uint64_t to)
 {
-    return inventor->pattern == VALUES_SEEDED && !inventor->only_zeros && record->count == 1 &&
-           record->elements->type.kind == KIND_INTEGER && record->elements->type.width == 32 &&
-           record->stride == sizeof(uint32_t) && (from | to) % sizeof(uint32_t) == 0;
+    ScalarType type = record->count ? record->elements->type : (ScalarType){0};
+    unsigned size = type.width / 8;
+    if (inventor->pattern != VALUES_SEEDED || inventor->only_zeros ||
+        !(type.kind == KIND_INTEGER || is_float(type)) || !size || type.width % 8 || from % size ||
+        to % size || record->stride != (uint64_t)record->count * size)
+        return false;
+    for (uint32_t i = 0; i < record->count; i++) {
+        const Element *element = &record->elements[i];
+        if (element->type.kind != type.kind || element->type.width != type.width ||
+            element->offset != i * size)
+            return false;
+    }
+    return true;
 }
 
-// At most CHUNK_WORDS. They are sorted by source first, since a branch on that cannot be predicted.
-static void invent_words(const Inventor *restrict inventor, uint64_t key, uint64_t from,
-                         unsigned count, uint8_t *restrict out)
+// They are sorted by source first, since a branch on that cannot be predicted.
+G_ALWAYS_INLINE static inline void invent_numbers(const Inventor *restrict inventor, uint64_t key,
+                                                  ScalarType type, uint64_t from, uint64_t to,
+                                                  uint8_t *restrict out)
 {
-    uint64_t keys[CHUNK_WORDS];
-    uint16_t members[SOURCE_RANDOM + 1][CHUNK_WORDS];
-    unsigned sizes[SOURCE_RANDOM + 1] = {0};
-    for (unsigned i = 0; i < count; i++) {
-        Source source = choose_source(inventor, keys[i] = stir(key, from + i * sizeof(uint32_t)));
-        members[source][sizes[source]++] = i;
-    }
-    for (Source source = 0; source <= SOURCE_RANDOM; source++) {
-        for (const uint16_t *at = members[source]; at < members[source] + sizes[source]; at++) {
-            uint32_t bits = invent_integer(inventor, source, keys[*at], 32);
-            memcpy(out + *at * sizeof bits, &bits, sizeof bits);
+    for (size_t size = type.width / 8, count; from < to;
+         from += count * size, out += count * size) {
+        uint64_t keys[CHUNK_NUMBERS];
+        uint8_t members[SOURCE_RANDOM + 1][CHUNK_NUMBERS];
+        unsigned counts[SOURCE_RANDOM + 1] = {0};
+        count = MIN((to - from) / size, CHUNK_NUMBERS);
+        for (size_t i = 0; i < count; i++) {
+            Source source = choose_source(inventor, keys[i] = stir(key, from + i * size));
+            members[source][counts[source]++] = i;
         }
+#pragma GCC unroll 5
+        for (Source source = 0; source <= SOURCE_RANDOM; source++) {
+            for (const uint8_t *at = members[source]; at < members[source] + counts[source]; at++) {
+                Word bits = invent_seeded(inventor, source, keys[*at], type);
+                memcpy(out + *at * size, &bits, size);
+            }
+        }
+    }
+}
+
+// The usual widths are worth code of their own.
+static void invent_plain_numbers(const Inventor *inventor, uint64_t key, ScalarType type,
+                                 uint64_t from, uint64_t to, uint8_t *out)
+{
+    switch (type.kind == KIND_INTEGER ? type.width : 0) {
+    case 8: invent_numbers(inventor, key, integer_type(8), from, to, out); break;
+    case 16: invent_numbers(inventor, key, integer_type(16), from, to, out); break;
+    case 32: invent_numbers(inventor, key, integer_type(32), from, to, out); break;
+    case 64: invent_numbers(inventor, key, integer_type(64), from, to, out); break;
+    default: invent_numbers(inventor, key, type, from, to, out);
     }
 }
 
@@ -187,10 +220,8 @@ void invent_bytes(const Inventor *inventor, uint64_t key, const Shape *record, u
                   uint64_t to, uint8_t *out)
 {
     key = stir(inventor->seed, key);
-    if (are_seeded_words(inventor, record, from, to)) {
-        for (uint64_t at = from; at < to; at += CHUNK_WORDS * sizeof(uint32_t))
-            invent_words(inventor, key, at, MIN((to - at) / sizeof(uint32_t), CHUNK_WORDS),
-                         out + (at - from));
+    if (are_plain_numbers(inventor, record, from, to)) {
+        invent_plain_numbers(inventor, key, record->elements->type, from, to, out);
         return;
     }
     memset(out, 0, to - from);

@@ -228,3 +228,26 @@ Test(threads, a_shared_run_that_gives_up_leaves_no_write_behind)
 {
     count_once_each(10000, FAULT_UNDEFINED_BEHAVIOUR);
 }
+
+// A range that starts within an element is invented element by element.
+Test(memory, invented_contents_do_not_depend_on_where_a_range_starts)
+{
+    const ScalarType types[] = {integer_type(8),  integer_type(16), integer_type(24),
+                                integer_type(32), integer_type(64), integer_type(128),
+                                HALF_TYPE,        FLOAT_TYPE,       DOUBLE_TYPE};
+    uint8_t whole[4800], part[sizeof whole];
+    for (uint64_t seed = 0; seed < 3; seed++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+            Inventor inventor = {seed, .favourites = {{1000, -77}, {0.3}, 2, 1}};
+            g_auto(Shape) record = shape_of_scalar(types[i]);
+            size_t size = size_in_memory(types[i]);
+            invent_bytes(&inventor, 5, &record, 0, sizeof whole, whole);
+            invent_bytes(&inventor, 5, &record, 1, sizeof whole, part);
+            cr_assert_arr_eq(whole + 1, part, sizeof whole - 1);
+            for (uint64_t at = 0; at < sizeof whole; at += record.stride) {
+                Word bits = invent_scalar(&inventor, stir(stir(seed, 5), at), 0, types[i]);
+                cr_assert_arr_eq(whole + at, &bits, size);
+            }
+        }
+    }
+}
