@@ -86,6 +86,7 @@ void backend_free(Backend *backend)
         return;
     g_ptr_array_unref(backend->compilations);
     g_ptr_array_unref(backend->loners);
+    g_clear_pointer(&backend->entries, g_ptr_array_unref);
     g_ptr_array_unref(backend->notes);
     g_bytes_unref(backend->text);
     ir_module_free(backend->own_module);
@@ -216,9 +217,9 @@ static const IrFunction *find_culprit(const Compilation *failed, const GPtrArray
 }
 
 // Those entries that have the function's target, but for a few that llc fails on.
-static Compilation *compile_together(Backend *backend, const IrFunction *function,
-                                     GPtrArray *entries, GError **error)
+static Compilation *compile_together(Backend *backend, const IrFunction *function, GError **error)
 {
+    g_autoptr(GPtrArray) entries = g_ptr_array_copy(backend->entries, NULL, NULL);
     for (unsigned dropped = 0;; dropped++) {
         Compilation *together = compile(backend, function, entries, error);
         const IrFunction *culprit =
@@ -236,14 +237,15 @@ static Compilation *compile_together(Backend *backend, const IrFunction *functio
 // --kernel changes nothing for a function that is an entry anyway, so a finding replays.
 Compilation *backend_compile(Backend *backend, const IrFunction *function, GError **error)
 {
-    g_autoptr(GPtrArray) entries = ir_entries(backend->module, NULL, NULL);
-    if (!entries || !g_ptr_array_find(entries, function, NULL))
+    if (!backend->entries)
+        backend->entries = ir_entries(backend->module, NULL, NULL);
+    if (!backend->entries || !g_ptr_array_find(backend->entries, function, NULL))
         return backend_compile_alone(backend, function, error);
     Compilation *together = NULL;
     for (guint i = 0; i < backend->compilations->len; i++)
         together = fits(backend->compilations->pdata[i], function) ? backend->compilations->pdata[i]
                                                                    : together;
-    if (!together && (together = compile_together(backend, function, entries, error)))
+    if (!together && (together = compile_together(backend, function, error)))
         g_ptr_array_add(backend->compilations, together);
     if (!together)
         return NULL;

@@ -33,6 +33,7 @@ typedef struct {
     IrModule *own_module;   // the same, if it is not the caller's
     GBytes *text;
     GPtrArray *notes;        // on how that differs from the user's file
+    GPtrArray *entries;      // IrFunction: the module's, once a function has been compiled
     GPtrArray *compilations; // of functions together
     GPtrArray *loners;       // IrFunction: those that were left out of them
 } Backend;

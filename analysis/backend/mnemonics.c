@@ -20,7 +20,7 @@ char *list_mnemonics(const MachineModule *machine, const IrFunction *entry)
     g_autoptr(WordSet) words = words_new();
     g_autoptr(GPtrArray) functions = ir_reachable_functions(entry);
     Disassembler *disassembler =
-        disassembler_new(machine->object, ir_target(entry).wave_size, NULL);
+        machine_module_disassembler(machine, ir_target(entry).wave_size, NULL);
     for (guint i = 0; disassembler && i < functions->len; i++) {
         const CodeSymbol *symbol =
             code_object_symbol(machine->object, ((const IrFunction *)functions->pdata[i])->name);
@@ -32,6 +32,5 @@ char *list_mnemonics(const MachineModule *machine, const IrFunction *entry)
             offset += instruction.size;
         }
     }
-    g_clear_pointer(&disassembler, disassembler_free);
     return words_print(words);
 }

@@ -19,9 +19,20 @@ void machine_module_free(MachineModule *module)
     if (!module)
         return;
     g_clear_pointer(&module->kernels, g_ptr_array_unref);
+    for (size_t i = 0; i < G_N_ELEMENTS(module->disassemblers); i++)
+        g_clear_pointer(&module->disassemblers[i], disassembler_unref);
     g_clear_pointer(&module->object, code_object_unref);
     g_string_chunk_free(module->strings);
     g_free(module);
+}
+
+Disassembler *machine_module_disassembler(const MachineModule *module, unsigned wave_size,
+                                          GError **error)
+{
+    Disassembler **kept = &((MachineModule *)module)->disassemblers[wave_size == 64];
+    if (!*kept)
+        *kept = disassembler_new(module->object, wave_size, error);
+    return *kept;
 }
 
 // Free with g_free.

@@ -102,9 +102,13 @@ MachineCode *machine_code_new(const MachineModule *module, const MachineEntry *e
     g_mutex_init(&code->lock);
     if (!(code->is_shader ? describe_shader(code, entry, error)
                           : descriptor_read(object, entry->symbol, &code->descriptor, error)) ||
-        !check_wave_size(code, entry, error) ||
-        !(code->disassembler = disassembler_new(object, code->descriptor.wave_size, error)))
+        !check_wave_size(code, entry, error))
         return NULL;
+    Disassembler *disassembler =
+        machine_module_disassembler(module, code->descriptor.wave_size, error);
+    if (!disassembler)
+        return NULL;
+    code->disassembler = disassembler_ref(disassembler);
     set_limits(code, entry);
     make_variables(code, entry);
     code->entry = instruction_at(code, code->descriptor.entry);
@@ -117,7 +121,7 @@ void machine_code_free(MachineCode *code)
         return;
     signature_free(code->executable.signature);
     g_ptr_array_unref(code->executable.variables);
-    g_clear_pointer(&code->disassembler, disassembler_free);
+    g_clear_pointer(&code->disassembler, disassembler_unref);
     g_clear_pointer(&code->lines, code_lines_free);
     code_object_unref(code->object);
     g_array_unref(code->windows);

@@ -11,12 +11,17 @@ typedef struct {
     CodeObject *object;
     GPtrArray *kernels; // Signature; empty for shaders
     GStringChunk *strings;
+    Disassembler *disassemblers[2]; // for waves of 32 and of 64, once they are needed
 } MachineModule;
 
 // `gfx` overrules the file's unless it is 0.
 MachineModule *machine_module_new(const char *name, GBytes *file, unsigned gfx, GError **error);
 void machine_module_free(MachineModule *module);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MachineModule, machine_module_free)
+
+// The module owns it. Fails as disassembler_new does.
+Disassembler *machine_module_disassembler(const MachineModule *module, unsigned wave_size,
+                                          GError **error);
 
 // The kernel that answers to a name, or with NULL the only one.
 const Signature *machine_module_kernel(const MachineModule *module, const char *name,

@@ -6,31 +6,51 @@
 enum { FIRST_INLINE_SOURCE = 0x80, LITERAL_SOURCE = 0xff };
 
 struct Disassembler {
-    const CodeObject *object;
+    CodeObject *object;
     LLVMDisasmContextRef context;
+    GMutex lock;
+    GHashTable *known; // by address: a Disassembly up to the end of its text
 };
 
 // Without the wave size, masks of 64 lanes decode as single registers. Without real-true16, the
 // high halves of registers do not decode at all.
-Disassembler *disassembler_new(const CodeObject *object, unsigned wave_size, GError **error)
+Disassembler *disassembler_new(CodeObject *object, unsigned wave_size, GError **error)
 {
     LLVMInitializeAMDGPUTargetInfo();
     LLVMInitializeAMDGPUTargetMC();
     LLVMInitializeAMDGPUDisassembler();
     g_autofree char *features = g_strdup_printf("+wavefrontsize%u%s", wave_size,
                                                 object->gfx >= 0x1100 ? ",+real-true16" : "");
-    Disassembler disassembler = {
-        object, LLVMCreateDisasmCPUFeatures("amdgcn-amd-amdhsa", isa_gpu_name(object->gfx),
-                                            features, NULL, 0, NULL, NULL)};
-    if (!disassembler.context)
+    LLVMDisasmContextRef context = LLVMCreateDisasmCPUFeatures(
+        "amdgcn-amd-amdhsa", isa_gpu_name(object->gfx), features, NULL, 0, NULL, NULL);
+    if (!context) {
         error_fail(error, ERROR_TOOL, "wavesim's LLVM has no disassembler for AMDGPU");
-    return disassembler.context ? g_memdup2(&disassembler, sizeof disassembler) : NULL;
+        return NULL;
+    }
+    Disassembler *disassembler = g_atomic_rc_box_new(Disassembler);
+    *disassembler = (Disassembler){code_object_ref(object), context,
+                                   .known = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    g_mutex_init(&disassembler->lock);
+    return disassembler;
 }
 
-void disassembler_free(Disassembler *disassembler)
+Disassembler *disassembler_ref(Disassembler *disassembler)
 {
+    return g_atomic_rc_box_acquire(disassembler);
+}
+
+static void clear_disassembler(void *pointer)
+{
+    Disassembler *disassembler = pointer;
     LLVMDisasmDispose(disassembler->context);
-    g_free(disassembler);
+    g_hash_table_unref(disassembler->known);
+    g_mutex_clear(&disassembler->lock);
+    code_object_unref(disassembler->object);
+}
+
+void disassembler_unref(Disassembler *disassembler)
+{
+    g_atomic_rc_box_release_full(disassembler, clear_disassembler);
 }
 
 // Older compilers fill fields that a GPU does not read, and that LLVM no longer decodes. They leave
@@ -129,7 +149,7 @@ static bool decode_small_constant(const Disassembler *disassembler, Disassembly 
     return true;
 }
 
-Disassembly disassemble(const Disassembler *disassembler, uint64_t address)
+static Disassembly disassemble_anew(const Disassembler *disassembler, uint64_t address)
 {
     const CodeObject *object = disassembler->object;
     const CodeSection *section = code_object_section_at(object, address);
@@ -145,5 +165,25 @@ Disassembly disassemble(const Disassembler *disassembler, uint64_t address)
         decode(disassembler, &result, available);
     result.text[result.size ? sizeof result.text - 1 : 0] = '\0';
     g_strstrip(result.text);
+    return result;
+}
+
+// Of a Disassembly that may end with its text.
+static size_t used_bytes(const void *disassembly)
+{
+    size_t start = offsetof(Disassembly, text);
+    return start + strlen((const char *)disassembly + start) + 1;
+}
+
+Disassembly disassemble(Disassembler *disassembler, uint64_t address)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&disassembler->lock);
+    const void *known = g_hash_table_lookup(disassembler->known, GSIZE_TO_POINTER(address));
+    Disassembly result = known ? (Disassembly){0} : disassemble_anew(disassembler, address);
+    if (known)
+        memcpy(&result, known, used_bytes(known));
+    else
+        g_hash_table_insert(disassembler->known, GSIZE_TO_POINTER(address),
+                            g_memdup2(&result, used_bytes(&result)));
     return result;
 }

@@ -1,4 +1,5 @@
-// LLVM's disassembler, for one GPU and wave size. Only one thread may use it at a time.
+// LLVM's disassembler, for one code object and wave size. It is slow, so each address is decoded
+// once. Threads may share it.
 #ifndef SIM_ISA_DECODE_DISASSEMBLER_H
 #define SIM_ISA_DECODE_DISASSEMBLER_H
 
@@ -14,10 +15,11 @@ typedef struct {
     char text[256];
 } Disassembly;
 
-// The object must outlive it. Fails if wavesim's LLVM lacks the AMDGPU target.
-Disassembler *disassembler_new(const CodeObject *object, unsigned wave_size, GError **error);
-void disassembler_free(Disassembler *disassembler);
+// Fails if wavesim's LLVM lacks the AMDGPU target.
+Disassembler *disassembler_new(CodeObject *object, unsigned wave_size, GError **error);
+Disassembler *disassembler_ref(Disassembler *disassembler);
+void disassembler_unref(Disassembler *disassembler);
 
-Disassembly disassemble(const Disassembler *disassembler, uint64_t address);
+Disassembly disassemble(Disassembler *disassembler, uint64_t address);
 
 #endif
