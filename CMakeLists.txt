@@ -4,6 +4,7 @@ project(wavesim VERSION 0.1.0 LANGUAGES C
 
 option(WAVESIM_TESTS "Build the tests" OFF)
 option(WAVESIM_VIEWER "Build the viewer, if SDL2 and what else it needs are found" ON)
+option(WAVESIM_AVX512 "On x86-64, build the AVX-512 engine too" ON)
 option(WAVESIM_WERROR "Treat compiler warnings as errors" OFF)
 option(WAVESIM_SANITIZE "Build with ASan, UBSan and libFuzzer; needs clang" OFF)
 

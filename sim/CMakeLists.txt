@@ -18,23 +18,38 @@ wavesim_part(lower llvm/lower USES machine)
 wavesim_part(vector llvm/vector USES machine)
 wavesim_part(ir_engine llvm USES lower vector)
 
-# Compiles a part a second time for AVX2, but for the files that `chooser` matches.
-# One of those chooses between the two at run time.
-function(compile_for_avx2_too part folder chooser uses options)
+# A vector load of two fields that were just stored apart would stall the processor.
+target_compile_options(machine PRIVATE -fno-tree-slp-vectorize)
+target_compile_options(runtime PRIVATE -fno-tree-slp-vectorize)
+
+set(options_for_AVX2 -mavx2 -mfma -mbmi -mbmi2)
+set(options_for_AVX512 ${options_for_AVX2} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+
+# Compiles a part once more for each of the `extensions`, but for the files that `chooser` matches.
+# One of those chooses among the builds at run time.
+function(compile_for_vectors part folder chooser uses extensions options)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
   list(FILTER sources EXCLUDE REGEX "/${chooser}$")
   set_source_files_properties(${sources} PROPERTIES
     COMPILE_OPTIONS "-fno-trapping-math;-fno-strict-aliasing;${options};$<$<BOOL:${WAVESIM_SANITIZE}>:-fno-sanitize=fuzzer-no-link>")
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    add_library(${part}_avx2 OBJECT ${sources})
-    target_compile_definitions(${part}_avx2 PRIVATE VECTOR_AVX2)
-    target_compile_options(${part}_avx2 PRIVATE -mavx2 -mfma -mbmi -mbmi2)
-    target_include_directories(${part}_avx2 PRIVATE "${PROJECT_BINARY_DIR}/include/${part}")
-    target_link_libraries(${part}_avx2 PRIVATE ${uses})
-    target_sources(${part} PRIVATE $<TARGET_OBJECTS:${part}_avx2>)
+  if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    return()
   endif()
+  foreach(extension ${extensions})
+    add_library(${part}_${extension} OBJECT ${sources})
+    target_compile_definitions(${part}_${extension} PRIVATE VECTOR_${extension})
+    target_compile_options(${part}_${extension} PRIVATE ${options_for_${extension}})
+    target_include_directories(${part}_${extension} PRIVATE "${PROJECT_BINARY_DIR}/include/${part}")
+    target_link_libraries(${part}_${extension} PRIVATE ${uses})
+    target_sources(${part} PRIVATE $<TARGET_OBJECTS:${part}_${extension}>)
+    target_compile_definitions(${part} PRIVATE HAS_VECTOR_${extension})
+  endforeach()
 endfunction()
 
-compile_for_avx2_too(vector llvm/vector handler_set.c machine "$<$<CONFIG:Release>:-O2>")
-compile_for_avx2_too(lanes isa/lanes kit.c isa_machine "")
-compile_for_avx2_too(matrix matrix "(matrix|form|transpose).c" value -ffp-contract=fast)
+set(engines AVX2)
+if(WAVESIM_AVX512)
+  list(APPEND engines AVX512)
+endif()
+compile_for_vectors(vector llvm/vector handler_set.c machine "${engines}" "$<$<CONFIG:Release>:-O2>")
+compile_for_vectors(lanes isa/lanes kit.c isa_machine AVX2 "")
+compile_for_vectors(matrix matrix "(matrix|form|transpose).c" value AVX2 -ffp-contract=fast)

@@ -132,9 +132,10 @@ static inline uint64_t volume(const uint32_t size[3])
 // The ids of the workgroup with this index, in which x runs fastest.
 static inline void launch_workgroup_id(const Launch *launch, uint64_t index, uint32_t id[3])
 {
-    id[0] = index % launch->grid[0];
-    id[1] = index / launch->grid[0] % launch->grid[1];
-    id[2] = index / launch->grid[0] / launch->grid[1];
+    uint64_t row = index < launch->grid[0] ? 0 : index / launch->grid[0];
+    id[0] = index - row * launch->grid[0];
+    id[2] = row < launch->grid[1] ? 0 : row / launch->grid[1];
+    id[1] = row - (uint64_t)id[2] * launch->grid[1];
 }
 
 // The size of the workgroup with these ids, which is `block` unless it is partial.
@@ -142,8 +143,9 @@ static inline void launch_workgroup_size(const Launch *launch, const uint32_t id
                                          uint32_t size[3])
 {
     for (int i = 0; i < 3; i++) {
-        uint32_t remainder = launch->range.size[i] % launch->block[i];
-        size[i] = remainder && id[i] == launch->grid[i] - 1 ? remainder : launch->block[i];
+        // The range may have wrapped to 0, if it is whole.
+        uint32_t left = launch->range.size[i] - id[i] * launch->block[i];
+        size[i] = left && left < launch->block[i] ? left : launch->block[i];
     }
 }
 

@@ -28,7 +28,7 @@ static void guard_atomics(Code *code)
             continue;
         bool is_used = LLVMGetFirstUse(op->origin->llvm);
         if (is_used || op->order.is_atomic) {
-            op->exclusive = op->run;
+            op->inner = op->run;
             op->run = is_used ? run_depending_on_others : run_exclusively;
         }
     }
@@ -38,8 +38,8 @@ static void guard_atomics(Code *code)
 static const Executable *for_events(const Executable *executable, EventSet events)
 {
     Program *program = (Program *)executable;
-    const EventSet with_ops =
-        EVENT_VALUE | EVENT_BLOCK | EVENT_DECISION | EVENT_COMPARISON | EVENT_LOCKSTEP;
+    const EventSet with_ops = EVENT_VALUE | EVENT_BLOCK | EVENT_DECISION | EVENT_COMPARISON |
+                              EVENT_LOCKSTEP | EVENT_FENCE;
     while (events & with_ops & ~program->options.events) {
         ProgramOptions options = program->options;
         options.events |= events;
@@ -83,12 +83,13 @@ Program *program_new(const IrFunction *entry, ProgramOptions options, GError **e
                                                             (GDestroyNotify)fragment_free),
                          .global_slot_count = first_variable,
                          .has_helpers = asks_for_helpers(entry)};
+    // Only the reference handlers know helper lanes.
+    program->is_tuned = options.handlers != HANDLERS_REFERENCE && !program->has_helpers;
     program_code(program, entry);
     if (!lower_all(program, error))
         return NULL;
     for (guint i = 0; i < program->codes->len; i++) {
-        // Only the reference handlers know helper lanes.
-        if (!program->has_helpers)
+        if (program->is_tuned)
             vector_choose_handlers(program, program->codes->pdata[i]);
         guard_atomics(program->codes->pdata[i]);
     }

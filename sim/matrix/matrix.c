@@ -54,7 +54,7 @@ void matrix_bound(const MatrixProduct *product, double bounds[MAX_MATRIX_ITEMS *
 const MatrixSteps *matrix_steps(void)
 {
 #ifdef __x86_64__
-    if (processor_may_use_avx2())
+    if (processor_vectors() >= VECTORS_AVX2)
         return &avx2_matrix_steps;
 #endif
     return &portable_matrix_steps;

@@ -23,13 +23,3 @@ EventSet observers_events(ObserverList observers)
         events |= events_of(&observers.items[i]);
     return events;
 }
-
-bool observers_have_enough(ObserverList observers)
-{
-    for (size_t i = 0; i < observers.count; i++) {
-        const bool *has_enough = observers.items[i].has_enough;
-        if (has_enough && __atomic_load_n(has_enough, __ATOMIC_RELAXED))
-            return true;
-    }
-    return false;
-}

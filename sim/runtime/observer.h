@@ -141,6 +141,14 @@ typedef uint16_t EventSet;
 
 // The events that at least one of them listens to.
 EventSet observers_events(ObserverList observers);
-bool observers_have_enough(ObserverList observers);
+static inline bool observers_have_enough(ObserverList observers)
+{
+    for (size_t i = 0; i < observers.count; i++) {
+        const bool *has_enough = observers.items[i].has_enough;
+        if (has_enough && __atomic_load_n(has_enough, __ATOMIC_RELAXED))
+            return true;
+    }
+    return false;
+}
 
 #endif

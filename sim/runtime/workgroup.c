@@ -29,7 +29,7 @@ static Wave *wave_new(Worker *worker)
 // The work-items of a partial workgroup fill its first waves without gaps.
 static void set_workgroup_size(Worker *worker, const uint32_t size[3])
 {
-    if (memcmp(worker->block, size, sizeof worker->block) == 0)
+    if (worker->block[0] == size[0] && worker->block[1] == size[1] && worker->block[2] == size[2])
         return;
     memcpy(worker->block, size, sizeof worker->block);
     uint64_t left = volume(size);
@@ -153,7 +153,7 @@ bool wave_may_go_on(Wave *wave, Site site)
            wave_fault(wave, site, NO_LANE, FAULT_STEPS, "the launch takes too long for a search");
 }
 
-static void run_on_fuel(Wave *wave, int64_t granted)
+static inline void run_on_fuel(Wave *wave, int64_t granted)
 {
     Worker *worker = wave->worker;
     wave->fuel += granted;
@@ -166,28 +166,37 @@ static void run_on_fuel(Wave *wave, int64_t granted)
     wave->fuel = MIN(wave->fuel, 0);
 }
 
-// Between turns, `fuel` is minus the steps of the block that the wave is about to start. A limit on
-// work cuts a turn into slices, but leaves the order of the waves alone.
+// A limit on work cuts a turn into slices, but leaves the order of the waves alone.
+static void run_in_slices(Wave *wave, int64_t left)
+{
+    const Worker *worker = wave->worker;
+    do {
+        if (!wave_may_go_on(wave, worker->executable->engine->next_site(wave)))
+            return;
+        int64_t slice = MIN(left, STEPS_PER_WORK_CHECK - wave->fuel);
+        run_on_fuel(wave, slice);
+        left -= slice;
+    } while (left && wave->fuel + left >= 0 && wave->state == WAVE_READY && !stopped(worker));
+}
+
+// Between turns, `fuel` is minus the steps of the block that the wave is about to start.
 static void take_turn(Wave *wave)
 {
     Worker *worker = wave->worker;
     const Engine *engine = worker->executable->engine;
     if (!wave->has_started)
         start_wave(wave);
-    uint64_t budget = worker->options.max_steps, max_work = worker->options.max_work;
+    uint64_t budget = worker->options.max_steps;
     int64_t left = (int64_t)MIN((uint64_t)(STEPS_PER_TURN - wave->fuel), budget - wave->steps);
     if (wave->fuel + left < 0) {
         wave_fault(wave, engine->next_site(wave), NO_LANE, FAULT_STEPS,
                    "a wave did not end within %" PRIu64 " steps", budget);
         return;
     }
-    do {
-        if (max_work && !wave_may_go_on(wave, engine->next_site(wave)))
-            return;
-        int64_t slice = max_work ? MIN(left, STEPS_PER_WORK_CHECK - wave->fuel) : left;
-        run_on_fuel(wave, slice);
-        left -= slice;
-    } while (left && wave->fuel + left >= 0 && wave->state == WAVE_READY && !stopped(worker));
+    if (worker->options.max_work)
+        run_in_slices(wave, left);
+    else
+        run_on_fuel(wave, left);
 }
 
 // Gives each ready wave a turn. False if none is ready afterwards.
@@ -257,10 +266,10 @@ bool worker_run_workgroup(Worker *worker, uint64_t index)
     set_up_local_memory(worker, index);
     for (uint32_t i = 0; i < worker->wave_count; i++) {
         Wave *wave = worker->waves[i];
-        wave->place = (Place){.workgroup_index = index,
+        wave->place = (Place){.workgroup = {id[0], id[1], id[2]},
+                              .workgroup_index = index,
                               .wave = i,
                               .first_item = index * volume(launch->block) + i * wave->size};
-        memcpy(wave->place.workgroup, id, sizeof id);
         make_ready(wave, wave->launched);
     }
     (worker->options.runs_lanes_alone ? run_lanes_alone : run_ready_waves)(worker);

@@ -2,9 +2,10 @@
 #ifndef SIM_VALUE_PROCESSOR_H
 #define SIM_VALUE_PROCESSOR_H
 
-#include <stdbool.h>
+// Each includes those before it.
+typedef enum { VECTORS_PORTABLE, VECTORS_AVX2, VECTORS_AVX512 } VectorExtension;
 
-// Whether it has AVX2, and WAVESIM_PORTABLE is not set.
-bool processor_may_use_avx2(void);
+// The widest that it has, unless WAVESIM_PORTABLE or WAVESIM_NO_AVX512 is set.
+VectorExtension processor_vectors(void);
 
 #endif

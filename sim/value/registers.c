@@ -1,5 +1,7 @@
 #include "sim/value/registers.h"
 
+typedef uint32_t Quad __attribute__((vector_size(LEAST_VECTOR_BYTES), may_alias));
+
 static Word load_lane(const uint8_t *lanes, unsigned bytes, unsigned lane)
 {
     if (bytes == 4)
@@ -20,8 +22,11 @@ static void store_lane(uint8_t *lanes, unsigned bytes, unsigned lane, Word bits)
 Lane register_read(const Register *source, ScalarType type, unsigned lane)
 {
     unsigned bytes = lane_bytes(type);
-    Lane value = defined_lane(bytes ? load_lane(source->lanes, bytes, source->step ? lane : 0)
-                                    : has_lane(source->truth, lane));
+    if (bytes && register_is_linear(source))
+        return defined_lane(lane_line_at(source->line, lane));
+    Lane value =
+        defined_lane(bytes ? load_lane(source->lanes, bytes, register_varies(source) ? lane : 0)
+                           : has_lane(source->truth, lane));
     if (has_lane(source->marked, lane)) {
         value.marks = register_marks(source)[lane];
         if (value.marks & MARK_UNDEF)
@@ -30,13 +35,32 @@ Lane register_read(const Register *source, ScalarType type, unsigned lane)
     return value;
 }
 
+void register_store_line(Register *target, ScalarType type)
+{
+    const LaneLine line = target->line;
+    if (type.width <= 32) {
+        Quad values = (Quad){0, 1, 2, 3} * (uint32_t)line.stride + (uint32_t)line.first;
+#pragma GCC unroll 8
+        for (unsigned i = 0; i < MAX_LANES / 4; i++, values += 4 * (uint32_t)line.stride)
+            ((Quad *)target->lanes)[i] = values;
+    } else {
+        LanePair values = {line.first, lane_line_at(line, 1)};
+#pragma GCC unroll 8
+        for (unsigned i = 0; i < MAX_LANES / 2; i++, values += 2 * line.stride)
+            ((LanePair *)target->lanes)[i] = values;
+    }
+    target->form = FORM_LINEAR;
+}
+
 void register_spread(Register *target, ScalarType type)
 {
-    if (target->step)
-        return;
-    for (unsigned at = VECTOR_BYTES; at < lane_bytes(type) * MAX_LANES; at += VECTOR_BYTES)
-        memcpy(target->lanes + at, target->lanes, VECTOR_BYTES);
-    target->step = VECTOR_BYTES;
+    Quad *quads = (Quad *)target->lanes;
+    if (target->form == FORM_LINEAR_ONLY)
+        register_store_line(target, type);
+    if (target->form == FORM_UNIFORM)
+        for (unsigned i = 1; i < lane_bytes(type) * MAX_LANES / sizeof *quads; i++)
+            quads[i] = quads[0];
+    target->form = FORM_LANES;
 }
 
 void register_write(Register *target, ScalarType type, unsigned lane, Lane value)
@@ -53,16 +77,6 @@ void register_write(Register *target, ScalarType type, unsigned lane, Lane value
         register_marks(target)[lane] = value.marks;
     if (value.marks & MARK_UNDEF && bytes)
         store_lane(register_undefined_bits(target), bytes, lane, value.undefined);
-}
-
-void register_broadcast(Register *target, ScalarType type, Word bits)
-{
-    unsigned bytes = lane_bytes(type);
-    target->marked = target->step = 0;
-    target->truth = bits & 1 ? ~(Mask)0 : 0;
-    uint64_t low = bytes == 4 ? (uint32_t)bits * UINT64_C(0x100000001) : (uint64_t)bits;
-    uint64_t high = bytes == 16 ? bits >> 64 : low;
-    memcpy(target->lanes, (uint64_t[]){low, high, low, high}, VECTOR_BYTES);
 }
 
 void register_fill(Register *target, ScalarType type, Mask lanes, bool keep, Lane value)
@@ -83,12 +97,11 @@ void register_copy(Register *target, const Register *source, ScalarType type, Ma
     }
     target->marked = 0;
     target->truth = source->truth;
-    target->step = source->step;
+    target->form = source->form;
+    target->line = source->line;
     memcpy(target->lanes, source->lanes,
-           source->step ? lane_bytes(type) * MAX_LANES : VECTOR_BYTES);
+           register_varies(source) ? lane_bytes(type) * MAX_LANES : VECTOR_BYTES);
 }
-
-typedef uint32_t Quad __attribute__((vector_size(16), may_alias));
 
 // Whether `lanes` all equal the one at `first`, for lanes of one or two words.
 static inline bool all_equal(const uint8_t *values, Mask lanes, size_t first, size_t bytes)
@@ -105,8 +118,10 @@ static inline bool all_equal(const uint8_t *values, Mask lanes, size_t first, si
 bool register_is_uniform(const Register *source, ScalarType type, Mask lanes)
 {
     size_t bytes = lane_bytes(type), first = first_lane(lanes);
-    if (!bytes || !source->step)
+    if (!bytes || !register_varies(source))
         return register_is_plainly_uniform(source, type, lanes);
+    if (register_is_linear(source))
+        return first == last_lane(lanes);
     Word value = load_lane(source->lanes, bytes, first);
     if (source->marked & lanes || value != load_lane(source->lanes, bytes, last_lane(lanes)))
         return false;

@@ -147,7 +147,7 @@ static void write_float(Writer *w)
     case 0:
         ADD(w, type, "call %s %s @llvm.%s(%s)", flags, name,
             PICK(w, "sqrt", "floor", "ceil", "trunc", "rint", "fabs", "canonicalize", "exp2",
-                 "amdgcn.rcp", "round"),
+                 "amdgcn.rcp", "round", "log", "sin", "amdgcn.cos", "amdgcn.rsq", "amdgcn.sqrt"),
             a);
         break;
     case 1:

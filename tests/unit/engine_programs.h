@@ -10,4 +10,8 @@ enum { PROGRAM_BUFFER_BYTES = 1024 };
 // A module whose first function takes two buffers and an i32. Free with g_free.
 char *random_program(uint64_t seed);
 
+// The same kind of module, with a few variables that live through a random graph of blocks. They
+// start from ids and the launch's packets, and meet constants at the ends of their range.
+char *random_flow_program(uint64_t seed);
+
 #endif

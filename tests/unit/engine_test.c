@@ -1,10 +1,11 @@
-// Holds the two vector engines against the reference on random programs: every lane of every value,
+// Holds the vector engines against the reference on random programs: every lane of every value,
 // with its marks, the memory that is left, and the fault that ends the run.
 #include "fixture.h"
 
 #include "engine_programs.h"
 #include "ir/text.h"
 #include "sim/llvm/program.h"
+#include "sim/value/processor.h"
 
 #include <inttypes.h>
 
@@ -48,7 +49,7 @@ static Record record_run(const IrFunction *function, const Launch *launch, Progr
     Record record = {program_new(function, options, &error), NULL,
                      g_array_new(false, false, sizeof(Sighting))};
     cr_assert_not_null(record.program, "%s", error ? error->message : "");
-    Observer observer = {record.events, record_value};
+    Observer observer = {record.events, options.events ? record_value : NULL};
     record.outcome =
         run_program(record.program, launch, (RunOptions){mode, 100000, OBSERVERS(observer)});
     for (uint32_t i = 0; i < 2; i++)
@@ -94,10 +95,10 @@ static Verdicts *random_verdicts(const IrFunction *function, uint64_t seed)
     return verdicts;
 }
 
-static FaultKind compare_engines(const IrFunction *function, uint64_t seed, const char *text)
+static FaultKind compare_engines(const IrFunction *function, uint64_t seed, EventSet events,
+                                 const char *text)
 {
     static const RunMode modes[] = {MODE_JUDGING, MODE_DIAGNOSING, MODE_EXECUTING, MODE_DIAGNOSING};
-    static const HandlerSet vector_sets[] = {HANDLERS_BEST, HANDLERS_PORTABLE};
     static const uint32_t blocks[] = {64, 64, 37, 100, 32};
     ArgumentSpec buffer = {ARGUMENT_BUFFER, .element = integer_type(32),
                            .size = PROGRAM_BUFFER_BYTES, .fill = FILL_RANDOM};
@@ -106,15 +107,15 @@ static FaultKind compare_engines(const IrFunction *function, uint64_t seed, cons
     g_autoptr(Signature) signature = ir_signature(function);
     g_autoptr(Verdicts) verdicts = seed % 3 == 2 ? random_verdicts(function, seed) : NULL;
     g_autoptr(Launch) launch = launch_new(signature, &request, &(InputId){seed}, NULL);
-    ProgramOptions options = {.events = EVENT_VALUE,
+    ProgramOptions options = {.events = events,
                               .track_nondeterminism = seed % 7 == 0,
                               .mirrored = seed % 11 == 0,
                               .scalarize = verdicts,
                               .handlers = HANDLERS_REFERENCE};
     RunMode mode = modes[seed % G_N_ELEMENTS(modes)];
     Record wanted = record_run(function, launch, options, mode);
-    for (size_t i = 0; i < G_N_ELEMENTS(vector_sets); i++) {
-        options.handlers = vector_sets[i];
+    options.handlers = processor_vectors() == VECTORS_AVX512 ? HANDLERS_BEST : HANDLERS_AVX2;
+    for (; options.handlers < HANDLERS_REFERENCE; options.handlers++) {
         Record got = record_run(function, launch, options, mode);
         expect_same(&wanted, &got, text);
         record_clear(&got);
@@ -124,16 +125,20 @@ static FaultKind compare_engines(const IrFunction *function, uint64_t seed, cons
     return ending;
 }
 
-Test(engine, vector_engines_agree_with_the_reference)
+static uint64_t program_count(void)
 {
     const char *option = g_getenv("WAVESIM_ENGINE_PROGRAMS");
-    uint64_t count = option ? g_ascii_strtoull(option, NULL, 10) : PROGRAMS;
-    uint64_t ended = 0, out_of_bounds = 0, undefined = 0;
+    return option ? g_ascii_strtoull(option, NULL, 10) : PROGRAMS;
+}
+
+Test(engine, vector_engines_agree_with_the_reference)
+{
+    uint64_t count = program_count(), ended = 0, out_of_bounds = 0, undefined = 0;
     for (uint64_t i = 0; i < count; i++) {
         g_autofree char *text = random_program(i);
         g_autoptr(IrModule) module = parse("%s", text);
         for (uint64_t seed = i * SEEDS; seed < (i + 1) * SEEDS; seed++) {
-            FaultKind ending = compare_engines(module->functions[0], seed, text);
+            FaultKind ending = compare_engines(module->functions[0], seed, EVENT_VALUE, text);
             ended += ending == FAULT_NONE;
             out_of_bounds += ending == FAULT_OUT_OF_BOUNDS;
             undefined += ending == FAULT_UNDEFINED_BEHAVIOUR;
@@ -143,6 +148,48 @@ Test(engine, vector_engines_agree_with_the_reference)
     cr_expect_gt(ended, count * SEEDS / 3, "%" PRIu64, ended);
     cr_expect_gt(out_of_bounds, 0);
     cr_expect_gt(undefined, 0);
+}
+
+// For registers that several values share, linear values, and ops that later waves skip. The last
+// happens only where no observer listens.
+Test(engine, shortcuts_agree_with_the_reference)
+{
+    uint64_t count = 3 * program_count(), ended = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        g_autofree char *text = random_flow_program(i);
+        g_autoptr(IrModule) module = parse("%s", text);
+        ended += compare_engines(module->functions[0], i, EVENT_VALUE, text) == FAULT_NONE;
+        compare_engines(module->functions[0], i + 1, 0, text);
+    }
+    cr_expect_gt(ended, count / 2, "%" PRIu64, ended);
+}
+
+// %any takes any bits. The exponents of %usual lie where the functions have most to do.
+Test(engine, vector_engines_agree_on_transcendental_functions)
+{
+    static const char *const functions[] = {"exp",        "exp2",       "log",         "log2",
+                                            "sin",        "cos",        "amdgcn.exp2", "amdgcn.log",
+                                            "amdgcn.sin", "amdgcn.cos", "amdgcn.rsq"};
+    g_autoptr(GString) text = g_string_new(
+        "define amdgpu_kernel void @k(ptr addrspace(1) %a, ptr addrspace(1) %b, i32 %n) {\n"
+        "  %id = call i32 @llvm.amdgcn.workitem.id.x()\n"
+        "  %p = getelementptr i32, ptr addrspace(1) %a, i32 %id\n"
+        "  %bits = load i32, ptr addrspace(1) %p\n"
+        "  %any = bitcast i32 %bits to float\n"
+        "  %cut = and i32 %bits, -2013265921\n"
+        "  %moved = add i32 %cut, 1023410176\n"
+        "  %usual = bitcast i32 %moved to float\n"
+        "  %count = uitofp i32 %id to float\n"
+        "  %round = fmul float %count, -0.25\n"
+        "  %tiny = fsub float %round, 135.0\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++)
+        for (const char *const *x = (const char *[]){"any", "usual", "round", "tiny", NULL}; *x;
+             x++)
+            g_string_append_printf(text, "  call float @llvm.%s(float %%%s)\n", functions[i], *x);
+    g_autoptr(IrModule) module = parse("%s  ret void\n}\n", text->str);
+    for (uint64_t seed = 0; seed < program_count() / 2; seed++)
+        cr_expect_eq(compare_engines(module->functions[0], seed, EVENT_VALUE, text->str),
+                     FAULT_NONE);
 }
 
 // With lanes that are poison, shifts that differ or go too far, and lanes that leave a loop early.
@@ -179,5 +226,5 @@ Test(engine, vector_engines_agree_on_wide_integers)
         "}\n";
     g_autoptr(IrModule) module = parse("%s", text);
     for (uint64_t seed = 0; seed < 10; seed++)
-        cr_expect_eq(compare_engines(module->functions[0], seed, text), FAULT_NONE);
+        cr_expect_eq(compare_engines(module->functions[0], seed, EVENT_VALUE, text), FAULT_NONE);
 }

@@ -5,7 +5,7 @@
 const LaneKit *lane_kit(void)
 {
 #ifdef __x86_64__
-    if (processor_may_use_avx2())
+    if (processor_vectors() >= VECTORS_AVX2)
         return &avx2_kit;
 #endif
     return &portable_kit;

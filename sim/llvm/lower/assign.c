@@ -82,7 +82,7 @@ static void place(Assigner *assigner, Reg *reg)
         register_bytes(reg->type, virtual->is_constant && !virtual->value.marks);
     g_array_append_val(assigner->b->code->registers, placed);
     if (virtual->is_constant)
-        g_array_append_vals(assigner->b->code->constants, &(Constant){placed, virtual->value}, 1);
+        g_array_append_vals(assigner->b->code->constants, &(Constant){placed, reg->offset, virtual->value}, 1);
 }
 
 static void release(Assigner *assigner, Reg *reg)
@@ -102,6 +102,8 @@ static void rename_register(Assigner *assigner, Reg *reg)
 
 static void decide_keep(const Assigner *assigner, Op *op)
 {
+    if (op->result.type.width && builder_virtual(assigner->b, op->result)->is_coalesced)
+        return;
     bool leaves = op->result.type.width && assigner->lives[op->result.offset].leaves_cycle;
     for (uint32_t i = 0; i < op->outputs.count; i++)
         leaves |= assigner->lives[op->outputs.regs[i].offset].leaves_cycle;

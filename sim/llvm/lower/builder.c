@@ -133,6 +133,13 @@ RegisterList builder_argument_registers(LowerBuilder *b, LLVMValueRef call)
     return builder_concatenate(b, arguments, count);
 }
 
+bool op_is_pure(const Op *op)
+{
+    if (op->reference == run_lanewise)
+        return !(((const Operation *)op->detail)->traits & TRAIT_DIVIDES);
+    return op->reference == run_work_item_id || op->reference == run_workgroup_id;
+}
+
 static void complete(const LowerBuilder *b, Handler *handler, Op *op)
 {
     op->run = op->reference = handler;

@@ -21,6 +21,7 @@ typedef struct {
     Lane value;          // of a constant
     const IrBlock *home; // where it is defined
     bool is_shared;      // several ops write it, as for a phi, or none does, as for an argument
+    bool is_coalesced;   // it stands for several, and the ops that write it have their `keep`
 } VirtualRegister;
 
 // The lanes that an instruction needs besides the active ones, from few to many.
@@ -81,6 +82,9 @@ static inline Reg element_or_scalar(RegisterList list, uint32_t index)
 {
     return list.regs[list.count == 1 ? 0 : index];
 }
+
+// Whether an op does nothing but compute its result, so that it may be moved.
+bool op_is_pure(const Op *op);
 
 // Appends an op. Its operands are counted here.
 void builder_emit(LowerBuilder *b, Handler *handler, Op op);
@@ -237,12 +241,23 @@ RegisterList widen_operand(LowerBuilder *b, const IrValue *operand);
 // function.c
 bool lower_function(Program *program, Code *code, GError **error);
 void emit_observation(LowerBuilder *b, Event event,
-                      RegisterList shown); // of a value, a decision or a comparison
+                      RegisterList shown);           // of a value, a decision or a comparison
+void emit_fence(LowerBuilder *b, MemoryOrder order); // only observers care for one
 bool is_believed_uniform(const LowerBuilder *b, const IrValue *value);
 
 // code.c: the code of a function, which is lowered in its turn.
 Code *program_code(Program *program, const IrFunction *function);
 void code_free(void *pointer);
+
+// coalesce.c: gives a phi and the values that feed it one register, and drops the copies.
+void coalesce_phis(LowerBuilder *b);
+
+// invariants.c: sets Code.invariant_count.
+void hoist_invariants(LowerBuilder *b);
+
+// linear.c: gives the ops that may meet a linear operand the shortcuts of
+// sim/llvm/machine/linear.h.
+void choose_linear_handlers(LowerBuilder *b);
 
 // assign.c: gives virtual registers their places in the frame, and ops their `keep`.
 void assign_registers(LowerBuilder *b);

@@ -106,6 +106,12 @@ static RegisterList lower_phi(LowerBuilder *b, const IrValue *phi)
     return screened;
 }
 
+void emit_fence(LowerBuilder *b, MemoryOrder order)
+{
+    if (b->program->options.events & EVENT_FENCE)
+        builder_emit(b, run_fence, (Op){.order = order});
+}
+
 static void emit_lockstep(LowerBuilder *b, const IrValue *value)
 {
     if (b->program->options.events & EVENT_LOCKSTEP &&
@@ -229,6 +235,14 @@ static bool check_value_sizes(const IrFunction *function, GError **error)
     return true;
 }
 
+static void tune(LowerBuilder *b)
+{
+    coalesce_phis(b);
+    if (b->code->index == 0)
+        hoist_invariants(b);
+    choose_linear_handlers(b);
+}
+
 bool lower_function(Program *program, Code *code, GError **error)
 {
     const IrFunction *function = code->function;
@@ -249,6 +263,8 @@ bool lower_function(Program *program, Code *code, GError **error)
     declare_values(&b);
     assign_slots(&b);
     lower_blocks(&b);
+    if (!b.error && program->is_tuned)
+        tune(&b);
     if (!b.error)
         assign_registers(&b);
     ir_cycles_free(mirrored);

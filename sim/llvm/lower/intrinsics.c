@@ -94,24 +94,21 @@ static RegisterList end_program(LowerBuilder *b, G_GNUC_UNUSED LLVMValueRef call
     return (RegisterList){0};
 }
 
-enum { BARRIER_SIGNAL = 1, BARRIER_WAIT = 2, WORKGROUP_BARRIER = -1 };
+enum { WORKGROUP_BARRIER = -1 };
 
 static RegisterList barrier(LowerBuilder *b, LLVMValueRef call, const Special *row)
 {
     if (LLVMGetNumArgOperands(call) &&
         LLVMConstIntGetSExtValue(LLVMGetOperand(call, 0)) != WORKGROUP_BARRIER)
         return builder_emit_gap(b, call, true, "a barrier other than the workgroup's");
-    if (row->number & BARRIER_SIGNAL)
-        builder_emit(b, run_signal_barrier, (Op){0});
-    if (row->number & BARRIER_WAIT)
-        builder_emit(b, run_wait_at_barrier, (Op){0});
+    builder_emit(b, row->handler, (Op){0});
     return (RegisterList){0};
 }
 
 static RegisterList wave_barrier(LowerBuilder *b, G_GNUC_UNUSED LLVMValueRef call,
                                  G_GNUC_UNUSED const Special *row)
 {
-    builder_emit(b, run_fence, (Op){.order = {.scope = SCOPE_WAVE}});
+    emit_fence(b, (MemoryOrder){.scope = SCOPE_WAVE});
     return (RegisterList){0};
 }
 
@@ -233,9 +230,9 @@ static const Special specials[] = {
     {"llvm.read_register", read_register},
     {"llvm.read_volatile_register", read_register},
 
-    {AMDGCN "s.barrier", barrier, BARRIER_SIGNAL | BARRIER_WAIT},
-    {AMDGCN "s.barrier.signal", barrier, BARRIER_SIGNAL},
-    {AMDGCN "s.barrier.wait", barrier, BARRIER_WAIT},
+    {AMDGCN "s.barrier", barrier, 0, .handler = run_barrier},
+    {AMDGCN "s.barrier.signal", barrier, 0, .handler = run_signal_barrier},
+    {AMDGCN "s.barrier.wait", barrier, 0, .handler = run_wait_at_barrier},
     {AMDGCN "s.setreg", .plain = set_register},
     {AMDGCN "wave.barrier", wave_barrier},
     {AMDGCN "endpgm", end_program},

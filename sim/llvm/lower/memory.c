@@ -261,9 +261,7 @@ RegisterList lower_memory_operation(LowerBuilder *b, LLVMValueRef value, LLVMOpc
         return builder_single(b, emit_alloca(b, LLVMGetAllocatedType(value),
                                              builder_operand(b, value, 0),
                                              scalar_type_of(b->module, LLVMTypeOf(value))));
-    case LLVMFence:
-        builder_emit(b, run_fence, (Op){.order = ir_memory_order(b->module, value)});
-        return (RegisterList){0};
+    case LLVMFence: emit_fence(b, ir_memory_order(b->module, value)); return (RegisterList){0};
     default: return lower_access(b, value, opcode);
     }
 }

@@ -235,9 +235,9 @@ const Op *run_exclusively(Wave *wave, const Op *op)
 {
     GRecMutex *lock = wave->worker->lock;
     if (!lock)
-        return op->exclusive(wave, op);
+        return op->inner(wave, op);
     g_rec_mutex_lock(lock);
-    const Op *next = op->exclusive(wave, op);
+    const Op *next = op->inner(wave, op);
     g_rec_mutex_unlock(lock);
     return next;
 }

@@ -80,21 +80,21 @@ const Op *run_indirect_call(Wave *wave, const Op *op)
 
 const Op *call_finish(Wave *wave)
 {
-    Frame finished = *ir_wave(wave)->frame;
+    const Frame *finished = ir_wave(wave)->frame;
     frame_pop(wave);
-    if (!finished.call) {
+    if (!finished->call) {
         wave->state = WAVE_DONE;
         return NULL;
     }
     ir_wave(wave)->frame->live &= wave->alive;
-    return call_next_target(wave, finished.call, finished.uncalled, finished.call_lanes);
+    return call_next_target(wave, finished->call, finished->uncalled, finished->call_lanes);
 }
 
 static void keep_returned(Wave *wave, const Op *op)
 {
     const Shape *shape = &wave->worker->executable->signature->returned;
     Object *object = memory_object(wave->memory.global, SLOT_RETURNED);
-    FOR_EACH_LANE (lane, op->inputs.count && shape->stride ? wave->exec & ~wave->helpers : 0) {
+    FOR_EACH_LANE (lane, shape->stride ? wave->exec & ~wave->helpers : 0) {
         uint64_t start = (wave->place.first_item + lane) * shape->stride;
         if (!object_reach(object, start + shape->stride))
             continue;
@@ -107,7 +107,7 @@ static void keep_returned(Wave *wave, const Op *op)
 const Op *run_return(Wave *wave, const Op *op)
 {
     Frame *frame = ir_wave(wave)->frame;
-    if (!frame->call)
+    if (!frame->call && op->inputs.count)
         keep_returned(wave, op);
     for (uint32_t i = 0; frame->call && i < op->inputs.count; i++) {
         Reg result = frame->call->outputs.regs[i];
@@ -117,5 +117,5 @@ const Op *run_return(Wave *wave, const Op *op)
                       wave_register(wave, op->inputs.regs[i]), result.type, wave->exec, keep);
     }
     frame->live &= ~wave->exec;
-    return schedule_next(wave);
+    return frame->live ? schedule_next(wave) : call_finish(wave);
 }

@@ -16,26 +16,34 @@ typedef struct Op Op;
 // Executes an op and returns the next, or NULL when the wave ends, waits or faults.
 typedef const Op *Handler(Wave *wave, const Op *op);
 
-// Why an op may have to leave the inactive lanes of its result as they are. It must if a reason
-// is both in Op.keep and in Wave.keep; otherwise it may write all lanes.
+// Why an op may have to leave lanes of its result as they are. It must if a reason is both in
+// Op.keep and in IrWave.keep; otherwise it may write all lanes.
 typedef enum {
     KEEP_LEFT = 1,    // the value is used outside its cycle; some lanes are not here
     KEEP_WAITING = 2, // the value is a phi; other lanes have written it or will still read it
+    KEEP_OPERAND =
+        4, // only in ops: it is also an operand, which the reference may yet have to read
 } Keep;
+
+// A set of Keep, and above those a bit for each of the first slots: lanes that wait there will
+// still read the register.
+typedef uint64_t KeepSet;
+enum { KEEP_SLOT_SHIFT = 3, KEEP_SLOT_COUNT = 64 - KEEP_SLOT_SHIFT };
 
 enum { MAX_OPERANDS = 6 };
 
 struct Op {
-    Handler *run; // `reference`, or a vector handler that falls back on it
+    Handler *run; // `reference`, or a faster handler that falls back on it
+    KeepSet keep;
     Reg result, operands[MAX_OPERANDS];
     uint64_t immediate;
     OpFlags flags;
-    uint8_t keep; // a set of Keep
     uint8_t operand_count;
+    bool needs_lanes;   // a reader of the result cannot take it in FORM_LINEAR_ONLY
     uint32_t alignment; // of a memory access
     MemoryOrder order;  // of that, or of a fence
     Handler *reference;
-    Handler *exclusive;   // for an atomic access: what `run` calls while it holds the lock
+    Handler *inner;       // what `run` calls, if that only takes a lock or tries a shortcut
     const void *detail;   // depends on the handler: an Operation, a Branch, a message, ...
     RegisterList inputs;  // further operands, of any number
     RegisterList outputs; // further results
@@ -82,6 +90,7 @@ typedef struct {
 
 typedef struct {
     Reg reg;
+    uint32_t key; // picks its garbage, whatever the layout of the frame
     Lane value;
 } Constant;
 
@@ -90,6 +99,7 @@ typedef struct Code {
     uint32_t index; // in Program.codes
     Op *ops;
     uint32_t op_count;
+    uint32_t invariant_count; // so many ops at the start give the same in all waves of a launch
     CodeSlot *slots;
     uint32_t slot_count;
     RegisterList parameters; // of all arguments, in a row
@@ -116,6 +126,7 @@ struct Program {
     Program *observed; // the same with more `events`, once a run has needed that
     bool has_opencl_printf;
     bool has_helpers;         // the entry asks for whole-quad mode
+    bool is_tuned;            // it runs on vector handlers, with the shortcuts of linear.h
     bool uses_absolute_local; // it makes a pointer to local memory of a number
 };
 

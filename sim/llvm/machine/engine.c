@@ -50,11 +50,12 @@ static Lane lane_argument(const Wave *wave, uint32_t argument, uint32_t element,
         is_unset ? MARK_UNDEF | MARK_STALE : 0, type.width);
 }
 
-static void pass_arguments(Wave *wave, Frame *frame)
+static __attribute__((noinline)) void pass_arguments(Wave *wave, Frame *frame)
 {
     const Arguments *arguments = wave->worker->arguments;
     const Reg *reg = frame->code->parameters.regs;
     frame->has_arguments = true;
+    frame->has_invariants = false;
     for (uint32_t i = 0; i < arguments->launch->input_count; i++) {
         const Parameter *parameter = arguments->launch->inputs[i].parameter;
         frame->has_arguments &= !parameter->per_lane;
@@ -68,6 +69,15 @@ static void pass_arguments(Wave *wave, Frame *frame)
     }
 }
 
+// For a frame in which an earlier wave has run the code's invariant ops.
+static bool can_keep_invariants(const Wave *wave, const Code *code)
+{
+    bool can = !(wave->events & EVENT_ACCESS);
+    for (uint32_t i = 0; can && i < code->invariant_count; i++)
+        can = !register_varies(wave_register(wave, code->ops[i].result));
+    return can;
+}
+
 void machine_start(Wave *wave)
 {
     if (wave->has_new_ids)
@@ -78,7 +88,9 @@ void machine_start(Wave *wave)
     ir_wave(wave)->saturates = false;
     if (!frame->has_arguments)
         pass_arguments(wave, frame);
-    schedule_entry(wave);
+    else if (!frame->has_invariants)
+        frame->has_invariants = can_keep_invariants(wave, frame->code);
+    schedule_start(wave, frame->has_invariants ? frame->code->invariant_count : 0);
 }
 
 // Those of the one observer that listens to values, if there is just one; else NULL.
@@ -93,6 +105,22 @@ static Interest *const *sole_interests(ObserverList observers)
     return listeners == 1 ? interests : NULL;
 }
 
+// Processors predict a call best if it has few targets. So each place in a block has a call of its
+// own, and a jump starts again from the first.
+static void run_ops(Wave *wave, const Op *op)
+{
+    enum { CALL_SITES = 32 };
+    while (op) {
+#pragma GCC unroll 32
+        for (unsigned i = 0; i < CALL_SITES; i++) {
+            const Op *following = op + 1;
+            op = op->run(wave, op);
+            if (G_UNLIKELY(op != following))
+                break;
+        }
+    }
+}
+
 void machine_resume(Wave *wave)
 {
     Interest *const *interests =
@@ -100,8 +128,7 @@ void machine_resume(Wave *wave)
     if (interests)
         run_sparing_observer(wave, ir_wave(wave)->resume, interests);
     else
-        for (const Op *op = ir_wave(wave)->resume; op;)
-            op = op->run(wave, op);
+        run_ops(wave, ir_wave(wave)->resume);
 }
 
 Site machine_next_site(const Wave *wave)

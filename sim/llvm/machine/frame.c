@@ -9,7 +9,7 @@ static void place_constant(Frame *frame, const Constant *constant, uint64_t seed
 {
     Lane value = constant->value;
     if (!is_defined(value))
-        value.bits ^= random_bits(stir(seed, constant->reg.offset), constant->reg.type.width) &
+        value.bits ^= random_bits(stir(seed, constant->key), constant->reg.type.width) &
                       (value.marks & MARK_POISON ? ~(Word)0 : value.undefined);
     register_fill(register_at(frame->registers, constant->reg), constant->reg.type, ~(Mask)0, false,
                   value);
@@ -19,7 +19,7 @@ static Frame *frame_new(const Code *code, uint64_t seed)
 {
     Frame *frame = g_new(Frame, 1);
     *frame = (Frame){.code = code,
-                     .registers = g_aligned_alloc(3, code->frame_bytes + 1, 2 * VECTOR_BYTES),
+                     .registers = g_aligned_alloc(3, code->frame_bytes + 1, VECTOR_BYTES),
                      .waiting = g_new0(Mask, code->slot_count),
                      .pending = g_new0(uint64_t, pending_words(code))};
     for (guint i = 0; i < code->registers->len; i++) {

@@ -54,6 +54,7 @@ Handler run_end_of_edge;                  // the same; immediate: the edge whose
 Handler run_kill;                         // the lanes in which operand 0 is false end
 Handler run_demote;                       // they become helpers, and a quad of helpers ends
 Handler run_signal_barrier, run_wait_at_barrier;
+Handler run_barrier; // both
 Handler run_new_token;
 Handler run_split_by_tokens; // inputs; immediate: its slot, where lanes with other tokens go back
 Handler run_rejoin;          // immediate: the slot in which the block goes on
@@ -101,7 +102,7 @@ Handler run_atomic_update;    // operand 1: the value; detail: the Operation, or
 Handler run_compare_exchange; // operands 1 and 2: expected and new; outputs: old, success
 Handler run_move_bytes;       // operands: target, source, size; detail: set if they may not overlap
 Handler run_set_bytes;        // operands: target, byte, size
-Handler run_exclusively;      // calls Op.exclusive while no other thread makes an atomic access
+Handler run_exclusively;      // calls Op.inner while no other thread makes an atomic access
 Handler run_depending_on_others; // the same, and sets Worker.depends_on_others
 
 // guarded.c: the same four with one more operand, the guard.

@@ -10,12 +10,16 @@ static Register *work_item_ids(Wave *wave, unsigned dimension)
     const uint32_t *block = wave->worker->block;
     uint32_t divisor = (dimension > 0 ? block[0] : 1) * (dimension > 1 ? block[1] : 1);
     Register *ids = ir_wave(wave)->item_ids[dimension] = register_new(type);
-    ids->step = VECTOR_BYTES;
+    ids->form = FORM_LANES;
     uint32_t *lanes = (uint32_t *)ids->lanes;
     for (uint32_t lane = 0; lane < wave->size; lane++)
         lanes[lane] = (wave->place.wave * wave->size + lane) / divisor % block[dimension];
     if (register_is_uniform(ids, type, wave->launched))
         register_broadcast(ids, type, lanes[0]);
+    else if (divisor == 1 && lanes[0] + last_lane(wave->launched) < block[dimension]) {
+        ids->line = (LaneLine){lanes[0], 1};
+        register_store_line(ids, type);
+    }
     return ids;
 }
 
@@ -28,9 +32,12 @@ const Op *run_work_item_id(Wave *wave, const Op *op)
     return op + 1;
 }
 
-static const Op *give_all_lanes(Wave *wave, const Op *op, uint64_t bits)
+static inline const Op *give_all_lanes(Wave *wave, const Op *op, uint32_t id)
 {
-    wave_fill(wave, op, defined_lane(bits & low_bits(op->result.type.width)));
+    if (must_keep(wave, op))
+        wave_fill(wave, op, defined_lane(id));
+    else
+        register_broadcast(wave_register(wave, op->result), integer_type(32), id);
     return op + 1;
 }
 
@@ -56,7 +63,7 @@ const Op *run_read_exec(Wave *wave, const Op *op)
 const Op *run_lane_id(Wave *wave, const Op *op)
 {
     Register *ids = ir_wave(wave)->scratch;
-    *ids = (Register){.step = VECTOR_BYTES};
+    *ids = (Register){.form = FORM_LANES};
     for (uint32_t lane = 0; lane < MAX_LANES; lane++)
         ((uint32_t *)ids->lanes)[lane] = lane;
     register_copy(wave_register(wave, op->result), ids, op->result.type, wave->exec,

@@ -12,10 +12,10 @@ static void pack(const Wave *wave, const Reg *regs, uint32_t count, LaneWords *w
         uint32_t *restrict out = words[i * width / 32];
         const uint32_t *in = (const uint32_t *)source->lanes;
         LaneWords spread[2];
-        if (!source->step || width == 64) {
+        if (!register_varies(source) || width == 64) {
             for (size_t lane = 0; lane < lanes; lane++)
                 for (unsigned word = 0; word < (width + 31) / 32; word++)
-                    spread[word][lane] = in[(source->step ? 2 * lane : 0) + word];
+                    spread[word][lane] = in[(register_varies(source) ? 2 * lane : 0) + word];
             in = *spread;
         }
         if (!shift)
@@ -41,7 +41,7 @@ static void unpack(Wave *wave, const Op *op, const LaneWords *words)
         for (size_t word = 0; width == 64 && word < 2 * lanes; word++)
             out[word] = in[word % 2 * MAX_LANES + word / 2];
         room->marked = 0;
-        room->step = VECTOR_BYTES;
+        room->form = FORM_LANES;
         if (room != target)
             register_copy(target, room, reg.type, wave->exec, true);
     }

@@ -73,7 +73,6 @@ const Op *run_observe_lockstep(Wave *wave, const Op *op)
 
 const Op *run_fence(Wave *wave, const Op *op)
 {
-    if (wave->events & EVENT_FENCE)
-        NOTIFY(wave, fence, wave, op_site(op), op->order);
+    NOTIFY(wave, fence, wave, op_site(op), op->order);
     return op + 1;
 }

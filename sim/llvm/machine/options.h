@@ -8,9 +8,10 @@
 typedef struct Program Program;
 
 typedef enum {
-    HANDLERS_BEST,      // AVX2 if the processor has it and WAVESIM_PORTABLE is not set
-    HANDLERS_PORTABLE,  // the same vector code, for any processor
-    HANDLERS_REFERENCE, // one lane at a time: what the other two are tested against
+    HANDLERS_BEST,      // for the widest vectors that processor_vectors allows
+    HANDLERS_AVX2,      // the same, but for none wider than AVX2's
+    HANDLERS_PORTABLE,  // for any processor
+    HANDLERS_REFERENCE, // one lane at a time and no shortcuts: what the others are tested against
     HANDLER_SET_COUNT,
 } HandlerSet;
 

@@ -11,6 +11,14 @@ static inline void add_lanes(Frame *frame, uint32_t slot, Mask lanes)
     frame->first_word = MIN(frame->first_word, slot / 64);
 }
 
+// The same for one of the first 64 slots. `lanes` may be empty.
+static inline void add_to_first_word(Frame *frame, uint32_t slot, Mask lanes)
+{
+    frame->waiting[slot] |= lanes;
+    frame->pending[0] |= (Mask)(lanes != 0) << slot;
+    frame->first_word = 0;
+}
+
 static inline Mask remove_lanes(Frame *frame, uint32_t slot)
 {
     Mask lanes = frame->waiting[slot];
@@ -61,6 +69,14 @@ const Op *schedule_entry(Wave *wave)
 {
     wave_set_exec(wave, ir_wave(wave)->frame->live);
     return start_slot(wave, 0);
+}
+
+void schedule_start(Wave *wave, uint32_t first)
+{
+    const Frame *frame = ir_wave(wave)->frame;
+    wave_set_exec(wave, frame->live);
+    wave->fuel -= frame->code->slots[0].steps;
+    ir_wave(wave)->resume = &frame->code->ops[first];
 }
 
 static Mask contest_bit(uint32_t edge)
@@ -133,23 +149,48 @@ static inline const Op *go_straight(Wave *wave, const BranchEdge *edge)
     return &ir_wave(wave)->frame->code->ops[edge->copies];
 }
 
-// What follow_edges does for one edge that is neither parked nor observed.
-static inline void wait_at(Wave *wave, const Branch *branch, uint32_t index, Mask lanes)
-{
-    Frame *frame = ir_wave(wave)->frame;
-    uint32_t slot = branch->edges[index].slot;
-    ir_wave(wave)->taken[index] = lanes;
-    ir_wave(wave)->contested |= (Mask)(frame->waiting[slot] != 0) << index;
-    frame->waiting[slot] |= lanes;
-    frame->pending[0] |= (Mask)(lanes != 0) << slot;
-    frame->first_word = 0;
-}
-
-// The first edge has the highest slot.
+// Whether the branch's edges are neither parked nor observed, and lie in the first word of
+// `pending`. The first edge has the highest slot.
 static inline bool is_plain(const Wave *wave, const Branch *branch)
 {
     return branch->edges[0].slot < 64 && branch->edges[branch->true_edge].parking == NO_PARKING &&
            !(wave->events & EVENT_EDGE);
+}
+
+// Whether the lanes that take an edge of a plain branch run next, with no copies to make first.
+static inline bool is_next(const Frame *frame, const BranchEdge *edge)
+{
+    return edge->copies == NO_COPIES && !(frame->pending[0] & (lane_bit(edge->slot) - 1));
+}
+
+// The op that this returns does not depend on the lanes, so that the processor can run ahead.
+static inline const Op *start_next(Wave *wave, const BranchEdge *edge, Mask lanes)
+{
+    Frame *frame = ir_wave(wave)->frame;
+    if (frame->pending[0] & lane_bit(edge->slot))
+        lanes |= remove_lanes(frame, edge->slot);
+    wave_set_exec(wave, lanes);
+    return start_slot(wave, edge->slot);
+}
+
+// What follow_edges does for the one or two edges of a plain branch. Either mask may be empty.
+static inline const Op *follow_plain_edges(Wave *wave, const Branch *branch, unsigned count,
+                                           const Mask taken[2])
+{
+    Frame *frame = ir_wave(wave)->frame;
+    Mask contested = 0, copying = 0;
+    for (unsigned i = 0; i < count; i++) {
+        const BranchEdge *edge = &branch->edges[i];
+        contested |= (Mask)(frame->waiting[edge->slot] != 0) << i;
+        add_to_first_word(frame, edge->slot, taken[i]);
+        copying |= edge->copies == NO_COPIES ? 0 : taken[i];
+    }
+    if (!copying)
+        return start_first_slot(wave);
+    memcpy(ir_wave(wave)->taken, taken, count * sizeof *taken);
+    ir_wave(wave)->contested = contested;
+    ir_wave(wave)->goes_straight = false;
+    return run_copies_from(wave, branch, 0);
 }
 
 const Op *run_end_of_edge(Wave *wave, const Op *op)
@@ -164,6 +205,10 @@ const Op *run_jump(Wave *wave, const Op *op)
     const Branch *branch = op->detail;
     if (can_go_straight(wave, branch->edges))
         return go_straight(wave, branch->edges);
+    if (is_plain(wave, branch))
+        return is_next(ir_wave(wave)->frame, branch->edges)
+                   ? start_next(wave, branch->edges, wave->exec)
+                   : follow_plain_edges(wave, branch, 1, (Mask[2]){wave->exec});
     ir_wave(wave)->taken[0] = wave->exec;
     return follow_edges(wave, op);
 }
@@ -177,26 +222,47 @@ static inline bool may_branch(Wave *wave, const Op *op)
     return true;
 }
 
-const Op *run_branch(Wave *wave, const Op *op)
+static __attribute__((noinline)) const Op *branch_by_any_edges(Wave *wave, const Op *op)
 {
     if (!may_branch(wave, op))
         return NULL;
     const Branch *branch = op->detail;
     Mask exec = wave->exec, truth = wave_register(wave, op->operands[0])->truth & exec;
-    const BranchEdge *edge = &branch->edges[truth ? branch->true_edge : branch->default_edge];
-    if ((!truth || truth == exec) && can_go_straight(wave, edge))
-        return go_straight(wave, edge);
-    if (branch->edge_count == 2 && is_plain(wave, branch)) {
-        ir_wave(wave)->contested = 0;
-        ir_wave(wave)->goes_straight = false;
-        wait_at(wave, branch, branch->true_edge, truth);
-        wait_at(wave, branch, branch->default_edge, exec & ~truth);
-        return run_copies_from(wave, branch, 0);
-    }
     ir_wave(wave)->taken[branch->true_edge] = 0;
     ir_wave(wave)->taken[branch->default_edge] = exec & ~truth;
     ir_wave(wave)->taken[branch->true_edge] |= truth;
     return follow_edges(wave, op);
+}
+
+static __attribute__((noinline)) const Op *split_lanes(Wave *wave, const Branch *branch, Mask later,
+                                                       Mask sooner)
+{
+    return follow_plain_edges(wave, branch, 2, (Mask[2]){later, sooner});
+}
+
+const Op *run_branch(Wave *wave, const Op *op)
+{
+    const Register *condition = wave_register(wave, op->operands[0]);
+    const Branch *branch = op->detail;
+    const Mask exec = wave->exec, truth = condition->truth & exec;
+    if (G_UNLIKELY(condition->marked & exec || branch->edge_count != 2))
+        return branch_by_any_edges(wave, op);
+    const BranchEdge *later = &branch->edges[0], *sooner = &branch->edges[1];
+    const Mask to_sooner = branch->true_edge ? truth : exec & ~truth, to_later = exec & ~to_sooner;
+    if (!to_sooner && can_go_straight(wave, later))
+        return go_straight(wave, later);
+    if (can_go_straight(wave, sooner) && !to_later)
+        return go_straight(wave, sooner);
+    if (G_UNLIKELY(!is_plain(wave, branch)))
+        return branch_by_any_edges(wave, op);
+    Frame *frame = ir_wave(wave)->frame;
+    if (!to_sooner)
+        return is_next(frame, later) ? start_next(wave, later, exec)
+                                     : split_lanes(wave, branch, exec, 0);
+    if (!is_next(frame, sooner) || (later->copies != NO_COPIES && to_later))
+        return split_lanes(wave, branch, to_later, to_sooner);
+    add_to_first_word(frame, later->slot, to_later);
+    return start_next(wave, sooner, to_sooner);
 }
 
 static uint32_t edge_for(const Branch *branch, Word value)
@@ -269,6 +335,12 @@ const Op *run_wait_at_barrier(Wave *wave, const Op *op)
     wave_wait_at_barrier(wave, op_site(op));
     ir_wave(wave)->resume = op + 1;
     return NULL;
+}
+
+const Op *run_barrier(Wave *wave, const Op *op)
+{
+    wave_signal_barrier(wave);
+    return run_wait_at_barrier(wave, op);
 }
 
 const Op *run_new_token(Wave *wave, const Op *op)

@@ -9,6 +9,8 @@ const Op *schedule_next(Wave *wave);
 
 // Starts the entry block of the frame on top.
 const Op *schedule_entry(Wave *wave);
+// The same for a wave that starts, which has no fuel yet. It will resume at the op `first`.
+void schedule_start(Wave *wave, uint32_t first);
 
 // Ends some of the active lanes for good. The others go on after `op`.
 const Op *schedule_end_lanes(Wave *wave, const Op *op, Mask lanes);

@@ -5,12 +5,12 @@
 static Mask lanes_outside(const Register *indices, ScalarType type, Mask lanes, uint64_t length)
 {
     Mask outside = 0;
-    FOR_EACH_LANE (lane, indices->step ? lanes : 1) {
+    FOR_EACH_LANE (lane, register_varies(indices) ? lanes : 1) {
         uint64_t index = type.width == 64 ? ((const uint64_t *)indices->lanes)[lane]
                                           : ((const uint32_t *)indices->lanes)[lane];
         outside |= (Mask)(index >= length) << lane;
     }
-    return indices->step || !outside ? outside : lanes;
+    return register_varies(indices) || !outside ? outside : lanes;
 }
 
 // An undefined index is reported by the access.

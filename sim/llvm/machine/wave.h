@@ -19,6 +19,7 @@ typedef struct Frame {
     Mask uncalled;          // those of its lanes that still have another function to call
     uint32_t private_count; // private objects on entry
     bool has_arguments;     // its parameters still hold those of the launch
+    bool has_invariants;    // with that, so do the results of the code's invariant ops
 } Frame;
 
 // What the waves of one worker share.
@@ -36,7 +37,7 @@ typedef struct {
 typedef struct {
     Wave wave;
     uint8_t *registers; // the frame's
-    uint8_t keep;       // the set of Keep that holds now
+    KeepSet keep;       // what holds now
     bool goes_straight; // the current branch sends all live lanes one way
     bool saturates;     // MODE.FP16_OVFL
     Register *scratch;  // the worker's
@@ -91,10 +92,21 @@ static inline void wave_fill(Wave *wave, const Op *op, Lane value)
                   value);
 }
 
+// Gives the active lanes of an i1 result these unmarked values.
+static inline void wave_set_truth(Wave *wave, const Op *op, Mask truth)
+{
+    Register *result = wave_register(wave, op->result);
+    Mask kept = must_keep(wave, op) ? ~wave->exec : 0;
+    result->truth = (result->truth & kept) | (truth & ~kept);
+    result->marked &= kept;
+}
+
 static inline void wave_set_exec(Wave *wave, Mask exec)
 {
     wave->exec = exec;
-    ir_wave(wave)->keep = exec == ir_wave(wave)->frame->live ? 0 : KEEP_LEFT;
+    const Frame *frame = ir_wave(wave)->frame;
+    ir_wave(wave)->keep = (exec == frame->live ? 0 : KEEP_LEFT) | frame->pending[0]
+                                                                      << KEEP_SLOT_SHIFT;
 }
 
 // The inputs of an op, for observers. They never hear of helper lanes.

@@ -1,6 +1,6 @@
 // Integer and float arithmetic and comparisons on lanes of LANE_BITS, which lanes32.c and lanes64.c
 // define before they include this. sim/value/ has the meanings that these kernels follow.
-#include "sim/llvm/vector/kernel.h"
+#include "sim/llvm/vector/quick.h"
 
 #include <math.h>
 
@@ -266,7 +266,7 @@ INTEGER(mul, SIZE, 2, multiply(k, a, b))                PLAIN(mul, true)
 INTEGER(shl, SIZE, 2, shift_left(k, a, b))              FLAGGED(shl, false)
 INTEGER(lshr, SIZE, 2, shift_right(k, a, b))            PLAIN(lshr, false)
 INTEGER(ashr, SIZE, 2, shift_right_signed(k, a, b))
-INTEGER(or, SIZE, 2, bit_or(k, a, b))                   PLAIN(or, true)
+INTEGER(or, SIZE, 2, bit_or(k, a, b))                   FLAGGED(or, true)
 INTEGER(and, SIZE, 2, a & b)                            PLAIN(and, true)
 INTEGER(xor, SIZE, 2, a ^ b)                            PLAIN(xor, true)
 INTEGER(umin, SIZE, 2, pick(a < b, a, b))
@@ -287,8 +287,8 @@ INTEGER(in_range, 0, 3, wrapped(k, a - b) < wrapped(k, c - b))
 INTEGER(is_aligned, 0, 1, (a & (Unsigned)(k->immediate - 1)) == 0)
 INTEGER(eq, 0, 2, compared(k, a, b, a == b))            PLAIN(eq, true)
 INTEGER(ne, 0, 2, compared(k, a, b, a != b))
-INTEGER(ugt, 0, 2, compared(k, a, b, a > b))            PLAIN(ugt, false)
-INTEGER(ult, 0, 2, compared(k, a, b, a < b))            PLAIN(ult, false)
+INTEGER(ugt, 0, 2, compared(k, a, b, a > b))            FLAGGED(ugt, false)
+INTEGER(ult, 0, 2, compared(k, a, b, a < b))            FLAGGED(ult, false)
 INTEGER(sgt, 0, 2, compared(k, a, b, raised(k, a) > raised(k, b))) PLAIN(sgt, false)
 INTEGER(slt, 0, 2, compared(k, a, b, raised(k, a) < raised(k, b))) PLAIN(slt, false)
 INTEGER(uge, 0, 2, compared(k, a, b, a >= b))
@@ -314,17 +314,17 @@ FLOAT(copysign, SIZE, 2, ((U)a & ~top_bit) | ((U)b & top_bit))
 FLOAT(fmin, SIZE, 2, extreme(k, a, b, a < b))
 FLOAT(fmax, SIZE, 2, extreme(k, a, b, a > b))
 FLOAT(fcmp, 0, 2, compare_by(k->immediate, a, b))
-FLOAT(olt, 0, 2, a < b)
-FLOAT(ogt, 0, 2, a > b)
-FLOAT(ule_float, 0, 2, ~(a > b))
-FLOAT(uge_float, 0, 2, ~(a < b))
+FLOAT(olt, 0, 2, a < b)                                 PLAIN(olt, false)
+FLOAT(ogt, 0, 2, a > b)                                 PLAIN(ogt, false)
+FLOAT(ule_float, 0, 2, ~(a > b))                        PLAIN(ule_float, false)
+FLOAT(uge_float, 0, 2, ~(a < b))                        PLAIN(uge_float, false)
 
 #define QUICK(name) name##_any, name##_plain
 
 static const HandlerRow integer_rows[] = {
     {OP_ADD, QUICK(add), add_flagged}, {OP_SUB, QUICK(sub), sub_flagged}, {OP_MUL, QUICK(mul)},
     {OP_SHL, QUICK(shl), shl_flagged}, {OP_LSHR, QUICK(lshr)}, {OP_ASHR, ashr_any},
-    {OP_AND, QUICK(and)}, {OP_OR, QUICK(or)}, {OP_XOR, QUICK(xor)},
+    {OP_AND, QUICK(and)}, {OP_OR, QUICK(or), or_flagged}, {OP_XOR, QUICK(xor)},
     {OP_UMIN, umin_any}, {OP_UMAX, umax_any},
     {OP_SMIN, smin_any}, {OP_SMAX, smax_any}, {OP_ABS, abs_any},
     {OP_UADD_SAT, uadd_sat_any}, {OP_USUB_SAT, usub_sat_any},
@@ -338,16 +338,21 @@ static const HandlerRow funnel_rows[] = {{OP_FSHL, fshl_any}, {OP_FSHR, fshr_any
 
 static const HandlerRow comparison_rows[] = {
     [INT_EQ] = {OP_ICMP, QUICK(eq)}, [INT_NE] = {OP_ICMP, ne_any},
-    [INT_UGT] = {OP_ICMP, QUICK(ugt)}, [INT_UGE] = {OP_ICMP, uge_any},
-    [INT_ULT] = {OP_ICMP, QUICK(ult)}, [INT_ULE] = {OP_ICMP, ule_any},
+    [INT_UGT] = {OP_ICMP, QUICK(ugt), ugt_flagged}, [INT_UGE] = {OP_ICMP, uge_any},
+    [INT_ULT] = {OP_ICMP, QUICK(ult), ult_flagged}, [INT_ULE] = {OP_ICMP, ule_any},
     [INT_SGT] = {OP_ICMP, QUICK(sgt)}, [INT_SGE] = {OP_ICMP, sge_any},
     [INT_SLT] = {OP_ICMP, QUICK(slt)}, [INT_SLE] = {OP_ICMP, sle_any},
+};
+
+static const HandlerRow float_comparison_rows[FLOAT_PREDICATE_COUNT] = {
+    [LLVMRealOLT] = {OP_FCMP, QUICK(olt)}, [LLVMRealULE] = {OP_FCMP, QUICK(ule_float)},
+    [LLVMRealOGT] = {OP_FCMP, QUICK(ogt)}, [LLVMRealUGE] = {OP_FCMP, QUICK(uge_float)},
 };
 
 static const HandlerRow float_rows[] = {
     {OP_FADD, QUICK(fadd)}, {OP_FSUB, QUICK(fsub)}, {OP_FMUL, QUICK(fmul)}, {OP_FDIV, fdiv_any},
     {OP_RCP, rcp_any}, {OP_FNEG, fneg_any}, {OP_FCMP, fcmp_any},
-    {OP_FMA, fma_any}, {OP_FMULADD, fma_any}, {OP_SQRT, sqrt_any},
+    {OP_FMA, fma_any}, {OP_FMULADD, fma_any}, {OP_SQRT, sqrt_any}, {OP_ROUGH_SQRT, sqrt_any},
     {OP_FLOOR, floor_any}, {OP_CEIL, ceil_any}, {OP_FTRUNC, trunc_any},
     {OP_RINT, rint_any}, {OP_NEARBYINT, rint_any}, {OP_ROUNDEVEN, rint_any},
     {OP_CANONICALIZE, canonicalize_any},
@@ -360,12 +365,8 @@ static const HandlerRow float_rows[] = {
 
 static Handler *choose_for_floats(const Op *op)
 {
-    static Handler *const comparisons[FLOAT_PREDICATE_COUNT] = {[LLVMRealOLT] = olt_any,
-                                                                [LLVMRealOGT] = ogt_any,
-                                                                [LLVMRealULE] = ule_float_any,
-                                                                [LLVMRealUGE] = uge_float_any};
-    return is_operation(op, OP_FCMP) && comparisons[op->immediate]
-               ? comparisons[op->immediate]
+    return is_operation(op, OP_FCMP) && float_comparison_rows[op->immediate].id
+               ? ENGINE(choose_from_row)(&float_comparison_rows[op->immediate], op)
                : ENGINE(find_row)(float_rows, op);
 }
 

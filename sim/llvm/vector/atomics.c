@@ -10,8 +10,8 @@ SPECIALIZED bool find_indices(const Wave *wave, const Op *op, Places *places, un
     if (wave_register(wave, op->operands[1])->marked & exec)
         return false;
     Pattern pattern = op->operands[0].type.width == 64
-                          ? find_places(wave, op, places, size, 8, true)
-                          : find_places(wave, op, places, size, 4, true);
+                          ? find_places_to_write(wave, op, places, size, 8)
+                          : find_places_to_write(wave, op, places, size, 4);
     if (pattern == PATTERN_UNUSUAL || is_private(places->object) ||
         (pattern != PATTERN_SCATTERED && places->start > INT32_MAX))
         return false;
@@ -34,6 +34,15 @@ static __attribute__((noinline)) bool find_indices_of(const Wave *wave, const Op
 
 typedef uint64_t Update(const Op *op, uint64_t old, uint64_t value, unsigned size);
 
+// Returns the old value.
+SPECIALIZED uint64_t update_at(const Op *op, uint8_t *at, uint64_t value, Update *update,
+                               unsigned size)
+{
+    uint64_t old = get(at, 4, size);
+    put(at, 4, size, update(op, old, value, size));
+    return old;
+}
+
 SPECIALIZED const Op *update_lanes(Wave *wave, const Op *op, Update *update, unsigned size)
 {
     Places places;
@@ -45,12 +54,23 @@ SPECIALIZED const Op *update_lanes(Wave *wave, const Op *op, Update *update, uns
     uint8_t *bytes = places.object->bytes;
     Register *room = result_room(wave, op);
     wave_count_lane_steps(wave, count_lanes(wave->exec));
-    FOR_EACH_LANE (lane, wave->exec) {
-        uint8_t *at = bytes + indices[lane];
-        uint64_t old = get(at, 4, size),
-                 value = get(values->lanes + (lane * size & reach), 4, size);
-        put(at, 4, size, update(op, old, value, size));
-        write_lane(room, lane, size, old);
+    const Mask exec = wave->exec;
+    if (exec == UINT64_MAX && !reach) {
+        const uint64_t value = read_lane(values, 0, size);
+        // Indices are read ahead, so that no load waits for the address of an earlier store.
+        enum { AHEAD = 8 };
+        for (size_t lane = 0; lane < MAX_LANES; lane += AHEAD) {
+            uint32_t at[AHEAD];
+            UNROLLED for (size_t i = 0; i < AHEAD; i++) at[i] = indices[lane + i];
+            UNROLLED for (size_t i = 0; i < AHEAD; i++)
+                write_lane(room, lane + i, size, update_at(op, bytes + at[i], value, update, size));
+        }
+    } else {
+        FOR_EACH_LANE (lane, exec)
+            write_lane(room, lane, size,
+                       update_at(op, bytes + indices[lane],
+                                 get(values->lanes + (lane * size & reach), 4, size), update,
+                                 size));
     }
     return finish_lanes(wave, op, room, 0);
 }

@@ -9,8 +9,9 @@ static const Register *input(const Wave *wave, const Op *op, unsigned position)
 
 static bool is_usual(const Wave *wave, const Op *op)
 {
-    return !must_keep(wave, op) && !input(wave, op, INPUT_RESOURCE)->step &&
-           !input(wave, op, INPUT_INDEX)->step && !input(wave, op, INPUT_SCALAR_OFFSET)->step &&
+    return !must_keep(wave, op) && !register_varies(input(wave, op, INPUT_RESOURCE)) &&
+           !register_varies(input(wave, op, INPUT_INDEX)) &&
+           !register_varies(input(wave, op, INPUT_SCALAR_OFFSET)) &&
            !(input(wave, op, INPUT_OFFSET)->marked & wave->exec);
 }
 
@@ -38,8 +39,8 @@ static const Op *locate(Wave *wave, const Op *op)
              scalar_offset = read_lane(input(wave, op, INPUT_SCALAR_OFFSET), 0, 4);
     Register *address = wave_register(wave, op->outputs.regs[0]);
     address->marked = 0;
-    address->step = offsets->step;
-    LOOP_OVER_CHUNKS (lane, wave->exec, 8)
+    address->form = register_varies(offsets) ? FORM_LANES : FORM_UNIFORM;
+    FOR_EACH_CHUNK (lane, wave->exec, 8)
         *(Chunk *)(address->lanes + 8 * lane) =
             add_to_lanes(read_chunk(offsets->lanes, reach_of(offsets), lane, 4, 8),
                          resource.base + index * resource.stride + scalar_offset, 8);

@@ -26,7 +26,7 @@ static bool find_ranges(const Wave *wave, Reg reg, uint64_t size, Ranges *ranges
         most = MAX(most, offset);
         seen |= offset;
     }
-    ranges->is_same = !pointers->step;
+    ranges->is_same = !register_varies(pointers);
     ranges->is_aligned = seen % PRIVATE_WORD == 0;
     // Whether it fits is all that is asked here: the reference may stop before it reaches so far.
     return most <= object->limit && size <= object->limit - most;
@@ -45,7 +45,7 @@ static uint64_t common_size(const Wave *wave, const Op *op)
     const Register *sizes = wave_register(wave, op->operands[2]);
     uint64_t size =
         op->operands[2].type.width > 32 ? read_lane(sizes, 0, 8) : read_lane(sizes, 0, 4);
-    return sizes->step || wave->outer_exec ? 0 : size;
+    return register_varies(sizes) || wave->outer_exec ? 0 : size;
 }
 
 // How many bytes from one place on lie together in storage.
@@ -123,7 +123,7 @@ static const Op *set_bytes(Wave *wave, const Op *op)
         return op->reference(wave, op);
     open_ranges(&to, wave->exec, size, ACCESS_WRITE);
     uint64_t piece = piece_size(&to, &to, size);
-    bool by_rows = fills_rows(wave, &to, piece) && !values->step;
+    bool by_rows = fills_rows(wave, &to, piece) && !register_varies(values);
     uint64_t length = by_rows ? piece * count_lanes(wave->exec) : piece;
     FOR_EACH_LANE (lane, by_rows ? wave->exec & -wave->exec : wave->exec) {
         for (uint64_t at = 0; at < size; at += piece) {

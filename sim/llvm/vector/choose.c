@@ -36,6 +36,7 @@ static Handler *choose_lanewise(const Program *program, const Op *op)
     handler = handler ? handler : ENGINE(choose_pointer)(program, op);
     handler = handler ? handler : ENGINE(choose_cast)(program, op);
     handler = handler ? handler : ENGINE(choose_half)(program, op);
+    handler = handler ? handler : ENGINE(choose_function)(program, op);
     return handler ? handler : ENGINE(choose_scalar)(program, op);
 }
 

@@ -2,10 +2,16 @@
 
 #include "sim/value/processor.h"
 
-static Chooser *chooser_for(G_GNUC_UNUSED HandlerSet handlers)
+static Chooser *chooser_for(HandlerSet handlers)
 {
-#ifdef __x86_64__
-    if (handlers == HANDLERS_BEST && processor_may_use_avx2())
+    G_GNUC_UNUSED VectorExtension most =
+        handlers == HANDLERS_PORTABLE ? VECTORS_PORTABLE : processor_vectors();
+#ifdef HAS_VECTOR_AVX512
+    if (most == VECTORS_AVX512 && handlers == HANDLERS_BEST)
+        return avx512_choose;
+#endif
+#ifdef HAS_VECTOR_AVX2
+    if (most >= VECTORS_AVX2)
         return avx2_choose;
 #endif
     return portable_choose;
@@ -13,11 +19,10 @@ static Chooser *chooser_for(G_GNUC_UNUSED HandlerSet handlers)
 
 void vector_choose_handlers(const Program *program, Code *code)
 {
-    if (program->options.handlers == HANDLERS_REFERENCE)
-        return;
     Chooser *choose = chooser_for(program->options.handlers);
     for (Op *op = code->ops; op < code->ops + code->op_count; op++) {
         Handler *handler = choose(program, op);
-        op->run = handler ? handler : op->run;
+        if (handler)
+            *(op->inner ? &op->inner : &op->run) = handler;
     }
 }

@@ -119,48 +119,6 @@ SPECIALIZED const Op *apply(Wave *wave, const Op *op, VectorKernel *kernel, Oper
     return end_walk(wave, op, walk, layout);
 }
 
-typedef struct {
-    bool commutes, has_flags;
-    Handler *general; // for a uniform first operand beside a varying second one
-} FastPath;
-
-// The walk for the commonest ops, whose one or two operands fill their lanes. It is unrolled, and
-// what depends only on a uniform second operand is computed once.
-SPECIALIZED const Op *apply_quickly(Wave *wave, const Op *op, VectorKernel *kernel,
-                                    OperandLayout layout, FastPath fast)
-{
-    Sources in = sources_of(wave, op, layout);
-    const Register *a = in.regs[0], *b = in.regs[1];
-    const Mask exec = wave->exec;
-    Chunks k = chunks_of(op, fast.has_flags ? op->flags : 0);
-    k.width = 8 * layout.operands;
-    if (!a->step && !b->step) {
-        read_operands(&k, in, 0, layout);
-        return apply_once(wave, op, kernel, layout, &k);
-    }
-    if (!a->step) {
-        if (!fast.commutes)
-            return fast.general(wave, op);
-        a = in.regs[1];
-        b = in.regs[0];
-    }
-    Walk walk = start_walk(wave, op, in);
-    if (layout.count > 1 && b->step) {
-        FOR_EACH_CHUNK (lane, exec, layout.work) {
-            k.a = read_chunk(a->lanes, EVERY_LANE, lane, layout.operands, layout.work);
-            k.b = read_chunk(b->lanes, EVERY_LANE, lane, layout.operands, layout.work);
-            apply_at(&walk, lane, kernel, layout, &k);
-        }
-    } else {
-        k.b = read_chunk(b->lanes, 0, 0, layout.operands, layout.work);
-        FOR_EACH_CHUNK (lane, exec, layout.work) {
-            k.a = read_chunk(a->lanes, EVERY_LANE, lane, layout.operands, layout.work);
-            apply_at(&walk, lane, kernel, layout, &k);
-        }
-    }
-    return end_walk(wave, op, walk, layout);
-}
-
 // Defines the kernel `name`_kernel and the handler `name`_any. The last arguments are the
 // OperandLayout.
 #define KERNEL(name, body, ...)                                                                    \
@@ -172,14 +130,6 @@ SPECIALIZED const Op *apply_quickly(Wave *wave, const Op *op, VectorKernel *kern
     static __attribute__((noinline)) const Op *name##_any(Wave *wave, const Op *op)                \
     {                                                                                              \
         return apply(wave, op, name##_kernel, name##_layout);                                      \
-    }
-
-// Defines the handler `name`_`variant` for a kernel.
-#define QUICK_HANDLER(name, variant, commutes, has_flags)                                          \
-    static const Op *name##_##variant(Wave *wave, const Op *op)                                    \
-    {                                                                                              \
-        return apply_quickly(wave, op, name##_kernel, name##_layout,                               \
-                             (FastPath){commutes, has_flags, name##_any});                         \
     }
 
 // The top bit of each lane that is a float which the op's flags speak of.

@@ -5,7 +5,7 @@
 SPECIALIZED Word word_at(const Register *source, unsigned size, unsigned lane)
 {
     Word word = 0;
-    memcpy(&word, source->lanes + (source->step ? lane * size : 0), size);
+    memcpy(&word, source->lanes + (register_varies(source) ? lane * size : 0), size);
     return word;
 }
 
@@ -19,7 +19,7 @@ SPECIALIZED Word combine(OperationId id, Word a, Word b)
     }
 }
 
-// `from` and `to` are the bytes of a lane. The result may have the place of an operand.
+// `from` and `to` are the bytes of a lane.
 SPECIALIZED const Op *move_bits(Wave *wave, const Op *op, OperationId id, unsigned from,
                                 unsigned to)
 {
@@ -27,8 +27,8 @@ SPECIALIZED const Op *move_bits(Wave *wave, const Op *op, OperationId id, unsign
                    *b = from == to ? wave_register(wave, op->operands[1]) : a;
     const unsigned width = op->result.type.width;
     bool shifts = id == OP_SHL || id == OP_LSHR;
-    if (!(a->step | b->step) || (a->marked | b->marked) & wave->exec || must_keep(wave, op) ||
-        (shifts && (b->step || word_at(b, from, 0) >= width)))
+    if (!(register_varies(a) || register_varies(b)) || (a->marked | b->marked) & wave->exec ||
+        must_preserve(wave, op) || (shifts && (register_varies(b) || word_at(b, from, 0) >= width)))
         return op->reference(wave, op);
     const Word kept_bits = ~(Word)0 >> (128 - width);
     uint8_t lanes[MAX_LANES * sizeof(Word)];

@@ -1,5 +1,7 @@
 #include "sim/llvm/vector/places.h"
 
+enum { CACHE_LINE_BYTES = 64, PREFETCH_BYTES = 1024 };
+
 static bool row_has_marks(const uint8_t *marks, Mask exec, uint32_t covered)
 {
     Chunk found = {0};
@@ -54,6 +56,9 @@ SPECIALIZED bool load_run(const Places *places, Register *room, Mask exec, unsig
     if (object_has_marks(places->object) &&
         object_range_has_marks(places->object, places->start, count * size))
         return false;
+    // The next wave is likely to go on from here.
+    for (size_t line = 0; line < MAX_LANES * size; line += CACHE_LINE_BYTES)
+        __builtin_prefetch(bytes + PREFETCH_BYTES + line);
     if (size >= 4)
         copy_run(room->lanes + first * size, bytes, count, size);
     for (size_t i = 0; size < 4 && i < count; i++)
@@ -75,10 +80,53 @@ SPECIALIZED bool load_scattered(const Places *places, Register *room, Mask exec,
     return true;
 }
 
+// Loads words when those of each chunk lie within one vector's length, as in the rows and columns
+// of a tile. False if they do not. A window is in bounds, so its lanes need no other check.
+SPECIALIZED bool load_windows(const Wave *wave, const Op *op, const Places *places, Register *room,
+                              unsigned pointer_size)
+{
+    const Register *pointers = wave_register(wave, op->operands[0]);
+    const Object *object = places->object;
+    const uint64_t size = object_size(object), origin = places->origin;
+    if (read_lane(pointers, WORDS - 1, pointer_size) - read_lane(pointers, 0, pointer_size) >=
+            CHUNK_BYTES ||
+        !fills_walk(wave->exec) || is_private(object) || op->alignment > 4 ||
+        object_has_marks(object) || size - CHUNK_BYTES > INT32_MAX)
+        return false;
+    const uint8_t *bytes = object->bytes;
+    const uint32_t last_start = size - CHUNK_BYTES;
+    const uint8_t *lanes = pointers->lanes;
+    uint32_t starts = 0;
+    U32 outside = {0};
+    U64 far = {0};
+    FOR_EACH_CHUNK (lane, wave->exec, 4) {
+        const uint32_t *first = (const uint32_t *)(lanes + lane * pointer_size);
+        uint32_t start = *first - origin;
+        U32 within = read_offsets(lanes, lane, origin, 0, false, pointer_size, &far) +
+                     (uint32_t)origin - splat(*first, 4);
+        if (G_UNLIKELY(start > last_start)) {
+            within += start - last_start;
+            start = last_start;
+        }
+        starts |= start;
+        outside |= within;
+        *(U32 *)(room->lanes + lane * 4) = permute_words(load_chunk(bytes + start), within / 4);
+    }
+    return !(starts % 4) && is_zero((outside & ~(CHUNK_BYTES - 4)) | (Chunk)(far >> 32));
+}
+
+SPECIALIZED bool load_apart(const Wave *wave, const Op *op, const Places *places, Register *room,
+                            unsigned size, unsigned pointer_size)
+{
+    return (size == 4 && load_windows(wave, op, places, room, pointer_size)) ||
+           (check_scattered(wave, op, places, size, pointer_size) == PATTERN_SCATTERED &&
+            load_scattered(places, room, wave->exec, size));
+}
+
 SPECIALIZED const Op *load(Wave *wave, const Op *op, unsigned size, unsigned pointer_size)
 {
     Places places;
-    Pattern pattern = find_places(wave, op, &places, size, pointer_size, false);
+    Pattern pattern = find_pattern(wave, op, &places, size, pointer_size, false);
     if (pattern == PATTERN_UNUSUAL)
         return op->reference(wave, op);
     const Object *object = places.object;
@@ -90,10 +138,11 @@ SPECIALIZED const Op *load(Wave *wave, const Op *op, unsigned size, unsigned poi
     }
     Register *room = result_room(wave, op);
     room->marked = 0;
-    room->step = VECTOR_BYTES;
-    bool loaded = pattern == PATTERN_SAME  ? load_row(&places, room, wave->exec, size)
-                  : pattern == PATTERN_RUN ? load_run(&places, room, wave->exec, size)
-                                           : load_scattered(&places, room, wave->exec, size);
+    room->form = FORM_LANES;
+    bool loaded = pattern == PATTERN_SAME ? load_row(&places, room, wave->exec, size)
+                  : pattern == PATTERN_RUN
+                      ? load_run(&places, room, wave->exec, size)
+                      : load_apart(wave, op, &places, room, size, pointer_size);
     return loaded ? finish(wave, op, room, 0) : op->reference(wave, op);
 }
 

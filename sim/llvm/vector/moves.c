@@ -32,14 +32,15 @@ static void copy_marks(Register *target, const Register *source, Mask marked, un
 SPECIALIZED void merge(Register *target, const Register *source, Mask lanes, unsigned size)
 {
     const size_t reach = reach_of(source);
-    if (!target->step) {
+    if (target->form == FORM_UNIFORM) {
         Chunk old = *(const Chunk *)target->lanes;
         if (!reach && is_zero(old ^ *(const Chunk *)source->lanes))
             return;
-        FOR_EACH_CHUNK (lane, UINT64_MAX, size)
-            *(Chunk *)(target->lanes + lane * size) = old;
-        target->step = VECTOR_BYTES;
+        fill_lanes(target, old, size);
+    } else if (target->form == FORM_LINEAR_ONLY) {
+        register_store_line(target, integer_type(8 * size));
     }
+    target->form = FORM_LANES;
     target->marked &= ~lanes;
     FOR_EACH_CHUNK (lane, lanes, size) {
         Chunk *at = (Chunk *)(target->lanes + lane * size);
@@ -51,10 +52,10 @@ SPECIALIZED void merge(Register *target, const Register *source, Mask lanes, uns
 const Op *ENGINE(settle)(Wave *wave, const Op *op, Mask redo)
 {
     Register *result = wave_register(wave, op->result);
-    if (must_keep(wave, op) && op->result.type.width <= 32)
-        merge(result, ir_wave(wave)->scratch, wave->exec, 4);
-    else if (must_keep(wave, op))
-        merge(result, ir_wave(wave)->scratch, wave->exec, 8);
+    if (must_preserve(wave, op) && op->result.type.width <= 32)
+        merge(result, ir_wave(wave)->scratch, wave->exec & ~redo, 4);
+    else if (must_preserve(wave, op))
+        merge(result, ir_wave(wave)->scratch, wave->exec & ~redo, 8);
     return redo ? run_lanewise_in(wave, op, redo) : op + 1;
 }
 
@@ -64,9 +65,9 @@ SPECIALIZED const Op *copy(Wave *wave, const Op *op, const Register *source, uns
     Mask exec = wave->exec, marked = source->marked & exec;
     if (must_keep(wave, op)) {
         merge(target, source, exec, size);
-    } else if (source->step) {
+    } else if (register_varies(source)) {
         target->marked = 0;
-        target->step = VECTOR_BYTES;
+        target->form = FORM_LANES;
         copy_lanes(target->lanes, source->lanes, exec, size);
     } else {
         write_uniform(target, *(const Chunk *)source->lanes);
@@ -112,8 +113,13 @@ SPECIALIZED const Op *choose(Wave *wave, const Op *op, unsigned size)
     if (register_is_plainly_uniform(condition, integer_type(1), exec))
         return copy_operand(wave, op, truth & exec ? 1 : 2, size);
     Mask redo = condition->marked & exec;
+    if (op->keep & KEEP_OPERAND && (a->marked | b->marked | redo) & exec)
+        return op->reference(wave, op);
     if (size) {
-        Register *room = result_room(wave, op);
+        // No lane is left in doubt here, so an operand whose lanes are stored can be written over.
+        Register *result = wave_register(wave, op->result),
+                 *room = result->form == FORM_LANES && !must_keep(wave, op) ? result
+                                                                            : result_room(wave, op);
         const size_t a_reach = reach_of(a), b_reach = reach_of(b);
         FOR_EACH_CHUNK (lane, exec, size)
             *(Chunk *)(room->lanes + lane * size) =

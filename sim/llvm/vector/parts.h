@@ -22,7 +22,8 @@ Handler *ENGINE(find_row)(const HandlerRow *rows, const Op *op);
 Chooser ENGINE(choose_32), ENGINE(choose_64); // arithmetic and comparisons, by lane size
 Chooser ENGINE(choose_128);
 Chooser ENGINE(choose_cast), ENGINE(choose_move), ENGINE(choose_pointer), ENGINE(choose_scalar);
-Chooser ENGINE(choose_half), ENGINE(choose_cross_lane), ENGINE(choose_buffer);
+Chooser ENGINE(choose_half), ENGINE(choose_function), ENGINE(choose_cross_lane),
+    ENGINE(choose_buffer);
 Chooser ENGINE(choose_load), ENGINE(choose_store), ENGINE(choose_atomic), ENGINE(choose_bytes);
 
 // The flags that can change a lanewise op's result or marks.
@@ -38,10 +39,16 @@ static inline bool is_operation(const Op *op, OperationId id)
     return ((const Operation *)op->detail)->id == id;
 }
 
-// Where a handler writes all lanes of its result: in place, unless inactive lanes must be kept.
+// Whether some lanes of the result's register may have to outlast a handler's first pass.
+static inline bool must_preserve(const Wave *wave, const Op *op)
+{
+    return op->keep & (ir_wave(wave)->keep | KEEP_OPERAND);
+}
+
+// Where a handler writes all lanes of its result: in place, if it may.
 static inline Register *result_room(const Wave *wave, const Op *op)
 {
-    return must_keep(wave, op) ? ir_wave(wave)->scratch : wave_register(wave, op->result);
+    return must_preserve(wave, op) ? ir_wave(wave)->scratch : wave_register(wave, op->result);
 }
 
 // Moves the active lanes of a result from result_room to their place, and has the reference
@@ -58,14 +65,14 @@ SPECIALIZED const Op *finish(Wave *wave, const Op *op, const Register *room, Mas
 SPECIALIZED const Op *finish_lanes(Wave *wave, const Op *op, Register *room, Mask redo)
 {
     room->marked = 0;
-    room->step = VECTOR_BYTES;
+    room->form = FORM_LANES;
     return finish(wave, op, room, redo);
 }
 
 // Ends a handler whose result fills `chunk` in all lanes.
 SPECIALIZED const Op *finish_uniform(Wave *wave, const Op *op, Chunk chunk)
 {
-    Register *room = result_room(wave, op);
+    Register *room = must_keep(wave, op) ? ir_wave(wave)->scratch : wave_register(wave, op->result);
     write_uniform(room, chunk);
     return finish(wave, op, room, 0);
 }
@@ -73,10 +80,7 @@ SPECIALIZED const Op *finish_uniform(Wave *wave, const Op *op, Chunk chunk)
 // Ends a handler whose result is an i1.
 SPECIALIZED const Op *finish_mask(Wave *wave, const Op *op, Mask truth, Mask redo)
 {
-    Register *result = wave_register(wave, op->result);
-    Mask kept = must_keep(wave, op) ? ~wave->exec : 0;
-    result->truth = (result->truth & kept) | (truth & ~kept);
-    result->marked &= kept;
+    wave_set_truth(wave, op, truth);
     return G_LIKELY(!redo) ? op + 1 : run_lanewise_in(wave, op, redo);
 }
 

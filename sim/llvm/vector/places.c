@@ -25,19 +25,7 @@ SPECIALIZED uint32_t find_offsets(uint32_t *indices, const uint8_t *pointers, Ma
     U32 most = {0}, seen = {0};
     U64 far = {0};
     FOR_EACH_CHUNK (lane, exec, 4) {
-        U32 offsets;
-        if (pointer_size == 4) {
-            offsets = read_chunk(pointers, EVERY_LANE, lane, 4, 4) - (uint32_t)origin;
-            offsets &= masked ? expand_mask(exec, lane, 4) : ~(Chunk){0};
-        } else {
-            size_t next = lane + WORDS / 2;
-            U64 first = (U64)read_chunk(pointers, EVERY_LANE, lane, 8, 8) - origin,
-                second = (U64)read_chunk(pointers, EVERY_LANE, next, 8, 8) - origin;
-            first &= masked ? (U64)expand_mask(exec, lane, 8) : ~(U64){0};
-            second &= masked ? (U64)expand_mask(exec, next, 8) : ~(U64){0};
-            far |= first | second;
-            offsets = narrow_pair(first, second);
-        }
+        U32 offsets = read_offsets(pointers, lane, origin, exec, masked, pointer_size, &far);
         *(U32 *)(indices + lane) = offsets;
         most = greater_words(most, offsets);
         seen |= offsets;
@@ -55,9 +43,10 @@ static void interleave(uint32_t *indices, Mask exec)
     }
 }
 
-SPECIALIZED Pattern scatter(const Wave *wave, const Op *op, const Places *places, uint64_t origin,
-                            unsigned size, unsigned pointer_size)
+SPECIALIZED Pattern scatter(const Wave *wave, const Op *op, const Places *places, unsigned size,
+                            unsigned pointer_size)
 {
+    const uint64_t origin = places->origin;
     const uint8_t *pointers = wave_register(wave, op->operands[0])->lanes;
     Object *object = places->object;
     Mask exec = wave->exec;
@@ -82,9 +71,9 @@ SPECIALIZED Pattern scatter(const Wave *wave, const Op *op, const Places *places
                    : are_consecutive(pointers, exec, origin, size, pointer_size, true);            \
     }                                                                                              \
     Pattern ENGINE(scatter_##pointer_size)(const Wave *wave, const Op *op, const Places *places,   \
-                                           uint64_t origin, unsigned size)                         \
+                                           unsigned size)                                          \
     {                                                                                              \
-        return scatter(wave, op, places, origin, size, pointer_size);                              \
+        return scatter(wave, op, places, size, pointer_size);                                      \
     }
 FOR_POINTERS_OF(4)
 FOR_POINTERS_OF(8)

@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
     Object *object;
     uint64_t start;
+    uint64_t origin; // the pointer that stands for offset 0
     // Into the object's storage. Inactive lanes that a walk visits have one that can be read.
     uint32_t *indices;
 } Places;
@@ -23,9 +24,8 @@ typedef struct {
 typedef bool Consecutive(const uint8_t *pointers, Mask exec, uint64_t origin, unsigned size);
 Consecutive ENGINE(are_consecutive_4), ENGINE(are_consecutive_8);
 
-// Checks and sets the indices, for pointers at which `origin` stands for offset 0.
-typedef Pattern Scatter(const Wave *wave, const Op *op, const Places *places, uint64_t origin,
-                        unsigned size);
+// Checks PATTERN_SCATTERED, and sets its indices.
+typedef Pattern Scatter(const Wave *wave, const Op *op, const Places *places, unsigned size);
 Scatter ENGINE(scatter_4), ENGINE(scatter_8);
 
 // Whether the handlers can move this type through the op's pointer.
@@ -44,47 +44,85 @@ static inline bool is_private(const Object *object)
     return object->region == REGION_PRIVATE;
 }
 
+// The chunk at `lane` of the pointers less `origin`, as words. `far` gains the bits that do not
+// fit.
+SPECIALIZED U32 read_offsets(const uint8_t *pointers, size_t lane, uint64_t origin, Mask lanes,
+                             bool masked, unsigned pointer_size, U64 *far)
+{
+    if (pointer_size == 4)
+        return (read_chunk(pointers, EVERY_LANE, lane, 4, 4) - (uint32_t)origin) &
+               (masked ? expand_mask(lanes, lane, 4) : ~(Chunk){0});
+    size_t next = lane + WORDS / 2;
+    U64 first = (U64)read_chunk(pointers, EVERY_LANE, lane, 8, 8) - origin,
+        second = (U64)read_chunk(pointers, EVERY_LANE, next, 8, 8) - origin;
+    first &= masked ? (U64)expand_mask(lanes, lane, 8) : ~(U64){0};
+    second &= masked ? (U64)expand_mask(lanes, next, 8) : ~(U64){0};
+    *far |= first | second;
+    return narrow_pair(first, second);
+}
+
 static inline bool is_one_run(Mask lanes)
 {
     return !((lanes + (lanes & -lanes)) & lanes);
 }
 
+// For a run of lanes, the first of which has `pointer`.
+SPECIALIZED bool are_neighbours(const Register *pointers, Mask exec, uint64_t pointer,
+                                unsigned size, unsigned pointer_size)
+{
+    unsigned first = first_lane(exec), last = last_lane(exec);
+    if (register_is_linear(pointers))
+        return pointers->line.stride == size;
+    return read_lane(pointers, last, pointer_size) - pointer == (last - first) * size &&
+           (pointer_size == 4 ? ENGINE(are_consecutive_4) : ENGINE(are_consecutive_8))(
+               pointers->lanes, exec, pointer - first * size, size);
+}
+
+// All but PATTERN_SCATTERED are checked.
 SPECIALIZED Pattern find_pattern(const Wave *wave, const Op *op, Places *places, unsigned size,
                                  unsigned pointer_size, bool writes)
 {
-    const Register *pointers = wave_register(wave, op->operands[0]);
+    Register *pointers = wave_register(wave, op->operands[0]);
     Mask exec = wave->exec;
     unsigned first = first_lane(exec), last = last_lane(exec);
-    uint64_t pointer = read_lane(pointers, first, pointer_size);
+    uint64_t pointer = register_is_linear(pointers) ? lane_line_at(pointers->line, first)
+                                                    : read_lane(pointers, first, pointer_size);
     Address address = address_of(pointer, op->operands[0].type.space);
     Object *object = view_find(&wave->memory, address);
     if (pointers->marked & exec || !object || wave_watches(wave, object, writes, op->order) ||
         (writes && object->read_only) || pointer & (MAX(op->alignment, 1) - 1))
         return PATTERN_UNUSUAL;
     uint64_t offset = address.value + op->immediate - object->base;
-    *places = (Places){object, offset, ir_worker(wave)->indices};
-    if (!pointers->step || first == last)
+    *places = (Places){object, offset, pointer - offset, ir_worker(wave)->indices};
+    if (!register_varies(pointers) || first == last)
         return reaches(object, offset, size) &&
                        !(is_private(object) && offset % MIN(size, PRIVATE_WORD))
                    ? PATTERN_SAME
                    : PATTERN_UNUSUAL;
-    if (read_lane(pointers, last, pointer_size) - pointer == (last - first) * size &&
-        !is_private(object) && is_one_run(exec) && op->alignment <= size &&
-        (pointer_size == 4 ? ENGINE(are_consecutive_4) : ENGINE(are_consecutive_8))(
-            pointers->lanes, exec, pointer - first * size, size))
+    if (!is_private(object) && is_one_run(exec) && op->alignment <= size &&
+        are_neighbours(pointers, exec, pointer, size, pointer_size))
         return reaches(object, offset, (last - first + 1) * size) ? PATTERN_RUN : PATTERN_UNUSUAL;
-    return (pointer_size == 4 ? ENGINE(scatter_4) : ENGINE(scatter_8))(wave, op, places,
-                                                                       pointer - offset, size);
+    if (pointers->form == FORM_LINEAR_ONLY)
+        register_store_line(pointers, op->operands[0].type);
+    return PATTERN_SCATTERED;
+}
+
+SPECIALIZED Pattern check_scattered(const Wave *wave, const Op *op, const Places *places,
+                                    unsigned size, unsigned pointer_size)
+{
+    return (pointer_size == 4 ? ENGINE(scatter_4) : ENGINE(scatter_8))(wave, op, places, size);
 }
 
 // Tells the object's journal of the bytes that the active lanes are about to write.
 void ENGINE(record_places)(const Places *places, Pattern pattern, Mask exec, unsigned size);
 
-SPECIALIZED Pattern find_places(const Wave *wave, const Op *op, Places *places, unsigned size,
-                                unsigned pointer_size, bool writes)
+SPECIALIZED Pattern find_places_to_write(const Wave *wave, const Op *op, Places *places,
+                                         unsigned size, unsigned pointer_size)
 {
-    Pattern pattern = find_pattern(wave, op, places, size, pointer_size, writes);
-    if (writes && pattern != PATTERN_UNUSUAL && G_UNLIKELY(places->object->journal))
+    Pattern pattern = find_pattern(wave, op, places, size, pointer_size, true);
+    if (pattern == PATTERN_SCATTERED)
+        pattern = check_scattered(wave, op, places, size, pointer_size);
+    if (pattern != PATTERN_UNUSUAL && G_UNLIKELY(places->object->journal))
         ENGINE(record_places)(places, pattern, wave->exec, size);
     return pattern;
 }

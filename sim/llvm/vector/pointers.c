@@ -179,12 +179,13 @@ SPECIALIZED const Op *step(Wave *wave, const Op *op, VectorIndex by, unsigned si
     if (!find_bounds(wave, op, pointer, size, &bounds))
         return op->reference(wave, op);
     int64_t count = signed_index(read_lane(index, 0, index_size), by.width);
-    if (!base->step && !index->step)
+    if (!register_varies(base) && !register_varies(index))
         return op->flags & WRAP_FLAGS && !step_is_safe(op, bounds, pointer, count)
                    ? op->reference(wave, op)
                    : finish_uniform(wave, op, splat(pointer + count * op->immediate, size));
     Register *room = result_room(wave, op);
-    bool done = base->step ? !index->step && step_together(wave, op, room, count, bounds, size)
+    bool done = register_varies(base)
+                    ? !register_varies(index) && step_together(wave, op, room, count, bounds, size)
                 : fills_walk(wave->exec)
                     ? step_forwards(wave, op, by, room, pointer, bounds, size, index_size, false)
                     : step_forwards(wave, op, by, room, pointer, bounds, size, index_size, true);
@@ -218,7 +219,7 @@ static const Op *step_4_8(Wave *wave, const Op *op)
     _Alignas(Register) uint8_t room[sizeof(Register) + 4 * MAX_LANES];
     Register *cut = memcpy(room, index, sizeof(Register));
     Mask too_wide = 0;
-    LOOP_OVER_CHUNKS (lane, wave->exec, 8) {
+    FOR_EACH_CHUNK (lane, wave->exec, 8) {
         U64 count = (U64)read_chunk(index->lanes, reach, lane, 8, 8);
         too_wide |= (Mask)sign_bits((Chunk)((count + (1U << 31)) >> 32 != 0), 8) << lane;
         *(HalfU32 *)(cut->lanes + lane * 4) = narrow(count);

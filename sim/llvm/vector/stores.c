@@ -49,7 +49,7 @@ SPECIALIZED void store_run(const Places *places, const Register *value, Mask exe
     uint8_t *bytes = places->object->bytes + places->start;
     size_t first = first_lane(exec), count = last_lane(exec) - first + 1;
     uint64_t only = read_lane(value, 0, MAX(size, 4));
-    if (!value->step)
+    if (!register_varies(value))
         for (size_t i = 0; i < count; i++)
             put(bytes + i * size, 4, size, only);
     else if (size >= 4)
@@ -90,7 +90,7 @@ SPECIALIZED const Op *store(Wave *wave, const Op *op, unsigned size, unsigned po
     Places places;
     Pattern pattern = value->marked & exec
                           ? PATTERN_UNUSUAL
-                          : find_places(wave, op, &places, size, pointer_size, true);
+                          : find_places_to_write(wave, op, &places, size, pointer_size);
     if (pattern == PATTERN_UNUSUAL)
         return op->reference(wave, op);
     if (pattern == PATTERN_SCATTERED) {
