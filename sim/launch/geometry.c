@@ -126,7 +126,7 @@ static bool check_range(const Signature *signature, const Launch *launch, GError
                error, ERROR_USAGE,
                "%s: @%s was compiled for whole workgroups (\"uniform-work-group-size\"), but "
                "%u,%u,%u work-items do not divide into workgroups of %u,%u,%u; round "
-               "--global-size up, or give clang -fno-offload-uniform-block",
+               "--global-size up. For HIP and OpenCL 2, clang has -fno-offload-uniform-block",
                signature->name.file, signature->name.label, size[0], size[1], size[2], block[0],
                block[1], block[2]);
 }
