@@ -83,3 +83,25 @@ def saxpy(operation: str) -> str:
                store float %result, {GLOBAL} %to
                ret void
                }}\n"""
+
+
+def function_loop(name: str, rounds: int) -> str:
+    """Calls an intrinsic of one float on numbers from 1 to 84."""
+    return f"""define amdgpu_kernel void @k() {{
+entry:
+  %id = {LANE_ID}
+  %first = uitofp i32 %id to float
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  %offset = phi float [1.0, %entry], [%further, %loop]
+  %x = fadd float %first, %offset
+  %y = call float @llvm.{name}(float %x)
+  %further = fadd float %offset, 0.0009765625
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, {rounds}
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}}
+"""

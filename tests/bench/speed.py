@@ -1,7 +1,7 @@
 """Measures wavesim against Oclgrind and PoCL, and against itself. docs/performance.md has the method.
 
 usage: speed.py WAVESIM OPT [SECTION...]
-sections: engines backend matrices check jobs scale growth startup launches gemm
+sections: engines functions backend matrices check jobs scale growth startup launches gemm
 Exits with 1 if an output is wrong or a figure misses its goal.
 """
 
@@ -22,6 +22,7 @@ from statistics import geometric_mean
 
 from costs import CASES, RACES, SAXPY_GROUP_BYTES, WRONG_SAXPY, measure
 from launches import KERNELS, LAUNCHES, buffer_bytes, options
+from shapes import function_loop
 
 HERE = Path(__file__).parent
 SMALL_FILE = HERE.parent.parent / "programs" / "kernels" / "divergent-join.ll"
@@ -90,9 +91,22 @@ def engines():
         rows.append((oclgrind / own, own / pocl))
         print(f"  {name:<12}{own:9.2f}{oclgrind:10.0f}{pocl:8.2f}{oclgrind / own:18.0f}{own / pocl:14.2f}")
     faster, slower = zip(*rows)
-    goal("times faster than Oclgrind, geometric mean", geometric_mean(faster), least=400)
-    goal("times faster than Oclgrind, worst kernel", min(faster), least=100)
-    goal("time over PoCL's, geometric mean", geometric_mean(slower), most=2.5)
+    goal("times faster than Oclgrind, geometric mean", geometric_mean(faster), least=750)
+    goal("times faster than Oclgrind, worst kernel", min(faster), least=250)
+    goal("time over PoCL's, geometric mean", geometric_mean(slower), most=1.1)
+    goal("time over PoCL's, worst kernel", max(slower), most=8)
+
+
+def functions():
+    print("Nanoseconds for each lane of a function of floats, and for the loop around it")
+    rounds = 20000
+    with tempfile.TemporaryDirectory() as folder:
+        module = Path(folder) / "k.ll"
+        for name in "fabs", "exp2", "log2", "sin", "amdgcn.rsq", "tan":
+            module.write_text(function_loop(name, rounds))
+            words = [wavesim, "run", module, "--grid=1", "--block=64", "--json", f"--runs={REPEATS}"]
+            reports = json.loads(subprocess.check_output(words))["functions"]
+            print(f"  {name:<12}{min(report['kernel_seconds'] for report in reports) / rounds / 64 * 1e9:9.2f}")
 
 
 def backend():
@@ -259,7 +273,7 @@ def gemm():
 
 
 sys.stdout.reconfigure(line_buffering=True)
-for section in (engines, backend, matrices, check, jobs, scale, growth, startup, launches, gemm):
+for section in (engines, functions, backend, matrices, check, jobs, scale, growth, startup, launches, gemm):
     if not sections or section.__name__ in sections:
         section()
         print()
