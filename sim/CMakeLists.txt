@@ -19,8 +19,9 @@ wavesim_part(vector llvm/vector USES machine)
 wavesim_part(ir_engine llvm USES lower vector)
 
 # A vector load of two fields that were just stored apart would stall the processor.
-target_compile_options(machine PRIVATE -fno-tree-slp-vectorize)
-target_compile_options(runtime PRIVATE -fno-tree-slp-vectorize)
+foreach(part value runtime machine)
+  target_compile_options(${part} PRIVATE -fno-tree-slp-vectorize)
+endforeach()
 
 set(options_for_AVX2 -mavx2 -mfma -mbmi -mbmi2)
 set(options_for_AVX512 ${options_for_AVX2} -mavx512f -mavx512dq -mavx512bw -mavx512vl)

@@ -220,7 +220,8 @@ void invent_bytes(const Inventor *inventor, uint64_t key, const Shape *record, u
                   uint64_t to, uint8_t *out)
 {
     key = stir(inventor->seed, key);
-    if (are_plain_numbers(inventor, record, from, to)) {
+    // To look through a long record must not cost more than to invent the bytes.
+    if (record->count <= to - from && are_plain_numbers(inventor, record, from, to)) {
         invent_plain_numbers(inventor, key, record->elements->type, from, to, out);
         return;
     }

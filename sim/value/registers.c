@@ -22,17 +22,15 @@ static void store_lane(uint8_t *lanes, unsigned bytes, unsigned lane, Word bits)
 Lane register_read(const Register *source, ScalarType type, unsigned lane)
 {
     unsigned bytes = lane_bytes(type);
-    if (bytes && register_is_linear(source))
-        return defined_lane(lane_line_at(source->line, lane));
-    Lane value =
-        defined_lane(bytes ? load_lane(source->lanes, bytes, register_varies(source) ? lane : 0)
-                           : has_lane(source->truth, lane));
-    if (has_lane(source->marked, lane)) {
-        value.marks = register_marks(source)[lane];
-        if (value.marks & MARK_UNDEF)
-            value.undefined = bytes ? load_lane(register_undefined_bits(source), bytes, lane) : 1;
-    }
-    return value;
+    Word bits = !bytes ? has_lane(source->truth, lane)
+                : register_is_linear(source)
+                    ? lane_line_at(source->line, lane)
+                    : load_lane(source->lanes, bytes, register_varies(source) ? lane : 0);
+    Marks marks = has_lane(source->marked, lane) ? register_marks(source)[lane] : 0;
+    Word undefined = !(marks & MARK_UNDEF) ? 0
+                     : bytes               ? load_lane(register_undefined_bits(source), bytes, lane)
+                                           : 1;
+    return (Lane){bits, undefined, marks};
 }
 
 void register_store_line(Register *target, ScalarType type)
