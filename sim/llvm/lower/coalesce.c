@@ -133,33 +133,6 @@ static CandidateSet read_by(const Coalescer *c, const Op *op)
            set_of(c, op->inputs.regs, op->inputs.count);
 }
 
-// Whether an op leaves alone what a pure one may depend on, such as MODE and the set of objects.
-static bool can_be_passed(const Op *op)
-{
-    return op_is_pure(op) || op->reference == run_load || op->reference == run_store;
-}
-
-// In `next = i + 1; use(i)` the two would conflict, so the first op moves behind the second.
-static void sink_source(Coalescer *c, const Op *copy)
-{
-    const CandidateSet phi = written_by(c, copy), source = read_by(c, copy);
-    const FlowNode *block = &c->nodes[c->b->slot_of[copy->origin->block->index]];
-    Op *writer = NULL, *last_reader = NULL;
-    for (Op *op = block->first; phi && source && op < block->end && !is_branch(op); op++) {
-        if (writer && (read_by(c, op) & source || !can_be_passed(op)))
-            break;
-        if (writer && read_by(c, op) & phi)
-            last_reader = op;
-        if (written_by(c, op) & source && op_is_pure(op))
-            writer = op;
-    }
-    if (!last_reader)
-        return;
-    const Op moved = *writer;
-    memmove(writer, writer + 1, (last_reader - writer) * sizeof moved);
-    *last_reader = moved;
-}
-
 // Notes the conflicts of what an op writes, and returns what is live before it.
 static CandidateSet step_back(Coalescer *c, const Op *op, CandidateSet live)
 {
@@ -220,6 +193,42 @@ static void join_groups(Coalescer *c, const Op *copy)
     if (a && b && !any_conflicts_with(c, a, b) && !any_conflicts_with(c, b, a))
         FOR_EACH_LANE (member, a | b)
             c->groups[member] = a | b;
+}
+
+// Whether an op leaves alone what a pure one may depend on, such as MODE and the set of objects.
+static bool can_be_passed(const Op *op)
+{
+    return op_is_pure(op) || op->reference == run_load || op->reference == run_store;
+}
+
+// In `next = i + 1; use(i)` the two would conflict, so the first op moves behind the second.
+static void sink_source(Coalescer *c, const Op *copy)
+{
+    const CandidateSet source = read_by(c, copy), others = group_of(c, source) & ~source;
+    const FlowNode *block = &c->nodes[c->b->slot_of[copy->origin->block->index]];
+    Op *writer = NULL, *last_reader = NULL;
+    for (Op *op = block->first; op < block->end && !is_branch(op); op++) {
+        if (writer && (read_by(c, op) & source || !can_be_passed(op)))
+            break;
+        if (writer && read_by(c, op) & others)
+            last_reader = op;
+        if (written_by(c, op) & source && op_is_pure(op))
+            writer = op;
+    }
+    if (!last_reader)
+        return;
+    const Op moved = *writer;
+    memmove(writer, writer + 1, (last_reader - writer) * sizeof moved);
+    *last_reader = moved;
+}
+
+// No conflicts are known yet, so joining finds all that could share a register.
+static void sink_sources(Coalescer *c)
+{
+    visit_copies(c, join_groups);
+    visit_copies(c, sink_source);
+    for (uint32_t i = 0; i < c->count; i++)
+        c->groups[i] = (CandidateSet)1 << i;
 }
 
 static KeepSet keep_slot(uint32_t slot)
@@ -285,7 +294,7 @@ void coalesce_phis(LowerBuilder *b)
     visit_copies(&c, add_candidates);
     if (!c.count)
         return;
-    visit_copies(&c, sink_source);
+    sink_sources(&c);
     find_conflicts(&c);
     visit_copies(&c, join_groups);
     for (const FlowNode *node = c.nodes; node < c.nodes + c.node_count; node++) {
