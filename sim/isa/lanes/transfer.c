@@ -1,5 +1,6 @@
 // Loads and stores whose lanes all lie in one object.
 #include "sim/isa/lanes/build.h"
+#include "sim/memory/storage.h"
 #include "sim/runtime/access.h"
 
 // Where the lanes lie, from the start of the part of an object that is within 32 bits of them.
@@ -93,15 +94,16 @@ static void move_private(const Transfer *transfer, VectorRegister *data, const O
 static inline void gather(VectorRegister *data, const uint8_t *bytes, const LaneOffsets *found,
                           Mask lanes)
 {
-    VectorRegister loaded;
+    VectorRegister loaded, *room = lanes == UINT64_MAX || lanes == UINT32_MAX ? data : &loaded;
     for (unsigned first = 0; first < MAX_LANES; first += HALF_WAVE) {
         if (!(uint32_t)(lanes >> first))
             continue;
 #pragma GCC unroll 8
         for (unsigned lane = first; lane < first + HALF_WAVE; lane++)
-            memcpy(&loaded.lanes[lane], bytes + found->offsets.lanes[lane], sizeof(uint32_t));
+            memcpy(&room->lanes[lane], bytes + found->offsets.lanes[lane], sizeof(uint32_t));
     }
-    copy_lanes(data, &loaded, lanes);
+    if (room != data)
+        copy_lanes(data, room, lanes);
 }
 
 static inline void fill_lanes(VectorRegister *data, const uint8_t *bytes, Mask lanes)
@@ -114,6 +116,15 @@ static inline void fill_lanes(VectorRegister *data, const uint8_t *bytes, Mask l
     copy_lanes(data, &loaded, lanes);
 }
 
+// memcpy would become a string instruction, which is slow to start.
+static inline void copy_half_wave(void *to, const void *from)
+{
+    typedef EightLanes __attribute__((aligned(1))) Unaligned;
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < HALF_WAVE / 8; i++)
+        ((Unaligned *)to)[i] = ((const Unaligned *)from)[i];
+}
+
 static inline void move_shared(const Wave *wave, const Transfer *transfer, VectorRegister *data,
                                uint8_t *bytes, const LaneOffsets *found, Mask lanes)
 {
@@ -121,8 +132,8 @@ static inline void move_shared(const Wave *wave, const Transfer *transfer, Vecto
     if (transfer->bytes == 4 && !(found->traits & SOME_UNEVEN) && lanes == wave->all) {
         for (unsigned first = 0; first < wave->size; first += HALF_WAVE) {
             void *memory = bytes + found->offsets.lanes[first], *registers = data->lanes + first;
-            memcpy(reads ? registers : memory, reads ? memory : registers,
-                   HALF_WAVE * sizeof(uint32_t));
+            storage_prefetch_after(memory, HALF_WAVE * sizeof(uint32_t));
+            copy_half_wave(reads ? registers : memory, reads ? memory : registers);
         }
     } else if (transfer->bytes == 1 && reads && !transfer->is_half && !transfer->extends_sign) {
         FOR_EACH_LANE (lane, lanes)

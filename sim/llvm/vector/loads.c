@@ -1,6 +1,6 @@
 #include "sim/llvm/vector/places.h"
 
-enum { CACHE_LINE_BYTES = 64, PREFETCH_BYTES = 1024 };
+#include "sim/memory/storage.h"
 
 static bool row_has_marks(const uint8_t *marks, Mask exec, uint32_t covered)
 {
@@ -56,9 +56,7 @@ SPECIALIZED bool load_run(const Places *places, Register *room, Mask exec, unsig
     if (object_has_marks(places->object) &&
         object_range_has_marks(places->object, places->start, count * size))
         return false;
-    // The next wave is likely to go on from here.
-    for (size_t line = 0; line < MAX_LANES * size; line += CACHE_LINE_BYTES)
-        __builtin_prefetch(bytes + PREFETCH_BYTES + line);
+    storage_prefetch_after(bytes, MAX_LANES * size);
     if (size >= 4)
         copy_run(room->lanes + first * size, bytes, count, size);
     for (size_t i = 0; size < 4 && i < count; i++)
