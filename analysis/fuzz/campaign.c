@@ -9,6 +9,7 @@
 #include "ir/support/child.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -16,6 +17,7 @@ enum {
     // For each job: while the ledger waits for a shrinking, and before later hits are shrunk too.
     MOST_BATCHES_AHEAD = 32,
     FEW_BATCHES_AHEAD = 3,
+    KEPT_BYTES = 8 << 20, // of free memory, in a batch's processes
     TICK_MICROSECONDS = G_USEC_PER_SEC,
     GRACE_MICROSECONDS = 30 * G_USEC_PER_SEC, // past the deadline, for the very first batch
 };
@@ -97,6 +99,9 @@ static Child *start_watched(ChildWork *work, const void *context, size_t size, G
 static bool judge_batch(const void *context, void *result, GError **error)
 {
     const Batch *batch = context;
+    // Or each run would give back to the system the pages that the next one needs.
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
     return (batch->is_direct ? cases_judge_directly : cases_judge)(batch->source, batch->first,
                                                                    batch->count, result, error);
 }

@@ -3,7 +3,7 @@
 #include "analysis/fuzz/shrink.h"
 #include "ir/support/child.h"
 
-enum { LEAST_LAG = 16, REUSE_PERCENT = 30, SMALL_MODULE_KERNELS = 10 };
+enum { LEAST_LAG = 16, REUSE_PERCENT = 30, SMALL_MODULE_KERNELS = 20 };
 
 // The lag grows, so that ever more batches can run at once.
 uint64_t case_horizon(const Ledger *ledger, uint64_t number)

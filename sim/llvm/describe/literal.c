@@ -12,12 +12,12 @@ Wide literal_wide_bits(LLVMValueRef constant)
 Word literal_bits(LLVMValueRef constant)
 {
     LLVMTypeRef type = LLVMTypeOf(constant);
-    LLVMContextRef context = LLVMGetTypeContext(type);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     if (kind != LLVMIntegerTypeKind) {
         // Reading a float as a double would quiet a signalling NaN.
         unsigned width = kind == LLVMDoubleTypeKind ? 64 : kind == LLVMFloatTypeKind ? 32 : 16;
-        return literal_bits(LLVMConstBitCast(constant, LLVMIntTypeInContext(context, width)));
+        return literal_bits(
+            LLVMConstBitCast(constant, LLVMIntTypeInContext(LLVMGetTypeContext(type), width)));
     }
     if (LLVMGetIntTypeWidth(type) <= 64)
         return LLVMConstIntGetZExtValue(constant);

@@ -115,9 +115,10 @@ static void add_favourites(Favourites *favourites, const IrValue *value)
     const IrModule *module = value->function->module;
     for (uint32_t i = 1; value->opcode == LLVMSwitch && i < value->block->successor_count; i++)
         add_favourite(favourites, module, LLVMGetSwitchCaseValue(value->llvm, i));
-    for (int i = 0; i < LLVMGetNumOperands(value->llvm); i++) {
+    for (int i = 0, count = LLVMGetNumOperands(value->llvm); i < count; i++) {
         LLVMValueRef operand = LLVMGetOperand(value->llvm, i);
-        if (LLVMIsAConstantInt(operand) || LLVMIsAConstantFP(operand))
+        LLVMValueKind kind = LLVMGetValueKind(operand);
+        if (kind == LLVMConstantIntValueKind || kind == LLVMConstantFPValueKind)
             add_favourite(favourites, module, operand);
     }
 }

@@ -119,13 +119,15 @@ char *name_unmodelled_type(const IrModule *module, LLVMTypeRef type)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     char *name = NULL;
-    if (has_members(type)) {
+    if (kind == LLVMVoidTypeKind)
+        return NULL;
+    if (kind_has_members(kind)) {
         uint64_t count = kind == LLVMStructTypeKind ? member_count(type) : 1;
         for (uint64_t i = 0; !name && i < count && shape_count(type) - 1 < MAX_ELEMENTS; i++)
             name = name_unmodelled_type(module, member_type(type, i));
         return name;
     }
-    if (is_wide_type(type))
+    if (is_wide_scalar(type, kind))
         return NULL;
     ScalarType scalar = scalar_type_of(module, type);
     if (kind == LLVMPointerTypeKind &&
@@ -159,8 +161,9 @@ static void flatten_wide(LLVMTypeRef type, uint64_t offset, Shape *shape)
 
 static void flatten(const IrModule *module, LLVMTypeRef type, uint64_t offset, Shape *shape)
 {
-    if (!has_members(type)) {
-        if (is_wide_type(type))
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (!kind_has_members(kind)) {
+        if (is_wide_scalar(type, kind))
             flatten_wide(type, offset, shape);
         else
             shape->elements[shape->count++] = (Element){scalar_type_of(module, type), offset};

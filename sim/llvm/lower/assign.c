@@ -6,7 +6,8 @@ enum { UNPLACED = UINT32_MAX, MAX_FRAME_BYTES = 1 << 28, SIZE_CLASSES = 17 };
 
 typedef struct {
     uint32_t offset;
-    uint32_t last_use; // the op's index
+    uint32_t last_use;  // the op's index
+    uint32_t next_free; // once it has died: as in free_places, for the one that died before
     bool leaves_block, leaves_cycle;
 } Life;
 
@@ -15,13 +16,13 @@ typedef struct {
     Life *lives;
     uint32_t op_index;
     const IrBlock *block;
-    GSList *free_places[SIZE_CLASSES]; // by lane_bytes
+    uint32_t free_places[SIZE_CLASSES]; // by lane_bytes: 1 + the register that died last, or 0
     uint64_t frame_bytes;
 } Assigner;
 
 typedef void RegisterVisit(Assigner *assigner, Reg *reg);
 
-static void visit_reads(Assigner *assigner, Op *op, RegisterVisit *visit)
+G_ALWAYS_INLINE static inline void visit_reads(Assigner *assigner, Op *op, RegisterVisit *visit)
 {
     for (unsigned i = 0; i < op->operand_count; i++)
         visit(assigner, &op->operands[i]);
@@ -29,12 +30,18 @@ static void visit_reads(Assigner *assigner, Op *op, RegisterVisit *visit)
         visit(assigner, &op->inputs.regs[i]);
 }
 
-static void visit_writes(Assigner *assigner, Op *op, RegisterVisit *visit)
+G_ALWAYS_INLINE static inline void visit_writes(Assigner *assigner, Op *op, RegisterVisit *visit)
 {
     if (op->result.type.width)
         visit(assigner, &op->result);
     for (uint32_t i = 0; i < op->outputs.count; i++)
         visit(assigner, &op->outputs.regs[i]);
+}
+
+G_ALWAYS_INLINE static inline void visit_all(Assigner *assigner, Op *op, RegisterVisit *visit)
+{
+    visit_reads(assigner, op, visit);
+    visit_writes(assigner, op, visit);
 }
 
 static void note_write(Assigner *assigner, Reg *reg)
@@ -44,7 +51,7 @@ static void note_write(Assigner *assigner, Reg *reg)
 
 // A lane reads a value from an earlier execution than the latest only outside the value's cycle.
 // Parked lanes are the exception: they sit out rounds within it.
-static void note_read(Assigner *assigner, Reg *reg)
+static inline void note_read(Assigner *assigner, Reg *reg)
 {
     const LowerBuilder *b = assigner->b;
     const IrBlock *home = builder_virtual(b, *reg)->home;
@@ -68,13 +75,13 @@ static bool is_reusable(const Assigner *assigner, Reg reg)
 static void place(Assigner *assigner, Reg *reg)
 {
     Life *life = &assigner->lives[reg->offset];
-    const VirtualRegister *virtual = builder_virtual(assigner->b, *reg);
-    GSList **places = &assigner->free_places[lane_bytes(reg->type)];
     if (life->offset != UNPLACED)
         return;
+    const VirtualRegister *virtual = builder_virtual(assigner->b, *reg);
+    uint32_t *places = &assigner->free_places[lane_bytes(reg->type)];
     if (*places && is_reusable(assigner, *reg)) {
-        life->offset = GPOINTER_TO_UINT((*places)->data);
-        *places = g_slist_delete_link(*places, *places);
+        life->offset = assigner->lives[*places - 1].offset;
+        *places = assigner->lives[*places - 1].next_free;
         return;
     }
     Reg placed = {life->offset = assigner->frame_bytes, virtual->type};
@@ -85,13 +92,14 @@ static void place(Assigner *assigner, Reg *reg)
         g_array_append_vals(assigner->b->code->constants, &(Constant){placed, reg->offset, virtual->value}, 1);
 }
 
-static void release(Assigner *assigner, Reg *reg)
+static inline void release(Assigner *assigner, Reg *reg)
 {
     Life *life = &assigner->lives[reg->offset];
     if (life->last_use != assigner->op_index || !is_reusable(assigner, *reg))
         return;
-    GSList **places = &assigner->free_places[lane_bytes(reg->type)];
-    *places = g_slist_prepend(*places, GUINT_TO_POINTER(life->offset));
+    uint32_t *places = &assigner->free_places[lane_bytes(reg->type)];
+    life->next_free = *places;
+    *places = reg->offset + 1;
     life->last_use = UNPLACED; // an op may name it twice
 }
 
@@ -120,11 +128,9 @@ static void assign_op(Assigner *assigner, Op *op)
         op->outputs.count ? builder_concatenate(assigner->b, &op->outputs, 1) : op->outputs;
     decide_keep(assigner, op);
     // Results are placed before operands are released, so the two never overlap.
-    RegisterVisit *const steps[] = {place, release, rename_register};
-    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
-        visit_reads(assigner, op, steps[i]);
-        visit_writes(assigner, op, steps[i]);
-    }
+    visit_all(assigner, op, place);
+    visit_all(assigner, op, release);
+    visit_all(assigner, op, rename_register);
 }
 
 void assign_registers(LowerBuilder *b)
@@ -148,8 +154,6 @@ void assign_registers(LowerBuilder *b)
     }
     for (assigner.op_index = 0; assigner.op_index < code->op_count; assigner.op_index++)
         assign_op(&assigner, &code->ops[assigner.op_index]);
-    for (size_t i = 0; i < SIZE_CLASSES; i++)
-        g_slist_free(assigner.free_places[i]);
     code->frame_bytes = assigner.frame_bytes;
     if (assigner.frame_bytes > MAX_FRAME_BYTES)
         error_fail(&b->error, ERROR_INPUT,

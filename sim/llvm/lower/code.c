@@ -19,8 +19,9 @@ Code *program_code(Program *program, const IrFunction *function)
     code = g_new(Code, 1);
     *code = (Code){.function = function,
                    .index = program->codes->len,
-                   .constants = g_array_new(false, false, sizeof(Constant)),
-                   .registers = g_array_new(false, false, sizeof(Reg)),
+                   .constants =
+                       g_array_sized_new(false, false, sizeof(Constant), function->value_count / 2),
+                   .registers = g_array_sized_new(false, false, sizeof(Reg), function->value_count),
                    .allocations = g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_add(program->codes, code);
     g_hash_table_insert(program->code_of, (void *)function, code);

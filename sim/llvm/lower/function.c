@@ -222,7 +222,7 @@ static bool check_value_sizes(const IrFunction *function, GError **error)
     for (uint32_t i = 0; i < function->value_count; i++) {
         const IrValue *value = &function->values[i];
         bool too_large = is_too_large(value->llvm);
-        for (int j = 0; value->block && j < LLVMGetNumOperands(value->llvm); j++)
+        for (int j = value->block ? LLVMGetNumOperands(value->llvm) : 0; j-- > 0;)
             too_large |= is_too_large(LLVMGetOperand(value->llvm, j));
         if (too_large) {
             g_autofree char *position = position_format(ir_value_position(value));

@@ -5,7 +5,7 @@
 bool involves_wide_type(LLVMValueRef value)
 {
     bool does = is_wide_type(LLVMTypeOf(value));
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    for (int i = 0, count = LLVMGetNumOperands(value); i < count; i++)
         does |= is_wide_type(LLVMTypeOf(LLVMGetOperand(value, i)));
     return does;
 }
@@ -13,6 +13,8 @@ bool involves_wide_type(LLVMValueRef value)
 RegisterList builder_member(LowerBuilder *b, LLVMValueRef value, uint32_t index)
 {
     RegisterList whole = builder_registers_of(b, value);
+    if (whole.count == 1)
+        return whole;
     uint32_t size = shape_count(element_type(LLVMTypeOf(value)));
     return (RegisterList){whole.regs + (whole.count > size ? index * size : 0), size};
 }
