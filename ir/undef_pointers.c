@@ -38,14 +38,28 @@ static gboolean replace_pointer(const GMatchInfo *match, GString *text, void *co
     return false;
 }
 
+// Whether "undef" or "poison" follows what may be the end of a pointer's type. This is far quicker
+// than the pattern.
+static bool may_have_undef_pointer(const char *text)
+{
+    const char *const words[] = {" undef", " poison"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        for (const char *at = text; (at = strstr(at, words[i])); at++)
+            if (at > text && strchr("r) ", at[-1]))
+                return true;
+    return false;
+}
+
 GBytes *ir_replace_undef_pointers(GBytes *text, bool in_local_memory_too)
 {
+    g_autofree char *original = bytes_to_string(text);
+    if (!may_have_undef_pointer(original))
+        return NULL;
     g_autoptr(GRegex) pattern =
         g_regex_new("^([ \\t]*(?:%\\S+ *= *)?(?:load|store) (?:atomic |volatile )*(?:(?:<\\d+ x "
                     ")?(half|float|double))?"
                     "[^;\\n]*, *ptr(?: addrspace\\(([0134])\\))? +)(?:undef|poison)\\b",
                     G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-    g_autofree char *original = bytes_to_string(text);
     g_autoptr(GString) declarations = g_string_new(NULL);
     UndefPointers pointers = {declarations, in_local_memory_too};
     g_autofree char *edited =

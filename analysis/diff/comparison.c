@@ -49,6 +49,17 @@ static void compare_byte(ObjectPair *pair, uint64_t byte, const WrittenAs *page,
     }
 }
 
+// The first byte from `byte` on that was written; `to` or more if there is none before that.
+static uint64_t next_written(const WrittenAs *page, uint64_t byte, uint64_t to)
+{
+    static const WrittenAs none[8] = {WRITTEN_NOT};
+    while (byte + sizeof none <= to && memcmp(page + byte % PAGE_BYTES, none, sizeof none) == 0)
+        byte += sizeof none;
+    while (byte < to && !page[byte % PAGE_BYTES])
+        byte++;
+    return byte;
+}
+
 // The bytes lie in one page. `written` has its entries, or is NULL.
 static void compare_page(ObjectPair *pair, uint64_t from, uint64_t to, const WrittenAs *written,
                          Comparison *comparison)
@@ -57,9 +68,12 @@ static void compare_page(ObjectPair *pair, uint64_t from, uint64_t to, const Wri
     object_reach_range(pair->new, from, to);
     bool is_equal = !pair->new->marked_count &&
                     memcmp(pair->old->bytes + from, pair->new->bytes + from, to - from) == 0;
-    for (uint64_t byte = from; byte < to && (written || !is_equal); byte++)
-        if (!is_equal || (written[byte % PAGE_BYTES] && byte >= pair->counted_to))
-            compare_byte(pair, byte, written, comparison);
+    for (uint64_t byte = from; !is_equal && byte < to; byte++)
+        compare_byte(pair, byte, written, comparison);
+    for (uint64_t byte = from; is_equal && written &&
+                               (byte = next_written(written, MAX(byte, pair->counted_to), to)) < to;
+         byte++)
+        compare_byte(pair, byte, written, comparison);
 }
 
 // A page that neither run has reached is the same for both. `writer` may be NULL.

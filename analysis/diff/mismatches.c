@@ -13,9 +13,11 @@ typedef struct {
 static Mismatch element_by_record(const Object *object, uint64_t byte)
 {
     const Shape *record = object->record;
-    uint64_t start = byte - byte % record->stride;
-    int64_t first =
-        ((int64_t)start - (int64_t)object->origin) / (int64_t)record->stride * record->count;
+    uint64_t number = byte / record->stride, start = number * record->stride;
+    // Every compared element comes here, and a division is slow.
+    int64_t first = record->count * (object->origin ? ((int64_t)start - (int64_t)object->origin) /
+                                                          (int64_t)record->stride
+                                                    : (int64_t)number);
     for (uint32_t i = 0; i < record->count; i++) {
         uint64_t offset = start + record->elements[i].offset,
                  size = size_in_memory(record->elements[i].type);

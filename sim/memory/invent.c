@@ -49,17 +49,18 @@ static Source choose_source(const Inventor *inventor, uint64_t key)
     return odds[inventor->seed % 3][key % 8];
 }
 
-static Word boundary_integer(uint64_t draw, unsigned width)
+G_ALWAYS_INLINE static inline Word boundary_integer(uint64_t draw, unsigned width)
 {
     // The edges of the narrower types matter too: they are where extensions go wrong.
     unsigned edge = draw & 8 ? width : MIN(width, 8U << (draw >> 4) % 3);
-    const Word values[8] = {0,        -1,       sign_bit(edge),  sign_bit(edge) - 1,
-                            -(Word)2, -(Word)1, -sign_bit(edge), low_bits(edge)};
-    return values[draw % 8];
+    // Each is a multiple of that edge's sign bit, and a little more.
+    static const int8_t values[8][2] = {{0, 0},  {0, -1}, {1, 0},  {1, -1},
+                                        {0, -2}, {0, -1}, {-1, 0}, {2, -1}};
+    return sign_bit(edge) * (Word)values[draw % 8][0] + (Word)values[draw % 8][1];
 }
 
-static inline Word invent_integer(const Inventor *inventor, Source source, uint64_t key,
-                                  unsigned width)
+G_ALWAYS_INLINE static inline Word invent_integer(const Inventor *inventor, Source source,
+                                                  uint64_t key, unsigned width)
 {
     uint64_t draw = key >> 8;
     if (source == SOURCE_FAVOURITE && inventor->favourites.integer_count)
@@ -74,8 +75,8 @@ static inline Word invent_integer(const Inventor *inventor, Source source, uint6
     }
 }
 
-static inline Word invent_float(const Inventor *inventor, Source source, uint64_t key,
-                                ScalarType type)
+G_ALWAYS_INLINE static inline Word invent_float(const Inventor *inventor, Source source,
+                                                uint64_t key, ScalarType type)
 {
     static const double boundaries[] = {0.0, -0.0, INFINITY, -INFINITY, NAN, -1.0, 1e-40, 65504.0};
     uint64_t draw = key >> 8;
@@ -207,6 +208,10 @@ G_ALWAYS_INLINE static inline void invent_numbers(const Inventor *restrict inven
 static void invent_plain_numbers(const Inventor *inventor, uint64_t key, ScalarType type,
                                  uint64_t from, uint64_t to, uint8_t *out)
 {
+    if (type.kind == KIND_FLOAT) {
+        invent_numbers(inventor, key, FLOAT_TYPE, from, to, out);
+        return;
+    }
     switch (type.kind == KIND_INTEGER ? type.width : 0) {
     case 8: invent_numbers(inventor, key, integer_type(8), from, to, out); break;
     case 16: invent_numbers(inventor, key, integer_type(16), from, to, out); break;
