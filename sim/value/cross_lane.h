@@ -54,6 +54,7 @@ typedef enum {
     CROSS_COUNT_LOW,
     CROSS_COUNT_HIGH,
     CROSS_PULL,
+    CROSS_PUSH,
     CROSS_CONTROL_FLOW,
 } CrossLaneKind;
 

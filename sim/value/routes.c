@@ -261,7 +261,7 @@ const CrossLaneOp route_operations[] = {
     {"llvm.amdgcn.ds.swizzle", swizzle, CROSS_FIXED_ROUTE},
     {"llvm.amdgcn.ds.bpermute", pull, CROSS_PULL},
     {"llvm.amdgcn.ds.bpermute.fi.b32", pull_from_any},
-    {"llvm.amdgcn.ds.permute", push},
+    {"llvm.amdgcn.ds.permute", push, CROSS_PUSH},
     {"llvm.amdgcn.wave.shuffle", shuffle},
     {"llvm.amdgcn.set.inactive", set_inactive},
     {NULL},

@@ -317,7 +317,10 @@ static void write_cross_lane(Writer *w)
         ADD(w, I32, "call i32 @llvm.amdgcn.mbcnt.%s(%s, %s)", PICK(w, "lo", "hi"), value,
             typed(w, I32));
         break;
-    case 4: ADD(w, I32, "call i32 @llvm.amdgcn.ds.bpermute(%s, %s)", value, typed(w, I32)); break;
+    case 4:
+        ADD(w, I32, "call i32 @llvm.amdgcn.ds.%spermute(%s, %s)", PICK(w, "b", ""), value,
+            typed(w, I32));
+        break;
     case 5:
         ADD(w, I32, "call i32 @llvm.amdgcn.ds.swizzle(%s, i32 %d)", value, below(w, 0x10000));
         break;

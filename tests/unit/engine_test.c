@@ -164,7 +164,7 @@ Test(engine, shortcuts_agree_with_the_reference)
     cr_expect_gt(ended, count / 2, "%" PRIu64, ended);
 }
 
-static void expect_agreement(const char *body)
+static void expect_agreement(FaultKind ending, const char *body)
 {
     g_autoptr(IrModule) module = parse(
         "define amdgpu_kernel void @k(ptr addrspace(1) %%a, ptr addrspace(1) %%b, i32 %%n) {\n"
@@ -175,14 +175,15 @@ static void expect_agreement(const char *body)
         "  store i32 %%result, ptr addrspace(1) %%out\n"
         "  ret void\n}\n",
         body);
-    for (uint64_t seed = 0; seed < 35; seed++)
-        cr_expect_eq(compare_engines(module->functions[0], seed, 0, body), FAULT_NONE);
+    for (uint64_t seed = 0; seed < (ending == FAULT_NONE ? 35 : 2); seed++)
+        cr_expect_eq(compare_engines(module->functions[0], seed, 0, body), ending);
 }
 
 // Lane 63 points just past the buffer, and lane 64 further.
 Test(engine, a_linear_pointer_is_poison_only_out_of_bounds)
 {
-    expect_agreement("  %last = add i32 %id, 193\n"
+    expect_agreement(FAULT_NONE,
+                     "  %last = add i32 %id, 193\n"
                      "  %p = getelementptr inbounds i32, ptr addrspace(1) %a, i32 %last\n"
                      "  %past = add i32 %id, 194\n"
                      "  %q = getelementptr inbounds i32, ptr addrspace(1) %a, i32 %past\n"
@@ -194,33 +195,48 @@ Test(engine, a_linear_pointer_is_poison_only_out_of_bounds)
 // In a mirrored run a partial wave comes first, and marks only its own lanes.
 Test(engine, a_marked_invariant_is_computed_by_each_wave)
 {
-    expect_agreement("  %result = add i32 %n, undef\n");
+    expect_agreement(FAULT_NONE, "  %result = add i32 %n, undef\n");
+}
+
+Test(engine, moved_ops_leave_faults_where_they_are)
+{
+    expect_agreement(FAULT_POISON, "  %result = call noundef i32 @llvm.umin(i32 %id, i32 poison)\n"
+                                   "  %packet = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()\n"
+                                   "  %far = getelementptr i8, ptr addrspace(4) %packet, i64 400\n"
+                                   "  %size = load i32, ptr addrspace(4) %far\n");
+    expect_agreement(FAULT_STEPS, "  br label %loop\n"
+                                  "loop:\n"
+                                  "  %i = phi i32 [0, %entry], [%result, %loop]\n"
+                                  "  %result = add i32 %i, 2\n"
+                                  "  %more = icmp ne i32 %i, 1\n"
+                                  "  br i1 %more, label %loop, label %end\n"
+                                  "end:\n");
 }
 
 // %p and %r share a register. The edge to %join writes it before the edge to %side has read it.
 Test(engine, an_edge_spares_what_its_sibling_will_copy)
 {
-    expect_agreement("  %odd = trunc i32 %id to i1\n"
-                     "  br label %loop\n"
-                     "loop:\n"
-                     "  %i = phi i32 [0, %entry], [%next, %join]\n"
-                     "  %r = xor i32 %id, %i\n"
-                     "  %first = icmp eq i32 %i, 0\n"
-                     "  br label %body\n"
-                     "body:\n"
-                     "  br i1 %first, label %join, label %test\n"
-                     "test:\n"
-                     "  br i1 %odd, label %join, label %side\n"
-                     "side:\n"
-                     "  %q = phi i32 [%r, %test]\n"
-                     "  br label %join\n"
-                     "join:\n"
-                     "  %p = phi i32 [%r, %body], [7, %test], [9, %side]\n"
-                     "  %s = phi i32 [1, %body], [2, %test], [%q, %side]\n"
-                     "  %result = mul i32 %p, %s\n"
-                     "  %next = add i32 %i, 1\n"
-                     "  br i1 %first, label %loop, label %end\n"
-                     "end:\n");
+    expect_agreement(FAULT_NONE, "  %odd = trunc i32 %id to i1\n"
+                                 "  br label %loop\n"
+                                 "loop:\n"
+                                 "  %i = phi i32 [0, %entry], [%next, %join]\n"
+                                 "  %r = xor i32 %id, %i\n"
+                                 "  %first = icmp eq i32 %i, 0\n"
+                                 "  br label %body\n"
+                                 "body:\n"
+                                 "  br i1 %first, label %join, label %test\n"
+                                 "test:\n"
+                                 "  br i1 %odd, label %join, label %side\n"
+                                 "side:\n"
+                                 "  %q = phi i32 [%r, %test]\n"
+                                 "  br label %join\n"
+                                 "join:\n"
+                                 "  %p = phi i32 [%r, %body], [7, %test], [9, %side]\n"
+                                 "  %s = phi i32 [1, %body], [2, %test], [%q, %side]\n"
+                                 "  %result = mul i32 %p, %s\n"
+                                 "  %next = add i32 %i, 1\n"
+                                 "  br i1 %first, label %loop, label %end\n"
+                                 "end:\n");
 }
 
 // %any takes any bits. The exponents of %usual lie where the functions have most to do.

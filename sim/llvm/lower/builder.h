@@ -20,7 +20,7 @@ typedef struct {
     bool is_constant;
     Lane value;          // of a constant
     const IrBlock *home; // where it is defined
-    bool is_shared;      // several ops write it, as for a phi, or none does, as for an argument
+    bool is_shared;      // its place is never reused: it is a phi, an argument or an invariant
     bool is_coalesced;   // it stands for several, and the ops that write it have their `keep`
 } VirtualRegister;
 

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     LowerBuilder *b;
-    FlowNode nodes[MAX_NODES]; // the blocks by slot, and then the edges
+    FlowNode *nodes; // the blocks by slot, and then the edges
     uint32_t node_count;
     CandidateSet *bits; // by virtual register: its own, or none
     uint32_t registers[MAX_CANDIDATES], count;
@@ -27,14 +27,15 @@ typedef struct {
     CandidateSet groups[MAX_CANDIDATES]; // those that share each one's register
 } Coalescer;
 
-// Otherwise lanes wait or run where the graph of blocks does not say.
-static bool has_plain_schedule(const LowerBuilder *b)
+// Whether lanes wait and run only where the graph of blocks says, and each slot has a bit in a
+// KeepSet.
+static bool can_coalesce(const LowerBuilder *b)
 {
-    bool is_plain = !b->live_tokens && !b->parks_lanes && !b->program->options.scalarize &&
-                    b->code->slot_count <= KEEP_SLOT_COUNT;
-    for (uint32_t i = 0; is_plain && i < b->function->value_count; i++)
-        is_plain = !b->lane_modes[i];
-    return is_plain;
+    bool can = !b->live_tokens && !b->parks_lanes && !b->program->options.scalarize &&
+               b->code->slot_count <= KEEP_SLOT_COUNT;
+    for (uint32_t i = 0; can && i < b->function->value_count; i++)
+        can = !b->lane_modes[i];
+    return can;
 }
 
 static bool is_branch(const Op *op)
@@ -159,16 +160,24 @@ static CandidateSet live_out(const Coalescer *c, const FlowNode *node)
     return live;
 }
 
+// Returns whether more has become live.
+static bool walk_back(Coalescer *c, FlowNode *node)
+{
+    CandidateSet live = live_out(c, node), before = node->live_in;
+    for (const Op *op = node->end; op > node->first;)
+        live = step_back(c, --op, live);
+    node->live_in = live;
+    return live != before;
+}
+
 static void find_conflicts(Coalescer *c)
 {
     for (bool changed = true; changed;) {
         changed = false;
-        for (FlowNode *node = c->nodes + c->node_count; node-- > c->nodes;) {
-            CandidateSet live = live_out(c, node);
-            for (const Op *op = node->end; op > node->first;)
-                live = step_back(c, --op, live);
-            changed |= live != node->live_in;
-            node->live_in = live;
+        for (FlowNode *block = c->nodes + c->b->code->slot_count; block-- > c->nodes;) {
+            for (uint32_t i = 0; block->branch && i < block->branch->edge_count; i++)
+                walk_back(c, &c->nodes[block->first_edge + i]);
+            changed |= walk_back(c, block);
         }
     }
 }
@@ -222,7 +231,7 @@ static void sink_source(Coalescer *c, const Op *copy)
     *last_reader = moved;
 }
 
-// No conflicts are known yet, so joining finds all that could share a register.
+// No conflicts are known yet, so a trial joins all that could share a register. It is then undone.
 static void sink_sources(Coalescer *c)
 {
     visit_copies(c, join_groups);
@@ -236,8 +245,9 @@ static KeepSet keep_slot(uint32_t slot)
     return (KeepSet)1 << (KEEP_SLOT_SHIFT + slot);
 }
 
-// While an edge's copies run, its own lanes count as waiting already, and those of the branch's
-// other edges may not have made theirs yet.
+// While an edge's copies run, its own lanes count as waiting in its slot already, so KEEP_WAITING
+// stands for any others there. Those of the branch's other edges may not have made their copies
+// yet.
 static KeepSet keep_in(const Coalescer *c, const FlowNode *node, CandidateSet group)
 {
     KeepSet keep = 0;
@@ -272,7 +282,8 @@ static void rewrite_op(const Coalescer *c, const FlowNode *node, Op *op)
     op->keep = keep_in(c, node, group) | (read_by(c, op) & group ? KEEP_OPERAND : 0);
 }
 
-// The copies that are left move to the end, so that no other op changes its place.
+// The copies that are left move to the end, so that no other op changes its place. The ops before
+// them are dead.
 static void drop_copies(const Coalescer *c, const FlowNode *node)
 {
     Op *left = node->end;
@@ -286,8 +297,9 @@ static void drop_copies(const Coalescer *c, const FlowNode *node)
 
 void coalesce_phis(LowerBuilder *b)
 {
-    Coalescer c = {.b = b};
-    if (!has_plain_schedule(b) || !find_nodes(&c))
+    FlowNode nodes[MAX_NODES];
+    Coalescer c = {b, nodes};
+    if (!can_coalesce(b) || !find_nodes(&c))
         return;
     g_autofree CandidateSet *bits = g_new0(CandidateSet, b->virtuals->len);
     c.bits = bits;

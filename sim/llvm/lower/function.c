@@ -143,7 +143,8 @@ static void lower_instruction(LowerBuilder *b, const IrValue *value)
 static void lower_block(LowerBuilder *b, const IrBlock *block)
 {
     uint32_t slot = b->slot_of[block->index];
-    b->code->slots[slot] = (CodeSlot){block, b->ops->len, block->instruction_count};
+    b->code->slots[slot] =
+        (CodeSlot){.block = block, .first_op = b->ops->len, .steps = block->instruction_count};
     b->origin = block->instructions;
     emit_split(b, slot);
     if (b->program->options.events & EVENT_BLOCK)
@@ -263,6 +264,8 @@ bool lower_function(Program *program, Code *code, GError **error)
     declare_values(&b);
     assign_slots(&b);
     lower_blocks(&b);
+    for (CodeSlot *slot = code->slots; !b.error && slot < code->slots + code->slot_count; slot++)
+        slot->origin = g_array_index(b.ops, Op, slot->first_op).origin;
     if (!b.error && program->is_tuned)
         tune(&b);
     if (!b.error)

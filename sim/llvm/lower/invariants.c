@@ -12,11 +12,16 @@ typedef enum __attribute__((packed)) {
     INVARIANT_IN_PACKET, // a pointer
 } Invariance;
 
+static bool is_argument(const VirtualRegister *virtual)
+{
+    return virtual->is_shared && !virtual->home;
+}
+
 static Invariance invariance_of(const LowerBuilder *b, const Invariance *known, Reg reg)
 {
     const VirtualRegister *virtual = builder_virtual(b, reg);
     if (!virtual->is_constant)
-        return virtual->is_shared && !virtual->home ? INVARIANT : known[reg.offset];
+        return is_argument(virtual) ? INVARIANT : known[reg.offset];
     uint64_t slot = slot_of((Address){REGION_GLOBAL, virtual->value.bits});
     bool is_packet = slot == SLOT_DISPATCH_PACKET || slot == SLOT_HIDDEN_ARGUMENTS ||
                      slot == SLOT_KERNEL_ARGUMENTS;
@@ -60,7 +65,7 @@ void hoist_invariants(LowerBuilder *b)
     for (uint32_t i = 0; i < MIN(b->ops->len, MAX_OPS); i++) {
         const Op op = ops[i];
         Invariance invariance = invariance_of_result(b, known, &op);
-        if (invariance == VARIES && !op_is_pure(&op) && op.reference != run_require_defined)
+        if (invariance == VARIES && !op_is_pure(&op))
             break;
         if (invariance == VARIES)
             continue;

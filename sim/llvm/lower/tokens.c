@@ -35,6 +35,6 @@ void emit_rejoin(LowerBuilder *b, uint32_t *slot)
     if (!b->live_tokens || !ir_lanes_rejoin_at(b->live_tokens, b->origin))
         return;
     builder_emit(b, run_rejoin, (Op){.immediate = ++*slot});
-    b->code->slots[*slot] = (CodeSlot){b->origin->block, b->ops->len};
+    b->code->slots[*slot] = (CodeSlot){.block = b->origin->block, .first_op = b->ops->len};
     emit_split(b, *slot);
 }

@@ -211,6 +211,6 @@ const Op *run_assembly(Wave *wave, const Op *op)
             return wave->worker->outcome->stop.kind ? NULL : give_up(wave, op, obstacle);
     }
     run->is_under_way = !fragment_resume(run->machine, wave);
-    ir_wave(wave)->resume = op;
+    wave_pause_at(wave, op, op->origin);
     return run->is_under_way ? NULL : finish(wave, op);
 }

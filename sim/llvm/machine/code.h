@@ -43,7 +43,7 @@ struct Op {
     uint32_t alignment; // of a memory access
     MemoryOrder order;  // of that, or of a fence
     Handler *reference;
-    Handler *inner;       // what `run` calls, if that only takes a lock or tries a shortcut
+    Handler *inner;       // what `run` calls if it is a linear shortcut, or takes an atomic's lock
     const void *detail;   // depends on the handler: an Operation, a Branch, a message, ...
     RegisterList inputs;  // further operands, of any number
     RegisterList outputs; // further results
@@ -58,7 +58,8 @@ static inline Site op_site(const Op *op)
 // Lanes wait in slots, and the first slot with lanes runs next. Each block has a slot,
 // and one more for each place in it where lanes that tokens kept apart rejoin.
 typedef struct {
-    const IrBlock *block; // NULL where lanes that left through llvm.amdgcn.loop are parked
+    const IrBlock *block;  // NULL where lanes that left through llvm.amdgcn.loop are parked
+    const IrValue *origin; // of its first op, before any were moved
     uint32_t first_op;
     uint32_t steps;
 } CodeSlot;

@@ -69,7 +69,8 @@ static __attribute__((noinline)) void pass_arguments(Wave *wave, Frame *frame)
     }
 }
 
-// For a frame in which an earlier wave has run the code's invariant ops.
+// For a frame in which an earlier wave has run the code's invariant ops. Only a uniform result
+// is unmarked and right for lanes which that wave lacked, and an observer must see each load.
 static bool can_keep_invariants(const Wave *wave, const Code *code)
 {
     bool can = !(wave->events & EVENT_ACCESS);
@@ -133,7 +134,7 @@ void machine_resume(Wave *wave)
 
 Site machine_next_site(const Wave *wave)
 {
-    return op_site(ir_wave(wave)->resume);
+    return ir_site(ir_wave(wave)->resume_origin);
 }
 
 Site machine_caller(const Wave *wave, unsigned up)

@@ -46,7 +46,7 @@ static inline const Op *start_slot(Wave *wave, uint32_t index)
     wave->fuel -= slot->steps;
     if (G_LIKELY(wave->fuel >= 0))
         return first;
-    ir_wave(wave)->resume = first;
+    wave_pause_at(wave, first, slot->origin);
     return NULL;
 }
 
@@ -76,7 +76,7 @@ void schedule_start(Wave *wave, uint32_t first)
     const Frame *frame = ir_wave(wave)->frame;
     wave_set_exec(wave, frame->live);
     wave->fuel -= frame->code->slots[0].steps;
-    ir_wave(wave)->resume = &frame->code->ops[first];
+    wave_pause_at(wave, &frame->code->ops[first], frame->code->slots[0].origin);
 }
 
 static Mask contest_bit(uint32_t edge)
@@ -333,7 +333,7 @@ const Op *run_signal_barrier(Wave *wave, const Op *op)
 const Op *run_wait_at_barrier(Wave *wave, const Op *op)
 {
     wave_wait_at_barrier(wave, op_site(op));
-    ir_wave(wave)->resume = op + 1;
+    wave_pause_at(wave, op + 1, op[1].origin);
     return NULL;
 }
 

@@ -45,6 +45,7 @@ typedef struct {
     Mask *taken;    // by edge of the current branch
     Mask contested; // bit i: edge i found other lanes waiting; the last bit stands for the rest
     const Op *resume;
+    const IrValue *resume_origin; // the instruction that the wave then stands at
     uint64_t token_count;
     struct AssemblyRun *assembly; // NULL until it runs inline assembly
     Register *item_ids[3];        // by dimension; NULL until they are asked for
@@ -99,6 +100,13 @@ static inline void wave_set_truth(Wave *wave, const Op *op, Mask truth)
     Mask kept = must_keep(wave, op) ? ~wave->exec : 0;
     result->truth = (result->truth & kept) | (truth & ~kept);
     result->marked &= kept;
+}
+
+// Notes where the wave will resume.
+static inline void wave_pause_at(Wave *wave, const Op *op, const IrValue *origin)
+{
+    ir_wave(wave)->resume = op;
+    ir_wave(wave)->resume_origin = origin;
 }
 
 static inline void wave_set_exec(Wave *wave, Mask exec)

@@ -1,6 +1,7 @@
 // The common cross-lane operations, while no active lane of an operand is marked.
 #include "sim/llvm/machine/cross_lane.h"
 #include "sim/llvm/vector/parts.h"
+#include "sim/value/routes.h"
 
 // Looks at the operands from `first` on.
 static bool is_unusual_from(const Wave *wave, const Op *op, unsigned first)
@@ -127,6 +128,19 @@ static const Op *pull(Wave *wave, const Op *op)
     return finish_lanes(wave, op, room, 0);
 }
 
+static const Op *push(Wave *wave, const Op *op)
+{
+    if (is_unusual(wave, op))
+        return op->reference(wave, op);
+    const unsigned gfx = wave_program(wave)->target.gfx;
+    Register *room = result_room(wave, op);
+    fill_lanes(room, (Chunk){0}, 4);
+    FOR_EACH_LANE (lane, wave->exec)
+        write_lane(room, route_permute(lane, word_at(wave, op, 0, lane), gfx, wave->size), 4,
+                   word_at(wave, op, 1, lane));
+    return finish_lanes(wave, op, room, 0);
+}
+
 // Takes each lane's result from the operand and lane that a route names.
 SPECIALIZED const Op *follow(Wave *wave, const Op *op, unsigned size)
 {
@@ -178,6 +192,7 @@ Handler *ENGINE(choose_cross_lane)(G_GNUC_UNUSED const Program *program, const O
     case CROSS_COUNT_LOW: return count_low;
     case CROSS_COUNT_HIGH: return count_high;
     case CROSS_PULL: return pull;
+    case CROSS_PUSH: return push;
     case CROSS_WRITE_LANE:
     case CROSS_CONTROL_FLOW:
     case CROSS_OTHER: break;

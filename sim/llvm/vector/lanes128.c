@@ -28,7 +28,8 @@ SPECIALIZED const Op *move_bits(Wave *wave, const Op *op, OperationId id, unsign
     const unsigned width = op->result.type.width;
     bool shifts = id == OP_SHL || id == OP_LSHR;
     if (!(register_varies(a) || register_varies(b)) || (a->marked | b->marked) & wave->exec ||
-        must_preserve(wave, op) || (shifts && (register_varies(b) || word_at(b, from, 0) >= width)))
+        holds_live_lanes(wave, op) ||
+        (shifts && (register_varies(b) || word_at(b, from, 0) >= width)))
         return op->reference(wave, op);
     const Word kept_bits = ~(Word)0 >> (128 - width);
     uint8_t lanes[MAX_LANES * sizeof(Word)];

@@ -79,13 +79,15 @@ SPECIALIZED bool load_scattered(const Places *places, Register *room, Mask exec,
 }
 
 // Loads words when those of each chunk lie within one vector's length, as in the rows and columns
-// of a tile. False if they do not. A window is in bounds, so its lanes need no other check.
+// of a tile. False if they do not, and `room` is then spoilt. A window is in bounds, so its lanes
+// need no other check.
 SPECIALIZED bool load_windows(const Wave *wave, const Op *op, const Places *places, Register *room,
                               unsigned pointer_size)
 {
     const Register *pointers = wave_register(wave, op->operands[0]);
     const Object *object = places->object;
     const uint64_t size = object_size(object), origin = places->origin;
+    // The first test only turns most other loads away early.
     if (read_lane(pointers, WORDS - 1, pointer_size) - read_lane(pointers, 0, pointer_size) >=
             CHUNK_BYTES ||
         !fills_walk(wave->exec) || is_private(object) || op->alignment > 4 ||

@@ -52,9 +52,9 @@ SPECIALIZED void merge(Register *target, const Register *source, Mask lanes, uns
 const Op *ENGINE(settle)(Wave *wave, const Op *op, Mask redo)
 {
     Register *result = wave_register(wave, op->result);
-    if (must_preserve(wave, op) && op->result.type.width <= 32)
+    if (holds_live_lanes(wave, op) && op->result.type.width <= 32)
         merge(result, ir_wave(wave)->scratch, wave->exec & ~redo, 4);
-    else if (must_preserve(wave, op))
+    else if (holds_live_lanes(wave, op))
         merge(result, ir_wave(wave)->scratch, wave->exec & ~redo, 8);
     return redo ? run_lanewise_in(wave, op, redo) : op + 1;
 }

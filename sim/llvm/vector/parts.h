@@ -39,8 +39,8 @@ static inline bool is_operation(const Op *op, OperationId id)
     return ((const Operation *)op->detail)->id == id;
 }
 
-// Whether some lanes of the result's register may have to outlast a handler's first pass.
-static inline bool must_preserve(const Wave *wave, const Op *op)
+// Whether a handler cannot write straight over its result: must_keep holds, or it is an operand.
+static inline bool holds_live_lanes(const Wave *wave, const Op *op)
 {
     return op->keep & (ir_wave(wave)->keep | KEEP_OPERAND);
 }
@@ -48,7 +48,7 @@ static inline bool must_preserve(const Wave *wave, const Op *op)
 // Where a handler writes all lanes of its result: in place, if it may.
 static inline Register *result_room(const Wave *wave, const Op *op)
 {
-    return must_preserve(wave, op) ? ir_wave(wave)->scratch : wave_register(wave, op->result);
+    return holds_live_lanes(wave, op) ? ir_wave(wave)->scratch : wave_register(wave, op->result);
 }
 
 // Moves the active lanes of a result from result_room to their place, and has the reference

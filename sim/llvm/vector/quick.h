@@ -5,6 +5,13 @@
 
 #include "sim/llvm/vector/kernel.h"
 
+// Builds for tests need not spend the time to compile a walk for each kernel.
+#ifdef NDEBUG
+#define WALK SPECIALIZED
+#else
+#define WALK static __attribute__((noinline, unused))
+#endif
+
 // Runs an op for some of the active lanes, and leaves the others as they are.
 typedef const Op *MaskedHandler(Wave *wave, const Op *op, Mask lanes);
 
@@ -103,7 +110,7 @@ SPECIALIZED const Op *walk_masked(Wave *wave, const Op *op, QuickOperands *in, M
 }
 
 // If the result's register holds anything that matters, it is in FORM_LANES.
-SPECIALIZED const Op *apply_masked(Wave *wave, const Op *op, Mask lanes, QuickOp quick)
+WALK const Op *apply_masked(Wave *wave, const Op *op, Mask lanes, QuickOp quick)
 {
     QuickOperands in = quick_operands(wave, op, sources_of(wave, op, quick.layout), quick);
     return second_varies(&in, quick) ? walk_masked(wave, op, &in, lanes, quick, true)
@@ -140,7 +147,7 @@ SPECIALIZED const Op *walk_plainly(Wave *wave, const Op *op, QuickOperands *in, 
     return layout.result ? op + 1 : finish_mask(wave, op, truth, 0);
 }
 
-SPECIALIZED const Op *apply_quickly(Wave *wave, const Op *op, QuickOp quick)
+WALK const Op *apply_quickly(Wave *wave, const Op *op, QuickOp quick)
 {
     const OperandLayout layout = quick.layout;
     Sources sources = sources_of(wave, op, layout);
@@ -152,7 +159,7 @@ SPECIALIZED const Op *apply_quickly(Wave *wave, const Op *op, QuickOp quick)
         return apply_once(wave, op, quick.kernel, layout, &k);
     }
     if (layout.result && G_UNLIKELY(wave_register(wave, op->result)->form != FORM_LANES) &&
-        must_preserve(wave, op))
+        holds_live_lanes(wave, op))
         return quick.general(wave, op);
     if (G_UNLIKELY((a->marked | b->marked) & wave->exec) || (layout.result && must_keep(wave, op)))
         return layout.result ? quick.masked(wave, op, wave->exec) : quick.general(wave, op);
