@@ -12,7 +12,8 @@ function(wavesim_client_library name folder)
   wavesim_client_part(${name} ${folder} USES device)
   add_library(wavesim-${name} SHARED $<TARGET_OBJECTS:${name}>)
   target_link_libraries(wavesim-${name} PRIVATE device)
-  target_link_options(wavesim-${name} PRIVATE -fno-sanitize=all LINKER:-z,defs LINKER:-z,nodelete)
+  target_link_options(wavesim-${name} PRIVATE -fno-sanitize=all LINKER:-z,defs LINKER:-z,nodelete
+                      LINKER:--exclude-libs,ALL)
   set_target_properties(wavesim-${name} PROPERTIES
                         LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${client_libraries}")
   install(TARGETS wavesim-${name} LIBRARY DESTINATION ${client_libraries})
