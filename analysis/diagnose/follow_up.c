@@ -25,6 +25,7 @@ typedef struct {
 static RunOptions limited_to(RunOptions options, uint64_t work)
 {
     options.max_work = work;
+    options.filling = work ? FILLING_ON_DEMAND : FILLING_AT_ONCE;
     options.jobs = work ? 1 : options.jobs;
     return options;
 }

@@ -20,11 +20,16 @@ static const Inventor *inventor_of(const Launch *launch, uint32_t argument)
                : NULL;
 }
 
-static void fill_if_specified(const Launch *launch, uint32_t argument, Object *object)
+static void fill_if_specified(const Arguments *arguments, uint32_t argument, Object *object)
 {
-    const ArgumentSpec *spec = &launch->inputs[argument].spec;
-    if (spec->kind == ARGUMENT_BUFFER)
-        contents_fill(object, spec, stir(launch->inventor.seed, argument));
+    const ArgumentSpec *spec = &arguments->launch->inputs[argument].spec;
+    uint64_t key = stir(arguments->launch->inventor.seed, argument);
+    if (spec->kind != ARGUMENT_BUFFER)
+        return;
+    if (arguments->filling == FILLING_ON_DEMAND && object->region == REGION_GLOBAL)
+        object->source = contents_source(spec, key);
+    else
+        contents_fill(object, spec, key);
 }
 
 static uint64_t slice_bytes(const Input *input)
@@ -71,7 +76,7 @@ void arguments_set_up_buffer(const Arguments *arguments, uint32_t argument, Obje
                          !input->parameter->is_callees_own);
     object->inventor = uninitialised ? NULL : inventor_of(launch, argument);
     if (!uninitialised || input->spec.fill != FILL_UNSTATED)
-        fill_if_specified(launch, argument, object);
+        fill_if_specified(arguments, argument, object);
 }
 
 // The line comes right after the pointer: as soon as the usual alignment allows, and for some seeds
@@ -104,7 +109,7 @@ static uint64_t place_buffer(const Arguments *arguments, uint32_t argument, uint
                                             .record = &input->contents});
     if (launch->crosses_4gib && parameter_space(input->parameter) != SPACE_CONSTANT_32)
         move_across_4gib(launch, input, object);
-    fill_if_specified(launch, argument, object);
+    fill_if_specified(arguments, argument, object);
     return object->base + input->origin;
 }
 
@@ -151,13 +156,18 @@ static void place_fixed_objects(const Arguments *arguments)
                            .record = returned});
 }
 
-Arguments arguments_bind(const Launch *launch, const Signature *signature, Memory *memory)
+Arguments arguments_bind(const Launch *launch, const Signature *signature, Memory *memory,
+                         Filling filling)
 {
     // With a slot for each argument, giving one a value instead of a buffer moves no other buffer.
     uint32_t first = memory_reserve(memory, launch->input_count);
     guint object_count = launch->objects ? launch->objects->len : 0;
-    Arguments arguments = {launch, signature, memory_ref(memory), first,
-                           g_new0(uint64_t, launch->input_count + object_count)};
+    Arguments arguments = {launch,
+                           signature,
+                           memory_ref(memory),
+                           first,
+                           g_new0(uint64_t, launch->input_count + object_count),
+                           filling};
     for (uint32_t i = 0; i < launch->input_count; i++)
         arguments.addresses[i] = place_buffer(&arguments, i, first + i) + launch->inputs[i].offset;
     place_fixed_objects(&arguments);

@@ -6,6 +6,9 @@
 #include "sim/launch/launch.h"
 #include "sim/memory/memory.h"
 
+// When the buffers that the user gave get their contents.
+typedef enum { FILLING_AT_ONCE, FILLING_ON_DEMAND } Filling;
+
 // A launch in one memory.
 typedef struct {
     const Launch *launch;
@@ -13,11 +16,13 @@ typedef struct {
     Memory *memory;
     uint32_t first_slot; // each argument has one in global memory
     uint64_t *addresses; // by object, as ObjectOffset numbers them: where a pointer to it points
+    Filling filling;
 } Arguments;
 
 // Allocates and fills the launch's buffers in global memory, where they stay. Takes a reference to
 // the memory, which arguments_clear drops.
-Arguments arguments_bind(const Launch *launch, const Signature *signature, Memory *memory);
+Arguments arguments_bind(const Launch *launch, const Signature *signature, Memory *memory,
+                         Filling filling);
 void arguments_clear(Arguments *arguments);
 
 // contents.c: once the variables are in memory, gives them what the request says, makes its further

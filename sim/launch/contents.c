@@ -16,19 +16,32 @@ static uint64_t specified_element(const ArgumentSpec *spec, uint64_t key, uint64
     return is_float(type) ? float_encode((double)(draw >> 11) * 0x1p-53, type) : draw;
 }
 
-static void write_specified(uint8_t *out, uint64_t bytes, const ArgumentSpec *spec, uint64_t key)
+static void write_specified(const void *context, uint64_t key, uint64_t from, uint64_t to,
+                            uint8_t *out)
 {
+    const ArgumentSpec *spec = context;
     unsigned size = size_in_memory(spec->element);
-    if (spec->fill == FILL_BYTES) {
-        memcpy(out, g_bytes_get_data(spec->bytes, NULL), bytes);
-    } else if (spec->fill == FILL_IOTA && size == 4) {
+    if (spec->fill == FILL_UNSTATED || spec->fill == FILL_ZERO) {
+        memset(out + from, 0, to - from);
+    } else if (spec->fill == FILL_BYTES) {
+        memcpy(out + from, (const uint8_t *)g_bytes_get_data(spec->bytes, NULL) + from, to - from);
+    } else if (spec->fill == FILL_IOTA && size == 4 && (from | to) % 4 == 0 &&
+               to / 4 <= INT32_MAX) {
         bool floats = is_float(spec->element);
-        for (int32_t i = 0; i < (int32_t)(bytes / 4); i++)
+        for (int32_t i = (int32_t)(from / 4); i < (int32_t)(to / 4); i++)
             memcpy(out + 4 * (size_t)i, floats ? (void *)&(float){(float)i} : &(int32_t){i}, 4);
     } else {
-        for (uint64_t i = 0; i < bytes / size; i++)
-            memcpy(out + i * size, &(Word){specified_element(spec, key, i)}, size);
+        for (uint64_t at = from, count; at < to; at += count) {
+            Word element = specified_element(spec, key, at / size) >> at % size * 8;
+            count = MIN(size - at % size, to - at);
+            memcpy(out + at, &element, count);
+        }
     }
+}
+
+ByteSource contents_source(const ArgumentSpec *spec, uint64_t key)
+{
+    return (ByteSource){write_specified, spec, key};
 }
 
 void contents_fill(Object *object, const ArgumentSpec *spec, uint64_t key)
@@ -39,11 +52,11 @@ void contents_fill(Object *object, const ArgumentSpec *spec, uint64_t key)
     if (spec->fill == FILL_UNSTATED || spec->fill == FILL_ZERO || !object->size)
         return;
     if (object->region != REGION_PRIVATE) {
-        write_specified(object->bytes, object->size, spec, key);
+        write_specified(spec, key, 0, object->size, object->bytes);
         return;
     }
     g_autofree uint8_t *bytes = g_malloc0(object->size);
-    write_specified(bytes, object->size, spec, key);
+    write_specified(spec, key, 0, object->size, bytes);
     for (unsigned lane = 0; lane < MAX_LANES; lane++)
         for (uint64_t i = 0; i < object->size; i++)
             object->bytes[object_index(object, i, lane)] = bytes[i];
@@ -103,9 +116,7 @@ static Object *fill_variable(const Memory *memory, const GivenObject *given, uin
     object_will_write(object, 0, size);
     if (object->marks)
         object_unmark(object, 0, size);
-    memset(object->bytes, 0, size);
-    if (given->spec.fill != FILL_UNSTATED && given->spec.fill != FILL_ZERO)
-        write_specified(object->bytes, size, &given->spec, key);
+    write_specified(&given->spec, key, 0, size, object->bytes);
     return object;
 }
 

@@ -34,5 +34,7 @@ bool request_relies_on(const LaunchRequest *request, uint32_t argument);
 
 // Gives a whole object what the spec of a buffer says. `key` picks the random numbers.
 void contents_fill(Object *object, const ArgumentSpec *spec, uint64_t key);
+// The same for bytes that are made when they are reached. The spec must outlive it.
+ByteSource contents_source(const ArgumentSpec *spec, uint64_t key);
 
 #endif

@@ -68,8 +68,11 @@ void garbage_bytes(uint64_t key, uint64_t from, uint64_t to, uint8_t *out)
 // Gives a range of the storage its first contents.
 static void fill(Object *object, uint64_t from, uint64_t to)
 {
-    bool is_unwritten = !object->inventor && !object->starts_as_garbage && !object->starts_as_zero;
-    if (object->starts_as_zero) {
+    bool is_unwritten = !object->source.write && !object->inventor && !object->starts_as_garbage &&
+                        !object->starts_as_zero;
+    if (object->source.write) {
+        object->source.write(object->source.context, object->source.key, from, to, object->bytes);
+    } else if (object->starts_as_zero) {
         memset(object->bytes + from, 0, to - from);
     } else if (object->starts_as_garbage) {
         garbage_bytes(object->key, from, to, object->bytes + from);

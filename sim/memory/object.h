@@ -7,6 +7,13 @@
 
 enum { PAGE_BYTES = 4096 };
 
+// Makes contents on demand: `write` puts the bytes `from` to `to` at those offsets in `bytes`.
+typedef struct {
+    void (*write)(const void *context, uint64_t key, uint64_t from, uint64_t to, uint8_t *bytes);
+    const void *context;
+    uint64_t key;
+} ByteSource;
+
 // Bytes get their contents when they are first reached. In global memory, one that lies far past
 // `size` brings in only its own page, so what is never touched costs nothing.
 typedef struct Object {
@@ -36,6 +43,7 @@ typedef struct Object {
     // them.
     bool starts_as_garbage;
     bool starts_as_zero; // see object_start_as_zero
+    ByteSource source;   // optional; it comes before all of those
     const Inventor *inventor;
     uint64_t key;
     const Shape *record; // what the object is an array of; may be NULL without an inventor

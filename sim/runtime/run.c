@@ -27,7 +27,7 @@ static Outcome *attempt(const Executable *executable, const Launch *launch, RunO
 {
     g_autoptr(Memory) memory = memory_new();
     g_autoptr(Outcome) outcome = outcome_new();
-    outcome->arguments = arguments_bind(launch, executable->signature, memory);
+    outcome->arguments = arguments_bind(launch, executable->signature, memory, options.filling);
     if (options.ignores_outputs)
         arguments_spare_unread_buffers(&outcome->arguments);
     if (options.copies_caller_memory)

@@ -43,6 +43,7 @@ typedef struct {
     // For a diagnosing run: it goes on from errors that a GPU does not notice. A load out of bounds
     // gives zero, and such a store is dropped.
     bool goes_on_as_gpu;
+    Filling filling; // on demand, a run of a small part of a launch needs little memory
 } RunOptions;
 
 typedef struct {

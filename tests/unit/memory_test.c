@@ -1,6 +1,7 @@
 // Global memory is sparse. An application's persists, can be shared, and can be rolled back.
 #include "fixture.h"
 
+#include "sim/launch/contents.h"
 #include "sim/launch/host.h"
 #include "sim/launch/request.h"
 #include "sim/llvm/program.h"
@@ -249,5 +250,27 @@ Test(memory, invented_contents_do_not_depend_on_where_a_range_starts)
                 cr_assert_arr_eq(whole + at, &bits, size);
             }
         }
+    }
+}
+
+Test(memory, given_bytes_are_the_same_when_made_on_demand)
+{
+    enum { SIZE = 96, PIECE = 5, KEY = 3 };
+    g_autoptr(GBytes) file = g_bytes_new_take(g_strnfill(SIZE, 'x'), SIZE);
+    const ArgumentSpec specs[] = {
+        {ARGUMENT_BUFFER, .element = integer_type(32), .fill = FILL_IOTA},
+        {ARGUMENT_BUFFER, .element = integer_type(64), .fill = FILL_RANDOM},
+        {ARGUMENT_BUFFER, .element = integer_type(16), .fill = FILL_ZERO},
+        {ARGUMENT_BUFFER, .fill = FILL_BYTES, .bytes = file}};
+    for (size_t i = 0; i < G_N_ELEMENTS(specs); i++) {
+        Object whole = {.limit = SIZE},
+               pieced = {.limit = SIZE, .source = contents_source(&specs[i], KEY)};
+        contents_fill(&whole, &specs[i], KEY);
+        for (uint64_t end = PIECE; end < SIZE + PIECE; end += PIECE)
+            cr_assert(object_reach(&pieced, MIN(end, SIZE)));
+        cr_expect_arr_eq(pieced.bytes, whole.bytes, SIZE, "%zu", i);
+        cr_expect_not(object_has_marks(&pieced));
+        object_clear(&whole);
+        object_clear(&pieced);
     }
 }
