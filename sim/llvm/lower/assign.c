@@ -89,7 +89,8 @@ static void place(Assigner *assigner, Reg *reg)
         register_bytes(reg->type, virtual->is_constant && !virtual->value.marks);
     g_array_append_val(assigner->b->code->registers, placed);
     if (virtual->is_constant)
-        g_array_append_vals(assigner->b->code->constants, &(Constant){placed, reg->offset, virtual->value}, 1);
+        g_array_append_vals(assigner->b->code->constants,
+                            &(Constant){placed, reg->offset, virtual->value}, 1);
 }
 
 static inline void release(Assigner *assigner, Reg *reg)
