@@ -87,6 +87,15 @@ static bool present(SDL_Window *window, Surface *surface, Viewer *viewer, GError
     return true;
 }
 
+// On X11, SDL_WaitEvent wakes itself with a message to the window over a second connection. If that
+// arrives after the window has closed, Xlib ends the program with an error.
+static void await_event(SDL_Event *event)
+{
+    enum { POLL_MILLISECONDS = 8 };
+    while (!SDL_PollEvent(event))
+        SDL_Delay(POLL_MILLISECONDS);
+}
+
 static bool run_events(SDL_Window *window, Surface *surface, Viewer *viewer, GError **error)
 {
     Controls controls = {viewer};
@@ -94,9 +103,7 @@ static bool run_events(SDL_Window *window, Surface *surface, Viewer *viewer, GEr
     for (bool changed = true; !viewer_wants_to_close(viewer);) {
         if (changed && !present(window, surface, viewer, error))
             return false;
-        if (!SDL_WaitEvent(&event))
-            return error_fail(error, ERROR_TOOL, "cannot read the window's events: %s",
-                              SDL_GetError());
+        await_event(&event);
         // All that has queued up gets one frame.
         changed = handle(&controls, &event);
         while (SDL_PollEvent(&event))
